@@ -8,7 +8,7 @@ import (
 	"os/exec"
 	"testing"
 
-	"github.com/judge/judge/internal/testenv"
+	"github.com/judge/judge/internal/base/testenv"
 )
 
 func numbers(format string, count int, shift float64) []byte {

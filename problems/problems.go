@@ -3,7 +3,7 @@
 package problems
 
 import (
-	"github.com/judge/judge/internal/kit"
+	"github.com/judge/judge/internal/program/kit"
 	"github.com/judge/judge/problems/bossroom"
 	"github.com/judge/judge/problems/knights"
 )

@@ -19,8 +19,8 @@ import (
 	"github.com/BurntSushi/toml"
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/judge/judge/internal/kit"
-	"github.com/judge/judge/internal/testenv"
+	"github.com/judge/judge/internal/base/testenv"
+	"github.com/judge/judge/internal/program/kit"
 )
 
 var update = flag.Bool("update", false, "rewrite each problem's testdata/hashes.txt")

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/judge/judge/internal/testenv"
+	"github.com/judge/judge/internal/base/testenv"
 )
 
 var typical = Limits{CPU: time.Second, Wall: 4 * time.Second, Memory: 256 * mib, Output: 64 * mib}

@@ -15,7 +15,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/judge/judge/internal/testenv"
+	"github.com/judge/judge/internal/base/testenv"
 )
 
 const (

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/judge/judge/internal/testenv"
+	"github.com/judge/judge/internal/base/testenv"
 )
 
 // again returns a command that runs some of these tests in a new process.

@@ -5,7 +5,7 @@ import (
 	"os"
 	"testing"
 
-	"github.com/judge/judge/internal/testenv"
+	"github.com/judge/judge/internal/base/testenv"
 )
 
 // BenchmarkAdd times adding a small test to each built-in, which is meant to

@@ -3,38 +3,37 @@ package main
 import (
 	"os"
 	"os/exec"
-	"path"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
 )
 
-func TestArchitectureNamesThePackagesInImportOrder(t *testing.T) {
+// The table of wings in docs/architecture.md is the import order. A package belongs
+// to the row of its folder, or else of the nearest folder above it.
+func TestImportsPointDownTheTableOfWings(t *testing.T) {
 	t.Parallel()
 	const module = "github.com/judge/judge/"
 	text, err := os.ReadFile(filepath.Join(repository, "docs/architecture.md"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	page, _, _ := strings.Cut(string(text), "## Rules")
-	table, shared, _ := strings.Cut(page, "The rest are")
-	rank := map[string]int{}
-	for i, row := range regexp.MustCompile("(?m)^\\| `(.+?)`").FindAllStringSubmatch(table, -1) {
-		rank[row[1]] = i
+	_, section, _ := strings.Cut(string(text), "\n## Wings\n")
+	section, _, _ = strings.Cut(section, "\n## ")
+	var wings []string
+	for _, row := range regexp.MustCompile("(?m)^\\| `(.+?)`").FindAllStringSubmatch(section, -1) {
+		if _, err := os.Stat(filepath.Join(repository, row[1])); err != nil {
+			t.Errorf("the table names a folder that is gone: %v", err)
+		}
+		wings = append(wings, row[1])
 	}
-	for _, name := range regexp.MustCompile("`(.+?)`").FindAllStringSubmatch(shared, -1) {
-		rank["internal/"+name[1]] = len(table) // below every row
-	}
-	rank["internal/suite/suitetest"] = 0 // only tests import it
-	// A package with no row of its own belongs to the one above it.
-	rankOf := func(name string) int {
-		for dir := name; dir != "."; dir = path.Dir(dir) {
-			if r, ok := rank[dir]; ok {
-				return r
+	rank := func(name string) int {
+		for i, wing := range wings {
+			if strings.HasPrefix(name+"/", wing+"/") {
+				return i
 			}
 		}
-		t.Fatalf("the page does not name %s", name)
+		t.Fatalf("%s belongs to no wing of the table", name)
 		return 0
 	}
 
@@ -45,16 +44,11 @@ func TestArchitectureNamesThePackagesInImportOrder(t *testing.T) {
 	for line := range strings.Lines(string(out)) {
 		names := strings.Fields(line)
 		importer := strings.TrimPrefix(names[0], module)
-		own := rankOf(importer)
+		own := rank(importer)
 		for _, name := range names[1:] {
-			if name, ours := strings.CutPrefix(name, module); ours && rankOf(name) < own {
-				t.Errorf("%s imports %s, which stands above it", importer, name)
+			if name, ours := strings.CutPrefix(name, module); ours && rank(name) < own {
+				t.Errorf("%s imports %s, which is higher in the table", importer, name)
 			}
-		}
-	}
-	for name := range rank {
-		if _, err := os.Stat(filepath.Join(repository, name)); err != nil {
-			t.Errorf("the page names a package that is gone: %v", err)
 		}
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/judge/judge/internal/testenv"
+	"github.com/judge/judge/internal/base/testenv"
 	"github.com/judge/judge/runner"
 )
 

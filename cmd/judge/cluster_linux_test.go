@@ -17,9 +17,8 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"github.com/nats-io/nats-server/v2/server"
 
-	"github.com/judge/judge/internal/book"
-	"github.com/judge/judge/internal/grade"
-	"github.com/judge/judge/internal/testenv"
+	"github.com/judge/judge/internal/base/testenv"
+	"github.com/judge/judge/internal/result"
 )
 
 // A cluster is a NATS server on loopback, and the folder in which grade is called.
@@ -174,29 +173,29 @@ func (n *node) exits(code int) {
 	}
 }
 
-func (n *node) result(code int) []book.Submission {
+func (n *node) result(code int) []result.Submission {
 	n.Helper()
 	n.exits(code)
-	var b book.Book
+	var b result.Batch
 	must(n, json.Unmarshal([]byte(n.read(n.stdout)), &b))
 	return b.Submissions
 }
 
 // wantSame requires the results of a local run, apart from what is measured.
-func wantSame(t testing.TB, local, queued []book.Submission) {
+func wantSame(t testing.TB, local, queued []result.Submission) {
 	t.Helper()
 	if diff := cmp.Diff(local, queued,
-		cmpopts.IgnoreFields(book.Submission{}, "Worker", "Cached"),
-		cmpopts.IgnoreFields(grade.Case{}, "CPU", "Wall", "MemoryKiB")); diff != "" {
+		cmpopts.IgnoreFields(result.Submission{}, "Worker", "Cached"),
+		cmpopts.IgnoreFields(result.Case{}, "CPU", "Wall", "MemoryKiB")); diff != "" {
 		t.Errorf("the queue gives other results:\n%.6000s", diff)
 	}
-	if len(queued) == 0 || slices.ContainsFunc(queued, func(s book.Submission) bool { return s.Worker == "" }) {
+	if len(queued) == 0 || slices.ContainsFunc(queued, func(s result.Submission) bool { return s.Worker == "" }) {
 		t.Error("a result names no worker")
 	}
 }
 
 // wantMarks requires each verdict, with a star if it was cached.
-func wantMarks(t testing.TB, submissions []book.Submission, want string) {
+func wantMarks(t testing.TB, submissions []result.Submission, want string) {
 	t.Helper()
 	var marks []string
 	for _, s := range submissions {

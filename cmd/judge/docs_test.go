@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/judge/judge/internal/testenv"
+	"github.com/judge/judge/internal/base/testenv"
 )
 
 // notRun gives, for each text that keeps a command of the docs from being run here,
@@ -21,7 +21,7 @@ var notRun = map[string]string{
 	".ci/":                        ".ci/run is CI, and calls the other scripts",
 	"verify --problems examples/": ".ci/run runs it",
 	"cmd/judge verify sum":        "the reader has yet to write this built-in",
-	"judge receive":               "it listens until Ctrl-C; internal/receive tests it on a free port",
+	"judge receive":               "it listens until Ctrl-C; internal/author/receive tests it on a free port",
 	"nats-server":                 ".ci/cluster runs it",
 	"--watch":                     "it runs until Ctrl-C; watch_linux_test.go runs it",
 	"--queue":                     "it names another machine; .ci/cluster runs it on this one",

@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/judge/judge/internal/book"
-	"github.com/judge/judge/internal/testenv"
+	"github.com/judge/judge/internal/base/testenv"
+	"github.com/judge/judge/internal/result"
 )
 
 func TestGradeIsContainedOrAsked(t *testing.T) {
@@ -65,7 +65,7 @@ func TestKilledGradeResumes(t *testing.T) {
 
 	out, err := grade().Output()
 	must(t, err)
-	var b book.Book
+	var b result.Batch
 	must(t, json.Unmarshal(out, &b))
 	if len(b.Submissions) != 2 || !b.Submissions[0].Cached || b.Submissions[1].Cached {
 		t.Errorf("want only the first cached:\n%s", out)

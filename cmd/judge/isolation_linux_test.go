@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/judge/judge/internal/testenv"
+	"github.com/judge/judge/internal/base/testenv"
 )
 
 // secrets returns files that all hold the answer, and that any user may read.

@@ -15,8 +15,8 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/judge/judge/internal/display"
-	"github.com/judge/judge/internal/testenv"
+	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/base/testenv"
 )
 
 // A setting is a kind of machine, and the level that the judge must use there.

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/judge/judge/internal/testenv"
+	"github.com/judge/judge/internal/base/testenv"
 )
 
 // BenchmarkTwoWorkers sets two workers with -j 1 against a local run with -j 2, on

@@ -15,8 +15,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/judge/judge/internal/base/testenv"
 	"github.com/judge/judge/internal/stress"
-	"github.com/judge/judge/internal/testenv"
 	"github.com/judge/judge/runner"
 )
 

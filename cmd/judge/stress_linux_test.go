@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/judge/judge/internal/base/testenv"
 	"github.com/judge/judge/internal/stress"
-	"github.com/judge/judge/internal/testenv"
 )
 
 func judgeInRepository(args ...string) *exec.Cmd {

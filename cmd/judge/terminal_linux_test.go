@@ -12,8 +12,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/judge/judge/internal/display"
-	"github.com/judge/judge/internal/testenv"
+	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/base/testenv"
 )
 
 // A terminal is a pseudo-terminal in which the judge runs.

@@ -9,8 +9,8 @@ import (
 	"testing"
 	"testing/synctest"
 
-	"github.com/judge/judge/internal/book"
-	"github.com/judge/judge/internal/class"
+	"github.com/judge/judge/internal/batch/submission"
+	"github.com/judge/judge/internal/result"
 )
 
 // stalled holds each job until it is released, as a queue with no worker does.
@@ -20,15 +20,15 @@ type stalled struct {
 	release chan struct{}
 }
 
-func (s *stalled) Grade(context.Context, Job) (book.Submission, error) {
+func (s *stalled) Grade(context.Context, Job) (result.Submission, error) {
 	s.held.Add(1)
 	<-s.release
-	return book.Submission{}, nil
+	return result.Submission{}, nil
 }
 
 func TestSourcesInHandAreBounded(t *testing.T) {
 	const submissions = 20
-	for size, want := range map[int64]int64{100: submissions, class.MaxBytes: heldBytes / class.MaxBytes} {
+	for size, want := range map[int64]int64{100: submissions, submission.MaxBytes: heldBytes / submission.MaxBytes} {
 		dir := t.TempDir()
 		for i := range submissions {
 			name := filepath.Join(dir, fmt.Sprint(i, ".c"))
@@ -36,7 +36,7 @@ func TestSourcesInHandAreBounded(t *testing.T) {
 				t.Fatal("cannot write", name)
 			}
 		}
-		c, err := class.Find(dir, class.Rules{Problem: "sum", IsSource: func(string) bool { return true }})
+		c, err := submission.Find(dir, submission.Rules{Problem: "sum", IsSource: func(string) bool { return true }})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -49,7 +49,7 @@ func TestSourcesInHandAreBounded(t *testing.T) {
 				}
 				close(g.release)
 			}()
-			if _, err := Run(t.Context(), c, g, submissions, func(*book.Submission) { done++ }); err != nil || done != submissions {
+			if _, err := Run(t.Context(), c, g, submissions, func(*result.Submission) { done++ }); err != nil || done != submissions {
 				t.Errorf("%d were graded: %v", done, err)
 			}
 		})

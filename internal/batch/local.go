@@ -8,12 +8,12 @@ import (
 	"strings"
 	"testing/fstest"
 
-	"github.com/judge/judge/internal/book"
-	"github.com/judge/judge/internal/class"
+	"github.com/judge/judge/internal/batch/submission"
 	"github.com/judge/judge/internal/grade"
+	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/program"
-	"github.com/judge/judge/internal/suite"
+	"github.com/judge/judge/internal/result"
 )
 
 // keptFailures is how many failures of a submission keep their excerpts. With
@@ -32,7 +32,7 @@ type Local struct {
 // served is what all jobs of one problem share.
 type served struct {
 	suite  *suite.Suite
-	memory *grade.Memory
+	memory *grade.ResultCache
 	digest string
 }
 
@@ -53,7 +53,7 @@ func (l *Local) Add(ctx context.Context, name string, s *suite.Suite) error {
 	if err != nil {
 		return err
 	}
-	l.problems[name] = &served{s, grade.NewMemory(s, grade.ForGrading), digest}
+	l.problems[name] = &served{s, grade.NewResultCache(s, grade.ForGrading), digest}
 	return nil
 }
 
@@ -76,12 +76,12 @@ func (l *Local) Idle() {
 }
 
 // Grade grades one job. It returns an error only if ctx has ended.
-func (l *Local) Grade(ctx context.Context, job Job) (book.Submission, error) {
+func (l *Local) Grade(ctx context.Context, job Job) (result.Submission, error) {
 	p, options := l.problems[job.Problem], l.options
-	options.Memory = p.memory
+	options.Cache = p.memory
 	prog, err := Open(p.suite.Builder, job.Path, job.Files, l.lang, p.suite.Problem.Overlays)
 	if err != nil { // the bytes alone decide this, so it is the author's fault
-		r := grade.Unjudged(p.suite, l.lang, options, grade.CE)
+		r := grade.Unjudged(p.suite, l.lang, options, result.CE)
 		r.CompileOutput = validText(err)
 		return p.submission(job, r), ctx.Err()
 	}
@@ -93,12 +93,12 @@ func (l *Local) Grade(ctx context.Context, job Job) (book.Submission, error) {
 }
 
 // Failed returns the JE of a job that could not be graded.
-func (l *Local) Failed(job Job, err error) book.Submission { return l.failed(job, l.lang, err) }
+func (l *Local) Failed(job Job, err error) result.Submission { return l.failed(job, l.lang, err) }
 
-func (l *Local) failed(job Job, lang string, err error) book.Submission {
+func (l *Local) failed(job Job, lang string, err error) result.Submission {
 	p := l.problems[job.Problem]
-	r := grade.Unjudged(p.suite, lang, l.options, grade.JE)
-	r.Cases = []grade.Case{}
+	r := grade.Unjudged(p.suite, lang, l.options, result.JE)
+	r.Cases = []result.Case{}
 	s := p.submission(job, r)
 	s.Message = validText(err)
 	return s
@@ -107,7 +107,7 @@ func (l *Local) failed(job Job, lang string, err error) book.Submission {
 func validText(err error) string { return strings.ToValidUTF8(err.Error(), "\uFFFD") }
 
 // Open opens a submission from its bytes, so that nothing beside it can be reached.
-func Open(b *program.Builder, name string, files class.Files, lang string, overlays map[string]fs.FS) (*program.Program, error) {
+func Open(b *program.Builder, name string, files submission.Files, lang string, overlays map[string]fs.FS) (*program.Program, error) {
 	if len(files) == 0 {
 		return nil, errors.New(name + " holds no file")
 	}
@@ -118,7 +118,7 @@ func Open(b *program.Builder, name string, files class.Files, lang string, overl
 	return b.Open(program.Spec{Name: name, FS: fsys, Path: path.Base(name), Alone: true, Lang: lang, Overlays: overlays})
 }
 
-func (p *served) submission(job Job, r *grade.Result) book.Submission {
+func (p *served) submission(job Job, r *result.Result) result.Submission {
 	conceal(r, p.suite.Problem)
 	kept := 0
 	for i := range r.Cases {
@@ -128,16 +128,16 @@ func (p *served) submission(job Job, r *grade.Result) book.Submission {
 			}
 		}
 	}
-	s := book.Submission{Result: *r, Path: job.Path, Author: job.Author, Cached: r.Cached}
+	s := result.Submission{Result: *r, Path: job.Path, Author: job.Author, Cached: r.Cached}
 	s.Suite, s.Result.Cached = p.digest, false
 	return s
 }
 
 // conceal leaves of a hidden test only its name, verdict, time and memory. Even
 // the message of an AC or a JE may quote the test.
-func conceal(r *grade.Result, p *problem.Problem) {
+func conceal(r *result.Result, p *problem.Problem) {
 	for i := range r.Cases {
 		r.Cases[i].Hidden = p.Group(r.Cases[i].Group).Hidden
 	}
-	book.Redact(r)
+	result.Redact(r)
 }

@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/judge/judge/internal/book"
 	"github.com/judge/judge/internal/report"
+	"github.com/judge/judge/internal/result"
 )
 
 // actions is the judge's part in a step of GitHub Actions, whose runner obeys
@@ -35,7 +35,7 @@ func (a *app) stopCommands(cmd *cobra.Command) {
 	}
 	a.actions.mu.Lock()
 	defer a.actions.mu.Unlock()
-	a.stdout.defuser = new(report.Defuser)
+	a.stdout.defuser = new(report.CommandEscaper)
 	a.actions.token = rand.Text()
 	fmt.Fprintf(a.stderr.file, "::stop-commands::%s\n", a.actions.token)
 }
@@ -52,7 +52,7 @@ func (a *app) resumeCommands() {
 
 // tellActions prepares the annotations and adds to the step's summary. Nobody has
 // asked for that, so a failure is only a warning.
-func (a *app) tellActions(b *book.Book) {
+func (a *app) tellActions(b *result.Batch) {
 	if !onActions() {
 		return
 	}
@@ -71,7 +71,7 @@ func (a *app) tellActions(b *book.Book) {
 	}
 }
 
-func addToSummary(path string, b *book.Book) error {
+func addToSummary(path string, b *result.Batch) error {
 	f, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666)
 	if err != nil {
 		return err

@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/judge/judge/internal/add"
-	"github.com/judge/judge/internal/display"
+	"github.com/judge/judge/internal/author/add"
+	"github.com/judge/judge/internal/base/display"
 	"github.com/judge/judge/internal/problem"
 )
 
@@ -38,7 +38,7 @@ ID/tests under --problems, where the next run finds them.`,
 		ValidArgsFunction: a.completeProblemThen(cobra.ShellCompDirectiveDefault),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			err := a.add(cmd, args[0], args[1:], answer, options)
-			if errors.As(err, new(add.CallError)) {
+			if errors.As(err, new(add.UsageError)) {
 				return wrongCall(err)
 			}
 			return err

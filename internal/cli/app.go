@@ -11,8 +11,8 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/judge/judge/internal/cache"
-	"github.com/judge/judge/internal/display"
+	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/program/cache"
 	"github.com/judge/judge/internal/report"
 	"github.com/judge/judge/runner"
 )
@@ -53,7 +53,7 @@ func newApp() *app {
 	a.stdout = &stream{file: os.Stdout, color: &a.color}
 	a.stderr = &stream{file: os.Stderr, color: &a.color}
 	if onActions() { // even a wrong call may quote a contestant's file name
-		a.stderr.defuser = new(report.Defuser)
+		a.stderr.defuser = new(report.CommandEscaper)
 	}
 	return a
 }

@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/judge/judge/internal/cache"
-	"github.com/judge/judge/internal/display"
-	"github.com/judge/judge/internal/units"
+	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/base/units"
+	"github.com/judge/judge/internal/program/cache"
 )
 
 func init() { register(cleanCommand) }

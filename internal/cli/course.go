@@ -12,12 +12,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/judge/judge/internal/batch"
-	"github.com/judge/judge/internal/cache"
-	"github.com/judge/judge/internal/catalog"
-	"github.com/judge/judge/internal/class"
+	"github.com/judge/judge/internal/batch/submission"
+	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/problem/catalog"
 	"github.com/judge/judge/internal/program"
-	"github.com/judge/judge/internal/suite"
+	"github.com/judge/judge/internal/program/cache"
 )
 
 // A course is what `grade` grades a folder with. None of it comes from that
@@ -49,11 +49,11 @@ func (a *app) openCourse(cmd *cobra.Command, dir, only string, queued bool) (*co
 	if err := c.chooseProblems(); err != nil {
 		return nil, wrongCall(err)
 	}
-	if own := ownLanguages(); a.flags.languages == "" && own != "" && class.Holds(dir, own) {
+	if own := ownLanguages(); a.flags.languages == "" && own != "" && submission.Holds(dir, own) {
 		a.warn("%s lies in the graded folder, so it is not read; give --languages if you trust it", own)
 	}
 	if folder, err := cache.DefaultDir(); err == nil {
-		if err := class.CheckCache(cmd.Context(), folder); err != nil {
+		if err := submission.CheckCache(cmd.Context(), folder); err != nil {
 			return nil, wrongCall(err)
 		}
 		c.exclude[folder] = "the judge's cache"
@@ -156,13 +156,13 @@ func (c *course) chooseProblems() (err error) {
 }
 
 // find lists the submissions, of which there must be some.
-func (c *course) find() (*class.Class, error) {
-	found, err := class.Find(c.dir, class.Rules{
+func (c *course) find() (*submission.Set, error) {
+	found, err := submission.Find(c.dir, submission.Rules{
 		Problem: c.only, Identify: c.index.ID, Exclude: c.exclude,
 		IsSource: func(name string) bool {
 			return c.builder.Languages.ForFile(name) != "" || c.flags.lang != "" && !strings.EqualFold(filepath.Ext(name), ".md")
 		},
-		OneProgram: func(name string, files class.Files) bool {
+		OneProgram: func(name string, files submission.Files) bool {
 			_, err := batch.Open(c.builder, name, files, c.flags.lang, nil)
 			return err == nil
 		},
@@ -186,7 +186,7 @@ func (c *course) find() (*class.Class, error) {
 }
 
 // serve loads the problems that have submissions, and says where each came from.
-func (c *course) serve(ctx context.Context, found *class.Class, add func(context.Context, string, *suite.Suite) error) error {
+func (c *course) serve(ctx context.Context, found *submission.Set, add func(context.Context, string, *suite.Suite) error) error {
 	var names []string
 	for _, e := range found.Entries {
 		names = append(names, e.Problem)

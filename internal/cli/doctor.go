@@ -41,7 +41,7 @@ func (a *app) doctor(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	c := &report.Checkup{Isolation: string(b.Runner.Isolation()), Accounting: b.Runner.Accounting()}
+	c := &report.Diagnostics{Isolation: string(b.Runner.Isolation()), Accounting: b.Runner.Accounting()}
 	if c.Unavailable, err = missingLevels(b.Runner.Isolation()); err != nil {
 		return err
 	}
@@ -78,7 +78,7 @@ func missingLevels(inUse runner.Isolation) ([]report.MissingLevel, error) {
 		}
 		r, err := runner.New(runner.Options{Isolation: level})
 		if refused, ok := errors.AsType[*runner.UnavailableError](err); ok {
-			missing = append(missing, report.MissingLevel{Isolation: string(level), Lack: report.Lack{Cause: refused.Cause.Error(), Fix: refused.Fix}})
+			missing = append(missing, report.MissingLevel{Isolation: string(level), Missing: report.Missing{Cause: refused.Cause.Error(), Fix: refused.Fix}})
 			continue
 		}
 		if err == nil {
@@ -95,9 +95,9 @@ func checkLanguage(ctx context.Context, b *program.Builder, id string) report.La
 	t, err := b.Toolchain(ctx, id)
 	check := report.LanguageCheck{ID: id, Name: cmp.Or(t.Name, id), Path: t.Path, Version: t.Version}
 	if missing, ok := errors.AsType[*program.MissingToolError](err); ok {
-		check.Lack = report.Lack{Cause: missing.Cause, Fix: missing.Fix}
+		check.Missing = report.Missing{Cause: missing.Cause, Fix: missing.Fix}
 	} else if err != nil {
-		check.Lack = report.Lack{Cause: err.Error(), Fix: "repair the installation, or correct [" + id + "] in languages.toml"}
+		check.Missing = report.Missing{Cause: err.Error(), Fix: "repair the installation, or correct [" + id + "] in languages.toml"}
 	}
 	return check
 }

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/judge/judge/internal/display"
-	"github.com/judge/judge/internal/export"
+	"github.com/judge/judge/internal/author/export"
+	"github.com/judge/judge/internal/base/display"
 	"github.com/judge/judge/internal/grade"
 	"github.com/judge/judge/internal/program"
 	"github.com/judge/judge/runner"
@@ -96,7 +96,7 @@ func exitCode(err error) int {
 		return coded.code
 	case errors.As(err, new(*runner.UnavailableError)),
 		errors.As(err, new(*grade.NoMatchError)),
-		errors.As(err, new(*export.ClashError)):
+		errors.As(err, new(*export.ConflictError)):
 		return exitWrongCall
 	}
 	return exitJudgeFailed

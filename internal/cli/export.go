@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/judge/judge/internal/display"
-	"github.com/judge/judge/internal/export"
+	"github.com/judge/judge/internal/author/export"
+	"github.com/judge/judge/internal/base/display"
 )
 
 var exportFormats = []string{"judge", "icpc", "tests"}

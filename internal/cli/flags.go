@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/judge/judge/internal/base/suggest"
 	"github.com/judge/judge/internal/grade"
-	"github.com/judge/judge/internal/suggest"
 )
 
 var isolationLevels = []string{"auto", "full", "basic", "none"}

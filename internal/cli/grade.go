@@ -14,13 +14,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/judge/judge/internal/base/display"
 	"github.com/judge/judge/internal/batch"
-	"github.com/judge/judge/internal/book"
-	"github.com/judge/judge/internal/class"
-	"github.com/judge/judge/internal/display"
+	"github.com/judge/judge/internal/batch/remote"
+	"github.com/judge/judge/internal/batch/submission"
 	"github.com/judge/judge/internal/grade"
-	"github.com/judge/judge/internal/remote"
 	"github.com/judge/judge/internal/report"
+	"github.com/judge/judge/internal/result"
 	"github.com/judge/judge/runner"
 )
 
@@ -106,10 +106,10 @@ func (a *app) grade(cmd *cobra.Command, dir string, f gradeFlags) error {
 			a.stderr.text().Unchanged(f.changed)
 		}
 	}
-	for _, note := range c.Doubles() {
+	for _, note := range c.Duplicates() {
 		a.warn("%s", note)
 	}
-	var part *book.Shard
+	var part *result.Shard
 	if f.shard.count > 0 {
 		part = c.Shard(f.shard.index, f.shard.count)
 	}
@@ -119,7 +119,7 @@ func (a *app) grade(cmd *cobra.Command, dir string, f gradeFlags) error {
 	if len(c.Entries) > largeClass && os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(20)
 	}
-	var b *book.Book
+	var b *result.Batch
 	if queued {
 		b, err = course.gradeThrough(cmd.Context(), f.queue, c, options)
 	} else {
@@ -132,9 +132,9 @@ func (a *app) grade(cmd *cobra.Command, dir string, f gradeFlags) error {
 
 	if a.json {
 		a.printedJSON = true
-		err = report.BookJSON(a.stdout, b, nil)
+		err = report.BatchJSON(a.stdout, b, nil)
 	} else {
-		a.stdout.text().Book(b)
+		a.stdout.text().Batch(b)
 	}
 	if err = cmp.Or(a.writeReports(b), err); err != nil {
 		return err
@@ -142,7 +142,7 @@ func (a *app) grade(cmd *cobra.Command, dir string, f gradeFlags) error {
 	return f.failUnder.exit(b)
 }
 
-func (c *course) gradeHere(ctx context.Context, found *class.Class, options grade.Options) (*book.Book, error) {
+func (c *course) gradeHere(ctx context.Context, found *submission.Set, options grade.Options) (*result.Batch, error) {
 	local := batch.NewLocal(options, c.flags.lang)
 	defer local.Close()
 	if err := c.serve(ctx, found, local.Add); err != nil {
@@ -150,10 +150,10 @@ func (c *course) gradeHere(ctx context.Context, found *class.Class, options grad
 	}
 	progress := c.startProgress()
 	defer progress.Stop()
-	return batch.Run(ctx, found, local, options.Jobs, progress.Class(len(found.Entries)))
+	return batch.Run(ctx, found, local, options.Jobs, progress.Batch(len(found.Entries)))
 }
 
-func (c *course) gradeThrough(ctx context.Context, url string, found *class.Class, options grade.Options) (*book.Book, error) {
+func (c *course) gradeThrough(ctx context.Context, url string, found *submission.Set, options grade.Options) (*result.Batch, error) {
 	private := append(credentialFiles(), c.dir, c.cache.Root())
 	var shown atomic.Pointer[report.Progress]
 	conn, err := c.dial(ctx, url, func(line string) {
@@ -175,7 +175,7 @@ func (c *course) gradeThrough(ctx context.Context, url string, found *class.Clas
 	shown.Store(progress)
 	defer shown.Store(nil)
 	defer tellWaiting(ctx, g, progress)()
-	return batch.Run(ctx, found, g, remote.InHand, progress.Class(len(found.Entries)))
+	return batch.Run(ctx, found, g, remote.MaxInFlight, progress.Batch(len(found.Entries)))
 }
 
 // A shard is the value of --shard.

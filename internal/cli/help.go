@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/judge/judge/internal/display"
+	"github.com/judge/judge/internal/base/display"
 )
 
 // setHelp makes help wrap its flags to the terminal, honour --json, and refuse a

@@ -7,14 +7,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/judge/judge/internal/display"
-	"github.com/judge/judge/internal/scaffold"
+	"github.com/judge/judge/internal/author/create"
+	"github.com/judge/judge/internal/base/display"
 )
 
 func init() { register(newCommand) }
 
 func newCommand(a *app) *cobra.Command {
-	language := scaffold.Languages[0]
+	language := create.Languages[0]
 	cmd := &cobra.Command{
 		Use:   "new ID",
 		Short: "Start a problem",
@@ -26,8 +26,8 @@ a generator and a wrong solution, and passes judge verify as it stands.`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE:              func(cmd *cobra.Command, args []string) error { return a.newProblem(cmd, args[0], language) },
 	}
-	cmd.Flags().Var(choice{&language, scaffold.Languages}, "lang", "write its programs in `LANGUAGE`: cpp, python or go")
-	completeWith(cmd, "lang", scaffold.Languages...)
+	cmd.Flags().Var(choice{&language, create.Languages}, "lang", "write its programs in `LANGUAGE`: cpp, python or go")
+	completeWith(cmd, "lang", create.Languages...)
 	a.problemsFlag(cmd)
 	return cmd
 }
@@ -36,10 +36,10 @@ func (a *app) newProblem(cmd *cobra.Command, id, language string) error {
 	if a.flags.problems == "" {
 		return wrongCallf(`--problems is empty; write "." for the working folder`)
 	}
-	if err := scaffold.CheckID(a.catalog(), id); err != nil {
+	if err := create.CheckID(a.catalog(), id); err != nil {
 		return wrongCall(err)
 	}
-	files, err := scaffold.Create(a.flags.problems, id, language)
+	files, err := create.Create(a.flags.problems, id, language)
 	if err != nil {
 		return err
 	}
@@ -48,7 +48,7 @@ func (a *app) newProblem(cmd *cobra.Command, id, language string) error {
 		return a.printJSON(map[string]any{"problem": id, "dir": dir, "language": language, "files": files})
 	}
 
-	ext := "." + scaffold.Extension(language)
+	ext := "." + create.Extension(language)
 	fmt.Fprintf(a.stdout, "Created %s, a small complete problem. Make it yours, in this order:\n\n", display.Escape(dir))
 	display.Table(a.stdout, [][]string{
 		{"  statement.md", "the task"},

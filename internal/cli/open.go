@@ -11,12 +11,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/judge/judge/internal/cache"
-	"github.com/judge/judge/internal/catalog"
-	"github.com/judge/judge/internal/class"
+	"github.com/judge/judge/internal/batch/submission"
+	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/problem/catalog"
 	"github.com/judge/judge/internal/program"
-	"github.com/judge/judge/internal/suite"
+	"github.com/judge/judge/internal/program/cache"
 	"github.com/judge/judge/problems"
 	"github.com/judge/judge/runner"
 )
@@ -155,7 +155,7 @@ func (a *app) openReader() (*program.Builder, error) {
 // languages reads --languages, else the user's own table if there is one.
 func (a *app) languages() (*program.Languages, error) {
 	file := a.flags.languages
-	if own := ownLanguages(); file == "" && own != "" && !class.Holds(a.graded, own) {
+	if own := ownLanguages(); file == "" && own != "" && !submission.Holds(a.graded, own) {
 		file = own
 	}
 	return program.LoadLanguages(file)

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/judge/judge/internal/book"
+	"github.com/judge/judge/internal/result"
 )
 
 // A passMark is the value of --fail-under.
@@ -40,8 +40,8 @@ func (m *passMark) Set(text string) error {
 }
 
 // exit returns what ends a command whose result is b.
-func (m *passMark) exit(b *book.Book) error {
-	if outcome := b.Exit(m.points); outcome != book.Passed {
+func (m *passMark) exit(b *result.Batch) error {
+	if outcome := b.Exit(m.points); outcome != result.Passed {
 		return status(outcome)
 	}
 	return nil

@@ -12,9 +12,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/judge/judge/internal/display"
-	"github.com/judge/judge/internal/queue"
-	"github.com/judge/judge/internal/remote"
+	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/batch/queue"
+	"github.com/judge/judge/internal/batch/remote"
 	"github.com/judge/judge/internal/report"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/judge/judge/internal/display"
-	"github.com/judge/judge/internal/receive"
+	"github.com/judge/judge/internal/author/receive"
+	"github.com/judge/judge/internal/base/display"
 )
 
 func init() { register(receiveCommand) }

@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/judge/judge/internal/book"
-	"github.com/judge/judge/internal/filename"
+	"github.com/judge/judge/internal/base/fsutil"
 	"github.com/judge/judge/internal/report"
+	"github.com/judge/judge/internal/result"
 )
 
 func init() { register(reportCommand) }
@@ -65,7 +65,7 @@ func (a *app) report(files []string, against string, failUnder passMark) error {
 			old.Submissions[i].Cases = nil
 		}
 	}
-	var parts []book.Part
+	var parts []result.Part
 	for _, name := range files {
 		f, err := a.readResults(name)
 		if err != nil {
@@ -76,20 +76,20 @@ func (a *app) report(files []string, against string, failUnder passMark) error {
 		}
 		parts = append(parts, f.Part)
 	}
-	b, caveats := book.Merge(parts)
+	b, caveats := result.Merge(parts)
 	a.reports.caveats = caveats
-	var changes []book.Change
+	var changes []result.Change
 	if against != "" {
-		changes = book.Compare(old.Book, b)
+		changes = result.Compare(old.Batch, b)
 	}
 
-	document := func(w io.Writer, b *book.Book) error { return report.BookJSON(w, b, changes) }
+	document := func(w io.Writer, b *result.Batch) error { return report.BatchJSON(w, b, changes) }
 	var err error
 	if a.json {
 		a.printedJSON = true
 		err = document(a.stdout, b)
 	} else {
-		a.stdout.text().Book(b)
+		a.stdout.text().Batch(b)
 		if against != "" {
 			a.stdout.text().Changes(changes, against)
 		}
@@ -104,7 +104,7 @@ func (a *app) report(files []string, against string, failUnder passMark) error {
 }
 
 type resultFile struct {
-	book.Part
+	result.Part
 	single bool // the result of a run
 }
 
@@ -118,7 +118,7 @@ func (a *app) readResults(name string) (resultFile, error) {
 		return resultFile{}, errors.New("interrupted")
 	case err := <-done:
 		if err != nil {
-			return f, wrongCall(fmt.Errorf("%s: %w", f.Name, filename.Cause(err)))
+			return f, wrongCall(fmt.Errorf("%s: %w", f.Name, fsutil.Cause(err)))
 		}
 		return f, nil
 	}
@@ -133,6 +133,6 @@ func (f *resultFile) read(name string) (err error) {
 		}
 		defer file.Close()
 	}
-	f.Book, f.single, err = book.Read(file, f.Name)
+	f.Batch, f.single, err = result.Read(file, f.Name)
 	return err
 }

@@ -16,7 +16,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/judge/judge/internal/filename"
+	"github.com/judge/judge/internal/base/fsutil"
 	"github.com/judge/judge/internal/problem"
 )
 
@@ -42,7 +42,7 @@ func (a *app) locateReport(name string) (reportFile, error) {
 		return f, errors.New("that is a folder; name a file in it")
 	case errors.Is(err, fs.ErrNotExist):
 	case err != nil:
-		return f, filename.Cause(err)
+		return f, fsutil.Cause(err)
 	case sameFile(info, os.DevNull):
 		f.direct = true
 		return f, nil
@@ -67,19 +67,19 @@ func (a *app) locateReport(name string) (reportFile, error) {
 	}
 
 	dir, base := filepath.Split(name)
-	real, err := filename.Real(cmp.Or(dir, "."))
+	real, err := fsutil.Real(cmp.Or(dir, "."))
 	if errors.Is(err, fs.ErrNotExist) {
 		return f, fmt.Errorf("there is no folder %s; make it first", dir)
 	}
 	if f.path = filepath.Join(real, base); err == nil && f.info != nil {
-		f.path, err = filename.Real(f.path)
+		f.path, err = fsutil.Real(f.path)
 	}
 	var trial *os.File
 	if err == nil {
 		trial, err = f.draft()
 	}
 	if err != nil {
-		return f, fmt.Errorf("cannot write in %s: %w", cmp.Or(dir, "the working folder"), filename.Cause(err))
+		return f, fmt.Errorf("cannot write in %s: %w", cmp.Or(dir, "the working folder"), fsutil.Cause(err))
 	}
 	return f, cmp.Or(trial.Close(), os.Remove(trial.Name()))
 }
@@ -119,12 +119,12 @@ func (a *app) spareInputs(f reportFile) error {
 	precious := languages.ForFile(base) != "" || base == problem.ConfigFile || strings.HasPrefix(base, "statement.") ||
 		slices.Contains([]string{".in", ".ans", ".out", ".h", ".hpp"}, filepath.Ext(base))
 	dir, name := filepath.Split(f.name)
-	dir, _ = filename.Real(dir)
+	dir, _ = fsutil.Real(dir)
 	written := filepath.Join(dir, name)
 	_, notLink := os.Readlink(written)
 
 	for _, input := range inputs {
-		root, err := filename.Real(input)
+		root, err := fsutil.Real(input)
 		if input == "" || err != nil {
 			continue
 		}

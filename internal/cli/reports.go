@@ -10,24 +10,23 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/judge/judge/internal/book"
-	"github.com/judge/judge/internal/filename"
-	"github.com/judge/judge/internal/grade"
+	"github.com/judge/judge/internal/base/fsutil"
+	"github.com/judge/judge/internal/base/suggest"
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/report"
-	"github.com/judge/judge/internal/report/page"
-	"github.com/judge/judge/internal/suggest"
+	"github.com/judge/judge/internal/report/html"
+	"github.com/judge/judge/internal/result"
 )
 
-type renderer func(io.Writer, *book.Book) error
+type renderer func(io.Writer, *result.Batch) error
 
 func reportFormats() map[string]renderer {
 	return map[string]renderer{
-		"json":       func(w io.Writer, b *book.Book) error { return report.BookJSON(w, b, nil) },
+		"json":       func(w io.Writer, b *result.Batch) error { return report.BatchJSON(w, b, nil) },
 		"junit":      report.JUnit,
 		"csv":        report.CSV,
 		"markdown":   report.Markdown,
-		"html":       page.Write,
+		"html":       html.Write,
 		"gradescope": report.Gradescope,
 	}
 }
@@ -106,10 +105,12 @@ func (a *app) parseReport(asked string) (reportFile, error) {
 
 // writeReports writes every report that it can, and on GitHub Actions tells of the
 // results there too.
-func (a *app) writeReports(b *book.Book) error { return a.writeReportsWith(b, reportFormats()["json"]) }
+func (a *app) writeReports(b *result.Batch) error {
+	return a.writeReportsWith(b, reportFormats()["json"])
+}
 
 // writeReportsWith is writeReports for a command whose document is not just b.
-func (a *app) writeReportsWith(b *book.Book, document renderer) error {
+func (a *app) writeReportsWith(b *result.Batch, document renderer) error {
 	formats := reportFormats()
 	formats["json"] = document
 	var failures []error
@@ -118,7 +119,7 @@ func (a *app) writeReportsWith(b *book.Book, document renderer) error {
 			a.warn("%s", caveat)
 		}
 		if err := f.write(func(w io.Writer) error { return formats[f.format](w, b) }); err != nil {
-			failures = append(failures, fmt.Errorf("cannot write the %s report %s: %w", f.format, f.name, filename.Cause(err)))
+			failures = append(failures, fmt.Errorf("cannot write the %s report %s: %w", f.format, f.name, fsutil.Cause(err)))
 		}
 	}
 	a.tellActions(b)
@@ -127,17 +128,17 @@ func (a *app) writeReportsWith(b *book.Book, document renderer) error {
 
 // publishable marks the hidden tests of a run, and returns a copy of the result
 // without their details, for reports and logs.
-func publishable(r *grade.Result, p *problem.Problem) *grade.Result {
+func publishable(r *result.Result, p *problem.Problem) *result.Result {
 	for i := range r.Cases {
 		r.Cases[i].Hidden = p.Group(r.Cases[i].Group).Hidden
 	}
 	public := *r
 	public.Cases = slices.Clone(r.Cases)
-	book.Redact(&public)
+	result.Redact(&public)
 	return &public
 }
 
 // writeRunReports writes the reports of one program, whose result is publishable.
-func (a *app) writeRunReports(r *grade.Result, program string) error {
-	return a.writeReportsWith(book.Single(r, program), func(w io.Writer, _ *book.Book) error { return report.JSON(w, r) })
+func (a *app) writeRunReports(r *result.Result, program string) error {
+	return a.writeReportsWith(result.Single(r, program), func(w io.Writer, _ *result.Batch) error { return report.JSON(w, r) })
 }

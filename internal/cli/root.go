@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/judge/judge/internal/base/suggest"
 	"github.com/judge/judge/internal/program"
-	"github.com/judge/judge/internal/suggest"
 	"github.com/judge/judge/problems"
 )
 

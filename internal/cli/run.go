@@ -7,7 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/judge/judge/internal/grade"
-	"github.com/judge/judge/internal/suite"
+	"github.com/judge/judge/internal/grade/suite"
+	"github.com/judge/judge/internal/result"
 )
 
 func init() { register(runCommand) }
@@ -71,33 +72,33 @@ func (a *app) run(cmd *cobra.Command, args []string, options grade.Options) erro
 
 	progress := a.startProgress()
 	options.Progress = progress.Grading(prog.Name())
-	result, err := grade.Run(cmd.Context(), s, prog, options)
+	r, err := grade.Run(cmd.Context(), s, prog, options)
 	progress.Stop()
 	if err != nil {
 		return err
 	}
-	if err := a.watching.judged(result); err != nil {
+	if err := a.watching.judged(r); err != nil {
 		return err
 	}
-	a.dropTemporaryPaths(result)
-	public := publishable(result, s.Problem)
+	a.dropTemporaryPaths(r)
+	public := publishable(r, s.Problem)
 	if onActions() { // the output is a log that others read
-		result, a.flags.noShrink = public, true
+		r, a.flags.noShrink = public, true
 	}
 	unwritten := a.writeRunReports(public, args[1])
 
 	if a.json {
-		err = a.printJSON(result)
+		err = a.printJSON(r)
 	} else {
-		smaller := a.smallerFailure(cmd.Context(), s, prog, options, result)
-		a.stdout.text().RunWith(result, smaller, func(test string) string { return repeatCommand(cmd, args, test) })
+		smaller := a.smallerFailure(cmd.Context(), s, prog, options, r)
+		a.stdout.text().RunWith(r, smaller, func(test string) string { return repeatCommand(cmd, args, test) })
 	}
 	switch err = cmp.Or(err, unwritten); {
 	case err != nil:
 		return err
-	case result.JudgeFailed():
+	case r.JudgeFailed():
 		return errJudgeFailed
-	case result.Verdict != grade.AC:
+	case r.Verdict != result.AC:
 		return errRejected
 	}
 	return nil
@@ -134,8 +135,8 @@ func repeatCommand(cmd *cobra.Command, args []string, test string) string {
 }
 
 // dropTemporaryPaths keeps a result from naming files that go when the judge exits.
-func (a *app) dropTemporaryPaths(result *grade.Result) {
-	for _, c := range result.Cases {
+func (a *app) dropTemporaryPaths(r *result.Result) {
+	for _, c := range r.Cases {
 		if c.Failure != nil && a.temporaryCache != "" && strings.HasPrefix(c.Failure.InputPath, a.temporaryCache) {
 			c.Failure.InputPath = ""
 		}

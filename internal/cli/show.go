@@ -12,12 +12,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/judge/judge/internal/display"
+	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/base/textfile"
+	"github.com/judge/judge/internal/base/units"
+	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/report"
-	"github.com/judge/judge/internal/suite"
-	"github.com/judge/judge/internal/textfile"
-	"github.com/judge/judge/internal/units"
 )
 
 const sampleBytes = 16 * units.KiB
@@ -38,7 +38,7 @@ func showCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			page := report.ProblemPage{ProblemInfo: report.NewProblemInfo(p)}
+			page := report.ProblemDetails{ProblemInfo: report.NewProblemInfo(p)}
 			if page.Language, page.Statement, err = readStatement(p, lang); err != nil {
 				return wrongCall(err)
 			}
@@ -48,7 +48,7 @@ func showCommand(a *app) *cobra.Command {
 			if a.json {
 				return a.printJSON(page)
 			}
-			return a.stdout.text().Page(p, page)
+			return a.stdout.text().Problem(p, page)
 		},
 	}
 	cmd.Flags().StringVar(&lang, "lang", "", "show the statement in language `CODE`, such as en or ko (default from the locale)")

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/judge/judge/internal/suite"
+	"github.com/judge/judge/internal/grade/suite"
 )
 
 func init() { register(solveCommand) }
@@ -71,7 +71,7 @@ func (a *app) solve(cmd *cobra.Command, name string) error {
 }
 
 func validateAndSolve(ctx context.Context, s *suite.Suite, input suite.Data) (suite.Data, error) {
-	input, reason, err := s.Admit(ctx, input, "")
+	input, reason, err := s.ValidateTyped(ctx, input, "")
 	if err != nil {
 		return suite.Data{}, err
 	}

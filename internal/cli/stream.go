@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/judge/judge/internal/display"
+	"github.com/judge/judge/internal/base/display"
 	"github.com/judge/judge/internal/report"
 )
 
@@ -22,7 +22,7 @@ type stream struct {
 	err   atomic.Pointer[error]
 
 	defusing sync.Mutex
-	defuser  *report.Defuser // set on GitHub Actions
+	defuser  *report.CommandEscaper // set on GitHub Actions
 }
 
 func (s *stream) Write(p []byte) (int, error) {
@@ -30,7 +30,7 @@ func (s *stream) Write(p []byte) (int, error) {
 	if s.defuser != nil {
 		s.defusing.Lock()
 		defer s.defusing.Unlock()
-		text = s.defuser.Defuse(p)
+		text = s.defuser.Escape(p)
 	}
 	if s.err.Load() == nil {
 		if _, err := s.file.Write(text); err != nil {

@@ -13,11 +13,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/judge/judge/internal/add"
+	"github.com/judge/judge/internal/author/add"
 	"github.com/judge/judge/internal/grade"
+	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/program"
+	"github.com/judge/judge/internal/result"
 	"github.com/judge/judge/internal/stress"
-	"github.com/judge/judge/internal/suite"
 )
 
 func init() { register(stressCommand) }
@@ -47,7 +48,7 @@ The exit code is 0 if no failure was found, 1 if one was, 2 for a wrong call and
 		ValidArgsFunction: a.completeProblemThen(cobra.ShellCompDirectiveDefault),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			err := a.stress(cmd, args, flags)
-			if errors.As(err, new(add.CallError)) {
+			if errors.As(err, new(add.UsageError)) {
 				return wrongCall(err)
 			}
 			return err
@@ -102,30 +103,30 @@ func (a *app) stress(cmd *cobra.Command, args []string, flags stressFlags) error
 
 	progress := a.startProgress()
 	options.Progress, options.Warn = progress.Doing, func(text string) { a.warn("%s", text) }
-	result, err := stress.Run(ctx, s, prog, options)
+	r, err := stress.Run(ctx, s, prog, options)
 	var unsaved error
-	if err == nil && flags.save && result.Found && !result.Interrupted {
+	if err == nil && flags.save && r.Found && !r.Interrupted {
 		progress.Doing("saving")
-		unsaved = a.saveFound(ctx, s, result, saving)
+		unsaved = a.saveFound(ctx, s, r, saving)
 	}
 	progress.Stop()
 	if err != nil {
 		return err
 	}
-	a.dropTemporaryInput(result)
+	a.dropTemporaryInput(r)
 	if a.json {
-		err = a.printJSON(result)
+		err = a.printJSON(r)
 	} else {
-		a.stdout.text().Stress(result)
+		a.stdout.text().Stress(r)
 	}
 	switch err = cmp.Or(err, unsaved); {
 	case err != nil:
 		return err
-	case result.Interrupted:
+	case r.Interrupted:
 		return status(exitInterrupted)
-	case result.Verdict == grade.JE:
+	case r.Verdict == result.JE:
 		return errJudgeFailed
-	case result.Verdict != "":
+	case r.Verdict != "":
 		return errRejected
 	}
 	return nil
@@ -144,7 +145,7 @@ func (a *app) givenInput(ctx context.Context, s *suite.Suite, flags stressFlags)
 	if err != nil {
 		return nil, wrongCall(err)
 	}
-	input, reason, err := s.Admit(ctx, input, flags.group)
+	input, reason, err := s.ValidateTyped(ctx, input, flags.group)
 	if reason != "" {
 		return nil, wrongCallf("%s is not a valid input: %s", inputs[0].Source, reason)
 	}
@@ -177,7 +178,7 @@ func (a *app) saveFound(ctx context.Context, s *suite.Suite, r *stress.Result, o
 }
 
 // smallerFailure shrinks the first failure of a run, for a person at a terminal.
-func (a *app) smallerFailure(ctx context.Context, s *suite.Suite, prog *program.Program, options grade.Options, run *grade.Result) *stress.Result {
+func (a *app) smallerFailure(ctx context.Context, s *suite.Suite, prog *program.Program, options grade.Options, run *result.Result) *stress.Result {
 	if a.flags.noShrink || a.json || !a.stdout.terminal() || !run.Verdict.Failed() {
 		return nil
 	}

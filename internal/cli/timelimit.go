@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
-	"github.com/judge/judge/internal/suite"
-	"github.com/judge/judge/internal/timelimit"
+	"github.com/judge/judge/internal/grade/suite"
+	"github.com/judge/judge/internal/grade/timelimit"
 )
 
 // timed returns the suite with a time limit, which it derives if the problem
@@ -20,7 +20,7 @@ func (a *app) timed(ctx context.Context, s *suite.Suite) (*suite.Suite, error) {
 	default:
 		progress := a.startProgress()
 		defer progress.Stop()
-		if err := timelimit.Settle(ctx, p, s.Builder, int(a.flags.jobs), progress.Doing); err != nil {
+		if err := timelimit.Derive(ctx, p, s.Builder, int(a.flags.jobs), progress.Doing); err != nil {
 			return nil, err
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/judge/judge/internal/units"
+	"github.com/judge/judge/internal/base/units"
 )
 
 // The types of flags' values. Each refuses a bad value as the flag is read, and

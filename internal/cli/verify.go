@@ -3,9 +3,9 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/judge/judge/internal/author/verify"
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/report"
-	"github.com/judge/judge/internal/verify"
 )
 
 func init() { register(verifyCommand) }

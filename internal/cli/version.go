@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/judge/judge/internal/memo"
+	"github.com/judge/judge/internal/program/memo"
 )
 
 // version is set by the linker's -X flag in a release. Otherwise the go command

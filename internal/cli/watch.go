@@ -14,11 +14,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/judge/judge/internal/display"
+	"github.com/judge/judge/internal/app/watch"
+	"github.com/judge/judge/internal/base/display"
 	"github.com/judge/judge/internal/grade"
+	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/problem"
-	"github.com/judge/judge/internal/suite"
-	"github.com/judge/judge/internal/watch"
+	"github.com/judge/judge/internal/result"
 )
 
 // errOvertaken ends a round whose files were saved while it ran.
@@ -50,7 +51,7 @@ func (a *app) watch(cmd *cobra.Command, args []string, options grade.Options, ru
 	w := &watching{files: watch.New(own...), home: home}
 	defer w.files.Close()
 	a.watching = w
-	options.FirstDone = func(c grade.Case) {
+	options.FirstDone = func(c result.Case) {
 		if !w.files.Touched() {
 			a.progress.Aside(func() { a.stdout.text().Retried(c) })
 		}
@@ -68,7 +69,7 @@ func (a *app) watch(cmd *cobra.Command, args []string, options grade.Options, ru
 			return ctx.Err()
 		case errors.Is(err, errOvertaken):
 			fmt.Fprintln(a.stdout, a.stdout.palette().Dim(err.Error()))
-			changed, err = w.files.Settle(ctx)
+			changed, err = w.files.WaitQuiet(ctx)
 		case number == 1 && err != nil && exitCode(err) == exitWrongCall:
 			return err // most likely a mistyped argument, which no save mends
 		default:
@@ -158,16 +159,16 @@ func (w *watching) opened(s *suite.Suite) {
 }
 
 // judged refuses a result that is already out of date.
-func (w *watching) judged(result *grade.Result) error {
+func (w *watching) judged(r *result.Result) error {
 	if w == nil {
 		return nil
 	}
 	if w.files.Touched() {
 		return errOvertaken
 	}
-	if c := result.FirstFailure(); c != nil {
+	if c := r.FirstFailure(); c != nil {
 		w.lastFailure = c.Name
-	} else if result.Verdict == grade.AC {
+	} else if r.Verdict == result.AC {
 		w.lastFailure = ""
 	}
 	return nil

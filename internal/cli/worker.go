@@ -13,11 +13,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/judge/judge/internal/book"
-	"github.com/judge/judge/internal/display"
-	"github.com/judge/judge/internal/queue"
-	"github.com/judge/judge/internal/remote"
-	"github.com/judge/judge/internal/units"
+	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/base/units"
+	"github.com/judge/judge/internal/batch/queue"
+	"github.com/judge/judge/internal/batch/remote"
+	"github.com/judge/judge/internal/result"
 )
 
 func init() { register(workerCommand) }
@@ -88,7 +88,7 @@ func (a *app) work(ctx context.Context, url string) error {
 		Conn: conn, Builder: b,
 		Name: fmt.Sprintf("%s-%d", cmp.Or(host, "worker"), os.Getpid()),
 		Jobs: cmp.Or(int(a.flags.jobs), runtime.GOMAXPROCS(0)),
-		Done: func(s *book.Submission, took time.Duration, err error) {
+		Done: func(s *result.Submission, took time.Duration, err error) {
 			graded.Add(1)
 			if err != nil {
 				log("JE %s on %s: %v", s.Path, s.Problem, err)

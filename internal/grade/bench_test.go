@@ -7,10 +7,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/judge/judge/internal/base/testenv"
+	"github.com/judge/judge/internal/grade/suite"
+	st "github.com/judge/judge/internal/grade/suite/suitetest"
 	"github.com/judge/judge/internal/problem"
-	"github.com/judge/judge/internal/suite"
-	st "github.com/judge/judge/internal/suite/suitetest"
-	"github.com/judge/judge/internal/testenv"
+	"github.com/judge/judge/internal/result"
 	"github.com/judge/judge/runner"
 )
 
@@ -26,7 +27,7 @@ func BenchmarkOverhead(b *testing.B) {
 	prog := st.Program(b, builder, "cat.c", "#include <unistd.h>\nint main(){char b[99]; return write(1,b,read(0,b,99))<0;}")
 	judgeAll := func() {
 		r, err := Run(b.Context(), suite.New(p, builder), prog, Options{Jobs: 1})
-		if err != nil || r.Verdict != AC {
+		if err != nil || r.Verdict != result.AC {
 			b.Fatal(r, err)
 		}
 	}

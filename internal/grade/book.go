@@ -3,19 +3,19 @@ package grade
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 
-	"github.com/judge/judge/internal/memo"
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/program"
+	"github.com/judge/judge/internal/program/memo"
+	"github.com/judge/judge/internal/result"
 )
 
-// A Book is the results of one program under one set of limits.
-type Book struct {
-	memory *Memory
+// A ProgramResults is the results of one program under one set of limits.
+type ProgramResults struct {
+	memory *ResultCache
 	prog   *program.Program
 	limits problem.Limits
 	table  *memo.Table
@@ -26,19 +26,19 @@ type Book struct {
 	named    func() *memo.Table
 	hasNamed atomic.Bool
 
-	recalled map[string]Case // by test; what Run found before its jobs began
+	recalled map[string]result.Case // by test; what Run found before its jobs began
 }
 
-// A page is one result in a Book.
-type page struct {
-	Case
+// A cacheEntry is one result in a Book.
+type cacheEntry struct {
+	result.Case
 	Machine string `json:"machine,omitempty"` // if another might give another verdict
 	Program string `json:"program,omitempty"` // if the result quotes its name
 	Hidden  bool   `json:"hidden,omitempty"`  // the details were left out
 }
 
 // Open returns a program's book, and builds nothing. Call Save when done with it.
-func (m *Memory) Open(ctx context.Context, prog *program.Program, limits problem.Limits) (*Book, error) {
+func (m *ResultCache) Open(ctx context.Context, prog *program.Program, limits problem.Limits) (*ProgramResults, error) {
 	s := m.suite
 	key, err := prog.Key(ctx)
 	if err != nil {
@@ -50,7 +50,7 @@ func (m *Memory) Open(ctx context.Context, prog *program.Program, limits problem
 	}
 	parts := []string{s.Problem.ID, key, checker,
 		fmt.Sprintf("%+v", runLimits(limits)), fmt.Sprint(s.Builder.Runner.Isolation())}
-	b := &Book{memory: m, prog: prog, limits: limits, table: memo.Open(s.Builder.Cache, string(m.use), parts...)}
+	b := &ProgramResults{memory: m, prog: prog, limits: limits, table: memo.Open(s.Builder.Cache, string(m.use), parts...)}
 	b.named = sync.OnceValue(func() *memo.Table {
 		b.hasNamed.Store(true)
 		return memo.Open(s.Builder.Cache, string(m.use), append(parts, prog.Name())...)
@@ -59,88 +59,88 @@ func (m *Memory) Open(ctx context.Context, prog *program.Program, limits problem
 }
 
 // Save writes what is still waiting to be written.
-func (b *Book) Save() {
+func (b *ProgramResults) Save() {
 	b.table.Save()
 	if b.hasNamed.Load() {
 		b.named().Save()
 	}
 }
 
-// Ran returns how many times Judge has run the program.
-func (b *Book) Ran() int { return int(b.ran.Load()) }
+// Runs returns how many times Judge has run the program.
+func (b *ProgramResults) Runs() int { return int(b.ran.Load()) }
 
 // Compiles reports whether the program is known to compile.
-func (b *Book) Compiles() bool { return !b.table.Empty() }
+func (b *ProgramResults) Compiles() bool { return !b.table.Empty() }
 
-// Recall returns the program's result on a test, if one can be trusted.
-func (b *Book) Recall(ctx context.Context, t problem.Test) (Case, bool) {
+// Lookup returns the program's result on a test, if one can be trusted.
+func (b *ProgramResults) Lookup(ctx context.Context, t problem.Test) (result.Case, bool) {
 	content, ok := b.memory.recall(ctx, t)
 	if !ok {
-		return Case{}, false
+		return result.Case{}, false
 	}
 	return b.read(t, content)
 }
 
-func (b *Book) read(t problem.Test, content string) (Case, bool) {
-	var p page
+func (b *ProgramResults) read(t problem.Test, content string) (result.Case, bool) {
+	var p cacheEntry
 	found := b.table.Get(content, &p)
 	if found && p.Program != "" && p.Program != b.prog.Name() {
-		p = page{}
+		p = cacheEntry{}
 		found = b.named().Get(content, &p)
 	}
 	if !found ||
 		p.Machine != "" && p.Machine != b.memory.machine ||
 		p.Hidden && !b.hidden(t) {
-		return Case{}, false
+		return result.Case{}, false
 	}
 	return b.place(p.Case, t), true
 }
 
 // Judge returns the program's result on a test, and builds and runs it unless
 // that is known. As with Test, a JE is the error, and so is never remembered.
-func (b *Book) Judge(ctx context.Context, t problem.Test) (Case, error) {
-	if c, ok := b.Recall(ctx, t); ok {
+func (b *ProgramResults) Judge(ctx context.Context, t problem.Test) (result.Case, error) {
+	if c, ok := b.Lookup(ctx, t); ok {
 		return c, nil
 	}
 	input, answer, content, err := b.memory.load(ctx, t)
 	if err != nil {
-		return Case{}, err
+		return result.Case{}, err
 	}
 	if c, ok := b.read(t, content); ok {
 		return c, nil
 	}
 	if err := b.prog.Build(ctx); err != nil {
-		return Case{}, err
+		return result.Case{}, err
 	}
 	b.ran.Add(1)
 	c, err := Test(ctx, b.memory.suite, b.prog, b.limits, input, answer)
 	if err != nil {
-		return Case{}, err
+		return result.Case{}, err
 	}
 	if err := ctx.Err(); err != nil {
-		return Case{}, err
+		return result.Case{}, err
 	}
 	return b.place(b.write(c, t, content), t), nil
 }
 
 // Forget drops a result, so that the next judge measures it again.
-func (b *Book) Forget(ctx context.Context, t problem.Test) {
+func (b *ProgramResults) Forget(ctx context.Context, t problem.Test) {
 	if content, ok := b.memory.recall(ctx, t); ok {
 		b.table.Forget(content)
 	}
 }
 
-func (b *Book) hidden(t problem.Test) bool {
+func (b *ProgramResults) hidden(t problem.Test) bool {
 	return b.memory.use == ForGrading && b.memory.suite.Problem.Group(t.Group).Hidden
 }
 
 // write remembers a case, and returns what it kept.
-func (b *Book) write(c Case, t problem.Test, content string) Case {
-	p := page{Case: c, Hidden: b.hidden(t)}
+func (b *ProgramResults) write(c result.Case, t problem.Test, content string) result.Case {
+	p := cacheEntry{Case: c, Hidden: b.hidden(t)}
 	if p.Hidden {
 		p.Message = ""
 	}
-	if limitsOf(b.limits).marginal(c) {
+	if limitsOf(b.limits).Marginal(c) {
 		p.Machine = b.memory.machine
 	}
 	switch {
@@ -155,7 +155,7 @@ func (b *Book) write(c Case, t problem.Test, content string) Case {
 }
 
 // place makes a remembered case that of t, which may share its content with others.
-func (b *Book) place(c Case, t problem.Test) Case {
+func (b *ProgramResults) place(c result.Case, t problem.Test) result.Case {
 	c.Name, c.Group = t.Name, t.Group
 	if b.hidden(t) {
 		c.Message, c.Failure = "", nil
@@ -167,12 +167,3 @@ func (b *Book) place(c Case, t problem.Test) Case {
 	}
 	return c
 }
-
-// marginal reports whether a machine of another speed, or one that counts memory
-// in another way, might give another verdict.
-func (l Limits) marginal(c Case) bool {
-	return c.Verdict == TLE || c.Verdict == MLE || c.CPU > l.CPU/3 || c.Wall > l.Wall/3 || c.MemoryKiB > l.MemoryKiB/4*3
-}
-
-// Marginal reports whether another machine might give any of the tests another verdict.
-func (r *Result) Marginal() bool { return slices.ContainsFunc(r.Cases, r.Limits.marginal) }

@@ -8,9 +8,10 @@ import (
 	"math"
 	"strings"
 
-	"github.com/judge/judge/internal/display"
-	"github.com/judge/judge/internal/protocol"
-	"github.com/judge/judge/internal/suite"
+	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/grade/protocol"
+	"github.com/judge/judge/internal/grade/suite"
+	"github.com/judge/judge/internal/result"
 )
 
 // messageBytes bounds the part of a tool's words that goes into Case.Message.
@@ -19,21 +20,21 @@ const messageBytes = 240
 // Check judges any output by the problem's checker, built-in or its own. The
 // verdict is AC or WA, and an error is the checker's failure. In an interactive
 // problem the output stands for what the interactor writes for the checker.
-func Check(ctx context.Context, s *suite.Suite, input, answer, output suite.Data) (Case, error) {
+func Check(ctx context.Context, s *suite.Suite, input, answer, output suite.Data) (result.Case, error) {
 	if p := s.Problem; p.Interactor != nil && !p.ChecksLog() {
-		return Case{}, fmt.Errorf("problem %q is interactive, so there is no output to check", p.ID)
+		return result.Case{}, fmt.Errorf("problem %q is interactive, so there is no output to check", p.ID)
 	}
 	t, err := openTrial(ctx, s, input, answer)
 	if err != nil {
-		return Case{}, err
+		return result.Case{}, err
 	}
 	defer t.close()
 	got, release, err := output.Section(ctx)
 	if err != nil {
-		return Case{}, err
+		return result.Case{}, err
 	}
 	defer release()
-	var c Case
+	var c result.Case
 	err = t.check(ctx, &c, got)
 	return c, err
 }
@@ -60,12 +61,12 @@ func openTrial(ctx context.Context, s *suite.Suite, input, answer suite.Data) (*
 }
 
 // failure shows the start of each text.
-func (t *trial) failure(output *io.SectionReader) *Failure {
-	return &Failure{Input: head(t.input), Expected: head(t.answer), Got: head(output)}
+func (t *trial) failure(output *io.SectionReader) *result.Failure {
+	return &result.Failure{Input: head(t.input), Expected: head(t.answer), Got: head(output)}
 }
 
 // check gives c the verdict of an output.
-func (t *trial) check(ctx context.Context, c *Case, output *io.SectionReader) error {
+func (t *trial) check(ctx context.Context, c *result.Case, output *io.SectionReader) error {
 	tools, err := t.suite.Checkers(ctx, t.data)
 	if err != nil {
 		return err
@@ -73,7 +74,7 @@ func (t *trial) check(ctx context.Context, c *Case, output *io.SectionReader) er
 	if tools == nil {
 		return t.compare(c, output)
 	}
-	var worst protocol.Ruling
+	var worst protocol.CheckResult
 	for i, tool := range tools {
 		ruling, err := tool.Check(ctx, t.input, t.answer, output)
 		if err != nil {
@@ -89,11 +90,11 @@ func (t *trial) check(ctx context.Context, c *Case, output *io.SectionReader) er
 	if !worst.Accepted() {
 		c.Failure = t.failure(output)
 	}
-	c.rule("checker", worst)
+	applyCheck(c, "checker", worst)
 	return nil
 }
 
-func (t *trial) compare(c *Case, output *io.SectionReader) error {
+func (t *trial) compare(c *result.Case, output *io.SectionReader) error {
 	diff, err := t.suite.Comparison(t.data).Check(io.NewSectionReader(t.answer, 0, t.answer.Size()), output)
 	if err == nil && diff == nil && t.suite.Problem.Checker.SameGaps {
 		diff, err = compareGaps(t.answer, output)
@@ -101,25 +102,25 @@ func (t *trial) compare(c *Case, output *io.SectionReader) error {
 	if err != nil {
 		return fmt.Errorf("cannot check the output: %w", err)
 	}
-	if c.Verdict = AC; diff != nil {
-		c.Verdict, c.Message = WA, diff.Message
-		c.Failure = &Failure{Input: head(t.input), Expected: around(t.answer, diff.Answer), Got: around(output, diff.Output)}
+	if c.Verdict = result.AC; diff != nil {
+		c.Verdict, c.Message = result.WA, diff.Message
+		c.Failure = &result.Failure{Input: head(t.input), Expected: around(t.answer, diff.Answer), Got: around(output, diff.Output)}
 	}
 	return nil
 }
 
 // rule gives c the verdict of a tool. Unless that accepts, c must have a Failure.
-func (c *Case) rule(role string, r protocol.Ruling) {
+func applyCheck(c *result.Case, role string, r protocol.CheckResult) {
 	line, _, _ := strings.Cut(r.Message, "\n")
 	shown := display.Head([]byte(strings.TrimSpace(line)), messageBytes)
-	c.Verdict, c.Message, c.Credit = AC, display.Escape(string(shown)), 0
+	c.Verdict, c.Message, c.Credit = result.AC, display.Escape(string(shown)), 0
 	if len(shown) < len(strings.TrimSpace(line)) {
 		c.Message += "…"
 	}
 	if r.Accepted() {
 		return
 	}
-	c.Verdict, c.Credit = WA, r.Credit
+	c.Verdict, c.Credit = result.WA, r.Credit
 	if len(shown) < len(r.Message) {
 		c.Failure.Feedback = head(io.NewSectionReader(strings.NewReader(r.Message), 0, int64(len(r.Message))))
 	}

@@ -5,9 +5,9 @@ import (
 	"testing"
 
 	"github.com/judge/judge/checker"
+	"github.com/judge/judge/internal/grade/suite"
+	st "github.com/judge/judge/internal/grade/suite/suitetest"
 	"github.com/judge/judge/internal/problem"
-	"github.com/judge/judge/internal/suite"
-	st "github.com/judge/judge/internal/suite/suitetest"
 )
 
 func TestATestsOwnRules(t *testing.T) {
@@ -34,7 +34,7 @@ func TestATestsOwnRules(t *testing.T) {
 			input, answer, err := s.Load(t.Context(), test)
 			st.Must(t, err)
 			c, err := Check(t.Context(), s, input, answer, suite.Bytes([]byte("YES")))
-			if err != nil || c.earned() != want[i] {
+			if err != nil || c.Earned() != want[i] {
 				t.Errorf("got %+v, %v; want a share of %v", c, err, want[i])
 			}
 		}

@@ -7,8 +7,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/judge/judge/checker"
-	"github.com/judge/judge/internal/display"
-	"github.com/judge/judge/internal/suite/spool"
+	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/base/spool"
+	"github.com/judge/judge/internal/result"
 )
 
 const (
@@ -24,18 +25,18 @@ func read(r *io.SectionReader, offset, n int64) []byte {
 	return buf[:got]
 }
 
-func head(r *io.SectionReader) Excerpt {
+func head(r *io.SectionReader) result.Excerpt {
 	text := display.Head(read(r, 0, headBytes+utf8.UTFMax), headBytes)
-	return Excerpt{Text: validText(text), Size: r.Size(), After: r.Size() - int64(len(text))}
+	return result.Excerpt{Text: validText(text), Size: r.Size(), After: r.Size() - int64(len(text))}
 }
 
-func tail(t *spool.Tail) Excerpt {
+func tail(t *spool.Tail) result.Excerpt {
 	text := t.Bytes()
-	return Excerpt{Text: validText(text), Size: t.Size(), Before: t.Size() - int64(len(text))}
+	return result.Excerpt{Text: validText(text), Size: t.Size(), Before: t.Size() - int64(len(text))}
 }
 
 // around returns the lines about a position, and marks the character there.
-func around(r *io.SectionReader, at checker.Position) Excerpt {
+func around(r *io.SectionReader, at checker.Position) result.Excerpt {
 	const reach = contextBytes + 2*utf8.UTFMax
 	offset := max(0, at.Offset-reach)
 	window := read(r, offset, 2*reach)
@@ -53,12 +54,12 @@ func around(r *io.SectionReader, at checker.Position) Excerpt {
 		before, midLine = rest, false
 	}
 	lead := validText(before)
-	return Excerpt{
+	return result.Excerpt{
 		Text:   lead + validText(after),
 		Size:   r.Size(),
 		Before: mark - int64(len(before)),
 		After:  r.Size() - mark - int64(len(after)),
-		Mark:   &Mark{Index: len(lead), Line: at.Line, MidLine: midLine},
+		Mark:   &result.Mark{Index: len(lead), Line: at.Line, MidLine: midLine},
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/judge/judge/checker"
+	"github.com/judge/judge/internal/result"
 )
 
 func section(s string) *io.SectionReader {
@@ -20,14 +21,14 @@ func TestAround(t *testing.T) {
 	for _, tc := range []struct {
 		name, text string
 		offset     int64
-		want       Excerpt
+		want       result.Excerpt
 	}{
-		{"empty", "", 0, Excerpt{Mark: &Mark{}}},
-		{"at the end", "1 2", 3, Excerpt{Text: "1 2", Size: 3, Mark: &Mark{Index: 3}}},
-		{"three lines before", "1\n2\n3\n4\n5 6\n", 10, Excerpt{Text: "2\n3\n4\n5 6\n", Size: 12, Before: 2, Mark: &Mark{Index: 8}}},
-		{"after a long line", hangul + "\nx", 3001, Excerpt{Text: "x", Size: 3002, Before: 3001, Mark: &Mark{}}},
-		{"inside a character", hangul, 1502, Excerpt{Text: hangul[:798], Size: 3000, Before: 1101, After: 1101, Mark: &Mark{Index: 399, MidLine: true}}},
-		{"invalid bytes", "\xffa\xfe", 2, Excerpt{Text: `\xffa\xfe`, Size: 3, Mark: &Mark{Index: 5}}},
+		{"empty", "", 0, result.Excerpt{Mark: &result.Mark{}}},
+		{"at the end", "1 2", 3, result.Excerpt{Text: "1 2", Size: 3, Mark: &result.Mark{Index: 3}}},
+		{"three lines before", "1\n2\n3\n4\n5 6\n", 10, result.Excerpt{Text: "2\n3\n4\n5 6\n", Size: 12, Before: 2, Mark: &result.Mark{Index: 8}}},
+		{"after a long line", hangul + "\nx", 3001, result.Excerpt{Text: "x", Size: 3002, Before: 3001, Mark: &result.Mark{}}},
+		{"inside a character", hangul, 1502, result.Excerpt{Text: hangul[:798], Size: 3000, Before: 1101, After: 1101, Mark: &result.Mark{Index: 399, MidLine: true}}},
+		{"invalid bytes", "\xffa\xfe", 2, result.Excerpt{Text: `\xffa\xfe`, Size: 3, Mark: &result.Mark{Index: 5}}},
 	} {
 		if diff := cmp.Diff(tc.want, around(section(tc.text), checker.Position{Offset: tc.offset})); diff != "" {
 			t.Errorf("%s:\n%s", tc.name, diff)
@@ -43,7 +44,7 @@ func FuzzExcerptsAreTruePieces(f *testing.F) {
 		text := strings.Repeat(unit, int(count%1000))
 		at := int64(offset % uint(len(text)+1))
 		marked := around(section(text), checker.Position{Offset: at})
-		for _, e := range []Excerpt{marked, head(section(text))} {
+		for _, e := range []result.Excerpt{marked, head(section(text))} {
 			piece := text[e.Before : e.Size-e.After]
 			if e.Text != validText([]byte(piece)) || !utf8.ValidString(e.Text) || len(piece) > headBytes {
 				t.Fatalf("%+v is not the piece %q", e, piece)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/result"
 )
 
 // runFirst judges the test that Options.First names, and leaves its result for the
@@ -19,7 +20,7 @@ func (s *schedule) runFirst(ctx context.Context, tests []problem.Test, o Options
 	if ctx.Err() == nil && o.FirstDone != nil {
 		o.FirstDone(c)
 	}
-	s.judge = func(ctx context.Context, at int) Case {
+	s.judge = func(ctx context.Context, at int) result.Case {
 		if at == first {
 			return c
 		}

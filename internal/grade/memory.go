@@ -4,12 +4,12 @@ import (
 	"context"
 	"sync"
 
-	"github.com/judge/judge/internal/memo"
+	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/problem"
-	"github.com/judge/judge/internal/suite"
+	"github.com/judge/judge/internal/program/memo"
 )
 
-// A Memory remembers what programs did on the tests of one suite. It is safe for
+// A ResultCache remembers what programs did on the tests of one suite. It is safe for
 // concurrent use, and one should serve all programs.
 //
 // Each program has one record, a Book, under its key, its limits, the checker and
@@ -17,7 +17,7 @@ import (
 // the answer, so a test that is renamed, or made by an edited generator, is still
 // known. That content is in turn remembered by what makes it, so a hit needs
 // neither a build nor the test itself.
-type Memory struct {
+type ResultCache struct {
 	suite    *suite.Suite
 	use      Use
 	machine  string
@@ -39,17 +39,17 @@ const (
 	ForVerifying Use = "verified"
 )
 
-// NewMemory opens the memory of s. Call Save when the work is done.
-func NewMemory(s *suite.Suite, use Use) *Memory {
-	return &Memory{suite: s, use: use, machine: memo.Machine(), contents: memo.Open(s.Builder.Cache, string(use), "contents", s.Problem.ID)}
+// NewResultCache opens the memory of s. Call Save when the work is done.
+func NewResultCache(s *suite.Suite, use Use) *ResultCache {
+	return &ResultCache{suite: s, use: use, machine: memo.Machine(), contents: memo.Open(s.Builder.Cache, string(use), "contents", s.Problem.ID)}
 }
 
 // Save writes what is still waiting to be written.
-func (m *Memory) Save() { m.contents.Save() }
+func (m *ResultCache) Save() { m.contents.Save() }
 
 // Content returns a key for the content of a test's input and answer, making
 // them only if what makes them is new.
-func (m *Memory) Content(ctx context.Context, t problem.Test) (string, error) {
+func (m *ResultCache) Content(ctx context.Context, t problem.Test) (string, error) {
 	if content, ok := m.recall(ctx, t); ok {
 		return content, nil
 	}
@@ -57,7 +57,7 @@ func (m *Memory) Content(ctx context.Context, t problem.Test) (string, error) {
 	return content, err
 }
 
-func (m *Memory) recipe(ctx context.Context, t problem.Test) (string, error) {
+func (m *ResultCache) recipe(ctx context.Context, t problem.Test) (string, error) {
 	input, err := m.suite.InputKey(ctx, t)
 	if err != nil {
 		return "", err
@@ -66,7 +66,7 @@ func (m *Memory) recipe(ctx context.Context, t problem.Test) (string, error) {
 	return memo.Key(input, answer, suite.RulesKey(t)), err
 }
 
-func (m *Memory) recall(ctx context.Context, t problem.Test) (content string, ok bool) {
+func (m *ResultCache) recall(ctx context.Context, t problem.Test) (content string, ok bool) {
 	if known, ok := m.known.Load(t.Name); ok {
 		return known.(string), true
 	}
@@ -79,7 +79,7 @@ func (m *Memory) recall(ctx context.Context, t problem.Test) (content string, ok
 
 // load goes by the data itself, not by what was recalled: a generator that reads
 // the clock may have made other data since.
-func (m *Memory) load(ctx context.Context, t problem.Test) (input, answer suite.Data, content string, err error) {
+func (m *ResultCache) load(ctx context.Context, t problem.Test) (input, answer suite.Data, content string, err error) {
 	if input, answer, err = m.suite.Load(ctx, t); err != nil {
 		return input, answer, "", err
 	}

@@ -9,9 +9,10 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/judge/judge/internal/grade/suite"
+	st "github.com/judge/judge/internal/grade/suite/suitetest"
 	"github.com/judge/judge/internal/program"
-	"github.com/judge/judge/internal/suite"
-	st "github.com/judge/judge/internal/suite/suitetest"
+	"github.com/judge/judge/internal/result"
 )
 
 // A regrader grades as separate calls of the judge would, on one cache.
@@ -31,18 +32,18 @@ func newRegrader(t *testing.T, more st.Files) *regrader {
 	return g
 }
 
-func (g *regrader) grade(source string, o Options) *Result {
+func (g *regrader) grade(source string, o Options) *result.Result {
 	g.Helper()
 	p := st.Problem(g, g.files)
 	p.ID, p.Origin = "sum", "sum"
 	s := suite.New(p, g.builder)
-	o.Memory = NewMemory(s, ForGrading)
-	o.Memory.machine = g.machine + "host"
-	defer o.Memory.Save()
+	o.Cache = NewResultCache(s, ForGrading)
+	o.Cache.machine = g.machine + "host"
+	defer o.Cache.Save()
 	return mustRun(g.T, s, st.Program(g, g.builder, "sol.sh", source), o)
 }
 
-func (g *regrader) want(why string, r *Result, verdict Verdict, cached bool) {
+func (g *regrader) want(why string, r *result.Result, verdict result.Verdict, cached bool) {
 	g.Helper()
 	if r.Verdict != verdict || r.Cached != cached {
 		g.Errorf("%s: %s, cached %t; want %s, cached %t", why, r.Verdict, r.Cached, verdict, cached)
@@ -53,7 +54,7 @@ func TestAHitNeedsNothingButTheResults(t *testing.T) {
 	g := newRegrader(t, nil)
 	const fails = st.Sh + "echo 3"
 	first := g.grade(fails, Options{Jobs: 4})
-	g.want("cold", first, WA, false)
+	g.want("cold", first, result.WA, false)
 	folders := func() (others []string) {
 		entries, err := os.ReadDir(g.builder.Cache.Root())
 		st.Must(t, err)
@@ -80,17 +81,17 @@ func TestOnlyWhatChangedRuns(t *testing.T) {
 	g.files["tests/2.in"] = "5 5\n"
 	g.files["gen.sh"] += " # the same tests"
 	after := g.grade(sum, Options{})
-	g.want("a new test", after, AC, false)
+	g.want("a new test", after, result.AC, false)
 	// No two runs take the same microseconds.
 	if diff := cmp.Diff(first.Cases, append(after.Cases[:1], after.Cases[2:]...)); diff != "" {
 		t.Errorf("old tests ran again:\n%s", diff)
 	}
-	g.want("a repeat", g.grade(sum, Options{}), AC, true)
-	g.want("another limit", g.grade(sum, Options{MemoryLimit: 99 << 20}), AC, false)
+	g.want("a repeat", g.grade(sum, Options{}), result.AC, true)
+	g.want("another limit", g.grade(sum, Options{MemoryLimit: 99 << 20}), result.AC, false)
 	g.files["tests/1.ans"] = "3.0\n"
-	g.want("another answer", g.grade(sum, Options{}), WA, false)
+	g.want("another answer", g.grade(sum, Options{}), result.WA, false)
 	g.files["problem.toml"] += "[checker]\nkind = 'floats'\n"
-	g.want("another checker", g.grade(sum, Options{}), AC, false)
+	g.want("another checker", g.grade(sum, Options{}), result.AC, false)
 }
 
 func TestTimeOutsStayOnTheirMachine(t *testing.T) {
@@ -99,24 +100,24 @@ func TestTimeOutsStayOnTheirMachine(t *testing.T) {
 	short := Options{TimeLimit: 50e6}
 	g.grade(sum, Options{})
 	g.grade(spins, short)
-	g.want("here", g.grade(spins, short), TLE, true)
+	g.want("here", g.grade(spins, short), result.TLE, true)
 	g.machine = "another "
-	g.want("elsewhere", g.grade(spins, short), TLE, false)
-	g.want("a quick program elsewhere", g.grade(sum, Options{}), AC, true)
+	g.want("elsewhere", g.grade(spins, short), result.TLE, false)
+	g.want("a quick program elsewhere", g.grade(sum, Options{}), result.AC, true)
 }
 
 func TestAJudgeErrorIsNotRemembered(t *testing.T) {
 	g := newRegrader(t, st.Files{"check.sh": st.Sh + "exit 9"})
 	g.files["problem.toml"] += "[checker]\nkind = 'icpc'\nprogram = 'check.sh'\n"
 	for range 2 {
-		g.want("a broken checker", g.grade(sum, Options{}), JE, false)
+		g.want("a broken checker", g.grade(sum, Options{}), result.JE, false)
 	}
 }
 
 func TestResultsHoldNothingHidden(t *testing.T) {
 	g := newRegrader(t, st.Files{"tests/secret/1.in": "7654321 1000000\n"})
 	g.files["problem.toml"] += "[[group]]\nname = 'secret'\nhidden = true\n"
-	g.want("cold", g.grade(st.Sh+"cat", Options{All: true}), WA, false)
+	g.want("cold", g.grade(st.Sh+"cat", Options{All: true}), result.WA, false)
 	records, _ := filepath.Glob(filepath.Join(g.builder.Cache.Root(), string(ForGrading), "*"))
 	var all []byte
 	for _, record := range records {

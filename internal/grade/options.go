@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/result"
 )
 
 // Options adjust a Run. The zero value judges as the problem says.
@@ -26,7 +27,7 @@ type Options struct {
 	// First names a test to run before the others, if it is selected, and FirstDone
 	// is told its outcome at once. Neither changes the Result.
 	First     string
-	FirstDone func(Case)
+	FirstDone func(result.Case)
 
 	// TimeLimit and MemoryLimit replace the problem's, allowances included.
 	TimeLimit   time.Duration
@@ -35,9 +36,9 @@ type Options struct {
 	// Digest fills in Result.Suite, which takes a look at every stored test.
 	Digest bool
 
-	// Memory, if set, is the suite's. Tests whose results it holds are not run, and
+	// Cache, if set, is the suite's. Tests whose results it holds are not run, and
 	// if that is all that matter, nothing is built or generated.
-	Memory *Memory
+	Cache *ResultCache
 
 	// Progress is called before the program is built, after that, and then for
 	// each selected test, in judging order. Calls never overlap, and judging
@@ -48,9 +49,9 @@ type Options struct {
 // Progress tells how far a Run has come.
 type Progress struct {
 	Building    bool
-	Tools       bool  // with Building: the program is built, but not yet the checker or the interactor
-	Done, Total int   // selected tests
-	Case        *Case // the test that has just been settled, if any; it may be skipped
+	Tools       bool         // with Building: the program is built, but not yet the checker or the interactor
+	Done, Total int          // selected tests
+	Case        *result.Case // the test that has just been settled, if any; it may be skipped
 }
 
 // ownJobs returns how many jobs need no token.

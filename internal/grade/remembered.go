@@ -5,29 +5,30 @@ import (
 
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/program"
+	"github.com/judge/judge/internal/result"
 )
 
 // This file holds what Run does with a Book.
 
 // book returns prog's book, or nil. What keeps one from opening, such as a missing
 // compiler, Run meets again and reports in its usual way.
-func (o Options) book(ctx context.Context, prog *program.Program, limits problem.Limits) *Book {
-	if o.Memory == nil {
+func (o Options) book(ctx context.Context, prog *program.Program, limits problem.Limits) *ProgramResults {
+	if o.Cache == nil {
 		return nil
 	}
-	b, _ := o.Memory.Open(ctx, prog, limits)
+	b, _ := o.Cache.Open(ctx, prog, limits)
 	return b
 }
 
 // unknown returns the selected tests that may have to run. It tells the tally of
 // the failures that are known, so that no job starts a test that they make moot.
-func (b *Book) unknown(ctx context.Context, tally *tally, selected []int, all bool) (unknown []int) {
-	b.recalled = make(map[string]Case, len(selected))
+func (b *ProgramResults) unknown(ctx context.Context, tally *tally, selected []int, all bool) (unknown []int) {
+	b.recalled = make(map[string]result.Case, len(selected))
 	for _, at := range selected {
 		if !all && tally.moot(at) {
 			continue
 		}
-		c, ok := b.Recall(ctx, tally.tests[at])
+		c, ok := b.Lookup(ctx, tally.tests[at])
 		if !ok {
 			unknown = append(unknown, at)
 			continue
@@ -40,7 +41,7 @@ func (b *Book) unknown(ctx context.Context, tally *tally, selected []int, all bo
 }
 
 // verdict is Judge with a JE for an error.
-func (b *Book) verdict(ctx context.Context, t problem.Test) Case {
+func (b *ProgramResults) verdict(ctx context.Context, t problem.Test) result.Case {
 	if c, ok := b.recalled[t.Name]; ok {
 		return c
 	}
@@ -52,7 +53,7 @@ func (b *Book) verdict(ctx context.Context, t problem.Test) Case {
 }
 
 // transcribe gives a failure its dialogue, and remembers that too.
-func (b *Book) transcribe(ctx context.Context, t problem.Test, c *Case) {
+func (b *ProgramResults) transcribe(ctx context.Context, t problem.Test, c *result.Case) {
 	if c.Failure.Dialogue != nil {
 		return
 	}

@@ -10,11 +10,12 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/judge/judge/internal/cache"
+	"github.com/judge/judge/internal/base/units"
+	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/program"
-	"github.com/judge/judge/internal/suite"
-	"github.com/judge/judge/internal/units"
+	"github.com/judge/judge/internal/program/cache"
+	"github.com/judge/judge/internal/result"
 )
 
 // Run builds prog and judges it on the tests of s.
@@ -23,7 +24,7 @@ import (
 // program's compiler is missing, ctx has ended, or Options.Test matches nothing
 // ([NoMatchError]). A fault on the way to one test's verdict is that test's JE,
 // and without Options.All it ends the run.
-func Run(ctx context.Context, s *suite.Suite, prog *program.Program, o Options) (*Result, error) {
+func Run(ctx context.Context, s *suite.Suite, prog *program.Program, o Options) (*result.Result, error) {
 	p := s.Problem
 	if err := s.Check(); err != nil {
 		return nil, err
@@ -70,7 +71,7 @@ func Run(ctx context.Context, s *suite.Suite, prog *program.Program, o Options) 
 		if !r.Cached {
 			book.rememberCompileError(ctx, compile)
 		}
-		r.Verdict, r.CompileOutput, r.CompileLimit = CE, validText([]byte(compile.Output)), compile.Limit
+		r.Verdict, r.CompileOutput, r.CompileLimit = result.CE, validText([]byte(compile.Output)), compile.Limit
 		score(r, p, nil)
 		return r, nil
 	}
@@ -86,7 +87,7 @@ func Run(ctx context.Context, s *suite.Suite, prog *program.Program, o Options) 
 	plan := &schedule{
 		tally: tally, selected: selected, cases: r.Cases, spare: o.Spare,
 		all: o.All && unbuilt == nil, // one JE says it all
-		judge: func(ctx context.Context, at int) Case {
+		judge: func(ctx context.Context, at int) result.Case {
 			if unbuilt != nil {
 				return fault(p.Tests[at], unbuilt)
 			}
@@ -95,11 +96,11 @@ func Run(ctx context.Context, s *suite.Suite, prog *program.Program, o Options) 
 			}
 			return judge(ctx, s, prog, limits, p.Tests[at])
 		},
-		settle: func(done int, c *Case) { o.Progress(Progress{Done: done, Total: len(selected), Case: c}) },
+		settle: func(done int, c *result.Case) { o.Progress(Progress{Done: done, Total: len(selected), Case: c}) },
 	}
 	plan.runFirst(ctx, p.Tests, o)
 	plan.run(ctx, o.Jobs)
-	if at := slices.IndexFunc(r.Cases, func(c Case) bool { return c.Verdict.Failed() }); at >= 0 && p.Interactor != nil && r.Cases[at].Failure != nil {
+	if at := slices.IndexFunc(r.Cases, func(c result.Case) bool { return c.Verdict.Failed() }); at >= 0 && p.Interactor != nil && r.Cases[at].Failure != nil {
 		if book != nil {
 			book.transcribe(ctx, p.Tests[at], &r.Cases[at])
 		} else if input, answer, err := s.Load(ctx, p.Tests[at]); err == nil {
@@ -109,7 +110,7 @@ func Run(ctx context.Context, s *suite.Suite, prog *program.Program, o Options) 
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	r.Verdict = AC
+	r.Verdict = result.AC
 	if c := r.FirstFailure(); c != nil {
 		r.Verdict, r.Note = c.Verdict, note(r, prog)
 	}
@@ -119,36 +120,36 @@ func Run(ctx context.Context, s *suite.Suite, prog *program.Program, o Options) 
 
 // Unjudged returns the result of a program that never reached a test, with the
 // given verdict and no points.
-func Unjudged(s *suite.Suite, lang string, o Options, v Verdict) *Result {
+func Unjudged(s *suite.Suite, lang string, o Options, v result.Verdict) *result.Result {
 	r := newResult(s, lang, o.Limits(s.Problem, lang))
 	r.Verdict = v
 	score(r, s.Problem, nil)
 	return r
 }
 
-func newResult(s *suite.Suite, lang string, limits problem.Limits) *Result {
+func newResult(s *suite.Suite, lang string, limits problem.Limits) *result.Result {
 	p := s.Problem
-	r := &Result{
-		Schema:   Schema,
+	r := &result.Result{
+		Schema:   result.Schema,
 		Problem:  validText([]byte(p.ID)),
 		Origin:   validText([]byte(p.Origin)),
 		Language: lang,
 		Limits:   limitsOf(limits),
-		Cases:    make([]Case, len(p.Tests)),
+		Cases:    make([]result.Case, len(p.Tests)),
 	}
 	if runner := s.Builder.Runner; runner != nil { // a judge that only hands out work has none
 		r.Isolation = string(runner.Isolation())
 	}
 	for i, t := range p.Tests {
-		r.Cases[i] = Case{Name: t.Name, Group: t.Group, Verdict: Skip}
+		r.Cases[i] = result.Case{Name: t.Name, Group: t.Group, Verdict: result.Skip}
 	}
 	return r
 }
 
-func limitsOf(limits problem.Limits) Limits {
-	return Limits{
-		CPU:       millis(limits.Time),
-		Wall:      millis(runLimits(limits).Wall),
+func limitsOf(limits problem.Limits) result.Limits {
+	return result.Limits{
+		CPU:       result.MillisOf(limits.Time),
+		Wall:      result.MillisOf(runLimits(limits).Wall),
 		MemoryKiB: limits.Memory / units.KiB,
 		OutputKiB: limits.Output / units.KiB,
 	}
@@ -184,8 +185,8 @@ func build(ctx context.Context, s *suite.Suite, prog *program.Program, selected 
 }
 
 // judge gives the verdict of one of the suite's tests.
-func judge(ctx context.Context, s *suite.Suite, prog *program.Program, limits problem.Limits, t problem.Test) Case {
-	var c Case
+func judge(ctx context.Context, s *suite.Suite, prog *program.Program, limits problem.Limits, t problem.Test) result.Case {
+	var c result.Case
 	input, answer, err := s.Load(ctx, t)
 	if err == nil {
 		c, err = Test(ctx, s, prog, limits, input, answer)
@@ -200,6 +201,6 @@ func judge(ctx context.Context, s *suite.Suite, prog *program.Program, limits pr
 	return c
 }
 
-func fault(t problem.Test, err error) Case {
-	return Case{Name: t.Name, Group: t.Group, Verdict: JE, Message: validText([]byte(err.Error()))}
+func fault(t problem.Test, err error) result.Case {
+	return result.Case{Name: t.Name, Group: t.Group, Verdict: result.JE, Message: validText([]byte(err.Error()))}
 }

@@ -15,11 +15,12 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/judge/judge/internal/base/testenv"
+	"github.com/judge/judge/internal/grade/suite"
+	st "github.com/judge/judge/internal/grade/suite/suitetest"
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/program"
-	"github.com/judge/judge/internal/suite"
-	st "github.com/judge/judge/internal/suite/suitetest"
-	"github.com/judge/judge/internal/testenv"
+	"github.com/judge/judge/internal/result"
 )
 
 const sum = st.Sh + "read a b; echo $((a + b))"
@@ -32,7 +33,7 @@ func sumProblem(t *testing.T, config string) *problem.Problem {
 	})
 }
 
-func mustRun(t *testing.T, s *suite.Suite, prog *program.Program, o Options) *Result {
+func mustRun(t *testing.T, s *suite.Suite, prog *program.Program, o Options) *result.Result {
 	t.Helper()
 	r, err := Run(t.Context(), s, prog, o)
 	st.Must(t, err)
@@ -48,30 +49,30 @@ func TestVerdicts(t *testing.T) {
 	}
 	for _, tc := range []struct {
 		name, source string
-		verdict      Verdict
+		verdict      result.Verdict
 		message      string
 		limit        time.Duration
 	}{
-		{"right.sh", sum, AC, "", 0},
-		{"blanks.sh", st.Sh + `read a b; printf ' %s \r\n\n' $((a + b))`, AC, "", 0},
-		{"spills.c", c(`int a,b; scanf("%d%d",&a,&b); printf("%1000000d",a+b);`), AC, "", 0},
-		{"wrong.sh", st.Sh + "echo 5", WA, `expected "3", found "5"`, 0},
-		{"silent.sh", st.Sh, WA, `"3"`, 0},
-		{"exit.sh", sum + "; exit 7", RE, "exit code 7", 0},
-		{"segv.c", c(`*(volatile int*)8 = 1;`), RE, "segmentation fault (SIGSEGV): likely", 0},
-		{"abort.c", c(`abort();`), RE, "SIGABRT", 0},
-		{"spin.c", c(`for(;;) big[0]++;`), TLE, "time limit of 50 ms", 50 * time.Millisecond},
-		{"sleep.c", c(`sleep(20);`), TLE, "wall limit of 1.3 s", 100 * time.Millisecond},
-		{"fill.c", c(`for(int i=0;i<sizeof big;i+=4096) big[i]=1;`), MLE, "memory limit of 32 MiB", 0},
-		{"flood.c", c(`for(int i=0;i<1000;i++) printf("%9999d",i);`), OLE, "output limit of 2 MiB", 0},
-		{"debug.c", c(`for(int i=0;i<1000;i++) fprintf(stderr,"%9999d",i);`), OLE, "on stderr", 0},
+		{"right.sh", sum, result.AC, "", 0},
+		{"blanks.sh", st.Sh + `read a b; printf ' %s \r\n\n' $((a + b))`, result.AC, "", 0},
+		{"spills.c", c(`int a,b; scanf("%d%d",&a,&b); printf("%1000000d",a+b);`), result.AC, "", 0},
+		{"wrong.sh", st.Sh + "echo 5", result.WA, `expected "3", found "5"`, 0},
+		{"silent.sh", st.Sh, result.WA, `"3"`, 0},
+		{"exit.sh", sum + "; exit 7", result.RE, "exit code 7", 0},
+		{"segv.c", c(`*(volatile int*)8 = 1;`), result.RE, "segmentation fault (SIGSEGV): likely", 0},
+		{"abort.c", c(`abort();`), result.RE, "SIGABRT", 0},
+		{"spin.c", c(`for(;;) big[0]++;`), result.TLE, "time limit of 50 ms", 50 * time.Millisecond},
+		{"sleep.c", c(`sleep(20);`), result.TLE, "wall limit of 1.3 s", 100 * time.Millisecond},
+		{"fill.c", c(`for(int i=0;i<sizeof big;i+=4096) big[i]=1;`), result.MLE, "memory limit of 32 MiB", 0},
+		{"flood.c", c(`for(int i=0;i<1000;i++) printf("%9999d",i);`), result.OLE, "output limit of 2 MiB", 0},
+		{"debug.c", c(`for(int i=0;i<1000;i++) fprintf(stderr,"%9999d",i);`), result.OLE, "on stderr", 0},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			t.Parallel()
 			r := mustRun(t, s, st.Program(t, b, tc.name, tc.source), Options{TimeLimit: tc.limit})
-			want, score := []Verdict{tc.verdict, Skip}, 0.0
-			if tc.verdict == AC {
-				want, score = []Verdict{AC, AC}, 100
+			want, score := []result.Verdict{tc.verdict, result.Skip}, 0.0
+			if tc.verdict == result.AC {
+				want, score = []result.Verdict{result.AC, result.AC}, 100
 			}
 			if r.Verdict != tc.verdict || !slices.Equal(verdictsOf(r), want) || r.Score != score || r.MaxScore != 100 ||
 				!strings.Contains(r.Cases[0].Message, tc.message) {
@@ -85,20 +86,20 @@ func TestFailureShowsWhatHappenedAndSurvivesJSON(t *testing.T) {
 	b := st.Builder(t)
 	prog := st.Program(t, b, "a.sh", st.Sh+`printf '\377\033x\n'; echo oops >&2; read a b; [ $a = 1 ] || exit 9`)
 	r := mustRun(t, suite.New(sumProblem(t, ""), b), prog, Options{All: true, Digest: true})
-	stderr := Excerpt{Text: "oops\n", Size: 5}
-	for i, want := range []*Failure{{
-		Input:    Excerpt{Text: "1 2\n", Size: 4},
-		Expected: Excerpt{Text: "3\n", Size: 2, Mark: &Mark{Line: 1}},
-		Got:      Excerpt{Text: "\\xff\x1bx\n", Size: 4, Mark: &Mark{Line: 1}},
+	stderr := result.Excerpt{Text: "oops\n", Size: 5}
+	for i, want := range []*result.Failure{{
+		Input:    result.Excerpt{Text: "1 2\n", Size: 4},
+		Expected: result.Excerpt{Text: "3\n", Size: 2, Mark: &result.Mark{Line: 1}},
+		Got:      result.Excerpt{Text: "\\xff\x1bx\n", Size: 4, Mark: &result.Mark{Line: 1}},
 		Stderr:   stderr,
 	}, {
-		Input:    Excerpt{Text: "2 2\n", Size: 4},
-		Expected: Excerpt{Text: "4\n", Size: 2},
-		Got:      Excerpt{Text: "\\xff\x1bx\n", Size: 4},
+		Input:    result.Excerpt{Text: "2 2\n", Size: 4},
+		Expected: result.Excerpt{Text: "4\n", Size: 2},
+		Got:      result.Excerpt{Text: "\\xff\x1bx\n", Size: 4},
 		Stderr:   stderr, ExitCode: 9,
 	}} {
 		got := r.Cases[i].Failure
-		if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(Failure{}, "InputPath")); diff != "" {
+		if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(result.Failure{}, "InputPath")); diff != "" {
 			t.Fatal(diff)
 		}
 		if input, err := os.ReadFile(got.InputPath); string(input) != want.Input.Text {
@@ -108,7 +109,7 @@ func TestFailureShowsWhatHappenedAndSurvivesJSON(t *testing.T) {
 
 	doc, err := json.Marshal(r)
 	st.Must(t, err)
-	var back *Result
+	var back *result.Result
 	st.Must(t, json.Unmarshal(doc, &back))
 	if diff := cmp.Diff(r, back); diff != "" {
 		t.Error(diff)
@@ -127,8 +128,8 @@ func TestCompileErrorSkipsEveryTest(t *testing.T) {
 	testenv.Need(t, "gcc")
 	b := st.Builder(t)
 	r := mustRun(t, suite.New(sumProblem(t, ""), b), st.Program(t, b, "a.c", "int main() { return unheard_of; }"), Options{})
-	if r.Verdict != CE || !strings.Contains(r.CompileOutput, "unheard_of") || r.Score != 0 || r.MaxScore != 100 ||
-		!slices.Equal(verdictsOf(r), []Verdict{Skip, Skip}) {
+	if r.Verdict != result.CE || !strings.Contains(r.CompileOutput, "unheard_of") || r.Score != 0 || r.MaxScore != 100 ||
+		!slices.Equal(verdictsOf(r), []result.Verdict{result.Skip, result.Skip}) {
 		t.Errorf("%+v", r)
 	}
 }
@@ -152,7 +153,7 @@ func TestFaultyReferenceIsOneJE(t *testing.T) {
 			"tests/1.in": "1 2\n", "tests/1.ans": "3\n", "tests/2.in": "1 3\n", "tests/3.in": "1 4\n",
 		})
 		r := mustRun(t, suite.New(p, b), st.Program(t, b, "a.sh", sum), Options{Jobs: 3})
-		if m := r.Cases[1].Message; r.Verdict != JE || !slices.Equal(verdictsOf(r), []Verdict{AC, JE, Skip}) ||
+		if m := r.Cases[1].Message; r.Verdict != result.JE || !slices.Equal(verdictsOf(r), []result.Verdict{result.AC, result.JE, result.Skip}) ||
 			!strings.Contains(m, name) || !strings.Contains(m, "broken") {
 			t.Errorf("%s: %+v", name, r)
 		}
@@ -182,14 +183,14 @@ func TestOptions(t *testing.T) {
 	r := mustRun(t, s, prog, Options{Test: "2", Digest: true, Progress: func(p Progress) {
 		seen = append(seen, fmt.Sprint(p.Building, p.Done, p.Total, p.Case != nil))
 	}})
-	if r.Verdict != AC || !r.Partial || !slices.Equal(verdictsOf(r), []Verdict{Skip, AC}) || r.Limits != (Limits{5000, 16000, 32 << 10, 2 << 10}) {
+	if r.Verdict != result.AC || !r.Partial || !slices.Equal(verdictsOf(r), []result.Verdict{result.Skip, result.AC}) || r.Limits != (result.Limits{CPU: 5000, Wall: 16000, MemoryKiB: 32 << 10, OutputKiB: 2 << 10}) {
 		t.Errorf("%+v", r)
 	}
 	if want := []string{"true 0 1 false", "false 0 1 false", "false 1 1 true"}; !slices.Equal(seen, want) {
 		t.Errorf("progress %q, want %q", seen, want)
 	}
 	other := mustRun(t, s, prog, Options{TimeLimit: 2 * time.Second, MemoryLimit: 64 << 20, Digest: true})
-	if other.Partial || other.Limits != (Limits{2000, 7000, 64 << 10, 2 << 10}) || other.Suite == r.Suite {
+	if other.Partial || other.Limits != (result.Limits{CPU: 2000, Wall: 7000, MemoryKiB: 64 << 10, OutputKiB: 2 << 10}) || other.Suite == r.Suite {
 		t.Errorf("%+v", other)
 	}
 }
@@ -212,8 +213,8 @@ func TestJobsNeverChangeARealResult(t *testing.T) {
 		shape, verdicts := randomProblem(rng)
 		files := st.Files{"problem.toml": "time_limit = 5"}
 		for i := range verdicts {
-			if verdicts[i].Failed() && verdicts[i] != RE {
-				verdicts[i] = WA
+			if verdicts[i].Failed() && verdicts[i] != result.RE {
+				verdicts[i] = result.WA
 			}
 			files[fmt.Sprintf("tests/%d.in", i)] = fmt.Sprintf("%s 0.00%d\n", verdicts[i], rng.IntN(10))
 			files[fmt.Sprintf("tests/%d.ans", i)] = "AC"
@@ -228,7 +229,7 @@ func TestJobsNeverChangeARealResult(t *testing.T) {
 		if want := modelRun(p, verdicts); !slices.Equal(verdictsOf(one), want) {
 			t.Errorf("seed %d: got %v, want %v", seed, verdictsOf(one), want)
 		}
-		if diff := cmp.Diff(one, many, cmpopts.IgnoreFields(Case{}, "CPU", "Wall", "MemoryKiB")); diff != "" {
+		if diff := cmp.Diff(one, many, cmpopts.IgnoreFields(result.Case{}, "CPU", "Wall", "MemoryKiB")); diff != "" {
 			t.Errorf("seed %d:\n%s", seed, diff)
 		}
 	}

@@ -3,6 +3,8 @@ package grade
 import (
 	"context"
 	"sync"
+
+	"github.com/judge/judge/internal/result"
 )
 
 // maxFailures bounds the excerpts in a Result, and so its size.
@@ -14,16 +16,16 @@ type schedule struct {
 	tally    *tally
 	selected []int
 	all      bool
-	judge    func(ctx context.Context, at int) Case
-	settle   func(done int, c *Case) // told of each selected test, in order
-	spare    chan struct{}           // see Options.Spare
-	cases    []Case                  // by position; all skipped at first
+	judge    func(ctx context.Context, at int) result.Case
+	settle   func(done int, c *result.Case) // told of each selected test, in order
+	spare    chan struct{}                  // see Options.Spare
+	cases    []result.Case                  // by position; all skipped at first
 
 	mu       sync.Mutex
 	started  int // counts selected tests, as does settled
 	settled  int
 	running  map[int]context.CancelFunc
-	finished map[int]Case // waiting for their turn to be settled
+	finished map[int]result.Case // waiting for their turn to be settled
 	failures int
 	halted   bool // by a JE, after which no result can be trusted
 }
@@ -31,7 +33,7 @@ type schedule struct {
 // run returns once every worker has stopped. Unless ctx has ended, all selected
 // tests are then settled.
 func (s *schedule) run(ctx context.Context, jobs int) {
-	s.running, s.finished = map[int]context.CancelFunc{}, map[int]Case{}
+	s.running, s.finished = map[int]context.CancelFunc{}, map[int]result.Case{}
 	var workers sync.WaitGroup
 	over := make(chan struct{})
 	for range min(jobs, len(s.selected)) - 1 {
@@ -77,7 +79,7 @@ func (s *schedule) work(ctx context.Context) {
 // moot never goes back from true to false, so a cancelled test is never missed.
 func (s *schedule) moot(at int) bool { return !s.all && (s.halted || s.tally.moot(at)) }
 
-func (s *schedule) record(at int, c Case) {
+func (s *schedule) record(at int, c result.Case) {
 	if s.failures >= maxFailures {
 		c.Failure = nil
 	}
@@ -112,12 +114,12 @@ func (s *schedule) advance() {
 	}
 }
 
-func (s *schedule) keep(at int, c Case) {
+func (s *schedule) keep(at int, c result.Case) {
 	if s.failures >= maxFailures {
 		c.Failure = nil
 	} else if c.Failure != nil {
 		s.failures++
 	}
-	s.halted = s.halted || c.Verdict == JE
+	s.halted = s.halted || c.Verdict == result.JE
 	s.cases[at] = c
 }

@@ -12,13 +12,14 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/result"
 )
 
 // half stands for a WA that earns half of its test's worth.
-const half Verdict = "half"
+const half result.Verdict = "half"
 
 // randomProblem returns a few groups of a few tests, and a verdict for each test.
-func randomProblem(rng *rand.Rand) (*problem.Problem, []Verdict) {
+func randomProblem(rng *rand.Rand) (*problem.Problem, []result.Verdict) {
 	p := &problem.Problem{}
 	names, scored := []string{"sample", ""}, rng.IntN(4) > 0
 	for i := range rng.IntN(5) {
@@ -33,12 +34,12 @@ func randomProblem(rng *rand.Rand) (*problem.Problem, []Verdict) {
 		}
 		p.Groups, names = append(p.Groups, g), append(names, g.Name)
 	}
-	var verdicts []Verdict
-	failing := []Verdict{WA, WA, half, half, half, half, TLE, TLE, RE, RE, MLE, JE}
+	var verdicts []result.Verdict
+	failing := []result.Verdict{result.WA, result.WA, half, half, half, half, result.TLE, result.TLE, result.RE, result.RE, result.MLE, result.JE}
 	for _, group := range append(names, "undeclared") {
 		for i := range 1 + rng.IntN(3) {
 			p.Tests = append(p.Tests, problem.Test{Name: fmt.Sprint(group, "/", i), Group: group})
-			verdicts = append(verdicts, AC)
+			verdicts = append(verdicts, result.AC)
 			if rng.IntN(6) == 0 {
 				verdicts[len(verdicts)-1] = failing[rng.IntN(len(failing))]
 			}
@@ -48,13 +49,13 @@ func randomProblem(rng *rand.Rand) (*problem.Problem, []Verdict) {
 }
 
 // modelScore scores the verdicts by the book.
-func modelScore(p *problem.Problem, verdicts []Verdict) float64 {
+func modelScore(p *problem.Problem, verdicts []result.Verdict) float64 {
 	share := func(group string) float64 {
 		passed, all, least := 0.0, 0.0, 1.0
 		for i, t := range p.Tests {
 			if t.Group == group {
 				all++
-				earned := map[Verdict]float64{AC: 1, half: 0.5}[verdicts[i]]
+				earned := map[result.Verdict]float64{result.AC: 1, half: 0.5}[verdicts[i]]
 				passed, least = passed+earned, min(least, earned)
 			}
 		}
@@ -67,7 +68,7 @@ func modelScore(p *problem.Problem, verdicts []Verdict) float64 {
 	open = func(group string) bool {
 		return !slices.ContainsFunc(p.Group(group).Requires, func(r string) bool { return share(r) < 1 || !open(r) })
 	}
-	if !p.Scored() && !slices.ContainsFunc(verdicts, func(v Verdict) bool { return v != AC }) {
+	if !p.Scored() && !slices.ContainsFunc(verdicts, func(v result.Verdict) bool { return v != result.AC }) {
 		return 100
 	}
 	var total float64
@@ -81,12 +82,12 @@ func modelScore(p *problem.Problem, verdicts []Verdict) float64 {
 
 // modelRun runs a test if the verdict is open, or if its failure would lower the
 // best score that is still within reach.
-func modelRun(p *problem.Problem, verdicts []Verdict) []Verdict {
-	seen, hoped := slices.Repeat([]Verdict{Skip}, len(verdicts)), slices.Repeat([]Verdict{AC}, len(verdicts))
-	for i := 0; i < len(verdicts) && !slices.Contains(seen, JE); i++ {
+func modelRun(p *problem.Problem, verdicts []result.Verdict) []result.Verdict {
+	seen, hoped := slices.Repeat([]result.Verdict{result.Skip}, len(verdicts)), slices.Repeat([]result.Verdict{result.AC}, len(verdicts))
+	for i := 0; i < len(verdicts) && !slices.Contains(seen, result.JE); i++ {
 		feared := slices.Clone(hoped)
-		feared[i] = WA
-		if !slices.ContainsFunc(seen, Verdict.Failed) || modelScore(p, feared) < modelScore(p, hoped) {
+		feared[i] = result.WA
+		if !slices.ContainsFunc(seen, result.Verdict.Failed) || modelScore(p, feared) < modelScore(p, hoped) {
 			seen[i], hoped[i] = verdicts[i], verdicts[i]
 		}
 	}
@@ -94,28 +95,28 @@ func modelRun(p *problem.Problem, verdicts []Verdict) []Verdict {
 }
 
 // simulate runs a schedule whose tests end in a shuffled order.
-func simulate(t *testing.T, p *problem.Problem, verdicts []Verdict, delays []int, jobs int, all bool) *Result {
-	r := &Result{Verdict: AC}
+func simulate(t *testing.T, p *problem.Problem, verdicts []result.Verdict, delays []int, jobs int, all bool) *result.Result {
+	r := &result.Result{Verdict: result.AC}
 	var selected, told []int
 	for i, test := range p.Tests {
-		r.Cases, selected = append(r.Cases, Case{Name: test.Name, Group: test.Group, Verdict: Skip}), append(selected, i)
+		r.Cases, selected = append(r.Cases, result.Case{Name: test.Name, Group: test.Group, Verdict: result.Skip}), append(selected, i)
 	}
 	s := schedule{
 		tally: newTally(p), selected: selected, all: all, cases: r.Cases,
-		judge: func(ctx context.Context, at int) Case {
+		judge: func(ctx context.Context, at int) result.Case {
 			for range delays[at] {
 				runtime.Gosched()
 			}
-			c := Case{Name: p.Tests[at].Name, Group: p.Tests[at].Group, Verdict: verdicts[at]}
+			c := result.Case{Name: p.Tests[at].Name, Group: p.Tests[at].Group, Verdict: verdicts[at]}
 			if c.Verdict == half {
-				c.Verdict, c.Credit = WA, 0.5
+				c.Verdict, c.Credit = result.WA, 0.5
 			}
 			if ctx.Err() != nil {
-				c.Verdict = JE
+				c.Verdict = result.JE
 			}
 			return c
 		},
-		settle: func(done int, c *Case) {
+		settle: func(done int, c *result.Case) {
 			if c == &r.Cases[done-1] {
 				told = append(told, done-1)
 			}
@@ -132,7 +133,7 @@ func simulate(t *testing.T, p *problem.Problem, verdicts []Verdict, delays []int
 	return r
 }
 
-func verdictsOf(r *Result) (verdicts []Verdict) {
+func verdictsOf(r *result.Result) (verdicts []result.Verdict) {
 	for _, c := range r.Cases {
 		if c.Credit == 0.5 {
 			c.Verdict = half
@@ -171,21 +172,21 @@ func TestMootTestsAreCancelled(t *testing.T) {
 	p := &problem.Problem{Tests: make([]problem.Test, 3)}
 	started := make(chan struct{})
 	s := schedule{
-		tally: newTally(p), selected: []int{0, 1, 2}, cases: slices.Repeat([]Case{{Verdict: Skip}}, 3),
-		settle: func(int, *Case) {},
-		judge: func(ctx context.Context, at int) Case {
+		tally: newTally(p), selected: []int{0, 1, 2}, cases: slices.Repeat([]result.Case{{Verdict: result.Skip}}, 3),
+		settle: func(int, *result.Case) {},
+		judge: func(ctx context.Context, at int) result.Case {
 			if at == 0 {
 				<-started
 				<-started
-				return Case{Verdict: WA}
+				return result.Case{Verdict: result.WA}
 			}
 			started <- struct{}{}
 			<-ctx.Done()
-			return Case{Verdict: JE}
+			return result.Case{Verdict: result.JE}
 		},
 	}
 	s.run(t.Context(), 3)
-	if got := verdictsOf(&Result{Cases: s.cases}); !slices.Equal(got, []Verdict{WA, Skip, Skip}) {
+	if got := verdictsOf(&result.Result{Cases: s.cases}); !slices.Equal(got, []result.Verdict{result.WA, result.Skip, result.Skip}) {
 		t.Errorf("got %v", got)
 	}
 }
@@ -193,16 +194,18 @@ func TestMootTestsAreCancelled(t *testing.T) {
 func TestOnlyTheFirstFailuresKeepExcerpts(t *testing.T) {
 	const n = 3 * maxFailures
 	s := schedule{
-		tally: newTally(&problem.Problem{Tests: make([]problem.Test, n)}), all: true, cases: make([]Case, n),
-		settle: func(int, *Case) {},
-		judge:  func(context.Context, int) Case { return Case{Verdict: WA, Failure: &Failure{}} },
+		tally: newTally(&problem.Problem{Tests: make([]problem.Test, n)}), all: true, cases: make([]result.Case, n),
+		settle: func(int, *result.Case) {},
+		judge: func(context.Context, int) result.Case {
+			return result.Case{Verdict: result.WA, Failure: &result.Failure{}}
+		},
 	}
 	for i := range n {
 		s.selected = append(s.selected, i)
 	}
 	s.run(t.Context(), 8)
 	for i, c := range s.cases {
-		if kept := c.Failure != nil; kept != (i < maxFailures) || c.Verdict != WA {
+		if kept := c.Failure != nil; kept != (i < maxFailures) || c.Verdict != result.WA {
 			t.Fatalf("case %d: %+v", i, c)
 		}
 	}

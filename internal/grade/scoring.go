@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/result"
 )
 
 const (
@@ -109,18 +110,18 @@ func (t *tally) moot(at int) bool {
 
 // score fills in the scores of r, whose verdict and cases are final. The selected
 // tests stand for the whole suite, and a group with none of them earns nothing.
-func score(r *Result, p *problem.Problem, selected []int) {
+func score(r *result.Result, p *problem.Problem, selected []int) {
 	t := newTally(p) // a fresh one, which has not seen the work that was dropped
 	earned := map[string][]float64{}
 	for _, at := range selected {
 		c := &r.Cases[at]
-		earned[c.Group] = append(earned[c.Group], c.earned())
+		earned[c.Group] = append(earned[c.Group], c.Earned())
 		if c.Verdict.Failed() {
 			t.fail(at, c.Credit)
 		}
 	}
 	for _, g := range t.groups {
-		group := Group{Name: g.Name, MaxScore: g.Points}
+		group := result.Group{Name: g.Name, MaxScore: g.Points}
 		switch shares := earned[g.Name]; {
 		case g.blocked != never:
 			i := slices.IndexFunc(g.requires, func(required *standing) bool { return required.broken() == g.blocked })
@@ -145,17 +146,17 @@ func score(r *Result, p *problem.Problem, selected []int) {
 	r.Score, r.MaxScore = round(r.Score), round(r.MaxScore)
 	if r.Groups == nil {
 		r.MaxScore = fullScore
-		if r.Verdict == AC {
+		if r.Verdict == result.AC {
 			r.Score = fullScore
 		}
 	}
 }
 
 // Score returns what the cases earn, which are one for each of the problem's tests.
-func Score(p *problem.Problem, cases []Case) float64 {
-	r, all := &Result{Verdict: AC, Cases: slices.Clone(cases)}, make([]int, len(cases))
+func Score(p *problem.Problem, cases []result.Case) float64 {
+	r, all := &result.Result{Verdict: result.AC, Cases: slices.Clone(cases)}, make([]int, len(cases))
 	for i, c := range cases {
-		if all[i], r.Cases[i].Group = i, p.Tests[i].Group; c.Verdict != AC {
+		if all[i], r.Cases[i].Group = i, p.Tests[i].Group; c.Verdict != result.AC {
 			r.Verdict = c.Verdict
 		}
 	}

@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/judge/judge/internal/base/suggest"
 	"github.com/judge/judge/internal/problem"
-	"github.com/judge/judge/internal/suggest"
 )
 
 // A NoMatchError says that Options.Test selects no test.

@@ -6,13 +6,14 @@ import (
 	"io"
 	"time"
 
-	"github.com/judge/judge/internal/dialogue"
+	"github.com/judge/judge/internal/base/spool"
+	"github.com/judge/judge/internal/base/units"
+	"github.com/judge/judge/internal/grade/ending"
+	"github.com/judge/judge/internal/grade/interactive"
+	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/program"
-	"github.com/judge/judge/internal/suite"
-	"github.com/judge/judge/internal/suite/ending"
-	"github.com/judge/judge/internal/suite/spool"
-	"github.com/judge/judge/internal/units"
+	"github.com/judge/judge/internal/result"
 	"github.com/judge/judge/runner"
 )
 
@@ -21,25 +22,25 @@ const outputInMemory = 512 * units.KiB
 
 // Test judges prog, which must be built, on any input and answer. The case has no
 // name, group or input path. Its verdict is never JE: that is the error.
-func Test(ctx context.Context, s *suite.Suite, prog *program.Program, limits problem.Limits, input, answer suite.Data) (Case, error) {
+func Test(ctx context.Context, s *suite.Suite, prog *program.Program, limits problem.Limits, input, answer suite.Data) (result.Case, error) {
 	return runTest(ctx, s, prog, limits, input, answer, func(*io.SectionReader) {})
 }
 
 // Capture is Test, and also returns up to n bytes from the start of a failed output.
 // An interactive problem has none.
-func Capture(ctx context.Context, s *suite.Suite, prog *program.Program, limits problem.Limits, input, answer suite.Data, n int64) (c Case, output []byte, err error) {
+func Capture(ctx context.Context, s *suite.Suite, prog *program.Program, limits problem.Limits, input, answer suite.Data, n int64) (c result.Case, output []byte, err error) {
 	c, err = runTest(ctx, s, prog, limits, input, answer, func(r *io.SectionReader) { output = read(r, 0, n) })
 	return c, output, err
 }
 
-func runTest(ctx context.Context, s *suite.Suite, prog *program.Program, limits problem.Limits, input, answer suite.Data, failed func(output *io.SectionReader)) (Case, error) {
+func runTest(ctx context.Context, s *suite.Suite, prog *program.Program, limits problem.Limits, input, answer suite.Data, failed func(output *io.SectionReader)) (result.Case, error) {
 	t, err := openTrial(ctx, s, input, answer)
 	if err != nil {
-		return Case{}, err
+		return result.Case{}, err
 	}
 	defer t.close()
 	if s.Problem.Interactor != nil {
-		c, _, err := t.interact(ctx, prog, runLimits(limits), dialogue.Meeting.Run)
+		c, _, err := t.interact(ctx, prog, runLimits(limits), interactive.Session.Run)
 		return c, err
 	}
 
@@ -50,19 +51,19 @@ func runTest(ctx context.Context, s *suite.Suite, prog *program.Program, limits 
 	stdin, _, _ := t.input.Outer()
 	cmd := runner.Command{Stdin: stdin.(suite.Reader), Stdout: stdout, Stderr: &stderr, Limits: runLimits(limits)}
 	if cmd.Args, cmd.Files, err = input.Given(); err != nil {
-		return Case{}, err
+		return result.Case{}, err
 	}
 	run, err := prog.Run(ctx, cmd)
 	if err = cmp.Or(stdout.Err(), err); err != nil {
-		return Case{}, err
+		return result.Case{}, err
 	}
 
 	c, output := measured(run), stdout.Reader()
 	if run.Status != runner.OK {
 		c.Failure = t.failure(output)
-		c.fail(run, cmd.Limits, stderr.Size() > output.Size())
+		applyFailedRun(&c, run, cmd.Limits, stderr.Size() > output.Size())
 	} else if err := t.check(ctx, &c, output); err != nil {
-		return Case{}, err
+		return result.Case{}, err
 	}
 	if c.Failure != nil {
 		c.Failure.Stderr = tail(&stderr)
@@ -72,14 +73,14 @@ func runTest(ctx context.Context, s *suite.Suite, prog *program.Program, limits 
 }
 
 // measured returns a case that has no verdict yet.
-func measured(run runner.Result) Case {
-	return Case{CPU: millis(run.CPU), Wall: millis(run.Wall), MemoryKiB: run.Memory / units.KiB}
+func measured(run runner.Result) result.Case {
+	return result.Case{CPU: result.MillisOf(run.CPU), Wall: result.MillisOf(run.Wall), MemoryKiB: run.Memory / units.KiB}
 }
 
 // fail gives c, which has a Failure, the verdict of a run that ended badly.
-func (c *Case) fail(run runner.Result, limits runner.Limits, mostOnStderr bool) {
+func applyFailedRun(c *result.Case, run runner.Result, limits runner.Limits, mostOnStderr bool) {
 	c.Verdict, c.Message = verdictOf(run.Status), ending.Describe(run, limits)
-	if c.Verdict == OLE && mostOnStderr {
+	if c.Verdict == result.OLE && mostOnStderr {
 		c.Message += " on stderr"
 	}
 	// After a broken limit, the signal is only the judge's own.
@@ -93,16 +94,16 @@ func runLimits(l problem.Limits) runner.Limits {
 }
 
 // verdictOf returns the verdict of a run whose output has not been checked.
-func verdictOf(status runner.Status) Verdict {
+func verdictOf(status runner.Status) result.Verdict {
 	switch status {
 	case runner.OK:
-		return AC
+		return result.AC
 	case runner.CPULimit, runner.WallLimit:
-		return TLE
+		return result.TLE
 	case runner.MemoryLimit:
-		return MLE
+		return result.MLE
 	case runner.OutputLimit:
-		return OLE
+		return result.OLE
 	}
-	return RE
+	return result.RE
 }

@@ -5,8 +5,8 @@ import (
 	"io/fs"
 	"strconv"
 
-	"github.com/judge/judge/internal/tomlfile"
-	"github.com/judge/judge/internal/units"
+	"github.com/judge/judge/internal/base/tomlfile"
+	"github.com/judge/judge/internal/base/units"
 )
 
 // ConfigFile is the file that makes a folder a problem.

@@ -6,7 +6,7 @@ import (
 	"io/fs"
 	"slices"
 
-	"github.com/judge/judge/internal/textfile"
+	"github.com/judge/judge/internal/base/textfile"
 )
 
 // Extend adds the tests/ of a folder to a built-in problem, and sets Dir and

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/judge/judge/internal/suggest"
+	"github.com/judge/judge/internal/base/suggest"
 )
 
 const (

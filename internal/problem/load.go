@@ -11,9 +11,9 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/judge/judge/internal/suggest"
-	"github.com/judge/judge/internal/tomlfile"
-	"github.com/judge/judge/internal/units"
+	"github.com/judge/judge/internal/base/suggest"
+	"github.com/judge/judge/internal/base/tomlfile"
+	"github.com/judge/judge/internal/base/units"
 )
 
 const (

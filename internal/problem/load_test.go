@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/judge/judge/checker"
-	"github.com/judge/judge/internal/units"
+	"github.com/judge/judge/internal/base/units"
 )
 
 // base is two lines long.

@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/judge/judge/checker"
+	"github.com/judge/judge/internal/base/tomlfile"
 	"github.com/judge/judge/internal/program"
-	"github.com/judge/judge/internal/tomlfile"
 )
 
 // A Problem is everything known about a problem before any program is built
@@ -201,9 +201,9 @@ type Generator struct {
 	Group   string
 	MaxSeed int // the greatest seed that it takes; 0 is any positive int32
 
-	// Unproven means that it was written for its tests' seeds alone. If it goes wrong
+	// FixedSeedsOnly means that it was written for its tests' seeds alone. If it goes wrong
 	// with another, a search does without it, and the problem is not at fault.
-	Unproven bool
+	FixedSeedsOnly bool
 }
 
 // A Solution is an example program and the verdicts it is meant to get.

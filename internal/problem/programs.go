@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/judge/judge/checker"
+	"github.com/judge/judge/internal/base/suggest"
 	"github.com/judge/judge/internal/program"
-	"github.com/judge/judge/internal/suggest"
 )
 
 const defaultTolerance = 1e-6

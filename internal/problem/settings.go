@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"io/fs"
 
-	"github.com/judge/judge/internal/units"
+	"github.com/judge/judge/internal/base/units"
 )
 
 // ReadSettings reads a file that describes a problem. It refuses one that would

@@ -12,8 +12,8 @@ import (
 	"sync/atomic"
 	"testing/fstest"
 
-	"github.com/judge/judge/internal/cache"
-	"github.com/judge/judge/internal/units"
+	"github.com/judge/judge/internal/base/units"
+	"github.com/judge/judge/internal/program/cache"
 	"github.com/judge/judge/runner"
 )
 

@@ -13,8 +13,8 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/judge/judge/internal/cache"
-	"github.com/judge/judge/internal/testenv"
+	"github.com/judge/judge/internal/base/testenv"
+	"github.com/judge/judge/internal/program/cache"
 	"github.com/judge/judge/runner"
 )
 

@@ -9,10 +9,10 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/judge/judge/internal/cache"
-	"github.com/judge/judge/internal/filename"
-	"github.com/judge/judge/internal/kit"
-	"github.com/judge/judge/internal/suggest"
+	"github.com/judge/judge/internal/base/fsutil"
+	"github.com/judge/judge/internal/base/suggest"
+	"github.com/judge/judge/internal/program/cache"
+	"github.com/judge/judge/internal/program/kit"
 	"github.com/judge/judge/runner"
 )
 
@@ -46,7 +46,7 @@ func FromPath(path string) (Spec, error) {
 	case errors.Is(err, fs.ErrNotExist):
 		return Spec{}, notFound(path)
 	case err != nil:
-		return Spec{}, fmt.Errorf("cannot read %s: %w", path, filename.Cause(err))
+		return Spec{}, fmt.Errorf("cannot read %s: %w", path, fsutil.Cause(err))
 	case !info.IsDir() && !info.Mode().IsRegular():
 		return Spec{}, fmt.Errorf("%s is neither a file nor a folder; save the program in a file", path)
 	}
@@ -63,7 +63,7 @@ func FromPath(path string) (Spec, error) {
 		dir = wd + "/" + dir
 	}
 	if dir, err = filepath.EvalSymlinks(dir); err != nil {
-		return Spec{}, fmt.Errorf("cannot read %s: %w", path, filename.Cause(err))
+		return Spec{}, fmt.Errorf("cannot read %s: %w", path, fsutil.Cause(err))
 	}
 	return Spec{Name: path, FS: diskFS(dir), Path: base, Disk: filepath.Join(dir, base)}, nil
 }
@@ -96,7 +96,7 @@ func (b *Builder) Open(spec Spec) (*Program, error) {
 	var lang *language
 	info, err := fs.Stat(spec.FS, spec.Path)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w", spec.Name, filename.Cause(err))
+		return nil, fmt.Errorf("cannot read %s: %w", spec.Name, fsutil.Cause(err))
 	}
 	if spec.Lang != "" {
 		if lang, err = b.Languages.byID(spec.Lang); err != nil {

@@ -13,8 +13,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/judge/judge/internal/cache"
-	"github.com/judge/judge/internal/kit"
+	"github.com/judge/judge/internal/program/cache"
+	"github.com/judge/judge/internal/program/kit"
 	"github.com/judge/judge/runner"
 )
 

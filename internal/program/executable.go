@@ -16,9 +16,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/judge/judge/internal/cache"
-	"github.com/judge/judge/internal/filename"
-	"github.com/judge/judge/internal/textfile"
+	"github.com/judge/judge/internal/base/fsutil"
+	"github.com/judge/judge/internal/base/textfile"
+	"github.com/judge/judge/internal/program/cache"
 )
 
 // An executable is a binary or a script that needs no build.
@@ -32,12 +32,12 @@ type executable struct {
 func readHead(spec Spec) ([]byte, error) {
 	f, err := spec.FS.Open(spec.Path)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w", spec.Name, filename.Cause(err))
+		return nil, fmt.Errorf("cannot read %s: %w", spec.Name, fsutil.Cause(err))
 	}
 	defer f.Close()
 	head, err := io.ReadAll(io.LimitReader(f, 512))
 	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w", spec.Name, filename.Cause(err))
+		return nil, fmt.Errorf("cannot read %s: %w", spec.Name, fsutil.Cause(err))
 	}
 	return head, nil
 }
@@ -120,7 +120,7 @@ func (b *Builder) openExecutable(spec Spec, info fs.FileInfo, head []byte) (*Pro
 	}
 	if spec.Disk == "" {
 		if e.content, err = fs.ReadFile(spec.FS, spec.Path); err != nil {
-			return nil, fmt.Errorf("cannot read %s: %w", spec.Name, filename.Cause(err))
+			return nil, fmt.Errorf("cannot read %s: %w", spec.Name, fsutil.Cause(err))
 		}
 		if system == "" {
 			e.content = textfile.Decode(e.content)

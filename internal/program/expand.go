@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/judge/judge/internal/units"
+	"github.com/judge/judge/internal/base/units"
 )
 
 var placeholders = []string{

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/judge/judge/internal/filename"
+	"github.com/judge/judge/internal/base/fsutil"
 )
 
 // scripted is the language of a folder that brings its own "run" script, and
@@ -130,7 +130,7 @@ func (s *snapshot) list() (names []string, err error) {
 	visited := 0
 	err = fs.WalkDir(s.spec.FS, s.spec.Path, func(name string, d fs.DirEntry, err error) error {
 		if err != nil {
-			return fmt.Errorf("cannot read %s: %w", s.shown(place{ownFiles, name}), filename.Cause(err))
+			return fmt.Errorf("cannot read %s: %w", s.shown(place{ownFiles, name}), fsutil.Cause(err))
 		}
 		if visited++; visited > maxFiles {
 			return fmt.Errorf("the folder %s holds over %d files; name the source file, or a folder with one program", s.spec.Name, maxFiles)

@@ -34,9 +34,9 @@ var (
 	namesInput = pattern(`(input\.txt)|\x00([\w./-]{1,200}\.(?:txt|in|inp))\x00`)
 )
 
-// Hindrance says how isolation may explain a failed run, or returns "". It is a
+// SandboxHint says how isolation may explain a failed run, or returns "". It is a
 // guess from what the program wrote, so no verdict may depend on it.
-func (p *Program) Hindrance(s Symptoms) string {
+func (p *Program) SandboxHint(s Symptoms) string {
 	if p.runner.Isolation() == runner.None {
 		return ""
 	}

@@ -14,7 +14,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/judge/judge/internal/filename"
+	"github.com/judge/judge/internal/base/fsutil"
 )
 
 // lookPath finds a command in the user's PATH, or returns "". It passes over
@@ -42,7 +42,7 @@ func lookPath(name string) string {
 
 // realPath keeps a path that cannot be resolved, so that its use reports the fault.
 func realPath(file string) string {
-	if resolved, err := filename.Real(file); err == nil {
+	if resolved, err := fsutil.Real(file); err == nil {
 		return resolved
 	}
 	return file

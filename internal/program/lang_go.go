@@ -15,7 +15,7 @@ import (
 	"strings"
 	"testing/fstest"
 
-	"github.com/judge/judge/internal/cache"
+	"github.com/judge/judge/internal/program/cache"
 )
 
 // goFamily calls Go's compiler and linker directly. The go command needs a

@@ -13,7 +13,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
-	"github.com/judge/judge/internal/suggest"
+	"github.com/judge/judge/internal/base/suggest"
 )
 
 //go:embed languages.toml

@@ -11,9 +11,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/judge/judge/internal/cache"
-	"github.com/judge/judge/internal/testenv"
-	"github.com/judge/judge/internal/units"
+	"github.com/judge/judge/internal/base/testenv"
+	"github.com/judge/judge/internal/base/units"
+	"github.com/judge/judge/internal/program/cache"
 	"github.com/judge/judge/runner"
 )
 

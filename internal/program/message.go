@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/judge/judge/internal/display"
+	"github.com/judge/judge/internal/base/display"
 )
 
 // head keeps the start of a compiler's messages, where the first error is.

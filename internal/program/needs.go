@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/judge/judge/internal/cache"
+	"github.com/judge/judge/internal/program/cache"
 )
 
 // This file says what a program needs of a machine, in words that another

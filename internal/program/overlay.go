@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing/fstest"
 
-	"github.com/judge/judge/internal/cache"
-	"github.com/judge/judge/internal/units"
+	"github.com/judge/judge/internal/base/units"
+	"github.com/judge/judge/internal/program/cache"
 )
 
 // Files are a folder's regular files, in memory.

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/judge/judge/internal/suggest"
-	"github.com/judge/judge/internal/tomlfile"
-	"github.com/judge/judge/internal/units"
+	"github.com/judge/judge/internal/base/suggest"
+	"github.com/judge/judge/internal/base/tomlfile"
+	"github.com/judge/judge/internal/base/units"
 	"github.com/judge/judge/runner"
 )
 

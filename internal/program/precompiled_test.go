@@ -10,8 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/judge/judge/internal/cache"
-	"github.com/judge/judge/internal/testenv"
+	"github.com/judge/judge/internal/base/testenv"
+	"github.com/judge/judge/internal/program/cache"
 )
 
 const library = "#include <bits/stdc++.h>\n"

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/judge/judge/internal/cache"
+	"github.com/judge/judge/internal/program/cache"
 	"github.com/judge/judge/runner"
 )
 

@@ -12,10 +12,10 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/judge/judge/internal/cache"
-	"github.com/judge/judge/internal/filename"
-	"github.com/judge/judge/internal/textfile"
-	"github.com/judge/judge/internal/units"
+	"github.com/judge/judge/internal/base/fsutil"
+	"github.com/judge/judge/internal/base/textfile"
+	"github.com/judge/judge/internal/base/units"
+	"github.com/judge/judge/internal/program/cache"
 )
 
 const (
@@ -107,7 +107,7 @@ func (s *snapshot) take(p place, accept func([]byte) bool) *source {
 	}
 	data, err := fs.ReadFile(s.fsOf(p.root), p.path)
 	if err != nil {
-		s.err = fmt.Errorf("cannot read %s: %w", s.shown(p), filename.Cause(err))
+		s.err = fmt.Errorf("cannot read %s: %w", s.shown(p), fsutil.Cause(err))
 		return nil
 	}
 	if s.lang != scripted || len(shebang(textfile.Decode(data))) > 0 {

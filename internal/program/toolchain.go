@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/judge/judge/internal/cache"
+	"github.com/judge/judge/internal/program/cache"
 )
 
 // A Toolchain is what builds or runs a language on this machine.

@@ -5,15 +5,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/judge/judge/internal/book"
-	"github.com/judge/judge/internal/display"
-	"github.com/judge/judge/internal/grade"
-	"github.com/judge/judge/internal/units"
+	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/base/units"
+	"github.com/judge/judge/internal/result"
 )
 
-// Book writes a graded class: a line for each submission and for each file that
+// Batch writes a graded class: a line for each submission and for each file that
 // was passed over, the judge's own faults, and a last line that counts verdicts.
-func (t Terminal) Book(b *book.Book) {
+func (t Terminal) Batch(b *result.Batch) {
 	var rows [][]string
 	for i := range b.Submissions {
 		rows = append(rows, t.submission(&b.Submissions[i]))
@@ -43,7 +42,7 @@ func (t Terminal) Unchanged(ref string) {
 	t.println("no submission has changed since", display.Escape(ref))
 }
 
-func (t Terminal) submission(s *book.Submission) []string {
+func (t Terminal) submission(s *result.Submission) []string {
 	row := []string{t.verdict(s.Verdict), display.Escape(s.Path), display.Escape(s.Problem), number(s.Score) + "/" + number(s.MaxScore), "", "", ""}
 	if cpu, memory := s.Peak(); cpu > 0 || memory > 0 {
 		row[4], row[5] = units.Duration(cpu.Duration()), units.Size(memory*units.KiB)
@@ -53,10 +52,10 @@ func (t Terminal) submission(s *book.Submission) []string {
 }
 
 // briefCause says in one line why a submission was not accepted.
-func briefCause(s *book.Submission) string {
+func briefCause(s *result.Submission) string {
 	text := s.Message
 	switch c := s.FirstFailure(); {
-	case s.Verdict == grade.CE:
+	case s.Verdict == result.CE:
 		text = s.CompileOutput
 		for line := range strings.Lines(text) {
 			if strings.Contains(strings.ToLower(line), "error") {
@@ -75,7 +74,7 @@ func briefCause(s *book.Submission) string {
 }
 
 // judgeFaults writes each different JE once, in full, as one cause tends to hit many.
-func (t Terminal) judgeFaults(b *book.Book) {
+func (t Terminal) judgeFaults(b *result.Batch) {
 	var faults []string
 	paths := map[string][]string{}
 	for _, s := range b.Submissions {
@@ -83,7 +82,7 @@ func (t Terminal) judgeFaults(b *book.Book) {
 			continue
 		}
 		text := s.Message
-		if i := slices.IndexFunc(s.Cases, func(c grade.Case) bool { return c.Verdict == grade.JE }); i >= 0 {
+		if i := slices.IndexFunc(s.Cases, func(c result.Case) bool { return c.Verdict == result.JE }); i >= 0 {
 			c := s.Cases[i]
 			if text = s.Problem + ", test " + c.Name + ": " + c.Message; c.Hidden {
 				text += "the test is hidden; `judge run` shows the cause"
@@ -107,8 +106,8 @@ func (t Terminal) judgeFaults(b *book.Book) {
 	}
 }
 
-func (t Terminal) bookSummary(b *book.Book) string {
-	counts, cached := map[grade.Verdict]int{}, 0
+func (t Terminal) bookSummary(b *result.Batch) string {
+	counts, cached := map[result.Verdict]int{}, 0
 	var levels []string
 	for _, s := range b.Submissions {
 		counts[s.Verdict]++
@@ -120,7 +119,7 @@ func (t Terminal) bookSummary(b *book.Book) string {
 		}
 	}
 	parts := []string{t.Palette.Bold(display.Count(len(b.Submissions), "submission"))}
-	for _, v := range []grade.Verdict{grade.AC, grade.WA, grade.TLE, grade.MLE, grade.OLE, grade.RE, grade.CE, grade.JE} {
+	for _, v := range []result.Verdict{result.AC, result.WA, result.TLE, result.MLE, result.OLE, result.RE, result.CE, result.JE} {
 		if counts[v] > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", counts[v], t.verdict(v)))
 		}

@@ -3,19 +3,18 @@ package report
 import (
 	"time"
 
-	"github.com/judge/judge/internal/book"
-	"github.com/judge/judge/internal/grade"
+	"github.com/judge/judge/internal/result"
 )
 
-// Class returns the callback that is told of each of total graded submissions. It
+// Batch returns the callback that is told of each of total graded submissions. It
 // shows how many are done, and the time left.
-func (p *Progress) Class(total int) func(*book.Submission) {
+func (p *Progress) Batch(total int) func(*result.Submission) {
 	p.Count(0, 0, total, "grading")
 	// The pace counts from the first result that took work, or a resumed run would
 	// seem nearly over.
 	done, failed, timed, since := 0, 0, 0, time.Now()
-	return func(s *book.Submission) {
-		if done++; s.Verdict != grade.AC {
+	return func(s *result.Submission) {
+		if done++; s.Verdict != result.AC {
 			failed++
 		}
 		if s.Cached && timed == 0 {

@@ -7,17 +7,17 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/judge/judge/internal/book"
+	"github.com/judge/judge/internal/result"
 )
 
-// BookJSON writes a book as JSON does, one submission at a time, because a large
+// BatchJSON writes a book as JSON does, one submission at a time, because a large
 // class makes hundreds of megabytes. Changes that are not nil go with it.
-func BookJSON(to io.Writer, b *book.Book, changes []book.Change) error {
+func BatchJSON(to io.Writer, b *result.Batch, changes []result.Change) error {
 	frame := struct {
-		book.Book
-		Changes []book.Change `json:"changes,omitzero"`
+		result.Batch
+		Changes []result.Change `json:"changes,omitzero"`
 	}{*b, changes}
-	frame.Submissions = []book.Submission{}
+	frame.Submissions = []result.Submission{}
 	data, err := marshal(frame, "")
 	if err != nil {
 		return err

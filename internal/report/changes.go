@@ -4,18 +4,18 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/judge/judge/internal/book"
-	"github.com/judge/judge/internal/display"
+	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/result"
 )
 
 // Changes writes how a class differs from an earlier grading, kept in file.
-func (t Terminal) Changes(changes []book.Change, file string) {
+func (t Terminal) Changes(changes []result.Change, file string) {
 	t.println()
 	if len(changes) == 0 {
 		t.println("no verdict or score differs from", display.Escape(file))
 		return
 	}
-	mark := func(m *book.Mark) string {
+	mark := func(m *result.Grade) string {
 		if m == nil {
 			return t.Palette.Dim("none")
 		}
@@ -31,6 +31,6 @@ func (t Terminal) Changes(changes []book.Change, file string) {
 		})
 	}
 	t.println(t.Palette.Bold("against "+display.Escape(file)) +
-		fmt.Sprintf(": %d changed, %d new, %d gone", counts[book.Changed], counts[book.Added], counts[book.Gone]))
+		fmt.Sprintf(": %d changed, %d new, %d gone", counts[result.Changed], counts[result.Added], counts[result.Gone]))
 	display.Table(t.W, rows)
 }

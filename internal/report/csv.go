@@ -9,20 +9,19 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/judge/judge/internal/book"
-	"github.com/judge/judge/internal/display"
-	"github.com/judge/judge/internal/grade"
+	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/result"
 )
 
 // CSV writes a gradebook: a row for each person, with a score and a verdict for
 // each problem. A score is empty where there is none, so that neither a missing
 // submission nor the judge's fault reads as a zero that was earned.
-func CSV(w io.Writer, b *book.Book) error {
-	people, worth := map[string]map[string]*book.Submission{}, map[string]float64{}
+func CSV(w io.Writer, b *result.Batch) error {
+	people, worth := map[string]map[string]*result.Submission{}, map[string]float64{}
 	for i := range b.Submissions {
 		s := &b.Submissions[i]
 		if people[s.Author] == nil {
-			people[s.Author] = map[string]*book.Submission{}
+			people[s.Author] = map[string]*result.Submission{}
 		}
 		people[s.Author][s.Problem] = best(people[s.Author][s.Problem], s)
 		worth[s.Problem] = max(worth[s.Problem], s.MaxScore)
@@ -45,7 +44,7 @@ func CSV(w io.Writer, b *book.Book) error {
 			case s == nil:
 				row = append(row, "", "")
 			case s.JudgeFailed():
-				row, final = append(row, "", string(grade.JE)), false
+				row, final = append(row, "", string(result.JE)), false
 			default:
 				row, total = append(row, numberCell(s.Score), textCell(string(s.Verdict))), total+s.Score
 			}

@@ -5,9 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/judge/judge/internal/book"
-	"github.com/judge/judge/internal/display"
-	"github.com/judge/judge/internal/grade"
+	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/result"
 )
 
 // What the formats for files share. All that these functions return is escaped
@@ -16,7 +15,7 @@ import (
 const fileColumns = 120
 
 // caseDetails returns what a terminal shows of a failed test, without colour.
-func caseDetails(c *grade.Case) string {
+func caseDetails(c *result.Case) string {
 	if c.Hidden {
 		return display.Escape(string(c.Verdict)+" on "+c.Name) + ": the test is hidden"
 	}
@@ -27,15 +26,15 @@ func caseDetails(c *grade.Case) string {
 
 // decisive returns the test to show for a submission: its first JE, which decides
 // the exit code wherever it is, else its first failure, else nil.
-func decisive(s *book.Submission) *grade.Case {
-	if i := slices.IndexFunc(s.Cases, func(c grade.Case) bool { return c.Verdict == grade.JE }); i >= 0 {
+func decisive(s *result.Submission) *result.Case {
+	if i := slices.IndexFunc(s.Cases, func(c result.Case) bool { return c.Verdict == result.JE }); i >= 0 {
 		return &s.Cases[i]
 	}
 	return s.FirstFailure()
 }
 
 // details says why a submission was not accepted.
-func details(s *book.Submission) string {
+func details(s *result.Submission) string {
 	if c := decisive(s); c != nil {
 		return strings.TrimSpace(caseDetails(c) + "\n\n" + display.Escape(s.Note))
 	}
@@ -43,9 +42,9 @@ func details(s *book.Submission) string {
 }
 
 // standing returns a submission's verdict, or JE if any test has that.
-func standing(s *book.Submission) grade.Verdict {
+func standing(s *result.Submission) result.Verdict {
 	if s.JudgeFailed() {
-		return grade.JE
+		return result.JE
 	}
 	return s.Verdict
 }
@@ -63,8 +62,8 @@ func clip(text string, size int) string {
 }
 
 // best returns the submission that counts of two for one problem. The first may be nil.
-func best(a, b *book.Submission) *book.Submission {
-	if a == nil || b.Score > a.Score || b.Score == a.Score && b.Verdict == grade.AC && a.Verdict != grade.AC {
+func best(a, b *result.Submission) *result.Submission {
+	if a == nil || b.Score > a.Score || b.Score == a.Score && b.Verdict == result.AC && a.Verdict != result.AC {
 		return b
 	}
 	return a

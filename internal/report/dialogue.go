@@ -1,8 +1,8 @@
 package report
 
 import (
-	"github.com/judge/judge/internal/display"
-	"github.com/judge/judge/internal/grade"
+	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/result"
 )
 
 // A long dialogue shows its opening, and more of its end, where the fault is.
@@ -12,7 +12,7 @@ const (
 )
 
 // dialogue writes who said what.
-func (t Terminal) dialogue(d *grade.Dialogue) {
+func (t Terminal) dialogue(d *result.Dialogue) {
 	note := display.Count(int(d.Total), "line") + ", from a second run"
 	if d.Differs {
 		note += " that ended differently"

@@ -3,11 +3,11 @@ package report
 import (
 	"strings"
 
-	"github.com/judge/judge/internal/display"
+	"github.com/judge/judge/internal/base/display"
 )
 
-// A Checkup is what this machine offers the judge.
-type Checkup struct {
+// A Diagnostics is what this machine offers the judge.
+type Diagnostics struct {
 	Isolation     string          `json:"isolation"`
 	Unavailable   []MissingLevel  `json:"unavailable"` // the better levels
 	Accounting    string          `json:"accounting"`
@@ -16,8 +16,8 @@ type Checkup struct {
 	Languages     []LanguageCheck `json:"languages"`
 }
 
-// A Lack says why something is missing and how to get it.
-type Lack struct {
+// A Missing says why something is missing and how to get it.
+type Missing struct {
 	Cause string `json:"cause,omitempty"`
 	Fix   string `json:"fix,omitempty"`
 }
@@ -25,7 +25,7 @@ type Lack struct {
 // A MissingLevel is a level of isolation that cannot be had.
 type MissingLevel struct {
 	Isolation string `json:"isolation"`
-	Lack
+	Missing
 }
 
 // A LanguageCheck is a language's toolchain, or the lack of it.
@@ -34,11 +34,11 @@ type LanguageCheck struct {
 	Name    string `json:"name"`
 	Path    string `json:"path,omitempty"`
 	Version string `json:"version,omitempty"`
-	Lack
+	Missing
 }
 
 // Doctor writes a checkup.
-func (t Terminal) Doctor(c *Checkup) {
+func (t Terminal) Doctor(c *Diagnostics) {
 	width := len("Accounting")
 	for _, l := range c.Languages {
 		width = max(width, display.Width(display.Escape(l.Name)))
@@ -47,7 +47,7 @@ func (t Terminal) Doctor(c *Checkup) {
 		t.println(display.Pad(t.Palette.Bold(display.Escape(label)), width+1), text)
 	}
 	more := func(text string) { t.println(strings.Repeat(" ", width+1), text) }
-	lack := func(what string, l Lack) string { return t.Palette.Warn(what+":") + " " + display.Escape(l.Cause) }
+	lack := func(what string, l Missing) string { return t.Palette.Warn(what+":") + " " + display.Escape(l.Cause) }
 	fix := func(text string) { more("fix: " + display.Escape(text)) }
 
 	if c.Isolation == "none" {
@@ -56,7 +56,7 @@ func (t Terminal) Doctor(c *Checkup) {
 		row("Isolation", t.Palette.Good(c.Isolation))
 	}
 	for _, level := range c.Unavailable {
-		more(lack(level.Isolation+" is not available", level.Lack))
+		more(lack(level.Isolation+" is not available", level.Missing))
 		fix(level.Fix)
 	}
 	row("Accounting", c.Accounting)
@@ -73,7 +73,7 @@ func (t Terminal) Doctor(c *Checkup) {
 	for _, l := range c.Languages {
 		switch {
 		case l.Cause != "":
-			row(l.Name, lack("missing", l.Lack))
+			row(l.Name, lack("missing", l.Missing))
 			fix(l.Fix)
 		case l.Path == "":
 			row(l.Name, "ready")

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/judge/judge/internal/display"
-	"github.com/judge/judge/internal/grade"
+	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/result"
 )
 
 const (
@@ -27,7 +27,7 @@ type spot struct {
 }
 
 // newSpot takes an excerpt that has a mark.
-func newSpot(e grade.Excerpt) spot {
+func newSpot(e result.Excerpt) spot {
 	data := []byte(e.Text)
 	at := len(display.Head(data, e.Mark.Index))
 	return spot{data: data, at: at, line: e.Mark.Line, midLine: e.Mark.MidLine, cutAfter: e.After > 0}
@@ -160,7 +160,7 @@ func (g gutter) line(number int64, text string) {
 
 // head writes up to limit lines from the start of a text, and reports whether it
 // left anything out.
-func (t Terminal) head(e grade.Excerpt, limit int) (cut bool) {
+func (t Terminal) head(e result.Excerpt, limit int) (cut bool) {
 	lines := splitLines([]byte(e.Text))
 	g := t.gutter(int64(limit))
 	for i, line := range lines[:min(len(lines), limit)] {

@@ -3,9 +3,9 @@ package report
 import (
 	"strings"
 
-	"github.com/judge/judge/internal/display"
-	"github.com/judge/judge/internal/grade"
-	"github.com/judge/judge/internal/units"
+	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/base/units"
+	"github.com/judge/judge/internal/result"
 )
 
 // The most lines shown of each text.
@@ -18,11 +18,11 @@ const (
 )
 
 // Failure writes what went wrong in one test, and an empty line.
-func (t Terminal) Failure(c *grade.Case) {
+func (t Terminal) Failure(c *result.Case) {
 	message, detail, _ := strings.Cut(c.Message, "\n")
 	heading := t.verdict(c.Verdict) + " on " + t.Palette.Bold(display.Escape(c.Name)) + ": "
 	message = display.Escape(message)
-	if (c.Verdict == grade.RE || c.Verdict == grade.TLE) && display.Width(heading+message) > t.Columns {
+	if (c.Verdict == result.RE || c.Verdict == result.TLE) && display.Width(heading+message) > t.Columns {
 		message = strings.Replace(message, ": ", ":\n  ", 1) // the likely cause follows a colon
 	}
 	t.println(heading + message)
@@ -57,7 +57,7 @@ func (t Terminal) Failure(c *grade.Case) {
 		t.marked(expected, t.Palette.Good)
 		t.label("got", "")
 		t.marked(got, t.Palette.Bad)
-	case c.Verdict == grade.WA && !f.Interactive || f.Got.Size > 0:
+	case c.Verdict == result.WA && !f.Interactive || f.Got.Size > 0:
 		if f.Expected.Size > 0 {
 			t.label("expected", "")
 			t.head(f.Expected, outputLines)

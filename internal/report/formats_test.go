@@ -13,16 +13,15 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/judge/judge/internal/book"
-	"github.com/judge/judge/internal/grade"
-	"github.com/judge/judge/internal/testenv"
+	"github.com/judge/judge/internal/base/testenv"
+	"github.com/judge/judge/internal/result"
 )
 
-func submitted(author, problem string, score float64, verdicts ...grade.Verdict) book.Submission {
-	s := book.Submission{Path: author + "/" + problem + ".c", Author: author}
-	s.Result = grade.Result{Schema: 1, Problem: problem, Verdict: grade.AC, Score: score, MaxScore: 100}
+func submitted(author, problem string, score float64, verdicts ...result.Verdict) result.Submission {
+	s := result.Submission{Path: author + "/" + problem + ".c", Author: author}
+	s.Result = result.Result{Schema: 1, Problem: problem, Verdict: result.AC, Score: score, MaxScore: 100}
 	for i, v := range verdicts {
-		s.Cases = append(s.Cases, grade.Case{Name: fmt.Sprint("g/", i+1), Group: "g", Verdict: v, CPU: 1.5})
+		s.Cases = append(s.Cases, result.Case{Name: fmt.Sprint("g/", i+1), Group: "g", Verdict: v, CPU: 1.5})
 	}
 	if c := s.FirstFailure(); c != nil {
 		s.Verdict = c.Verdict
@@ -30,19 +29,19 @@ func submitted(author, problem string, score float64, verdicts ...grade.Verdict)
 	return s
 }
 
-func uncompiled(author, output string) book.Submission {
-	s := submitted(author, "p", 0, grade.Skip, grade.Skip)
-	s.Verdict, s.CompileOutput = grade.CE, output
+func uncompiled(author, output string) result.Submission {
+	s := submitted(author, "p", 0, result.Skip, result.Skip)
+	s.Verdict, s.CompileOutput = result.CE, output
 	return s
 }
 
-func bookOf(submissions ...book.Submission) *book.Book {
-	b := book.New()
+func bookOf(submissions ...result.Submission) *result.Batch {
+	b := result.New()
 	b.Submissions = append(b.Submissions, submissions...)
 	return b
 }
 
-func rendered(t testing.TB, format func(io.Writer, *book.Book) error, b *book.Book) string {
+func rendered(t testing.TB, format func(io.Writer, *result.Batch) error, b *result.Batch) string {
 	t.Helper()
 	var out strings.Builder
 	if err := format(&out, b); err != nil {
@@ -82,7 +81,7 @@ func parsedJUnit(t *testing.T, text string) (file junitFile) {
 
 func TestJUnitTellsFailuresFromErrors(t *testing.T) {
 	f := parsedJUnit(t, rendered(t, JUnit, bookOf(
-		submitted("\x1b", "p", 0, grade.AC, grade.WA, grade.Skip), submitted(`\x1b`, "p", 0, grade.JE), uncompiled("c", "a < b\x00"))))
+		submitted("\x1b", "p", 0, result.AC, result.WA, result.Skip), submitted(`\x1b`, "p", 0, result.JE), uncompiled("c", "a < b\x00"))))
 	if got := []int{f.Tests, f.Failures, f.Errors, f.Skipped}; !slices.Equal(got, []int{5, 2, 1, 1}) {
 		t.Errorf("tests, failures, errors and skipped are %v", got)
 	}
@@ -92,9 +91,9 @@ func TestJUnitTellsFailuresFromErrors(t *testing.T) {
 }
 
 func TestLargeClassKeepsToTheLimits(t *testing.T) {
-	failing := submitted("", "p", 0, slices.Repeat([]grade.Verdict{grade.WA}, 240)...)
+	failing := submitted("", "p", 0, slices.Repeat([]result.Verdict{result.WA}, 240)...)
 	failing.Cases[0].Message = strings.Repeat("가&", 2000)
-	b := book.New()
+	b := result.New()
 	for i := range 5000 {
 		failing.Path = fmt.Sprintf("student-%d/p.c", i)
 		b.Submissions = append(b.Submissions, failing)
@@ -104,12 +103,12 @@ func TestLargeClassKeepsToTheLimits(t *testing.T) {
 		t.Errorf("JUnit has %d bytes and %d failures", len(text), f.Failures)
 	}
 	for _, used := range []int64{0, 1_000_000, summaryBytes - 2100, summaryBytes} {
-		text = rendered(t, func(w io.Writer, b *book.Book) error { return StepSummary(w, b, used) }, b)
+		text = rendered(t, func(w io.Writer, b *result.Batch) error { return StepSummary(w, b, used) }, b)
 		if used+int64(len(text)) > summaryBytes || strings.Count(text, "```")%2 != 0 || strings.Contains(text, "more, which") != (used < summaryBytes) {
 			t.Errorf("after %d bytes, the summary has %d and ends %q", used, len(text), text[max(0, len(text)-200):])
 		}
 	}
-	b.Submissions = append(b.Submissions, slices.Repeat([]book.Submission{uncompiled("c", "no")}, 12)...)
+	b.Submissions = append(b.Submissions, slices.Repeat([]result.Submission{uncompiled("c", "no")}, 12)...)
 	text = Checkout{}.Annotations(b, nil)
 	if strings.Count(text, "::error ") != 10 || strings.Count(text, "::warning ") != 10 || !strings.Contains(text, "::4992 more") {
 		t.Errorf("annotations: %.500s", text)
@@ -123,9 +122,9 @@ func TestLargeClassKeepsToTheLimits(t *testing.T) {
 
 func TestGradebook(t *testing.T) {
 	got := rendered(t, CSV, bookOf(
-		submitted("민준", "a", 0.1, grade.WA), submitted("민준", "b", 0.2, grade.TLE),
-		submitted("=1+1", "a", 30, grade.WA), submitted("=1+1", "a", 100, grade.AC), submitted("=1+1", "a", 0, grade.RE),
-		submitted("x;@y, z", "b", 30, grade.WA, grade.JE)))
+		submitted("민준", "a", 0.1, result.WA), submitted("민준", "b", 0.2, result.TLE),
+		submitted("=1+1", "a", 30, result.WA), submitted("=1+1", "a", 100, result.AC), submitted("=1+1", "a", 0, result.RE),
+		submitted("x;@y, z", "b", 30, result.WA, result.JE)))
 	want := "\ufeffauthor,a,a verdict,b,b verdict,total,max_total\n" +
 		"'=1+1,100,AC,,,100,200\n\"x;'@y, z\",,,,JE,,200\n민준,0.1,WA,0.2,TLE,0.3,200\n"
 	if got != want {
@@ -134,11 +133,11 @@ func TestGradebook(t *testing.T) {
 }
 
 func TestGradescopeAddsUp(t *testing.T) {
-	grouped := submitted("ada", "a", 30, grade.AC, grade.WA)
+	grouped := submitted("ada", "a", 30, result.AC, result.WA)
 	grouped.Cases[0].Group, grouped.Cases[1].Hidden = "small", true
-	grouped.Groups = []grade.Group{{Name: "small", Score: 30, MaxScore: 30}, {Name: "g", MaxScore: 70}}
+	grouped.Groups = []result.Group{{Name: "small", Score: 30, MaxScore: 30}, {Name: "g", MaxScore: 70}}
 	var got gradescopeResults
-	text := rendered(t, Gradescope, bookOf(grouped, submitted("ada", "b", 100, grade.AC), submitted("bob", "b", 100, grade.AC), uncompiled("ada", "no")))
+	text := rendered(t, Gradescope, bookOf(grouped, submitted("ada", "b", 100, result.AC), submitted("bob", "b", 100, result.AC), uncompiled("ada", "no")))
 	if err := json.Unmarshal([]byte(text), &got); err != nil {
 		t.Fatal(err)
 	}
@@ -163,12 +162,12 @@ func TestMarkdownQuotesText(t *testing.T) {
 }
 
 func TestStreamedJSONIsPlainJSON(t *testing.T) {
-	for _, b := range []*book.Book{bookOf(), bookOf(uncompiled("<\u202e", "\n  \"submissions\": ["), submitted("b", "p", 100, grade.AC))} {
+	for _, b := range []*result.Batch{bookOf(), bookOf(uncompiled("<\u202e", "\n  \"submissions\": ["), submitted("b", "p", 100, result.AC))} {
 		var want bytes.Buffer
 		if err := JSON(&want, *b); err != nil {
 			t.Fatal(err)
 		}
-		if got := rendered(t, func(w io.Writer, b *book.Book) error { return BookJSON(w, b, nil) }, b); got != want.String() {
+		if got := rendered(t, func(w io.Writer, b *result.Batch) error { return BatchJSON(w, b, nil) }, b); got != want.String() {
 			t.Errorf("got\n%s\nwant\n%s", got, &want)
 		}
 	}
@@ -197,9 +196,9 @@ func FuzzFormatsKeepTextAsText(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		s := submitted(text, text, 0, grade.WA)
-		e := grade.Excerpt{Text: text, Size: int64(len(text)), Mark: &grade.Mark{Line: 1}}
-		s.Cases[0] = grade.Case{Name: text, Verdict: grade.WA, Message: text, Failure: &grade.Failure{Input: e, Expected: e, Got: e, Stderr: e}}
+		s := submitted(text, text, 0, result.WA)
+		e := result.Excerpt{Text: text, Size: int64(len(text)), Mark: &result.Mark{Line: 1}}
+		s.Cases[0] = result.Case{Name: text, Verdict: result.WA, Message: text, Failure: &result.Failure{Input: e, Expected: e, Got: e, Stderr: e}}
 		b := bookOf(s, uncompiled(text+"2", text))
 		parsedJUnit(t, rendered(t, JUnit, b))
 		if rows, err := csv.NewReader(strings.NewReader(rendered(t, CSV, b))).ReadAll(); err != nil || len(rows) != 3 || strings.IndexAny(rows[1][0], "=+-@\t\r") == 0 {
@@ -212,10 +211,10 @@ func FuzzFormatsKeepTextAsText(f *testing.F) {
 			t.Errorf("annotations: %q", got)
 		}
 
-		var d Defuser
+		var d CommandEscaper
 		var log []byte
 		for _, c := range []byte(text) {
-			log = append(log, d.Defuse([]byte{c})...)
+			log = append(log, d.Escape([]byte{c})...)
 		}
 		for _, line := range strings.FieldsFunc(string(log), func(r rune) bool { return r == '\n' || r == '\r' }) {
 			if strings.HasPrefix(strings.TrimSpace(line), "::") || strings.Contains(line, "##[") {
@@ -224,7 +223,7 @@ func FuzzFormatsKeepTextAsText(f *testing.F) {
 		}
 		var plain, defused gradescopeResults
 		document := []byte(rendered(t, Gradescope, b))
-		if json.Unmarshal(document, &plain) != nil || json.Unmarshal(new(Defuser).Defuse(document), &defused) != nil || !slices.Equal(plain.Tests, defused.Tests) {
+		if json.Unmarshal(document, &plain) != nil || json.Unmarshal(new(CommandEscaper).Escape(document), &defused) != nil || !slices.Equal(plain.Tests, defused.Tests) {
 			t.Errorf("defusing changed %s", document)
 		}
 	})

@@ -8,9 +8,8 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/judge/judge/internal/book"
-	"github.com/judge/judge/internal/display"
-	"github.com/judge/judge/internal/grade"
+	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/result"
 )
 
 // What GitHub Actions takes from one step.
@@ -22,7 +21,7 @@ const (
 
 // StepSummary writes as much of Markdown as fits a summary that holds used bytes.
 // GitHub drops all of one that is too large.
-func StepSummary(w io.Writer, b *book.Book, used int64) error {
+func StepSummary(w io.Writer, b *result.Batch, used int64) error {
 	return markdown(w, b, int(max(0, summaryBytes-used)))
 }
 
@@ -34,7 +33,7 @@ type Checkout struct {
 
 // Annotations returns the workflow commands for a book, a line each. The judge's
 // faults and compile errors are errors; caveats and other failures are warnings.
-func (c Checkout) Annotations(b *book.Book, caveats []string) string {
+func (c Checkout) Annotations(b *result.Batch, caveats []string) string {
 	var out strings.Builder
 	counts, left := map[string]int{}, 0
 	annotate := func(level string, describe func() (properties, message string)) {
@@ -52,10 +51,10 @@ func (c Checkout) Annotations(b *book.Book, caveats []string) string {
 		for i := range b.Submissions {
 			s := &b.Submissions[i]
 			verdict, level := standing(s), "warning"
-			if verdict == grade.AC || (verdict == grade.JE) != faults {
+			if verdict == result.AC || (verdict == result.JE) != faults {
 				continue
 			}
-			if verdict == grade.JE || verdict == grade.CE {
+			if verdict == result.JE || verdict == result.CE {
 				level = "error"
 			}
 			annotate(level, func() (string, string) {
@@ -71,12 +70,12 @@ func (c Checkout) Annotations(b *book.Book, caveats []string) string {
 }
 
 // place returns the properties that point at a submission, if it is in the workspace.
-func (c Checkout) place(s *book.Submission) string {
+func (c Checkout) place(s *result.Submission) string {
 	file, line := s.Path, ""
 	if !filepath.IsAbs(file) {
 		file = filepath.Join(c.Dir, file)
 	}
-	if s.Verdict == grade.CE {
+	if s.Verdict == result.CE {
 		file, line = firstError(s.CompileOutput, file)
 	}
 	root, file := resolved(c.Workspace), resolved(file)
@@ -154,17 +153,17 @@ func commandProperty(text string) string {
 	return strings.NewReplacer(":", "%3A", ",", "%2C").Replace(commandText(text))
 }
 
-// A Defuser rewrites a stream so that GitHub's runner finds no command in it: no
+// A CommandEscaper rewrites a stream so that GitHub's runner finds no command in it: no
 // "::" at the start of a line, and no "##[" anywhere. It spells the last character
 // as \u003a or \u005b, which leaves the meaning of JSON as it was.
-type Defuser struct {
+type CommandEscaper struct {
 	begun  bool // the line has had more than blanks
 	colon  bool // and that was one colon
 	hashes int
 }
 
-// Defuse returns the next piece of the stream, rewritten.
-func (d *Defuser) Defuse(p []byte) []byte {
+// Escape returns the next piece of the stream, rewritten.
+func (d *CommandEscaper) Escape(p []byte) []byte {
 	out := make([]byte, 0, len(p))
 	for _, c := range p {
 		if c == ':' && d.colon || c == '[' && d.hashes >= 2 {

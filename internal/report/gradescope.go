@@ -7,9 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/judge/judge/internal/book"
-	"github.com/judge/judge/internal/display"
-	"github.com/judge/judge/internal/grade"
+	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/result"
 )
 
 const gradescopeOutput = 8192
@@ -39,8 +38,8 @@ type gradescopeTest struct {
 // Gradescope writes results.json, which has room for one score: each problem
 // counts once, with its best submission. There is an entry for each group with
 // points, or for the problem if it has none.
-func Gradescope(w io.Writer, b *book.Book) error {
-	counted := map[string]*book.Submission{}
+func Gradescope(w io.Writer, b *result.Batch) error {
+	counted := map[string]*result.Submission{}
 	for i := range b.Submissions {
 		s := &b.Submissions[i]
 		counted[s.Problem] = best(counted[s.Problem], s)
@@ -77,7 +76,7 @@ func Gradescope(w io.Writer, b *book.Book) error {
 }
 
 // GradescopeCaveat says what becomes of a book of several authors, or returns "".
-func GradescopeCaveat(b *book.Book) string {
+func GradescopeCaveat(b *result.Batch) string {
 	authors := map[string]bool{}
 	for i := range b.Submissions {
 		authors[b.Submissions[i].Author] = true
@@ -88,7 +87,7 @@ func GradescopeCaveat(b *book.Book) string {
 	return fmt.Sprintf("a Gradescope report holds one score, so these %d authors count as one team, with the best submission for each problem", len(authors))
 }
 
-func gradescopeTests(s *book.Submission) []gradescopeTest {
+func gradescopeTests(s *result.Submission) []gradescopeTest {
 	entry := func(name string, score, most float64, passed bool, output string) gradescopeTest {
 		status := "failed"
 		if passed {
@@ -96,22 +95,22 @@ func gradescopeTests(s *book.Submission) []gradescopeTest {
 		}
 		return gradescopeTest{display.Escape(name), score, most, status, clip(output, gradescopeOutput), "visible"}
 	}
-	if len(s.Groups) == 0 || s.Verdict != grade.AC && s.FirstFailure() == nil {
+	if len(s.Groups) == 0 || s.Verdict != result.AC && s.FirstFailure() == nil {
 		output := ""
-		if standing(s) != grade.AC {
+		if standing(s) != result.AC {
 			output = details(s)
 		}
-		return []gradescopeTest{entry(s.Problem, s.Score, s.MaxScore, standing(s) == grade.AC, output)}
+		return []gradescopeTest{entry(s.Problem, s.Score, s.MaxScore, standing(s) == result.AC, output)}
 	}
 
 	var tests []gradescopeTest
 	// A failed sample is worth nothing, but is what a student can learn most from.
-	if c := s.FirstFailure(); c != nil && !slices.ContainsFunc(s.Groups, func(g grade.Group) bool { return g.Name == c.Group }) {
+	if c := s.FirstFailure(); c != nil && !slices.ContainsFunc(s.Groups, func(g result.Group) bool { return g.Name == c.Group }) {
 		tests = append(tests, entry(s.Problem+": "+c.Name, 0, 0, false, caseDetails(c)))
 	}
 	for _, g := range s.Groups {
 		output := ""
-		if i := slices.IndexFunc(s.Cases, func(c grade.Case) bool { return c.Group == g.Name && c.Verdict.Failed() }); i >= 0 {
+		if i := slices.IndexFunc(s.Cases, func(c result.Case) bool { return c.Group == g.Name && c.Verdict.Failed() }); i >= 0 {
 			output = caseDetails(&s.Cases[i])
 		} else if g.BlockedBy != "" {
 			output = "needs " + display.Escape(g.BlockedBy) + ", which did not pass"

@@ -3,12 +3,12 @@ package report
 import (
 	"strings"
 
-	"github.com/judge/judge/internal/display"
-	"github.com/judge/judge/internal/grade"
+	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/result"
 )
 
 // isolation names the level, for the end of the last line.
-func (t Terminal) isolation(r *grade.Result) string {
+func (t Terminal) isolation(r *result.Result) string {
 	if r.Isolation == "" {
 		return ""
 	}

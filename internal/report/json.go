@@ -8,15 +8,14 @@ import (
 	"unicode"
 	"unicode/utf16"
 
-	"github.com/judge/judge/internal/book"
-	"github.com/judge/judge/internal/grade"
+	"github.com/judge/judge/internal/result"
 )
 
-// JSON writes an object, such as a grade.Result, as an indented document whose
+// JSON writes an object, such as a result.Result, as an indented document whose
 // first field is "schema".
 func JSON(w io.Writer, object any) error {
-	if b, ok := object.(*book.Book); ok {
-		return BookJSON(w, b, nil)
+	if b, ok := object.(*result.Batch); ok {
+		return BatchJSON(w, b, nil)
 	}
 	var compact bytes.Buffer
 	encoder := json.NewEncoder(&compact)
@@ -26,7 +25,7 @@ func JSON(w io.Writer, object any) error {
 	}
 	data := compact.Bytes()
 	if !bytes.HasPrefix(data, []byte(`{"schema":`)) {
-		data = fmt.Appendf(nil, `{"schema":%d,%s`, grade.Schema, data[1:])
+		data = fmt.Appendf(nil, `{"schema":%d,%s`, result.Schema, data[1:])
 	}
 	var indented bytes.Buffer
 	if err := json.Indent(&indented, data, "", "  "); err != nil {

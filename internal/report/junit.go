@@ -9,9 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/judge/judge/internal/book"
-	"github.com/judge/judge/internal/display"
-	"github.com/judge/judge/internal/grade"
+	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/result"
 )
 
 const (
@@ -21,7 +20,7 @@ const (
 
 // JUnit writes a test suite for each submission and a test case for each test. If
 // that is more than a CI system takes, each submission is one test case.
-func JUnit(w io.Writer, b *book.Book) error {
+func JUnit(w io.Writer, b *result.Batch) error {
 	j := junit{b: b, eachTest: true, room: junitLimit}
 	if j.write(&gauge{left: junitLimit}) == nil {
 		return j.write(w)
@@ -45,24 +44,24 @@ func (g *gauge) Write(p []byte) (int, error) {
 }
 
 type junit struct {
-	b        *book.Book
+	b        *result.Batch
 	eachTest bool
 	room     int // bytes for the body of one failure
 }
 
 type junitCount struct {
 	tests, failures, errors, skipped int
-	cpu                              grade.Millis
+	cpu                              result.Millis
 }
 
-func (n *junitCount) add(v grade.Verdict) {
+func (n *junitCount) add(v result.Verdict) {
 	n.tests++
 	switch {
-	case v == grade.JE:
+	case v == result.JE:
 		n.errors++
-	case v == grade.Skip:
+	case v == result.Skip:
 		n.skipped++
-	case v != grade.AC:
+	case v != result.AC:
 		n.failures++
 	}
 }
@@ -72,11 +71,11 @@ func (n junitCount) String() string {
 }
 
 // whole reports whether s is one test case, as it is when no test is to blame.
-func (j junit) whole(s *book.Submission) bool {
-	return !j.eachTest || len(s.Cases) == 0 || s.Verdict != grade.AC && s.FirstFailure() == nil
+func (j junit) whole(s *result.Submission) bool {
+	return !j.eachTest || len(s.Cases) == 0 || s.Verdict != result.AC && s.FirstFailure() == nil
 }
 
-func (j junit) count(n *junitCount, s *book.Submission) {
+func (j junit) count(n *junitCount, s *result.Submission) {
 	whole := j.whole(s)
 	if whole {
 		n.add(standing(s))
@@ -107,20 +106,20 @@ func (j junit) write(to io.Writer) error {
 	return w.Flush()
 }
 
-func (j junit) suite(w *bufio.Writer, s *book.Submission, path string) {
+func (j junit) suite(w *bufio.Writer, s *result.Submission, path string) {
 	var n junitCount
 	j.count(&n, s)
 	fmt.Fprintf(w, "  <testsuite name=\"%s\" %v>\n", path, n)
-	testcase := func(name string, cpu grade.Millis, v grade.Verdict, why func() (message, body string)) {
+	testcase := func(name string, cpu result.Millis, v result.Verdict, why func() (message, body string)) {
 		fmt.Fprintf(w, `    <testcase classname="%s" name="%[1]s: %s" time="%s"`, path, name, seconds(cpu))
 		switch v {
-		case grade.AC:
+		case result.AC:
 			fmt.Fprintln(w, "/>")
-		case grade.Skip:
+		case result.Skip:
 			fmt.Fprintln(w, "><skipped/></testcase>")
 		default:
 			tag := "failure"
-			if v == grade.JE {
+			if v == result.JE {
 				tag = "error"
 			}
 			message, body := why()
@@ -161,7 +160,7 @@ func (seen names) unique(name string) string {
 	return free
 }
 
-func seconds(m grade.Millis) string { return strconv.FormatFloat(float64(m)/1000, 'f', 3, 64) }
+func seconds(m result.Millis) string { return strconv.FormatFloat(float64(m)/1000, 'f', 3, 64) }
 
 var xmlEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;")
 

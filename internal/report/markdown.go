@@ -6,10 +6,9 @@ import (
 	"math"
 	"strings"
 
-	"github.com/judge/judge/internal/book"
-	"github.com/judge/judge/internal/display"
-	"github.com/judge/judge/internal/grade"
-	"github.com/judge/judge/internal/units"
+	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/base/units"
+	"github.com/judge/judge/internal/result"
 )
 
 const (
@@ -20,10 +19,10 @@ const (
 
 // Markdown writes a table of submissions, the files that were passed over, and
 // the failure of each submission that has one.
-func Markdown(w io.Writer, b *book.Book) error { return markdown(w, b, math.MaxInt) }
+func Markdown(w io.Writer, b *result.Batch) error { return markdown(w, b, math.MaxInt) }
 
 // markdown writes at most room bytes, and says what it has left out.
-func markdown(w io.Writer, b *book.Book, room int) error {
+func markdown(w io.Writer, b *result.Batch, room int) error {
 	var err error
 	put := func(text string) {
 		if room -= len(text); err == nil {
@@ -45,9 +44,9 @@ func markdown(w io.Writer, b *book.Book, room int) error {
 			put(text)
 		}
 	}
-	var failed []*book.Submission
+	var failed []*result.Submission
 	for i := range b.Submissions {
-		if s := &b.Submissions[i]; standing(s) != grade.AC {
+		if s := &b.Submissions[i]; standing(s) != result.AC {
 			failed = append(failed, s)
 		}
 	}
@@ -68,7 +67,7 @@ func markdown(w io.Writer, b *book.Book, room int) error {
 	return err
 }
 
-func markdownRow(s *book.Submission) string {
+func markdownRow(s *result.Submission) string {
 	cells := []string{tableCell(s.Author), tableCell(s.Problem), string(standing(s)), number(s.Score) + "/" + number(s.MaxScore), "", "", tableCell(s.Path)}
 	if cpu, memory := s.Peak(); cpu > 0 || memory > 0 {
 		cells[4], cells[5] = units.Duration(cpu.Duration()), units.Size(memory*units.KiB)

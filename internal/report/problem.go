@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/judge/judge/checker"
-	"github.com/judge/judge/internal/display"
+	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/base/units"
 	"github.com/judge/judge/internal/problem"
-	"github.com/judge/judge/internal/statement"
-	"github.com/judge/judge/internal/units"
+	"github.com/judge/judge/internal/report/statement"
 )
 
 // proseColumns keeps a statement readable on a wide terminal.
@@ -36,8 +36,8 @@ type ProblemList struct {
 	Broken   []string      `json:"broken"`
 }
 
-// A ProblemPage is the document of `judge show`.
-type ProblemPage struct {
+// A ProblemDetails is the document of `judge show`.
+type ProblemDetails struct {
 	ProblemInfo
 	Language  string   `json:"statement_language"`
 	Statement string   `json:"statement"` // Markdown
@@ -119,8 +119,8 @@ func timeLimit(p *problem.Problem) string {
 	return units.Duration(p.Limits.Time)
 }
 
-// Page writes a problem's limits, statement and samples.
-func (t Terminal) Page(p *problem.Problem, page ProblemPage) error {
+// Problem writes a problem's limits, statement and samples.
+func (t Terminal) Problem(p *problem.Problem, page ProblemDetails) error {
 	t.Heading(p)
 	display.Table(t.W, t.facts(p))
 	t.println()

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/judge/judge/internal/display"
+	"github.com/judge/judge/internal/base/display"
 	"github.com/judge/judge/internal/grade"
 )
 

@@ -11,26 +11,26 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/judge/judge/internal/display"
-	"github.com/judge/judge/internal/grade"
+	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/result"
 )
 
-func render(r *grade.Result, columns int) string {
+func render(r *result.Result, columns int) string {
 	var b strings.Builder
 	Terminal{W: &b, Columns: columns}.Run(r, func(string) string { return "again" })
 	return b.String()
 }
 
 // at returns an excerpt whose first difference lies between before and after.
-func at(before, after string) grade.Excerpt {
-	return grade.Excerpt{Text: before + after, Size: int64(len(before + after)), Mark: &grade.Mark{
+func at(before, after string) result.Excerpt {
+	return result.Excerpt{Text: before + after, Size: int64(len(before + after)), Mark: &result.Mark{
 		Index: len(before), Line: int64(strings.Count(before, "\n") + 1),
 	}}
 }
 
 func TestMarkedDifference(t *testing.T) {
 	for name, c := range map[string]struct {
-		text grade.Excerpt
+		text result.Excerpt
 		want string
 	}{
 		"context":     {at("a\nb\nc\nd ", "e\nf\ng\n"), "2 │ b\n3 │ c\n4 │ d e\n  │   ^\n5 │ f\n  │ …\n"},
@@ -53,14 +53,14 @@ func TestMarkedDifference(t *testing.T) {
 }
 
 func TestManyTestsAreSummedByGroup(t *testing.T) {
-	r := &grade.Result{Verdict: grade.TLE, Limits: grade.Limits{CPU: 1000, MemoryKiB: 256 << 10}}
+	r := &result.Result{Verdict: result.TLE, Limits: result.Limits{CPU: 1000, MemoryKiB: 256 << 10}}
 	for i := range 200 {
 		group := []string{"small", "보통", "large", "huge"}[i/50]
-		c := grade.Case{Name: fmt.Sprint(group, "/", i), Group: group, Verdict: grade.AC, CPU: 2, MemoryKiB: 1024}
+		c := result.Case{Name: fmt.Sprint(group, "/", i), Group: group, Verdict: result.AC, CPU: 2, MemoryKiB: 1024}
 		if i == 110 {
-			c.Verdict, c.CPU, c.Message = grade.TLE, 1000, "too slow"
+			c.Verdict, c.CPU, c.Message = result.TLE, 1000, "too slow"
 		} else if i > 110 {
-			c = grade.Case{Name: c.Name, Group: group, Verdict: grade.Skip}
+			c = result.Case{Name: c.Name, Group: group, Verdict: result.Skip}
 		}
 		r.Cases = append(r.Cases, c)
 	}
@@ -82,11 +82,11 @@ TLE  110/200 passed · time 1 s of 1 s · memory 1 MiB of 256 MiB
 }
 
 func TestALaterJudgeErrorIsShownInFull(t *testing.T) {
-	r := &grade.Result{Verdict: grade.WA}
+	r := &result.Result{Verdict: result.WA}
 	for i := range 20 {
-		r.Cases = append(r.Cases, grade.Case{Name: fmt.Sprint(i), Verdict: grade.WA})
+		r.Cases = append(r.Cases, result.Case{Name: fmt.Sprint(i), Verdict: result.WA})
 	}
-	r.Cases[19].Verdict, r.Cases[19].Message = grade.JE, "the reference failed\nits last words"
+	r.Cases[19].Verdict, r.Cases[19].Message = result.JE, "the reference failed\nits last words"
 	got := render(r, 80)
 	for _, want := range []string{"19 more failures", "and 9 more", "JE on 19: the reference failed", "│ its last words"} {
 		if !strings.Contains(got, want) {
@@ -101,18 +101,18 @@ func FuzzUsersTextStaysText(f *testing.F) {
 	f.Add(strings.Repeat("가 ", 300), 500, uint8(0))
 	f.Add("", -1, uint8(10))
 	f.Fuzz(func(t *testing.T, text string, index int, columns uint8) {
-		e := grade.Excerpt{Text: text, Size: 9, After: int64(columns % 2), Mark: &grade.Mark{Index: index, Line: 1}}
-		failure := &grade.Failure{Input: e, InputPath: text, Expected: e, Got: e, Stderr: e}
-		r := &grade.Result{CompileOutput: text, Cases: []grade.Case{
-			{Name: text, Group: text, Verdict: grade.WA, Message: text, Failure: failure},
-			{Name: text + "2", Verdict: grade.JE, Message: text},
+		e := result.Excerpt{Text: text, Size: 9, After: int64(columns % 2), Mark: &result.Mark{Index: index, Line: 1}}
+		failure := &result.Failure{Input: e, InputPath: text, Expected: e, Got: e, Stderr: e}
+		r := &result.Result{CompileOutput: text, Cases: []result.Case{
+			{Name: text, Group: text, Verdict: result.WA, Message: text, Failure: failure},
+			{Name: text + "2", Verdict: result.JE, Message: text},
 		}}
-		for _, r.Verdict = range []grade.Verdict{grade.WA, grade.CE} {
+		for _, r.Verdict = range []result.Verdict{result.WA, result.CE} {
 			var document bytes.Buffer
 			if err := JSON(&document, r); err != nil {
 				t.Fatal(err)
 			}
-			var back grade.Result
+			var back result.Result
 			if err := json.Unmarshal(document.Bytes(), &back); err != nil || utf8.ValidString(text) && back.CompileOutput != text {
 				t.Fatalf("read back %q, %v", back.CompileOutput, err)
 			}

@@ -4,17 +4,17 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/judge/judge/internal/display"
-	"github.com/judge/judge/internal/grade"
+	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/base/units"
+	"github.com/judge/judge/internal/result"
 	"github.com/judge/judge/internal/stress"
-	"github.com/judge/judge/internal/units"
 )
 
 // Stress writes the result of a search: the failure, what bounds the result, and a
 // last line that sums up and gives the seed.
 func (t Terminal) Stress(r *stress.Result) {
 	t.println()
-	if r.Verdict == grade.CE {
+	if r.Verdict == result.CE {
 		t.compileOutput(r.CompileOutput)
 		t.println(t.verdict(r.Verdict) + "  the program did not compile")
 		return
@@ -39,7 +39,7 @@ func (t Terminal) Stress(r *stress.Result) {
 		parts = append(parts, "flaky")
 	case r.Bytes < r.OriginalBytes:
 		parts = append(parts, "shrunk from "+units.Size(r.OriginalBytes)+" to "+units.Size(r.Bytes))
-	case r.Verdict == grade.JE:
+	case r.Verdict == result.JE:
 		parts = append(parts, "the problem or the judge is at fault")
 	}
 	parts = append(parts, display.Count(int(r.Inputs), "input")+" tried", fmt.Sprint("seed ", r.Seed))

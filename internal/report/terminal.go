@@ -7,10 +7,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/judge/judge/internal/display"
-	"github.com/judge/judge/internal/grade"
+	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/base/units"
+	"github.com/judge/judge/internal/result"
 	"github.com/judge/judge/internal/stress"
-	"github.com/judge/judge/internal/units"
 )
 
 const (
@@ -28,14 +28,14 @@ type Terminal struct {
 
 // Run writes the result of one run: the tests, the first failure, and a last line
 // that starts with the verdict. repeat gives the command that runs one test again.
-func (t Terminal) Run(r *grade.Result, repeat func(test string) string) {
+func (t Terminal) Run(r *result.Result, repeat func(test string) string) {
 	t.RunWith(r, nil, repeat)
 }
 
 // RunWith is Run, with a smaller input that fails like the first failure, or nil.
-func (t Terminal) RunWith(r *grade.Result, smaller *stress.Result, repeat func(test string) string) {
+func (t Terminal) RunWith(r *result.Result, smaller *stress.Result, repeat func(test string) string) {
 	t.println()
-	if r.Verdict == grade.CE {
+	if r.Verdict == result.CE {
 		t.compileOutput(r.CompileOutput)
 		t.println(t.verdict(r.Verdict) + "  the program did not compile" + t.isolation(r))
 		return
@@ -57,14 +57,14 @@ func (t Terminal) println(parts ...string) {
 	fmt.Fprintln(t.W, strings.Join(parts, " "))
 }
 
-func (t Terminal) verdict(v grade.Verdict) string {
+func (t Terminal) verdict(v result.Verdict) string {
 	text := display.Escape(string(v))
 	switch v {
-	case grade.AC:
+	case result.AC:
 		return t.Palette.Bold(t.Palette.Good(text))
-	case grade.Skip:
+	case result.Skip:
 		return t.Palette.Dim(text)
-	case grade.JE:
+	case result.JE:
 		return t.Palette.Bold(t.Palette.Warn(text))
 	}
 	return t.Palette.Bold(t.Palette.Bad(text))
@@ -73,32 +73,32 @@ func (t Terminal) verdict(v grade.Verdict) string {
 // A tally sums up some tests.
 type tally struct {
 	name                string
-	verdict             grade.Verdict
+	verdict             result.Verdict
 	passed, run, listed int
-	cpu                 grade.Millis
+	cpu                 result.Millis
 	memoryKiB           int64
 }
 
-func (s *tally) add(c grade.Case) {
+func (s *tally) add(c result.Case) {
 	s.listed++
-	if s.run == 0 || s.verdict == grade.AC && c.Verdict.Failed() {
+	if s.run == 0 || s.verdict == result.AC && c.Verdict.Failed() {
 		s.verdict = c.Verdict
 	}
-	if c.Verdict == grade.Skip {
+	if c.Verdict == result.Skip {
 		return
 	}
 	s.run++
-	if c.Verdict == grade.AC {
+	if c.Verdict == result.AC {
 		s.passed++
 	}
 	s.cpu, s.memoryKiB = max(s.cpu, c.CPU), max(s.memoryKiB, c.MemoryKiB)
 }
 
 // overview returns a row for each test if they are few, else for each group.
-func (t Terminal) overview(r *grade.Result) [][]string {
-	var cases []grade.Case
+func (t Terminal) overview(r *result.Result) [][]string {
+	var cases []result.Case
 	for _, c := range r.Cases {
-		if !r.Partial || c.Verdict != grade.Skip {
+		if !r.Partial || c.Verdict != result.Skip {
 			cases = append(cases, c)
 		}
 	}
@@ -123,12 +123,12 @@ func (t Terminal) overview(r *grade.Result) [][]string {
 		if name == "" {
 			name = "(no group)"
 		}
-		row := []string{"  " + display.Pad(t.verdict(s.verdict), len(grade.Skip)), name}
+		row := []string{"  " + display.Pad(t.verdict(s.verdict), len(result.Skip)), name}
 		if byGroup {
 			row = append(row, fmt.Sprintf("%d/%d", s.passed, s.listed))
 		}
 		switch {
-		case s.verdict == grade.JE && s.memoryKiB == 0: // nothing was measured
+		case s.verdict == result.JE && s.memoryKiB == 0: // nothing was measured
 			row = append(row, "", "")
 		case s.run > 0:
 			row = append(row, units.Duration(s.cpu.Duration()), units.Size(s.memoryKiB*units.KiB))
@@ -165,7 +165,7 @@ func alignRight(rows [][]string, column int) {
 	}
 }
 
-func points(r *grade.Result, group string) string {
+func points(r *result.Result, group string) string {
 	for _, g := range r.Groups {
 		if g.Name != group {
 			continue
@@ -181,15 +181,15 @@ func points(r *grade.Result, group string) string {
 
 // laterFailures lists the failures after the first. The first JE is shown in
 // full wherever it is, because it decides the exit code.
-func (t Terminal) laterFailures(r *grade.Result, first *grade.Case) {
+func (t Terminal) laterFailures(r *result.Result, first *result.Case) {
 	var rows [][]string
-	var fault *grade.Case
+	var fault *result.Case
 	count := 0
 	for i, c := range r.Cases {
 		if !c.Verdict.Failed() || c.Name == first.Name {
 			continue
 		}
-		if c.Verdict == grade.JE && first.Verdict != grade.JE && fault == nil {
+		if c.Verdict == result.JE && first.Verdict != result.JE && fault == nil {
 			fault = &r.Cases[i]
 		}
 		if count++; count <= listedFailures {
@@ -215,7 +215,7 @@ func (t Terminal) laterFailures(r *grade.Result, first *grade.Case) {
 	}
 }
 
-func (t Terminal) summary(r *grade.Result) string {
+func (t Terminal) summary(r *result.Result) string {
 	var all tally
 	for _, c := range r.Cases {
 		all.add(c)

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/judge/judge/internal/display"
-	"github.com/judge/judge/internal/grade"
-	"github.com/judge/judge/internal/units"
-	"github.com/judge/judge/internal/verify"
+	"github.com/judge/judge/internal/author/verify"
+	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/base/units"
+	"github.com/judge/judge/internal/result"
 )
 
 // namedTests is how many of a finding's tests are listed.
@@ -152,7 +152,7 @@ func (t Terminal) solutionName(s verify.Solution) string {
 	mark := t.Palette.Bad("✗")
 	if s.OK {
 		mark = t.Palette.Good("✓")
-	} else if s.Verdict == grade.Skip {
+	} else if s.Verdict == result.Skip {
 		mark = t.Palette.Warn("?")
 	}
 	name := display.Cut(display.Escape(strings.TrimPrefix(s.File, "solutions/")), 40)
@@ -165,7 +165,7 @@ func (t Terminal) solutionName(s verify.Solution) string {
 // cell keeps red for what was not meant to happen.
 func (t Terminal) cell(s verify.Solution, g verify.Tally, terse bool) string {
 	switch {
-	case g.Verdict == grade.Skip:
+	case g.Verdict == result.Skip:
 		return t.Palette.Dim("-")
 	case g.Failed == 0:
 		return t.Palette.Good("AC")
@@ -186,11 +186,11 @@ func failures(g verify.Tally) string {
 
 func (t Terminal) caught(s verify.Solution) string {
 	switch {
-	case s.Verdict == grade.CE:
+	case s.Verdict == result.CE:
 		return t.verdict(s.Verdict)
 	case s.Failed > 0:
 		return failures(s.Tally)
-	case !s.OK && s.Verdict == grade.AC:
+	case !s.OK && s.Verdict == result.AC:
 		return t.Palette.Bad("0")
 	}
 	return ""

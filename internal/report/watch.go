@@ -5,8 +5,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/judge/judge/internal/display"
-	"github.com/judge/judge/internal/grade"
+	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/result"
 )
 
 // Round writes the heading of one round of a watched run, with the files whose
@@ -32,7 +32,7 @@ func (t Terminal) Round(number int, at time.Time, changed []string, ruled bool) 
 
 // Retried writes the new outcome of the test that failed in the round before.
 // The line does not start with a verdict, since it is not the program's.
-func (t Terminal) Retried(c grade.Case) {
+func (t Terminal) Retried(c result.Case) {
 	line := "last failure " + display.Escape(c.Name) + ": now " + t.verdict(c.Verdict)
 	if message, _, _ := strings.Cut(c.Message, "\n"); c.Verdict.Failed() && message != "" {
 		line += ", " + display.Escape(message)

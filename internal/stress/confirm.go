@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/judge/judge/internal/display"
-	"github.com/judge/judge/internal/grade"
+	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/result"
 )
 
 const (
@@ -32,14 +32,14 @@ func (s *session) tryGiven(ctx context.Context) *finding {
 
 // settle turns the first failure into the one to report.
 func (s *session) settle(ctx context.Context, first *finding) *finding {
-	if first.outcome.Verdict == grade.JE {
+	if first.outcome.Verdict == result.JE {
 		return first
 	}
 	if first.passes > 0 {
 		s.flaky(first, "passing "+display.Count(first.passes, "time"), string(first.outcome.Verdict))
 		return first
 	}
-	s.unhurried = func() bool { return ctx.Err() == nil && first.outcome.Verdict != grade.TLE }
+	s.unhurried = func() bool { return ctx.Err() == nil && first.outcome.Verdict != result.TLE }
 	late, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(graceTime, cancel) })()
@@ -50,7 +50,7 @@ func (s *session) settle(ctx context.Context, first *finding) *finding {
 	case late.Err() != nil:
 		s.note("There was no time to run this input again.")
 		return first
-	case again.outcome.Verdict == grade.JE:
+	case again.outcome.Verdict == result.JE:
 		return again
 	case !first.alike(again.outcome):
 		how := string(again.outcome.Verdict)
@@ -69,7 +69,7 @@ func (s *session) settle(ctx context.Context, first *finding) *finding {
 	case len(p.Validators) == 0:
 		s.note("The input was not shrunk, because with no validator nothing could tell whether an edited one is legal.")
 	}
-	if first.outcome.Verdict == grade.TLE {
+	if first.outcome.Verdict == result.TLE {
 		limit = slowShrinkTime
 	}
 	trail := s.shrink(ctx, first, limit)
@@ -80,7 +80,7 @@ func (s *session) settle(ctx context.Context, first *finding) *finding {
 // flaky reports that runs on the input of f ended differently.
 func (s *session) flaky(f *finding, before, then string) {
 	cause := "uninitialised memory, an index out of range, or use of the clock or of random numbers"
-	if f.outcome.Verdict == grade.TLE {
+	if f.outcome.Verdict == result.TLE {
 		cause = "a running time close to the limit"
 	}
 	s.result.Flaky = true
@@ -91,7 +91,7 @@ func (s *session) flaky(f *finding, before, then string) {
 // the real limits, or first itself.
 func (s *session) smallestSure(ctx context.Context, first *finding, trail []candidate) *finding {
 	for _, c := range slices.Backward(trail) {
-		if size := int64(len(c.text)); first.outcome.Verdict == grade.TLE && size > smallSize && 2*size > first.input.Size() {
+		if size := int64(len(c.text)); first.outcome.Verdict == result.TLE && size > smallSize && 2*size > first.input.Size() {
 			break // not worth a time limit, and likely to lie close to it
 		}
 		f := &finding{origin: c.origin, input: first.input.Edited(c.text)}
@@ -106,9 +106,9 @@ func (s *session) smallestSure(ctx context.Context, first *finding, trail []cand
 				s.result.Source, s.result.OriginalBytes = c.origin.String(), f.input.Size()
 			}
 			return again
-		case first.outcome.Verdict == grade.TLE:
+		case first.outcome.Verdict == result.TLE:
 			return first // merely slow, so the others would waste a time limit each
-		case again.outcome.Verdict != grade.JE && !s.result.Flaky:
+		case again.outcome.Verdict != result.JE && !s.result.Flaky:
 			s.result.Flaky = true
 			s.note("The program is flaky on an input of %s, which is therefore not the one shown.", display.Count(len(c.text), "byte"))
 		}

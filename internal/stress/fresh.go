@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/judge/judge/internal/kit"
 	"github.com/judge/judge/internal/problem"
-	"github.com/judge/judge/internal/replay"
-	"github.com/judge/judge/internal/shrink"
+	"github.com/judge/judge/internal/program/kit"
+	"github.com/judge/judge/internal/stress/replay"
+	"github.com/judge/judge/internal/stress/shrink"
 )
 
 // A small failure is often quicker to find afresh than to reach by edits, and a

@@ -6,8 +6,9 @@ import (
 	"time"
 
 	"github.com/judge/judge/internal/grade"
+	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/problem"
-	"github.com/judge/judge/internal/suite"
+	"github.com/judge/judge/internal/result"
 )
 
 // An origin is where an input came from: a test, a generator or the user.
@@ -38,7 +39,7 @@ type finding struct {
 	origin        origin
 	input, answer suite.Data
 	output        []byte // its beginning
-	outcome       grade.Case
+	outcome       result.Case
 	took          time.Duration // by all programs together
 	passes        int           // earlier runs on this input that did not fail
 }
@@ -47,13 +48,13 @@ func fault(o origin, input suite.Data, err error) *finding {
 	return &finding{origin: o, input: input, outcome: faultCase(err)}
 }
 
-func faultCase(err error) grade.Case { return grade.Case{Verdict: grade.JE, Message: err.Error()} }
+func faultCase(err error) result.Case { return result.Case{Verdict: result.JE, Message: err.Error()} }
 
 // alike reports whether c is the same kind of failure as f.
-func (f *finding) alike(c grade.Case) bool {
+func (f *finding) alike(c result.Case) bool {
 	was := f.outcome
 	return c.Verdict == was.Verdict &&
-		(c.Verdict != grade.RE || c.Failure.Signal == was.Failure.Signal && c.Failure.ExitCode == was.Failure.ExitCode)
+		(c.Verdict != result.RE || c.Failure.Signal == was.Failure.Signal && c.Failure.ExitCode == was.Failure.ExitCode)
 }
 
 // generate returns the input of a generator's origin.
@@ -73,7 +74,7 @@ func (s *session) judge(ctx context.Context, o origin, input suite.Data) *findin
 		return fault(o, input, err)
 	}
 	f := s.run(ctx, o, input, answer)
-	if f.outcome.Verdict == grade.AC {
+	if f.outcome.Verdict == result.AC {
 		return nil
 	}
 	f.took = time.Since(start)
@@ -90,7 +91,7 @@ func (s *session) judgeTest(ctx context.Context, t *problem.Test) *finding {
 	}
 	start := time.Now()
 	f := s.run(ctx, o, input, answer)
-	if f.outcome.Verdict == grade.AC {
+	if f.outcome.Verdict == result.AC {
 		return nil
 	}
 	if invalid := s.vet(ctx, o, input); invalid != nil {
@@ -98,11 +99,11 @@ func (s *session) judgeTest(ctx context.Context, t *problem.Test) *finding {
 	}
 	if p := s.suite.Problem; t.Answer != nil && p.Reference != nil && p.Interactor == nil {
 		solved, err := s.suite.Solve(ctx, input)
-		var c grade.Case
+		var c result.Case
 		if err == nil {
 			c, err = grade.Check(ctx, s.suite, input, answer, solved)
 		}
-		if err == nil && c.Verdict != grade.AC {
+		if err == nil && c.Verdict != result.AC {
 			err = fmt.Errorf("the reference disagrees with the stored answer: %s", c.Message)
 		}
 		if err != nil {
@@ -120,7 +121,7 @@ func (s *session) vet(ctx context.Context, o origin, input suite.Data) *finding 
 	if o.generator != nil {
 		reason, err = s.suite.Validate(ctx, input, o.group)
 	} else if o.test != nil {
-		_, reason, err = s.suite.Admit(ctx, input, o.group)
+		_, reason, err = s.suite.ValidateTyped(ctx, input, o.group)
 	}
 	if reason != "" {
 		err = fmt.Errorf("the validator refuses this input\n%s", reason)

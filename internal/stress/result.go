@@ -4,9 +4,9 @@ import (
 	"context"
 	"io"
 
-	"github.com/judge/judge/internal/display"
-	"github.com/judge/judge/internal/grade"
-	"github.com/judge/judge/internal/suite"
+	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/grade/suite"
+	"github.com/judge/judge/internal/result"
 )
 
 // textBytes is the most that a Result holds of each text.
@@ -18,9 +18,9 @@ type Result struct {
 
 	// Found is set for a counterexample. Verdict may be CE or JE without one, and is
 	// empty if nothing failed.
-	Found   bool          `json:"found"`
-	Verdict grade.Verdict `json:"verdict"`
-	Message string        `json:"message,omitempty"`
+	Found   bool           `json:"found"`
+	Verdict result.Verdict `json:"verdict"`
+	Message string         `json:"message,omitempty"`
 
 	Input     string `json:"input"`
 	Expected  string `json:"expected"`
@@ -42,22 +42,22 @@ type Result struct {
 	CompileOutput string   `json:"compile_output,omitempty"`
 	Saved         string   `json:"saved,omitempty"` // the test that holds the input; the caller sets it
 
-	Case   *grade.Case `json:"-"` // the failure or the JE, for display
-	Data   suite.Data  `json:"-"` // all of the input
-	Shrunk bool        `json:"-"` // it is no longer the input of Source, though it may be as long
+	Case   *result.Case `json:"-"` // the failure or the JE, for display
+	Data   suite.Data   `json:"-"` // all of the input
+	Shrunk bool         `json:"-"` // it is no longer the input of Source, though it may be as long
 }
 
 // show puts f in the result.
 func (s *session) show(ctx context.Context, f *finding) {
 	r, c := s.result, f.outcome
 	ctx = context.WithoutCancel(ctx) // only files are left to read
-	r.Found, r.Verdict, r.Message = c.Verdict != grade.JE, c.Verdict, c.Message
+	r.Found, r.Verdict, r.Message = c.Verdict != result.JE, c.Verdict, c.Message
 	r.Case, r.Data, r.Bytes = &c, f.input, f.input.Size()
 	r.Input, r.Expected = beginning(ctx, f.input), beginning(ctx, f.answer)
 	r.Got = string(display.Head(f.output, textBytes))
 	r.Cut = max(f.input.Size(), f.answer.Size(), int64(len(f.output))) > textBytes
 	if c.Failure == nil && r.Bytes > 0 {
-		c.Failure = &grade.Failure{Input: grade.Excerpt{Text: r.Input, Size: r.Bytes, After: r.Bytes - int64(len(r.Input))}}
+		c.Failure = &result.Failure{Input: result.Excerpt{Text: r.Input, Size: r.Bytes, After: r.Bytes - int64(len(r.Input))}}
 	}
 	if c.Failure != nil {
 		r.InputPath, _ = s.suite.Path(ctx, f.input) // the result stands without it

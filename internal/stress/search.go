@@ -5,8 +5,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/judge/judge/internal/display"
-	"github.com/judge/judge/internal/grade"
+	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/result"
 )
 
 // remembered bounds the inputs that a long search recognises as repeats.
@@ -78,7 +78,7 @@ func (x *search) work(ctx context.Context) {
 		f := x.do(own, j)
 		x.mu.Lock()
 		j.source.spent += time.Since(start)
-		if g := j.source.generator; f != nil && f.outcome.Verdict == grade.JE && g != nil && g.Unproven {
+		if g := j.source.generator; f != nil && f.outcome.Verdict == result.JE && g != nil && g.FixedSeedsOnly {
 			j.source.done = j.source.done || own.Err() == nil
 		} else if f != nil && own.Err() == nil {
 			x.record(j, f)

@@ -8,13 +8,14 @@ import (
 	"sync"
 	"time"
 
-	"github.com/judge/judge/internal/display"
+	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/base/units"
 	"github.com/judge/judge/internal/grade"
+	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/problem"
-	"github.com/judge/judge/internal/replay"
-	"github.com/judge/judge/internal/shrink"
-	"github.com/judge/judge/internal/suite"
-	"github.com/judge/judge/internal/units"
+	"github.com/judge/judge/internal/result"
+	"github.com/judge/judge/internal/stress/replay"
+	"github.com/judge/judge/internal/stress/shrink"
 )
 
 const (
@@ -91,7 +92,7 @@ func (s *session) shrink(parent context.Context, first *finding, limit time.Dura
 		k.reduce(ctx, k.best)
 		k.restart(ctx)
 	}
-	if ctx.Err() != nil && parent.Err() == nil && k.least > glanceSize && first.outcome.Verdict != grade.TLE {
+	if ctx.Err() != nil && parent.Err() == nil && k.least > glanceSize && first.outcome.Verdict != result.TLE {
 		s.note("Shrinking stopped after %s; a longer --budget gives it more time.", units.Duration(limit))
 	}
 	return k.trail
@@ -101,7 +102,7 @@ func (s *session) shrink(parent context.Context, first *finding, limit time.Dura
 // the measure is what the program needs to start, on an empty input.
 func (k *shrinker) setLimits(ctx context.Context) {
 	cpu, wall, took := k.first.outcome.CPU.Duration(), k.first.outcome.Wall.Duration(), k.first.took
-	if k.first.outcome.Verdict == grade.TLE {
+	if k.first.outcome.Verdict == result.TLE {
 		probe, cancel := context.WithTimeout(ctx, 300*time.Millisecond)
 		defer cancel()
 		c, _ := grade.Test(probe, k.suite, k.prog, k.limits, suite.Data{}, suite.Data{}) // no case, if it hangs
@@ -171,7 +172,7 @@ func (k *shrinker) attempt(ctx context.Context, o origin, input suite.Data) shri
 		return shrink.Passes
 	}
 
-	slow, wait := k.first.outcome.Verdict == grade.TLE, k.patience
+	slow, wait := k.first.outcome.Verdict == result.TLE, k.patience
 	if slow {
 		wait = 4 * k.short.Time
 	}

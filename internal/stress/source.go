@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/judge/judge/internal/kit"
 	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/program/kit"
 )
 
 const (
@@ -116,7 +116,7 @@ func (src *source) saw(digest string, size int64) {
 // meant to write one test.
 func (s *session) warnIfConstant(src *source, found bool) {
 	g := src.generator
-	if g == nil || g.Program.Builtin != "" || g.Unproven || src.varies || src.alike < 3 || found && !src.done {
+	if g == nil || g.Program.Builtin != "" || g.FixedSeedsOnly || src.varies || src.alike < 3 || found && !src.done {
 		return
 	}
 	seeded := slices.ContainsFunc(g.Args, func(arg string) bool { return strings.Contains(arg, "{seed}") })

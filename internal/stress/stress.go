@@ -12,9 +12,10 @@ import (
 	"time"
 
 	"github.com/judge/judge/internal/grade"
+	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/program"
-	"github.com/judge/judge/internal/suite"
+	"github.com/judge/judge/internal/result"
 )
 
 const (
@@ -103,7 +104,7 @@ func Run(ctx context.Context, tests *suite.Suite, prog *program.Program, o Optio
 	r := s.result
 	err := s.build(ctx)
 	if compile, ok := errors.AsType[*program.CompileError](err); ok && ctx.Err() == nil {
-		r.Verdict, r.CompileOutput = grade.CE, compile.Output
+		r.Verdict, r.CompileOutput = result.CE, compile.Output
 		return r, nil
 	}
 	if err = cmp.Or(ctx.Err(), err); err != nil {
@@ -121,7 +122,7 @@ func Run(ctx context.Context, tests *suite.Suite, prog *program.Program, o Optio
 	if f != nil {
 		r.OriginalBytes, r.Source = f.input.Size(), f.origin.String()
 		f = s.settle(ctx, f)
-		if f.outcome.Verdict != grade.JE {
+		if f.outcome.Verdict != result.JE {
 			grade.Transcribe(ctx, tests, prog, s.limits, f.input, f.answer, &f.outcome)
 		}
 		s.show(ctx, f)
@@ -162,9 +163,9 @@ func (s *session) build(ctx context.Context) error {
 
 // Smaller spends at most a second on shrinking the first failure of a run of prog.
 // It returns nil unless that is a WA or an RE, and a smaller input fails alike.
-func Smaller(ctx context.Context, tests *suite.Suite, prog *program.Program, o grade.Options, run *grade.Result) *Result {
+func Smaller(ctx context.Context, tests *suite.Suite, prog *program.Program, o grade.Options, run *result.Result) *Result {
 	c, p := run.FirstFailure(), tests.Problem
-	if c == nil || c.Failure == nil || c.Verdict != grade.WA && c.Verdict != grade.RE || !p.AnswersItself() || len(p.Validators) == 0 {
+	if c == nil || c.Failure == nil || c.Verdict != result.WA && c.Verdict != result.RE || !p.AnswersItself() || len(p.Validators) == 0 {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, quickTime)

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/judge/judge/internal/testenv"
+	"github.com/judge/judge/internal/base/testenv"
 )
 
 // BenchmarkReference reports reference/cpp, the reference's time over that of

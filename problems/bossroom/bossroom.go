@@ -9,7 +9,7 @@ package bossroom
 import (
 	"embed"
 
-	"github.com/judge/judge/internal/kit"
+	"github.com/judge/judge/internal/program/kit"
 )
 
 //go:embed problem.toml statement.md statement.ko.md tests solutions

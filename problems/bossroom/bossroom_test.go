@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/judge/judge/internal/kit"
+	"github.com/judge/judge/internal/program/kit"
 )
 
 func generated(r *kit.Rand, args []string) ([]byte, error) {

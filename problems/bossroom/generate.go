@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/judge/judge/internal/kit"
+	"github.com/judge/judge/internal/program/kit"
 )
 
 // A dungeon is an input in the making.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/judge/judge/internal/kit"
+	"github.com/judge/judge/internal/program/kit"
 )
 
 // A span is the columns lo+1 to hi, counted from 1.

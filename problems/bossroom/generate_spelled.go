@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/judge/judge/internal/kit"
+	"github.com/judge/judge/internal/program/kit"
 )
 
 // spelled makes a dungeon whose lines are given in short: K patterns, then the

@@ -1,6 +1,6 @@
 package bossroom
 
-import "github.com/judge/judge/internal/kit"
+import "github.com/judge/judge/internal/program/kit"
 
 // validate uses nothing else in this package, so it can be exported alone.
 func validate(r *kit.Reader) {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/judge/judge/internal/kit"
+	"github.com/judge/judge/internal/program/kit"
 )
 
 var invalidInputs = map[string]string{

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/judge/judge/internal/kit"
+	"github.com/judge/judge/internal/program/kit"
 )
 
 // A duel is a whole input: the game at its start, and the orders.

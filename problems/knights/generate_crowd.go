@@ -1,6 +1,6 @@
 package knights
 
-import "github.com/judge/judge/internal/kit"
+import "github.com/judge/judge/internal/program/kit"
 
 // crowd grows a cluster of up to n knights, each set against an earlier one.
 func crowd(r *kit.Rand, size, n, orders int) *duel {

@@ -3,7 +3,7 @@ package knights
 import (
 	"math/bits"
 
-	"github.com/judge/judge/internal/kit"
+	"github.com/judge/judge/internal/program/kit"
 )
 
 // A goal is what the next order is chosen for.

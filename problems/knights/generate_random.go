@@ -1,6 +1,6 @@
 package knights
 
-import "github.com/judge/judge/internal/kit"
+import "github.com/judge/judge/internal/program/kit"
 
 // random makes a duel of at most the given sizes, laid out for shrinking.
 // Every knight and every order takes a fixed number of choices, the first of

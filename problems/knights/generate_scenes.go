@@ -1,6 +1,6 @@
 package knights
 
-import "github.com/judge/judge/internal/kit"
+import "github.com/judge/judge/internal/program/kit"
 
 // The scenes in this file are small boards for events that play seldom brings
 // about. Like the large shapes they face down, and generate turns them.

@@ -1,6 +1,6 @@
 package knights
 
-import "github.com/judge/judge/internal/kit"
+import "github.com/judge/judge/internal/program/kit"
 
 // The shapes in this file fill the largest board and face down; generate turns
 // them by variant%4. Their first knight heads the chain.

@@ -1,6 +1,6 @@
 package knights
 
-import "github.com/judge/judge/internal/kit"
+import "github.com/judge/judge/internal/program/kit"
 
 // validate holds an input to the statement. It uses nothing from the other
 // files, so that it can be built as a program of its own.

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/judge/judge/internal/kit"
+	"github.com/judge/judge/internal/program/kit"
 )
 
 // valid is an input with / for each line break.

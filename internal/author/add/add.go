@@ -1,0 +1,192 @@
+// Package add turns inputs, as people save or paste them, into stored tests.
+//
+// [Tests] cleans each input (clean.go), looks for it among the problem's tests
+// (duplicates.go), and gets and checks its answer (answer.go). Only when no input
+// is refused does it name and write them (names.go, store.go).
+package add
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/judge/judge/internal/grade/suite"
+	"github.com/judge/judge/internal/problem"
+)
+
+// An Input is a candidate for a test.
+type Input struct {
+	Source string // what messages call it: a path, or "stdin"
+	Text   []byte
+	Answer []byte // what the user expects; nil if not given
+}
+
+// Options say where tests go.
+type Options struct {
+	// Problems is the folder in which a built-in problem gets a folder of its own.
+	Problems string
+
+	// Name is the test's name, or with several inputs the stem of NAME-1, NAME-2
+	// and so on. The default is the first free of added-1, added-2 and so on.
+	Name  string
+	Group string
+}
+
+// A Status is what became of an input.
+type Status string
+
+// The statuses.
+const (
+	Added     Status = "added"
+	Duplicate Status = "duplicate"
+	Refused   Status = "refused"
+	Withheld  Status = "withheld" // sound, but another input was refused
+)
+
+// An Outcome tells of one input.
+type Outcome struct {
+	Source string `json:"source"`
+	Status Status `json:"status"`
+
+	// Name is the new test, or the one that a duplicate repeats.
+	Name string `json:"name,omitempty"`
+
+	// Input and Answer are the paths of the files written.
+	Input  string `json:"input,omitempty"`
+	Answer string `json:"answer,omitempty"`
+
+	Reason  string   `json:"reason,omitempty"`  // of a refusal; it may have several lines
+	Cleaned []string `json:"cleaned,omitempty"` // what was mended
+	Kept    []string `json:"kept,omitempty"`    // what looks stray but may matter
+	Brute   string   `json:"brute,omitempty"`   // "agrees", or why the brute force gave no opinion
+}
+
+// A Result has an Outcome for each input, in order.
+type Result struct {
+	Tests    []Outcome
+	Warnings []string
+}
+
+// Count returns how many inputs have the status.
+func (r *Result) Count(status Status) int {
+	n := 0
+	for _, t := range r.Tests {
+		if t.Status == status {
+			n++
+		}
+	}
+	return n
+}
+
+// A UsageError is a fault of the options or files given, not of an input's content.
+type UsageError struct{ error }
+
+func (e UsageError) Unwrap() error { return e.error }
+
+func usageErrorf(format string, args ...any) error { return UsageError{fmt.Errorf(format, args...)} }
+
+// A candidate is an input on its way to being a test.
+type candidate struct {
+	*Outcome
+	given  []byte // the user's answer
+	raw    []byte // decoded but not tidied
+	input  []byte
+	answer *suite.Data // nil if there is none yet, or none to store
+	twin   *candidate  // an earlier one with the same input
+
+	// The stored answer of a test with the same input, and that test's name.
+	stored   *suite.Data
+	storedIn string
+}
+
+func (c *candidate) refuse(format string, args ...any) {
+	c.Status, c.Name, c.Reason = Refused, "", fmt.Sprintf(format, args...)
+}
+
+// Tests adds the inputs to the problem of s: all that are new, or none if one is
+// refused. It never replaces a file. s does not learn of the new tests, but may
+// be used to add more. After an error nothing has been written.
+func Tests(ctx context.Context, s *suite.Suite, inputs []Input, o Options) (*Result, error) {
+	p := s.Problem
+	if err := o.Check(p); err != nil {
+		return nil, err
+	}
+	r := &Result{Tests: make([]Outcome, len(inputs))}
+	all := make([]*candidate, len(inputs))
+	for i, in := range inputs {
+		if in.Answer == nil && !p.AnswersItself() {
+			return nil, usageErrorf("problem %q has no reference to answer %s; give the answer with --answer FILE, or as NAME.ans beside NAME.in in a folder", p.ID, in.Source)
+		}
+		r.Tests[i] = Outcome{Source: in.Source, Status: Withheld}
+		all[i] = &candidate{Outcome: &r.Tests[i], given: in.Answer, input: in.Text}
+	}
+
+	err := each(ctx, all, newCleaner(ctx, s, o.Group).clean)
+	if err == nil {
+		r.Warnings, err = markDuplicates(ctx, s, all, o.Group)
+	}
+	if err == nil {
+		err = each(ctx, all, newExaminer(s).examine)
+	}
+	if err == nil {
+		err = each(ctx, all, func(ctx context.Context, c *candidate) error { return checkRepeat(ctx, s, c) })
+	}
+	if err == nil && r.Count(Refused) == 0 && r.Count(Withheld) > 0 {
+		err = store(ctx, p, all, o)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, c := range all {
+		if c.twin != nil && c.Status == Duplicate {
+			c.Name = cmp.Or(c.twin.Name, c.twin.Source)
+		}
+	}
+	r.Warnings = append(r.Warnings, doubts(p, all, o.Group)...)
+	return r, nil
+}
+
+// doubts names what was added as asked, but is more often a slip than meant.
+func doubts(p *problem.Problem, all []*candidate, group string) (warnings []string) {
+	added := slices.DeleteFunc(slices.Clone(all), func(c *candidate) bool { return c.Status != Added })
+	if groups := Groups(p); len(added) > 0 && group != "" && !slices.Contains(groups, group) {
+		warnings = append(warnings, fmt.Sprintf("group %q is new; the problem had only: %s", group, strings.Join(groups, ", ")))
+	}
+	if p.Reference == nil || p.Interactor != nil || len(p.Checker.Tools) > 0 { // a checker may need no answers
+		return warnings
+	}
+	for _, c := range added {
+		if c.answer != nil && c.answer.Size() == 0 {
+			warnings = append(warnings, fmt.Sprintf("the reference printed nothing, so %s is empty; if that is wrong, mend the reference and delete that file", c.Answer))
+		}
+	}
+	return warnings
+}
+
+// each applies f, in parallel, to the candidates that have not been refused.
+func each(ctx context.Context, all []*candidate, f func(context.Context, *candidate) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, c := range without(all, Refused) {
+		group.Go(func() error {
+			err := ctx.Err()
+			if err == nil {
+				err = f(ctx, c)
+			}
+			if err != nil {
+				return fmt.Errorf("%s: %w", c.Source, err)
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}
+
+func without(all []*candidate, status Status) []*candidate {
+	return slices.DeleteFunc(slices.Clone(all), func(c *candidate) bool { return c.Status == status })
+}

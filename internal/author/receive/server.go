@@ -1,0 +1,138 @@
+package receive
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/judge/judge/internal/base/units"
+	"github.com/judge/judge/internal/problem/catalog"
+)
+
+const (
+	maxBody     = 16 * units.MiB
+	maxHeader   = 64 * units.KiB
+	requestTime = 10 * time.Second
+
+	// maxRefusals is how many strangers are reported, so that none can flood the terminal.
+	maxRefusals = 10
+)
+
+// A Server makes a problem of each page. It calls one of its functions at a time,
+// and none after Serve has returned.
+type Server struct {
+	Catalog  catalog.Catalog
+	Received func(Receipt)
+	Failed   func(error)
+
+	mu       sync.Mutex
+	closed   bool
+	refusals int
+	batch    string
+	place    int
+}
+
+// Serve answers requests until ctx ends. A page that is being stored is finished.
+func (s *Server) Serve(ctx context.Context, listeners []net.Listener) (err error) {
+	server := &http.Server{
+		Handler: http.HandlerFunc(s.handle), ErrorLog: log.New(io.Discard, "", 0), DisableGeneralOptionsHandler: true,
+		MaxHeaderBytes: maxHeader, ReadTimeout: requestTime, WriteTimeout: 2 * requestTime,
+	}
+	server.SetKeepAlivesEnabled(false)
+	ended := make(chan error, len(listeners))
+	for _, l := range listeners {
+		go func() { ended <- server.Serve(l) }()
+	}
+	select {
+	case err = <-ended:
+	case <-ctx.Done():
+	}
+	server.Close()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.closed = true
+	return err
+}
+
+func (s *Server) handle(w http.ResponseWriter, r *http.Request) {
+	code, err := admit(r)
+	var p *page
+	if err == nil {
+		p, code, err = read(w, r)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.closed {
+		return
+	}
+	if err != nil {
+		if code == http.StatusForbidden || code == http.StatusMethodNotAllowed || code == http.StatusUnsupportedMediaType {
+			s.refusals++
+		}
+		if s.refusals <= maxRefusals || code == http.StatusBadRequest || code == http.StatusRequestEntityTooLarge {
+			s.Failed(fmt.Errorf("refused a request: %w", err))
+		}
+		http.Error(w, err.Error(), code)
+		return
+	}
+	// The extension hangs up after half a second, which must not lose the page.
+	receipt, err := p.store(s.Catalog)
+	if err != nil {
+		s.Failed(fmt.Errorf("cannot keep %q: %w", p.Name, err))
+		http.Error(w, "the problem could not be stored", http.StatusInternalServerError)
+		return
+	}
+	if p.Batch.ID != s.batch {
+		s.batch, s.place = p.Batch.ID, 0
+	}
+	s.place++
+	receipt.Place, receipt.Batch = s.place, p.Batch.Size
+	s.Received(receipt)
+}
+
+// admit refuses what a web page could have sent. A page cannot forge Origin, and
+// cannot send JSON elsewhere without a CORS answer, which it never gets. One whose
+// own name was pointed at this machine still has that name in Host.
+func admit(r *http.Request) (int, error) {
+	host, origin := strings.ToLower((&url.URL{Host: r.Host}).Hostname()), r.Header.Get("Origin")
+	scheme, _, _ := strings.Cut(origin, "://")
+	extension := slices.Contains([]string{"chrome-extension", "moz-extension", "safari-web-extension"}, scheme)
+	kind, _, _ := strings.Cut(r.Header.Get("Content-Type"), ";")
+	switch {
+	case !slices.Contains([]string{"localhost", "127.0.0.1", "::1"}, host):
+		return http.StatusForbidden, fmt.Errorf("it is addressed to %.80q, not to localhost", r.Host)
+	case origin != "" && !extension:
+		return http.StatusForbidden, fmt.Errorf("it comes from the web page %.80q, not from an extension", origin)
+	case !extension && !slices.Contains([]string{"", "none", "same-origin"}, r.Header.Get("Sec-Fetch-Site")):
+		return http.StatusForbidden, errors.New("it comes from a web page, not from an extension")
+	case r.Method != http.MethodPost:
+		return http.StatusMethodNotAllowed, errors.New("only a POST from Competitive Companion is taken")
+	case !strings.EqualFold(strings.TrimSpace(kind), "application/json"):
+		return http.StatusUnsupportedMediaType, errors.New("its Content-Type is not application/json")
+	}
+	return http.StatusOK, nil
+}
+
+func read(w http.ResponseWriter, r *http.Request) (*page, int, error) {
+	tooLarge := fmt.Errorf("it is larger than %s", units.Size(maxBody))
+	if r.ContentLength > maxBody {
+		return nil, http.StatusRequestEntityTooLarge, tooLarge
+	}
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBody))
+	if errors.As(err, new(*http.MaxBytesError)) {
+		return nil, http.StatusRequestEntityTooLarge, tooLarge
+	} else if err != nil {
+		return nil, http.StatusBadRequest, fmt.Errorf("it did not arrive whole: %w", err)
+	}
+	p, err := parse(body)
+	return p, http.StatusBadRequest, err
+}

@@ -1,0 +1,62 @@
+package verify
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/result"
+)
+
+// checkLayout finds what shows without running anything.
+func (v *verifier) checkLayout(context.Context) {
+	p := v.problem
+	v.summarise(checkTests, "%s in %s", display.Count(len(p.Tests), "test"), display.Count(len(split(v.tests, group)), "group"))
+	if len(p.Tests) == 0 {
+		v.report(Fault, checkTests, "tests", nil, "the problem has no tests", "add some with `judge add`, or a [[generator]]")
+	}
+	for _, g := range p.Groups {
+		if g.Points > 0 && !slices.ContainsFunc(p.Tests, func(t problem.Test) bool { return t.Group == g.Name }) {
+			v.report(Fault, checkTests, problem.ConfigFile, nil,
+				fmt.Sprintf("group %q is worth %v points and has no tests, so nobody can earn them", g.Name, g.Points),
+				"put tests in tests/"+g.Name+", or remove the group")
+		}
+	}
+	if len(p.Validators) == 0 {
+		where, fix := problem.ConfigFile, `add validator = "FILE"`
+		if p.Format != "" {
+			where, fix = "validators", "add one in a language that judge has"
+		}
+		v.report(Warning, checkInputs, where, nil, "there is no validator, so nothing holds the inputs to the statement", fix)
+	}
+	if !slices.ContainsFunc(p.Solutions, func(s problem.Solution) bool { return !among(s.Expect, result.AC) }) {
+		fix := "add a likely mistake as solutions/wa_NAME, or a slow method as solutions/tle_NAME"
+		if p.Format != "" {
+			fix = "add a likely mistake or a slow method, marked as the package's format asks"
+		}
+		v.report(Warning, checkSolutions, "solutions", nil, "there is no wrong solution, so nothing shows that the tests catch one", fix)
+	}
+}
+
+func (v *verifier) findDuplicates(context.Context) {
+	type place struct{ group, digest string }
+	first := map[place]*test{}
+	for _, t := range filter(v.tests, func(t *test) bool { return t.input.Digest != "" }) {
+		// Where groups are scored apart, each may need the same input.
+		at := place{digest: t.input.Digest}
+		if v.problem.Scored() {
+			at.group = t.Group
+		}
+		twin := first[at]
+		switch {
+		case twin == nil:
+			first[at] = t
+		case t.Generator != nil:
+			v.report(Warning, checkTests, t.source(), t, "the input is the same as that of "+twin.Name, "make the generator use its seed, widen its range or lower its count")
+		default:
+			v.report(Warning, checkTests, t.source(), t, "the input is the same as that of "+twin.Name, "remove one of the two")
+		}
+	}
+}

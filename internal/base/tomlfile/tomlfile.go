@@ -1,0 +1,149 @@
+// Package tomlfile reads a TOML file strictly and reports every fault as
+// "FILE:LINE: cause", in the words of the person who wrote the file.
+//
+// The file is parsed once, and its values are checked against the shape of the
+// destination before they are stored. Lines are worked out only for an error.
+package tomlfile
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/BurntSushi/toml"
+
+	"github.com/judge/judge/internal/base/textfile"
+)
+
+// A Doc is a parsed file. Its methods take key paths such as
+// "checker.tolerance"; the elements of a list count from 0, so
+// "group.1.requires" is in the second [[group]].
+type Doc struct {
+	name string
+	text string
+}
+
+// Decode stores the file in v, a pointer to a struct or a map. name is what
+// errors call the file. Keys are case-sensitive, and an unknown key is an error.
+func Decode(name string, data []byte, v any) (*Doc, error) {
+	return decode(name, data, v, true)
+}
+
+// Peek is like [Decode] but passes over unknown keys.
+func Peek(name string, data []byte, v any) (*Doc, error) {
+	return decode(name, data, v, false)
+}
+
+func decode(name string, data []byte, v any, strict bool) (*Doc, error) {
+	d := &Doc{name: name, text: string(textfile.Decode(data))}
+	if !strings.Contains(d.text, "\n") {
+		d.text = strings.ReplaceAll(d.text, "\r", "\n") // a lone CR has no other meaning in TOML
+	}
+	if line := tooDeep(d.text); line > 0 {
+		return nil, fmt.Errorf("%s:%d: lists and tables are nested more than %d deep", name, line, maxDepth)
+	}
+	var parsed toml.Primitive
+	meta, err := toml.Decode(d.text, &parsed)
+	if err != nil {
+		return nil, d.syntaxError(err)
+	}
+	var values any
+	if err := meta.PrimitiveDecode(parsed, &values); err != nil {
+		return nil, d.syntaxError(err)
+	}
+	c := shapeCheck{root: reflect.TypeOf(v), strict: strict, known: map[reflect.Type]map[string]reflect.Type{}}
+	c.value(nil, values, c.root)
+	if len(c.faults) > 0 {
+		return nil, d.first(c.faults)
+	}
+	if err := meta.PrimitiveDecode(parsed, v); err != nil {
+		return nil, d.syntaxError(err)
+	}
+	return d, nil
+}
+
+// Errorf returns an error on the line of keyPath. If the file lacks that key,
+// it is on the line of the nearest table around it, or else on line 1.
+func (d *Doc) Errorf(keyPath, format string, args ...any) error {
+	return fmt.Errorf("%s:%d: %w", d.name, locate(d.text).line(keyPath), fmt.Errorf(format, args...))
+}
+
+// first reports the fault that comes first in the file.
+func (d *Doc) first(faults []fault) error {
+	lines := locate(d.text)
+	best := faults[0]
+	for _, f := range faults[1:] {
+		a, b := lines.line(f.path), lines.line(best.path)
+		if a < b || a == b && f.path < best.path {
+			best = f
+		}
+	}
+	return fmt.Errorf("%s:%d: %s", d.name, lines.line(best.path), printable(best.cause))
+}
+
+func (d *Doc) syntaxError(err error) error {
+	var pe toml.ParseError
+	if !errors.As(err, &pe) {
+		return fmt.Errorf("%s:1: %s", d.name, printable(strings.TrimPrefix(err.Error(), "toml: ")))
+	}
+	// The parser's own count is one ahead when it stops at a line break.
+	at := min(max(pe.Position.Start, 0), len(d.text))
+	number := 1 + strings.Count(d.text[:at], "\n")
+	line, _, _ := strings.Cut(d.text[strings.LastIndexByte(d.text[:at], '\n')+1:], "\n")
+	return fmt.Errorf("%s:%d: %s", d.name, number, printable(explain(pe.Message, line)))
+}
+
+// explain adds the fix for the slips that people make most.
+func explain(message, line string) string {
+	key, value, assigns := strings.Cut(line, "=")
+	key, value = strings.TrimSpace(key), strings.TrimSpace(value)
+	switch {
+	case strings.Contains(message, "UTF-8"):
+		return "this is not UTF-8 text; save the file as UTF-8"
+	case strings.Contains(message, "out of range"):
+		return "the number is too large"
+	case strings.Contains(message, "already"):
+		return message
+	case strings.Contains(message, "escape"):
+		return message + `; write a path with /, and a backslash as \\`
+	case strings.HasPrefix(line, "```"):
+		return "remove this line: ``` belongs to Markdown"
+	case strings.ContainsAny(line, "\u00a0\u3000\u200b\ufeff") && strings.Contains(message, `'\u`):
+		return message + "; that is an invisible character, so type the line again with plain spaces"
+	case strings.ContainsAny(value, "“”‘’"):
+		return message + `; use straight quotes (")`
+	case !assigns && strings.Contains(line, ":"):
+		return message + "; write key = value"
+	case !assigns || value == "" || strings.ContainsAny(value, `"'[{`):
+		return message
+	}
+	value, _, _ = strings.Cut(value, "#")
+	value = strings.TrimSpace(value)
+	if lower := strings.ToLower(value); lower != value && (lower == "true" || lower == "false") {
+		return fmt.Sprintf("write %s = %s, in small letters", key, lower)
+	}
+	if n, err := strconv.ParseFloat(strings.Replace(value, ",", ".", 1), 64); err == nil {
+		if strings.Contains(value, ",") {
+			return fmt.Sprintf("%s is not a number: write decimals with a point, and thousands without a comma", value)
+		}
+		return fmt.Sprintf("%s; write the number as %v", message, n)
+	}
+	if value == "" || len(line) > 200 {
+		return message
+	}
+	return fmt.Sprintf("text needs quotes: write %s = %q", key, value)
+}
+
+// printable keeps the file's own bytes from acting on a terminal.
+func printable(s string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return utf8.RuneError
+		}
+		return r
+	}, s)
+}

@@ -1,0 +1,139 @@
+// Package pack carries files and folders to another machine as one stream.
+//
+// The same content always gives the same bytes, so a pack can be named by its
+// digest: it holds no times and no owners. Nor does it hold symbolic links. They
+// are followed while packing, so nothing that is unpacked can lead elsewhere.
+package pack
+
+import (
+	"archive/tar"
+	"cmp"
+	"compress/gzip"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"syscall"
+
+	"github.com/judge/judge/internal/base/units"
+)
+
+const (
+	maxEntries = 500_000
+	maxBytes   = 64 * units.GiB
+)
+
+var errTooLarge = fmt.Errorf("a pack may hold %d files and %s", maxEntries, units.Size(maxBytes))
+
+// A Tree is the file or folder Path in FS, and its Name in the pack.
+type Tree struct {
+	Name string
+	FS   fs.FS
+	Path string
+}
+
+type inode struct{ device, number uint64 }
+
+func inodeOf(info fs.FileInfo) (inode, bool) {
+	if st, ok := info.Sys().(*syscall.Stat_t); ok {
+		return inode{uint64(st.Dev), st.Ino}, true //nolint:unconvert // it is narrower on macOS
+	}
+	return inode{}, false
+}
+
+type packer struct {
+	out     *tar.Writer
+	leave   []fs.FileInfo
+	written map[inode]string
+	entries int
+}
+
+// Write packs trees. It leaves out the files and folders that leave names, even
+// behind a link, and whatever the trees' own file systems cannot reach.
+func Write(ctx context.Context, w io.Writer, trees []Tree, leave []string) error {
+	zipped, _ := gzip.NewWriterLevel(w, gzip.BestSpeed) // the level is valid
+	p := &packer{out: tar.NewWriter(zipped), written: map[inode]string{}}
+	for _, name := range leave {
+		if info, err := os.Stat(name); err == nil {
+			p.leave = append(p.leave, info)
+		}
+	}
+	for _, t := range trees {
+		info, err := fs.Stat(t.FS, t.Path)
+		if err == nil {
+			err = p.add(ctx, t, info, nil)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return cmp.Or(p.out.Close(), zipped.Close())
+}
+
+func (p *packer) add(ctx context.Context, t Tree, info fs.FileInfo, above []fs.FileInfo) error {
+	if p.entries++; p.entries > maxEntries {
+		return errTooLarge
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if !info.IsDir() {
+		return p.addFile(t, info)
+	}
+	entries, err := fs.ReadDir(t.FS, t.Path)
+	if err != nil && !errors.Is(err, fs.ErrPermission) {
+		return err
+	}
+	if err := p.out.WriteHeader(&tar.Header{Typeflag: tar.TypeDir, Name: t.Name}); err != nil {
+		return err
+	}
+	above = append(above, info)
+	for _, entry := range entries {
+		below := Tree{path.Join(t.Name, entry.Name()), t.FS, path.Join(t.Path, entry.Name())}
+		info, err := fs.Stat(t.FS, below.Path)
+		same := func(other fs.FileInfo) bool { return os.SameFile(info, other) }
+		switch {
+		case err != nil, !info.IsDir() && !info.Mode().IsRegular(), entry.Name() == ".git":
+		case slices.ContainsFunc(p.leave, same), slices.ContainsFunc(above, same):
+		default:
+			if err := p.add(ctx, below, info, above); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (p *packer) addFile(t Tree, info fs.FileInfo) error {
+	// Packages often link one large test into several groups.
+	id, known := inodeOf(info)
+	if first, ok := p.written[id]; ok && known {
+		return p.out.WriteHeader(&tar.Header{Typeflag: tar.TypeLink, Name: t.Name, Linkname: first})
+	}
+	f, err := t.FS.Open(t.Path)
+	if errors.Is(err, fs.ErrPermission) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	defer f.Close()
+	p.written[id] = t.Name
+	if err := p.out.WriteHeader(&tar.Header{Name: t.Name, Size: info.Size(), Mode: int64(modeOf(info.Mode()))}); err != nil {
+		return err
+	}
+	if _, err := io.CopyN(p.out, f, info.Size()); err != nil {
+		return fmt.Errorf("%s: %w", t.Path, err)
+	}
+	return nil
+}
+
+func modeOf(mode fs.FileMode) fs.FileMode {
+	if mode&0o111 != 0 {
+		return 0o755
+	}
+	return 0o644
+}

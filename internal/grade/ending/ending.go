@@ -1,0 +1,71 @@
+// Package ending puts into words how a run ended.
+package ending
+
+import (
+	"cmp"
+	"fmt"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/judge/judge/internal/base/units"
+	"github.com/judge/judge/runner"
+)
+
+// Describe says in one line how a run under the given limits ended.
+func Describe(r runner.Result, limits runner.Limits) string {
+	if r.Status == runner.WallLimit && limits.CPU > 0 && r.CPU > limits.CPU {
+		r.Status = runner.CPULimit // it was not waiting, whichever limit stopped it
+	}
+	switch r.Status {
+	case runner.OK, runner.Failed:
+		return fmt.Sprintf("exit code %d", r.ExitCode)
+	case runner.Signaled:
+		return describeSignal(r.Signal)
+	case runner.CPULimit:
+		return "over the time limit of " + units.Duration(limits.CPU)
+	case runner.WallLimit:
+		return fmt.Sprintf("over the wall limit of %s, with %s of CPU time: it may be sleeping or waiting for input",
+			units.Duration(limits.Wall), units.Duration(r.CPU))
+	case runner.MemoryLimit:
+		return "over the memory limit of " + units.Size(limits.Memory)
+	case runner.OutputLimit:
+		return "over the output limit of " + units.Size(limits.Output)
+	case runner.ScratchLimit:
+		return "over the scratch limit: it wrote too much to files"
+	case runner.ProcessLimit:
+		return "over the process limit: it started too many processes or threads"
+	}
+	return string(r.Status)
+}
+
+// SignalName returns a name such as "SIGSEGV", or "" for 0.
+func SignalName(sig syscall.Signal) string {
+	if sig == 0 {
+		return ""
+	}
+	return cmp.Or(unix.SignalName(sig), fmt.Sprintf("signal %d", int(sig)))
+}
+
+func describeSignal(sig syscall.Signal) string {
+	var words, cause string
+	switch sig {
+	case syscall.SIGSEGV:
+		words, cause = "segmentation fault", "an index out of range, a bad pointer or endless recursion"
+	case syscall.SIGBUS:
+		words, cause = "bus error", "an index out of range or a bad pointer"
+	case syscall.SIGFPE:
+		words, cause = "arithmetic error", "an integer division or remainder by zero"
+	case syscall.SIGABRT:
+		words, cause = "aborted", "a failed assertion, an uncaught exception or a corrupted heap"
+	case syscall.SIGILL, syscall.SIGTRAP:
+		words, cause = "illegal instruction or trap", "undefined behaviour, such as a missing return"
+	case syscall.SIGKILL:
+		words, cause = "killed", "the machine running out of memory"
+	case syscall.SIGSYS:
+		words, cause = "bad system call", "a call that the sandbox forbids"
+	default:
+		return "ended by " + SignalName(sig)
+	}
+	return fmt.Sprintf("%s (%s): likely %s", words, SignalName(sig), cause)
+}

@@ -1,0 +1,120 @@
+package interactive
+
+import (
+	"fmt"
+	"io"
+	"os/exec"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/judge/judge/internal/base/testenv"
+	"github.com/judge/judge/internal/grade/protocol"
+	st "github.com/judge/judge/internal/grade/suite/suitetest"
+	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/program"
+	"github.com/judge/judge/runner"
+)
+
+func meeting(b *program.Builder, prog, interactor *program.Program) Session {
+	empty := io.NewSectionReader(strings.NewReader(""), 0, 0)
+	limits := runner.Limits{CPU: 20 * time.Second, Wall: 30 * time.Second, Memory: 32 << 20, Output: 1 << 20}
+	return Session{
+		Program: prog, Limits: limits, Input: empty, Answer: empty,
+		Interactor: protocol.Tool{Tool: problem.Tool{Protocol: problem.Testlib}, Role: "interactor", Built: interactor, Limits: limits, Cache: b.Cache},
+	}
+}
+
+func TestAToolThatHangsHasFailed(t *testing.T) {
+	b := st.Builder(t)
+	m := meeting(b, st.Program(t, b, "a.sh", st.Sh+"exec cat"), st.Program(t, b, "hang.sh", st.Sh+"exec sleep 60"))
+	m.Limits.Wall, m.Interactor.Limits.Wall = 200*time.Millisecond, 300*time.Millisecond
+	_, asInteractor := m.Run(t.Context())
+	_, asChecker := m.Interactor.Check(t.Context(), m.Input, m.Input, m.Input)
+	for _, err := range []error{asInteractor, asChecker} {
+		if err == nil || !strings.Contains(err.Error(), "hang.sh failed: over the wall limit") {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
+func TestWhoFilledTheInteractorsMemory(t *testing.T) {
+	testenv.Need(t, "python3")
+	b := st.Builder(t)
+	flood := st.Program(t, b, "a.sh", st.Sh+"exec head -c 200000000 /dev/zero")
+	o, err := meeting(b, flood, st.Program(t, b, "reads.py", "input()\nexit(1)")).Run(t.Context())
+	st.Must(t, err)
+	defer o.Close()
+	if !o.ProgramFailed() || o.Run.Status != runner.OutputLimit {
+		t.Errorf("an endless line: got %+v", o.Run)
+	}
+	_, err = meeting(b, flood, st.Program(t, b, "hog.py", "x = b'x' * 200_000_000")).Run(t.Context())
+	if err == nil || !strings.Contains(err.Error(), "memory limit") {
+		t.Errorf("a greedy interactor: got %v", err)
+	}
+}
+
+func TestTranscriptKeepsBothEnds(t *testing.T) {
+	r := newRelay(0)
+	fmt.Fprint(r.listener(Program), "? ")
+	fmt.Fprint(r.listener(Interactor), strings.Repeat("별", 1000)+"\n")
+	fmt.Fprint(r.listener(Program), "1\n")
+	for i := 3; i <= 100; i++ {
+		fmt.Fprintln(r.listener(Program), i)
+	}
+	fmt.Fprint(r.listener(Interactor), "bye")
+	tr := r.transcript()
+	if tr.Total != 101 || len(tr.Lines) != firstLines+lastLines {
+		t.Fatalf("%d lines of %d", len(tr.Lines), tr.Total)
+	}
+	for i, want := range map[int]string{
+		0: "1 program ? 1 false true", 1: "2 interactor " + strings.Repeat("별", 66) + " true true",
+		19: "20 program 20 false true", 20: "82 program 82 false true", 39: "101 interactor bye false false",
+	} {
+		if l := tr.Lines[i]; fmt.Sprintf("%d %s %s %t %t", l.Number, l.From, l.Text, l.Cut, l.Ended) != want {
+			t.Errorf("line %d is %+v, want %s", i, l, want)
+		}
+	}
+}
+
+// pingPong asks if it has arguments, and otherwise answers.
+const pingPong = `#include <unistd.h>
+int main(int argc, char **argv) {
+	char b[2] = "?\n";
+	for (int i = 0; i < ROUNDS; i++)
+		if (argc > 1 ? write(1, b, 2) != 2 || read(0, b, 2) != 2 : read(0, b, 2) != 2 || write(1, b, 2) != 2) return 1;
+	return 0;
+}`
+
+// BenchmarkRoundTrip sets a dialogue against the same two programs on bare pipes.
+// The target is a ratio of at most 1.5.
+func BenchmarkRoundTrip(b *testing.B) {
+	const rounds = 20_000
+	exe := testenv.CompileC(b, pingPong, fmt.Sprint("-DROUNDS=", rounds))
+	builder := st.Builder(b)
+	spec, err := program.FromPath(exe)
+	st.Must(b, err)
+	prog, err := builder.Open(spec)
+	st.Must(b, err)
+	m := meeting(builder, prog, prog)
+	times := testenv.Race(b, func() {
+		o, err := m.Run(b.Context())
+		st.Must(b, err)
+		defer o.Close()
+		if o.ProgramFailed() || !o.Check.Accepted() {
+			b.Fatalf("%+v", o)
+		}
+	}, func() {
+		asker, answerer := exec.Command(exe, "ask"), exec.Command(exe)
+		var err error
+		answerer.Stdin, err = asker.StdoutPipe()
+		st.Must(b, err)
+		asker.Stdin, err = answerer.StdoutPipe()
+		st.Must(b, err)
+		for _, step := range []func() error{asker.Start, answerer.Start, asker.Wait, answerer.Wait} {
+			st.Must(b, step())
+		}
+	})
+	b.ReportMetric(times[0]*1000/rounds, "µs/trip")
+	b.ReportMetric(times[0]/times[1], "x-bare-pipes")
+}

@@ -1,0 +1,129 @@
+package suite
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/judge/judge/internal/base/spool"
+	"github.com/judge/judge/internal/program/cache"
+)
+
+const (
+	// smallSize is the most that a test holds in memory. Up to here a copy costs
+	// less than the further system calls of a file.
+	smallSize = 32 << 10
+
+	// adHocSize is the same for data that is not a test. It is larger, because a
+	// search makes much of it, and what is not in memory stays in the cache.
+	adHocSize = 8 << 20
+
+	// contentKind holds files under the digest of their content.
+	contentKind = "content"
+)
+
+// The last byte of a record says where the data is.
+const (
+	inRecord = 'r' // in the bytes before it
+	inFile   = 'f' // in the file entry of the same key
+)
+
+// A maker writes the same data whenever it is called.
+type maker func(ctx context.Context, w io.Writer) error
+
+// cached returns what write makes, calling it only if the cache lacks that.
+// Small data lives in a record, which costs a third of a file entry to find.
+func (s *Suite) cached(ctx context.Context, kind, key string, write maker) (Data, error) {
+	store := s.Builder.Cache
+	record, err := store.Bytes(ctx, kind, key, func() ([]byte, error) {
+		out := spool.New(smallSize, store.Temp)
+		defer out.Close()
+		if err := fill(out, func(w io.Writer) error { return write(ctx, w) }); err != nil {
+			return nil, err
+		}
+		if b, ok := out.Bytes(); ok {
+			return append(b, inRecord), nil
+		}
+		_, err := store.File(ctx, kind, key, func(w io.Writer) error { return drain(out, w) })
+		return []byte{inFile}, err
+	})
+	if err != nil {
+		return Data{}, err
+	}
+	if last := len(record) - 1; last >= 0 && record[last] == inRecord {
+		return Bytes(record[:last]), nil
+	}
+	return s.cachedFile(ctx, kind, key, write)
+}
+
+// collect returns what write makes, which it calls exactly once.
+func (s *Suite) collect(ctx context.Context, write func(io.Writer) error) (Data, error) {
+	out := spool.New(adHocSize, s.Builder.Cache.Temp)
+	defer out.Close()
+	if err := fill(out, write); err != nil {
+		return Data{}, err
+	}
+	if b, ok := out.Bytes(); ok {
+		return Bytes(b), nil
+	}
+	digest, err := digestOf(out.Reader())
+	if err != nil {
+		return Data{}, err
+	}
+	if _, err := s.Builder.Cache.File(ctx, contentKind, digest, func(w io.Writer) error { return drain(out, w) }); err != nil {
+		return Data{}, err
+	}
+	return s.cachedFile(ctx, contentKind, digest, func(context.Context, io.Writer) error {
+		return errors.New("the cache was deleted while it was in use; run this again")
+	})
+}
+
+func fill(out *spool.Spool, write func(io.Writer) error) error {
+	err := write(out)
+	if out.Err() != nil {
+		return out.Err()
+	}
+	return err
+}
+
+func drain(out *spool.Spool, w io.Writer) error {
+	_, err := io.Copy(w, out.Reader())
+	return err
+}
+
+// A cachedFile is a file entry that is made again if the cache is deleted.
+type cachedFile struct {
+	entry cache.Entry
+	find  func(ctx context.Context) (cache.Entry, error)
+}
+
+func (s *Suite) cachedFile(ctx context.Context, kind, key string, write maker) (Data, error) {
+	find := func(ctx context.Context) (cache.Entry, error) {
+		return s.Builder.Cache.File(ctx, kind, key, func(w io.Writer) error { return write(ctx, w) })
+	}
+	entry, err := find(ctx)
+	if err != nil {
+		return Data{}, err
+	}
+	return Data{file: &cachedFile{entry, find}, size: entry.Size}, nil
+}
+
+func (c *cachedFile) digest() (string, error) { return c.entry.Digest, nil }
+
+func (c *cachedFile) open(ctx context.Context) (*os.File, error) {
+	f, err := os.Open(c.entry.Path)
+	if !errors.Is(err, fs.ErrNotExist) {
+		return f, err
+	}
+	entry, err := c.find(ctx)
+	if err != nil {
+		return nil, err
+	}
+	// With a generator that reads the clock, the answer would be another input's.
+	if entry.Digest != c.entry.Digest {
+		return nil, errors.New("the cache was deleted, and this test came out differently when it was made again; run this again")
+	}
+	return os.Open(entry.Path)
+}

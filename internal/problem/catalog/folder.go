@@ -1,0 +1,139 @@
+package catalog
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/problem/format"
+	"github.com/judge/judge/internal/problem/format/archive"
+)
+
+// errNoProblem means that a place holds no problem at all, so a search may go
+// on. A broken problem is any other error, and ends the search.
+var errNoProblem = format.ErrUnknown
+
+func (c Catalog) byPath(name string) (*problem.Problem, error) {
+	info, err := os.Stat(name)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		if b := c.builtin(filepath.Base(name)); b != nil {
+			return nil, fmt.Errorf("there is no folder %q; for the built-in problem, write %q with no slash", name, b.ID)
+		}
+		if _, ok := archive.Stem(name); ok {
+			return nil, fmt.Errorf("there is no zip file %q", name)
+		}
+		return nil, fmt.Errorf("there is no folder %q; give a problem's folder, or an id from `judge list`", name)
+	case err != nil:
+		return nil, fmt.Errorf("cannot open the problem: %w", err)
+	case info.IsDir():
+		return c.readFolder(filepath.Clean(name), false)
+	case filepath.Base(name) == problem.ConfigFile:
+		return c.readFolder(filepath.Dir(name), false)
+	}
+	if id, ok := archive.Stem(filepath.Base(name)); ok && info.Mode().IsRegular() {
+		return readZip(filepath.Clean(name), norm.NFC.String(id))
+	}
+	return nil, fmt.Errorf("the file %q is %w: the problem comes first, as an id or a folder", name, errNoProblem)
+}
+
+// unknown says what a place would need in order to be a problem.
+func unknown(what, place string) error {
+	return fmt.Errorf("the %s %q is %w: it has no %s, and is neither another tool's package nor a folder of inputs and answers",
+		what, place, errNoProblem, problem.ConfigFile)
+}
+
+func readZip(file, id string) (*problem.Problem, error) {
+	fsys, err := archive.Open(file)
+	if err != nil {
+		return nil, err
+	}
+	entries, err := fs.ReadDir(fsys, ".")
+	if err != nil {
+		return nil, err
+	}
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = entry.Name()
+	}
+	p, err := format.Read(fsys, names, id, "", file)
+	if errors.Is(err, errNoProblem) {
+		return nil, unknown("zip file", file)
+	}
+	return p, err
+}
+
+// entryNames lists a folder in order, and asks nothing about the entries.
+func entryNames(dir string) ([]string, error) {
+	f, err := os.Open(dir + "/") // the slash refuses a pipe, which would block
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	names, err := f.Readdirnames(0)
+	slices.Sort(names)
+	return names, err
+}
+
+// readFolder loads whatever kind of problem dir holds. If it was asked for by id,
+// only a problem.toml lets it stand in for a built-in.
+func (c Catalog) readFolder(dir string, byID bool) (p *problem.Problem, err error) {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil, fmt.Errorf("cannot open the problem: %w", err)
+	}
+	// A problem reads through root for as long as it lives; the collector closes it.
+	defer func() {
+		if err != nil {
+			root.Close()
+		}
+	}()
+	fsys, id := root.FS(), folderID(dir)
+	names, err := entryNames(dir)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the problem in %q: %w", dir, err)
+	}
+	if name := format.Misnamed(names); name != "" {
+		return nil, fmt.Errorf("%q is misnamed; rename it to %s", filepath.Join(dir, name), problem.ConfigFile)
+	}
+
+	b, foreign := c.builtin(id), format.Of(names) != nil
+	switch {
+	case b == nil, slices.Contains(names, problem.ConfigFile):
+	case !foreign && slices.Contains(names, "tests"):
+		if p, err = problem.Load(b.Files, b.ID, ""); err != nil {
+			return nil, err
+		}
+		if err := p.Extend(fsys, dir); err != nil {
+			return nil, err
+		}
+		return p, nil
+	case byID:
+		if p, err = problem.Load(b.Files, b.ID, ""); err == nil && format.Likely(names) {
+			p.Warnings = append(p.Warnings, fmt.Sprintf("passed over %q: %s is a built-in problem; to use that folder, give its path", dir, b.ID))
+		}
+		return p, err
+	}
+	if p, err = format.Read(fsys, names, id, dir, dir); errors.Is(err, errNoProblem) {
+		return nil, unknown("folder", dir)
+	}
+	return p, err
+}
+
+// folderID returns the name of dir, also if that is written as "." or "..".
+func folderID(dir string) string {
+	if base := filepath.Base(dir); base == "." || base == ".." {
+		if here, err := os.Getwd(); err == nil {
+			if resolved, err := filepath.EvalSymlinks(here); err == nil {
+				dir = filepath.Join(resolved, dir)
+			}
+		}
+	}
+	return norm.NFC.String(filepath.Base(dir))
+}

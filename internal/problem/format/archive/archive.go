@@ -1,0 +1,224 @@
+// Package archive reads a zip file in place, as a file system that nothing leads
+// out of. No entry is ever unpacked to a path that the zip file chose.
+package archive
+
+import (
+	"archive/zip"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"math"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/judge/judge/internal/base/units"
+)
+
+const (
+	maxEntries   = 200_000 // folders that are only implied count too
+	maxFileSize  = 4096 * units.MiB
+	maxTotalSize = 4 * maxFileSize
+	maxListSize  = 32 * units.MiB // of the list of entries
+	maxPathBytes = 1024
+
+	// maxRatio is the most that deflate can shrink anything.
+	maxRatio = 1032
+)
+
+var errTooMany = fmt.Errorf("it lists more than the limit of %d entries, or %s of their names", maxEntries, units.Size(maxListSize))
+
+// Stem returns a file's name without its extension, and whether that is one of a zip file.
+func Stem(name string) (stem string, ok bool) {
+	ext := path.Ext(name)
+	return strings.TrimSuffix(name, ext), strings.EqualFold(ext, ".zip") || strings.EqualFold(ext, ".kpp")
+}
+
+// Open returns the files of a zip file, or those of the one folder that holds
+// them all. The file stays open until the collector finds the result unused.
+func Open(name string) (fs.FS, error) {
+	f, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	var fsys fs.FS
+	info, err := f.Stat()
+	if err == nil {
+		fsys, err = read(f, info.Size())
+	}
+	if err != nil {
+		f.Close()
+		return nil, fmt.Errorf("cannot use the zip file %q: %w", name, err)
+	}
+	return fsys, nil
+}
+
+// A rationed reader stops archive/zip from loading an endless list of entries.
+type rationed struct {
+	io.ReaderAt
+	left int64 // math.MaxInt64 once the list is read
+}
+
+func (r *rationed) ReadAt(p []byte, off int64) (int, error) {
+	if r.left != math.MaxInt64 {
+		if r.left -= int64(len(p)); r.left < 0 {
+			return 0, errTooMany
+		}
+	}
+	return r.ReaderAt.ReadAt(p, off)
+}
+
+func read(from io.ReaderAt, size int64) (fs.FS, error) {
+	source := &rationed{from, maxListSize}
+	z, err := zip.NewReader(source, size)
+	source.left = math.MaxInt64
+	switch {
+	case errors.Is(err, errTooMany), z != nil && len(z.File) > maxEntries:
+		return nil, errTooMany
+	case err != nil && !errors.Is(err, zip.ErrInsecurePath): // add says which path
+		return nil, fmt.Errorf("it is damaged or is no zip file; download it again (%w)", err)
+	}
+
+	t := &tree{root: &node{name: ".", children: map[string]*node{}}}
+	t.disk, _ = from.(*os.File)
+	var packed, unpacked uint64
+	for _, f := range z.File {
+		if err := checkEntry(f, uint64(size)); err != nil {
+			return nil, fmt.Errorf("its entry %.200q %w", f.Name, err)
+		}
+		if packed += f.CompressedSize64; packed > uint64(size) {
+			return nil, errors.New("its entries claim more bytes than it has")
+		}
+		if unpacked += f.UncompressedSize64; unpacked > maxTotalSize {
+			return nil, fmt.Errorf("it unpacks to more than the limit of %s", units.Size(maxTotalSize))
+		}
+		if err := t.add(f); err != nil {
+			return nil, fmt.Errorf("its entry %.200q %w", f.Name, err)
+		}
+		if t.count > maxEntries {
+			return nil, errTooMany
+		}
+	}
+	t.enterTop()
+	for _, link := range t.links {
+		if _, err := t.follow(link.parent, link.target, new(int)); errors.Is(err, errEscapes) {
+			return nil, fmt.Errorf("its entry %.200q is a link that leads outside the package; put a copy of the file there", link.entry.Name)
+		}
+	}
+	return t, nil
+}
+
+// checkEntry finds the faults that show without reading the content.
+func checkEntry(f *zip.File, zipSize uint64) error {
+	const encrypted = 1
+	switch {
+	case f.Flags&encrypted != 0:
+		return errors.New("is encrypted; unpack the zip file and give the folder")
+	case f.Method != zip.Store && f.Method != zip.Deflate:
+		return fmt.Errorf("is compressed by method %d, and only deflate is supported; unpack the zip file and give the folder", f.Method)
+	case f.UncompressedSize64 > maxFileSize:
+		return fmt.Errorf("unpacks to more than the limit of %s", units.Size(maxFileSize))
+	case f.CompressedSize64 > zipSize, f.UncompressedSize64 > f.CompressedSize64*maxRatio,
+		f.Method == zip.Store && f.CompressedSize64 != f.UncompressedSize64:
+		return errors.New("states a false size")
+	case len(f.Name) > maxPathBytes:
+		return fmt.Errorf("has a name of more than %d bytes", maxPathBytes)
+	}
+	return nil
+}
+
+// add puts an entry in the tree. Its errors continue a sentence about the entry.
+func (t *tree) add(f *zip.File) error {
+	// Old tools write names in a local code page; such a file is seldom a test.
+	name := strings.ReplaceAll(escapeInvalid(f.Name), `\`, "/")
+	parts := strings.Split(name, "/")
+	if absolute(name) || slices.Contains(parts, "..") || strings.ContainsRune(name, 0) {
+		return errors.New("leads outside the package")
+	}
+	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" || part == "." })
+	if len(parts) == 0 || slices.Contains(parts, "__MACOSX") || parts[len(parts)-1] == ".DS_Store" {
+		return nil
+	}
+	isDir := strings.HasSuffix(name, "/") || f.Mode().IsDir()
+	at := t.root
+	for i, part := range parts {
+		wantDir := isDir || i < len(parts)-1
+		next := at.children[part]
+		switch {
+		case next == nil:
+			next = &node{name: part, parent: at}
+			if wantDir {
+				next.children = map[string]*node{}
+			}
+			at.children[part] = next
+			t.count++
+		case !wantDir || !next.IsDir():
+			return errors.New("has the name of another entry")
+		}
+		at = next
+	}
+	if isDir {
+		return nil
+	}
+	at.entry = f
+	switch f.Mode().Type() {
+	case 0:
+		return nil
+	case fs.ModeSymlink:
+		t.links = append(t.links, at)
+		return t.readTarget(at)
+	}
+	return errors.New("is neither a file, a folder nor a link")
+}
+
+func (t *tree) readTarget(n *node) error {
+	if n.Size() == 0 || n.Size() > maxPathBytes {
+		return errors.New("is a link to no usable path")
+	}
+	f, err := t.open(n, n.name)
+	if err == nil {
+		defer f.Close()
+		var target []byte
+		target, err = io.ReadAll(f)
+		n.target = strings.ReplaceAll(escapeInvalid(string(target)), `\`, "/")
+	}
+	if err != nil {
+		return fmt.Errorf("cannot be read: %w", err)
+	}
+	return nil
+}
+
+// enterTop makes the root of the one folder that holds everything, if there is one.
+func (t *tree) enterTop() {
+	if len(t.root.children) != 1 {
+		return
+	}
+	for _, top := range t.root.children {
+		if top.IsDir() {
+			t.root, top.name, top.parent = top, ".", nil
+		}
+	}
+}
+
+func absolute(name string) bool {
+	return strings.HasPrefix(name, "/") || len(name) > 2 && name[1:3] == ":/"
+}
+
+// escapeInvalid writes the bytes that are not UTF-8 like %B0, so that names stay apart.
+func escapeInvalid(name string) string {
+	if utf8.ValidString(name) {
+		return name
+	}
+	var b strings.Builder
+	for _, c := range []byte(name) {
+		if c < utf8.RuneSelf {
+			b.WriteByte(c)
+		} else {
+			fmt.Fprintf(&b, "%%%02X", c)
+		}
+	}
+	return b.String()
+}

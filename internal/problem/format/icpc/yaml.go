@@ -1,0 +1,123 @@
+package icpc
+
+import (
+	"fmt"
+	"io/fs"
+	"maps"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/judge/judge/internal/base/suggest"
+)
+
+// decode reads a YAML file into v, which it leaves alone if there is no such file.
+func (r *reader) decode(fsys fs.FS, name string, v any) error {
+	data, err := r.text(fsys, name)
+	if err != nil {
+		return err
+	}
+	if err := yaml.Unmarshal(data, v); err != nil {
+		// The library's words name Go's types.
+		text := strings.TrimPrefix(strings.TrimPrefix(err.Error(), "yaml: "), "unmarshal errors:\n  ")
+		text = regexp.MustCompile(`cannot unmarshal !!(\w+)(.*) into .*`).ReplaceAllString(text, "a value of this kind ($1$2) does not belong here")
+		return r.errorf(name, "%s", text)
+	}
+	return nil
+}
+
+// others are the keys of a map that no field has taken.
+type others map[string]yaml.Node
+
+// warnUnknown points out the keys that are neither read nor known to be harmless.
+// A misspelt one would otherwise leave a default in force.
+func (r *reader) warnUnknown(file string, keys others, known string) {
+	names := strings.Fields(known)
+	for _, key := range slices.Sorted(maps.Keys(keys)) {
+		if slices.Contains(names, key) {
+			continue
+		}
+		hint := ""
+		if near := suggest.Nearest(key, names); near != "" {
+			hint = fmt.Sprintf("; did you mean %q?", near)
+		}
+		r.warn(file, "line %d: the unknown key %.60q is passed over%s", keys[key].Line, key, hint)
+	}
+}
+
+// words is a list, or a string that is split at blanks. It is nil only if absent.
+type words []string
+
+func (w *words) UnmarshalYAML(n *yaml.Node) error {
+	if *w = (words{}); n.Kind == yaml.ScalarNode {
+		*w = append(*w, strings.Fields(n.Value)...)
+		return nil
+	}
+	return n.Decode((*[]string)(w))
+}
+
+// A number may be quoted, and "unbounded" is infinity.
+type number float64
+
+func (v *number) UnmarshalYAML(n *yaml.Node) error {
+	f, err := parseNumber(n.Value)
+	if *v = number(f); err != nil {
+		return fmt.Errorf("line %d: %w", n.Line, err)
+	}
+	return nil
+}
+
+func (v *number) or(otherwise float64) float64 {
+	if v == nil {
+		return otherwise
+	}
+	return float64(*v)
+}
+
+func parseNumber(text string) (float64, error) {
+	if text == "unbounded" {
+		return math.Inf(1), nil
+	}
+	f, err := strconv.ParseFloat(text, 64)
+	if err != nil || math.IsNaN(f) {
+		return 0, fmt.Errorf("%.40q is not a number; write one such as 2 or 1.5, with no unit", text)
+	}
+	return f, nil
+}
+
+// A label is a string, or the one that stands for a list or a map of them.
+type label string
+
+func (l *label) UnmarshalYAML(n *yaml.Node) error {
+	if n.Kind == yaml.SequenceNode && len(n.Content) > 0 {
+		n = n.Content[0]
+	}
+	*l = label(n.Value)
+	for i := 0; n.Kind == yaml.MappingNode && i+1 < len(n.Content); i += 2 {
+		if key := n.Content[i].Value; i == 0 || key == "en" || key == "name" {
+			*l = label(n.Content[i+1].Value)
+		}
+	}
+	return nil
+}
+
+// validatorArgs holds input validators' arguments by name, or under "" for all.
+type validatorArgs map[string]words
+
+func (a *validatorArgs) UnmarshalYAML(n *yaml.Node) error {
+	if n.Kind != yaml.MappingNode {
+		var all words
+		err := n.Decode(&all)
+		*a = validatorArgs{"": all}
+		return err
+	}
+	err := n.Decode((*map[string]words)(a))
+	if name, flags := (*a)["name"], (*a)["flags"]; len(name) == 1 && flags != nil { // an old form
+		*a = validatorArgs{name[0]: flags}
+	}
+	return err
+}

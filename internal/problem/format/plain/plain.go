@@ -1,0 +1,184 @@
+// Package plain reads a folder that holds only inputs and answers, such as the
+// test/ that online-judge-tools downloads.
+package plain
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/judge/judge/internal/base/units"
+	"github.com/judge/judge/internal/problem"
+)
+
+// Limits apply because a plain folder states none.
+var Limits = problem.Limits{Time: 2 * time.Second, Memory: 1024 * units.MiB, Output: 64 * units.MiB}
+
+// ErrNoTests means that a folder is no problem after all.
+var ErrNoTests = errors.New("no tests")
+
+// layouts are the folders that hold the tests, in the order they are tried.
+var layouts = [][]string{{"test"}, {"input", "output"}, {"."}}
+
+// Is reports whether a folder with these entries may hold tests.
+func Is(names []string) bool {
+	return slices.ContainsFunc(names, func(name string) bool {
+		_, role := classify(name)
+		return role == input || name == "test" || name == "input"
+	})
+}
+
+type role int
+
+const (
+	input role = iota
+	answer
+	other
+)
+
+// classify returns the test that a file belongs to, and its part in it.
+func classify(file string) (test string, _ role) {
+	ext := path.Ext(file)
+	stem := strings.TrimSuffix(file, ext)
+	switch strings.ToLower(ext) {
+	case ".in":
+		return stem, input
+	case ".out", ".ans":
+		return stem, answer
+	case ".txt":
+		for part, word := range []string{input: "input", answer: "output"} {
+			if len(stem) <= len(word) || !strings.EqualFold(stem[:len(word)], word) {
+				continue
+			}
+			// Without a number, these are more likely a program's scratch files.
+			if number := strings.TrimLeft(stem[len(word):], "-_. "); number != "" && '0' <= number[0] && number[0] <= '9' {
+				return number, role(part)
+			}
+		}
+	}
+	return "", other
+}
+
+// Read pairs the inputs with their answers. An input with none is an error.
+func Read(fsys fs.FS, id, dir string) (*problem.Problem, error) {
+	tree, err := problem.NewTree(fsys, id, dir)
+	if err != nil {
+		return nil, err
+	}
+	p := &problem.Problem{Limits: Limits}
+	for _, folders := range layouts {
+		found := listing{tree: tree, tests: map[string]*[2]*problem.File{}}
+		for _, folder := range folders {
+			if info, err := fs.Stat(fsys, folder); err == nil && !info.IsDir() {
+				continue // such as a program named test
+			}
+			if err := found.add(folder); err != nil {
+				return nil, err
+			}
+		}
+		switch {
+		case len(found.inputs) == 0:
+		case len(p.Tests) > 0:
+			warn(p, found.inputs, tree, "the tests are those in "+tree.Show(path.Dir(p.Tests[0].Input.Path)))
+		default:
+			if err := found.pair(p); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if len(p.Tests) == 0 {
+		return nil, ErrNoTests
+	}
+	return p, nil
+}
+
+func warn(p *problem.Problem, files []string, tree problem.Tree, why string) {
+	if len(files) > 0 {
+		slices.SortFunc(files, problem.CompareNames)
+		p.Warnings = append(p.Warnings, "passed over "+tree.Several(files)+": "+why)
+	}
+}
+
+type listing struct {
+	tree    problem.Tree
+	tests   map[string]*[2]*problem.File // by name, then by role
+	inputs  []string
+	folders []string
+}
+
+func (l *listing) add(folder string) error {
+	entries, err := l.tree.List(folder)
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		name, part := classify(entry.Name())
+		if entry.IsDir() {
+			l.folders = append(l.folders, path.Join(folder, entry.Name()))
+			continue
+		}
+		if part == other {
+			continue
+		}
+		file, err := l.tree.Regular(folder, entry)
+		if err != nil {
+			return err
+		}
+		if l.tests[name] == nil {
+			l.tests[name] = new([2]*problem.File)
+		}
+		if first := l.tests[name][part]; first != nil {
+			return fmt.Errorf("%s and %s are both the %s of test %q; remove one",
+				l.tree.Show(first.Path), l.tree.Show(file.Path), []string{"input", "answer"}[part], name)
+		}
+		if l.tests[name][part] = file; part == input {
+			l.inputs = append(l.inputs, file.Path)
+		}
+	}
+	return nil
+}
+
+func (l *listing) pair(p *problem.Problem) error {
+	var unanswered, orphans []string
+	for name, files := range l.tests {
+		switch {
+		case files[answer] == nil:
+			unanswered = append(unanswered, files[input].Path)
+		case files[input] != nil:
+			p.Tests = append(p.Tests, problem.Test{Name: name, Input: files[input], Answer: files[answer]})
+		case files[answer].Path != "a.out":
+			orphans = append(orphans, files[answer].Path)
+		}
+	}
+	if len(unanswered) > 0 {
+		slices.SortFunc(unanswered, problem.CompareNames)
+		return fmt.Errorf("there is no answer to %s; add NAME.out or NAME.ans for NAME.in, or outputN.txt for inputN.txt, "+
+			"or move the input away", l.tree.Several(unanswered))
+	}
+	warn(p, orphans, l.tree, "an answer needs an input of the same name")
+	warn(p, slices.DeleteFunc(l.folders, l.lacksInputs), l.tree, "tests in a folder further down are not read; give that folder")
+
+	rank := func(t problem.Test) int {
+		if strings.HasPrefix(t.Name, problem.SampleGroup) {
+			return 0
+		}
+		return 1
+	}
+	slices.SortFunc(p.Tests, func(a, b problem.Test) int {
+		return cmp.Or(rank(a)-rank(b), problem.CompareNames(a.Name, b.Name))
+	})
+	return nil
+}
+
+func (l *listing) lacksInputs(folder string) bool {
+	entries, _ := l.tree.List(folder) // one that cannot be listed has none to miss
+	return !slices.ContainsFunc(entries, func(e fs.DirEntry) bool {
+		_, part := classify(e.Name())
+		return part == input
+	})
+}

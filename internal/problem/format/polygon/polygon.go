@@ -1,0 +1,203 @@
+// Package polygon reads a package of Codeforces' Polygon, which problem.xml describes.
+package polygon
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/judge/judge/internal/base/textfile"
+	"github.com/judge/judge/internal/base/units"
+	"github.com/judge/judge/internal/problem"
+)
+
+const (
+	descriptorFile = "problem.xml"
+	maxTextSize    = 16 * units.MiB
+	outputLimit    = 256 * units.MiB // Polygon states none
+	mainTestset    = "tests"
+)
+
+// descriptor is the part of problem.xml that matters to judging.
+type descriptor struct {
+	XMLName xml.Name `xml:"problem"`
+	URL     string   `xml:"url,attr"`
+	Names   []struct {
+		Language string `xml:"language,attr"`
+		Value    string `xml:"value,attr"`
+	} `xml:"names>name"`
+	Judging struct {
+		InputFile  string    `xml:"input-file,attr"`
+		OutputFile string    `xml:"output-file,attr"`
+		RunCount   int       `xml:"run-count,attr"`
+		Percent    bool      `xml:"treat-points-from-checker-as-percent,attr"`
+		Testsets   []testset `xml:"testset"`
+	} `xml:"judging"`
+	Resources []struct {
+		Path   string `xml:"path,attr"`
+		Assets []struct {
+			Name string `xml:"name,attr"`
+		} `xml:"assets>asset"`
+	} `xml:"files>resources>file"`
+	Executables []source `xml:"files>executables>executable>source"`
+	Checker     struct {
+		Name   string `xml:"name,attr"`
+		Type   string `xml:"type,attr"`
+		Source source `xml:"source"`
+	} `xml:"assets>checker"`
+	Interactor *struct {
+		Source source `xml:"source"`
+	} `xml:"assets>interactor"`
+	Scorer     *struct{} `xml:"assets>scorer"`
+	Validators []source  `xml:"assets>validators>validator>source"`
+	Solutions  []struct {
+		Tag    string `xml:"tag,attr"`
+		Source source `xml:"source"`
+	} `xml:"assets>solutions>solution"`
+}
+
+type source struct {
+	Path string `xml:"path,attr"`
+	Type string `xml:"type,attr"`
+}
+
+// Is reports whether a folder with these entries is a Polygon package.
+func Is(names []string) bool { return slices.Contains(names, descriptorFile) }
+
+type reader struct {
+	descriptor
+	fsys    fs.FS
+	tree    problem.Tree
+	set     *testset
+	include []fs.FS
+	testlib bool // the package has testlib.h
+	listed  map[string]map[string]fs.DirEntry
+	p       *problem.Problem
+}
+
+// Read reads problem.xml and lists the folders that it names.
+func Read(fsys fs.FS, id, dir string) (*problem.Problem, error) {
+	tree, err := problem.NewTree(fsys, id, dir)
+	if err != nil {
+		return nil, err
+	}
+	r := reader{fsys: fsys, tree: tree, listed: map[string]map[string]fs.DirEntry{}, p: &problem.Problem{}}
+	for _, step := range []func() error{
+		r.parse, r.refuseUnsupported, r.limits, r.headers, r.checker, r.interactor, r.validators, r.solutions, r.tests, r.groups,
+	} {
+		if err := step(); err != nil {
+			return nil, fmt.Errorf("%s: %w", tree.Show(descriptorFile), err)
+		}
+	}
+	return r.p, nil
+}
+
+func (r *reader) warn(format string, args ...any) {
+	r.p.Warnings = append(r.p.Warnings, r.tree.Show(descriptorFile)+": "+fmt.Sprintf(format, args...))
+}
+
+// file returns a file that problem.xml names, or nil if it is absent. It lists
+// each folder once, which is far cheaper than asking about every test.
+func (r *reader) file(name string) (*problem.File, error) {
+	if name == "" {
+		return nil, nil
+	}
+	clean := path.Clean(strings.ReplaceAll(name, `\`, "/"))
+	if !fs.ValidPath(clean) {
+		return nil, fmt.Errorf("the path %.200q leads outside the package", name)
+	}
+	dir := path.Dir(clean)
+	if r.listed[dir] == nil {
+		entries, err := r.tree.List(dir)
+		if err != nil {
+			return nil, err
+		}
+		r.listed[dir] = make(map[string]fs.DirEntry, len(entries))
+		for _, entry := range entries {
+			r.listed[dir][entry.Name()] = entry
+		}
+	}
+	if entry := r.listed[dir][path.Base(clean)]; entry != nil {
+		return r.tree.Regular(dir, entry)
+	}
+	return nil, nil
+}
+
+func (r *reader) text(name string) ([]byte, error) {
+	info, err := fs.Stat(r.fsys, name)
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() || info.Size() > maxTextSize {
+		return nil, fmt.Errorf("it must be a text file of at most %s", units.Size(maxTextSize))
+	}
+	data, err := fs.ReadFile(r.fsys, name)
+	return textfile.Decode(data), err
+}
+
+func (r *reader) parse() error {
+	data, err := r.text(descriptorFile)
+	if err != nil {
+		return err
+	}
+	if err := xml.NewDecoder(bytes.NewReader(data)).Decode(&r.descriptor); err != nil {
+		return fmt.Errorf("this is not what Polygon writes: %w", err)
+	}
+	r.p.Source = r.URL
+	for _, name := range r.Names {
+		if r.p.Title == "" || name.Language == "english" {
+			r.p.Title = strings.TrimSpace(name.Value)
+		}
+	}
+	sets := r.Judging.Testsets
+	if len(sets) == 0 {
+		return errors.New("there is no <testset> in <judging>")
+	}
+	r.set = &sets[max(0, slices.IndexFunc(sets, func(s testset) bool { return s.Name == mainTestset }))]
+	for i := range sets {
+		if set := &sets[i]; set != r.set && len(set.Tests)+set.Count > 0 {
+			r.warn("passed over the testset %.100q: only %.100q is judged", set.Name, r.set.Name)
+		}
+	}
+	return nil
+}
+
+// refuseUnsupported names the features without which right programs would fail.
+func (r *reader) refuseUnsupported() error {
+	j := r.Judging
+	switch in, out := cmp.Or(j.InputFile, "stdin"), cmp.Or(j.OutputFile, "stdout"); {
+	case j.RunCount > 1:
+		return fmt.Errorf("multi-pass problems are not supported (run-count is %d)", j.RunCount)
+	case in != "stdin" || out != "stdout":
+		return fmt.Errorf("file input and output is not supported (solutions read %.100q and write %.100q); "+
+			"to judge programs that use the standard streams, empty input-file and output-file", in, out)
+	case r.Scorer != nil:
+		return errors.New("a custom scorer is not supported")
+	}
+	for _, resource := range r.Resources {
+		for _, asset := range resource.Assets {
+			if asset.Name == "solution" {
+				return fmt.Errorf("graders are not supported (%.100q is built into each solution)", resource.Path)
+			}
+		}
+	}
+	return nil
+}
+
+func (r *reader) limits() error {
+	switch set := r.set; {
+	case set.Millis <= 0 || set.Millis > (24*time.Hour).Milliseconds():
+		return fmt.Errorf("<time-limit> is in milliseconds and must be from 1 to a day, not %d", set.Millis)
+	case set.Memory < units.MiB:
+		return fmt.Errorf("<memory-limit> is in bytes, and no program runs in %d", set.Memory)
+	}
+	r.p.Limits = problem.Limits{Time: time.Duration(r.set.Millis) * time.Millisecond, Memory: r.set.Memory, Output: outputLimit}
+	return nil
+}

@@ -1,0 +1,150 @@
+package html_test
+
+import (
+	"strings"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/result"
+)
+
+func whole(text string) result.Excerpt { return result.Excerpt{Text: text, Size: int64(len(text))} }
+
+// differing returns an excerpt whose first difference lies between head and rest.
+func differing(head, rest string, line int64) result.Excerpt {
+	e := whole(head + rest)
+	e.Mark = &result.Mark{Index: len(head), Line: line}
+	return e
+}
+
+func failing(f result.Failure) result.Submission {
+	s := submission("a", "sum", result.WA, 0)
+	s.Cases[0].Failure = &f
+	return s
+}
+
+func marksTheDifference(r reader) {
+	for _, c := range []struct{ head, rest, mark, line string }{
+		{"1\n한😀 ", "42 7\n8\n", "42", "한😀 42 7"},
+		{"1\n2", "\r\n", `\r`, `2\r`},
+		{"1\n2", "\u200b\n", "U+200B", "2U+200B"},
+		{"1\n2", "  \n", "·", "2··"},
+		{"1\n2", "\n3\n", "end of line", "2end of line"},
+		{"1\n", "", "end of output", "end of output"},
+	} {
+		r.open(bookOf(failing(result.Failure{Input: whole("5 6\n"), Expected: differing("", "x\n", 9), Got: differing(c.head, c.rest, 9)})))
+		r.want("nav") // a single submission has no scoreboard
+		r.want("[data-pane=Input] .line", "5 6")
+		r.want("mark", "x", c.mark)
+		r.want(`[data-pane=Got] [data-n="8"]`, "1")
+		r.want(`[data-pane=Got] .marked[data-n="9"]`, c.line)
+	}
+}
+
+func showsTests(r reader) {
+	s := failing(result.Failure{Interactive: true, Dialogue: &result.Dialogue{Total: 9, Lines: []result.DialogueLine{
+		{Line: 1, From: "interactor", Text: "100"}, {Line: 9, From: "program", Text: "7", Unended: true},
+	}}})
+	s.Groups = []result.Group{{Name: "small", Score: 15, MaxScore: 30}, {Name: "large", MaxScore: 70, BlockedBy: "small"}}
+	s.Cases[0].Credit, s.Cases[0].CPU = 0.5, 500
+	s.Cases = append(s.Cases,
+		result.Case{Name: "slow", Verdict: result.TLE, CPU: 1000.2, MemoryKiB: 3072, Message: "too slow"},
+		result.Case{Name: "left", Verdict: result.Skip})
+	r.open(bookOf(s))
+	r.want("[data-pane=Dialogue] .line", "interactor:100", "… 7 lines", "program:7 no line feed")
+	r.want("#groups li", "small15 / 30", "large0 / 70needs small to pass")
+	r.want("#tests td", "✗WA50% credit", "500 ms", "1 MiB", "◷TLE", "1.001 s", "3 MiB")
+	drawn := eval[string](r, `[...document.querySelectorAll("#tests .bar")].map(b => Math.round(b.firstChild.offsetWidth / b.offsetWidth * 4)).join()`)
+	if drawn != "2,1,4,3" {
+		r.Errorf("bars fill %s quarters of their limits", drawn)
+	}
+	r.press("tr:last-child .opener")
+	r.want(".more", "too slow")
+	r.press("[aria-expanded=true]")
+	r.want(".more")
+	r.press(".choices button:last-child")
+	r.want("tbody th", "sample/1", "slow", "left")
+
+	s = submission("a", "sum", result.CE, 0)
+	s.Cases[0].Verdict, s.CompileOutput = result.Skip, "a.c:1: error\n\tretur 0;"
+	r.open(bookOf(s))
+	r.want("pre", s.CompileOutput)
+}
+
+func keepsHiddenTestsHidden(r reader) {
+	s := failing(result.Failure{Input: whole("secret"), Got: whole("secret")})
+	s.Cases[0].Hidden, s.Cases[0].Message, s.Note = true, "secret", "secret"
+	r.open(bookOf(s))
+	r.want("#tests tbody tr > *", "sample/1hidden", "✗WA", "1 ms", "1 MiB")
+	packed := eval[string](r, `new Response(new Blob([Uint8Array.from(atob(document.getElementById("chunk-0").textContent),
+		c => c.charCodeAt(0))]).stream().pipeThrough(new DecompressionStream("gzip"))).text()`)
+	if strings.Contains(packed, "secret") || !strings.Contains(packed, `"WA"`) {
+		r.Errorf("the page holds %s", packed)
+	}
+}
+
+func keepsTextAsText(r reader) {
+	for text, shown := range map[string]string{
+		"</script><img src=x>": "", "<!--<script>": "", "__proto__": "", `"'&amp; #%+=`: "",
+		"a\u2028b\u202ec\x00": "aU+2028bU+202EcU+0000",
+	} {
+		if shown == "" {
+			shown = text
+		}
+		name := display.Escape(text)
+		s := submission(text, text, result.WA, 0)
+		s.CompileOutput, s.Groups = text, []result.Group{{Name: text, MaxScore: 1}}
+		s.Cases[0].Name, s.Cases[0].Message = text, text
+		s.Cases[0].Failure = &result.Failure{Input: whole(text), Got: whole(text), Stderr: whole(text)}
+		b := bookOf(s)
+		b.Skipped = []result.Skipped{{Path: text, Reason: text}}
+		r.open(b)
+		r.set("problem", name)
+		r.want(names+`, [data-sort^="of:"], dt, dd`, name, name, name, name)
+		r.press("a.result")
+		r.await("#detail")
+		r.do(chromedp.Reload())
+		r.await("#detail")
+		r.want("h1 bdi, .opener", name, name, name)
+		r.want("pre, .message, .line, #groups .spread > span", shown, shown, shown, shown, shown, shown)
+		r.want("img")
+	}
+}
+
+func allowsOnlyItsOwnCode(r reader) {
+	r.open(smallClass())
+	refused := eval[string](r, `new Promise(done => {
+		addEventListener("securitypolicyviolation", e => done(e.effectiveDirective));
+		new Image().src = "beside.png";
+		setTimeout(done, 10000, "nothing");
+	})`)
+	if refused != "img-src" {
+		r.Errorf("the policy refused %s", refused)
+	}
+	if !eval[bool](r, `(() => { try { document.createElement("p").innerHTML = "<b>"; return false } catch { return true } })()`) {
+		r.Error("text can become markup")
+	}
+}
+
+func fitsAPhone(r reader) {
+	long := strings.Repeat("w", 300)
+	s := submission(long, long, result.WA, 0)
+	s.Cases[0].Name, s.Cases[0].Message = long, long
+	s.Cases[0].Failure = &result.Failure{Input: whole(long), Got: differing(long, long, 1), Stderr: whole(long)}
+	s.Groups = []result.Group{{Name: long, MaxScore: 1}}
+	b := bookOf(s)
+	b.Skipped = []result.Skipped{{Path: long, Reason: long}}
+	r.do(chromedp.EmulateViewport(360, 700))
+	defer r.do(chromedp.ResetViewport())
+	r.open(b)
+	fits := func(view string) {
+		r.await(view)
+		if width := eval[int](r, "document.documentElement.scrollWidth"); width > 360 {
+			r.Errorf("%s is %d wide", view, width)
+		}
+	}
+	fits("#board")
+	r.press("a.result")
+	fits("#detail")
+}

@@ -1,0 +1,120 @@
+// Package html writes a book as one HTML page that needs no other file and no
+// network.
+//
+// Users' text is never part of the markup. It travels as JSON, which the scripts in
+// assets turn into text nodes, and the page's policy lets nothing else run. The
+// scoreboard reads a small index; the rest is packed in chunks, of which only the
+// one with the submission on show is unpacked.
+package html
+
+import (
+	"bufio"
+	"compress/gzip"
+	"crypto/sha256"
+	"embed"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"io"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"github.com/judge/judge/internal/result"
+)
+
+var (
+	//go:embed assets/page.css
+	style string
+
+	//go:embed assets/*.js
+	scripts embed.FS
+)
+
+// chunkSize submissions compress well together, and still unpack at once.
+const chunkSize = 16
+
+const opening = `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src '%s'; script-src '%s'; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>judge</title>
+<style>%s</style>
+</head>
+<body>
+<noscript>This report needs JavaScript. The csv and markdown reports need none.</noscript>
+<main></main>
+`
+
+// Write writes b as a page. The same book always gives the same bytes.
+func Write(w io.Writer, b *result.Batch) error {
+	code, err := script()
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriter(w) // it keeps the first error for Flush
+	fmt.Fprintf(out, opening, policyHash(style), policyHash(code), style)
+
+	// The encoder spells < as \u003c, so nothing in the data can end its element.
+	fmt.Fprint(out, `<script type="application/json" id="index">`)
+	if err := json.NewEncoder(out).Encode(newIndex(b)); err != nil {
+		return err
+	}
+	fmt.Fprint(out, "</script>\n")
+	if err := writeChunks(out, b.Submissions); err != nil {
+		return err
+	}
+	fmt.Fprintf(out, "<script type=\"module\">%s</script>\n</body>\n</html>\n", code)
+	return out.Flush()
+}
+
+// script joins the scripts into one module. The last is the only one that acts.
+func script() (string, error) {
+	var code strings.Builder
+	for _, name := range []string{"data", "parts", "failure", "detail", "standings", "board", "main"} {
+		text, err := fs.ReadFile(scripts, "assets/"+name+".js")
+		if err != nil {
+			return "", err
+		}
+		code.Write(text)
+	}
+	return code.String(), nil
+}
+
+// policyHash names an inline style or script in a content security policy.
+func policyHash(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return "sha256-" + base64.StdEncoding.EncodeToString(sum[:])
+}
+
+// writeChunks writes the details as JSON, in gzip, in base 64.
+func writeChunks(w io.Writer, submissions []result.Submission) error {
+	zip, err := gzip.NewWriterLevel(nil, 4) // above this, much slower and hardly smaller
+	if err != nil {
+		return err
+	}
+	n := 0
+	for chunk := range slices.Chunk(submissions, chunkSize) {
+		details := make([]detail, len(chunk))
+		for i := range chunk {
+			details[i] = newDetail(&chunk[i])
+		}
+		fmt.Fprintf(w, `<script type="text/plain" id="chunk-%d">`, n)
+		text := base64.NewEncoder(base64.StdEncoding, w)
+		zip.Reset(text)
+		if err := json.NewEncoder(zip).Encode(details); err != nil {
+			return err
+		}
+		if err := zip.Close(); err != nil {
+			return err
+		}
+		if err := text.Close(); err != nil {
+			return err
+		}
+		fmt.Fprintln(w, "</script>")
+		n++
+	}
+	return nil
+}

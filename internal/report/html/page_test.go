@@ -1,0 +1,137 @@
+package html_test
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/judge/judge/internal/base/testenv"
+	"github.com/judge/judge/internal/report/html"
+	"github.com/judge/judge/internal/result"
+)
+
+// The cases share one browser, which is slow to start.
+func TestInBrowser(t *testing.T) {
+	ctx := startBrowser(t)
+	for name, use := range map[string]func(reader){
+		"sorts and filters":         sortsAndFilters,
+		"keeps its place":           keepsItsPlace,
+		"marks judge errors":        marksJudgeErrors,
+		"counts the best of two":    countsTheBestOfTwo,
+		"shows a page of rows":      showsAPageOfRows,
+		"shows an empty book":       showsAnEmptyBook,
+		"marks the difference":      marksTheDifference,
+		"shows tests":               showsTests,
+		"keeps hidden tests hidden": keepsHiddenTestsHidden,
+		"keeps text as text":        keepsTextAsText,
+		"allows only its own code":  allowsOnlyItsOwnCode,
+		"shows a real run":          showsARealRun,
+		"fits a phone":              fitsAPhone,
+	} {
+		t.Run(name, func(t *testing.T) { use(reader{t, ctx}) })
+	}
+}
+
+func showsARealRun(r reader) {
+	testenv.Need(r, "python3")
+	dir := r.TempDir()
+	judge, report := filepath.Join(dir, "judge"), filepath.Join(dir, "run.html")
+	if out, err := exec.Command("go", "build", "-o", judge, "../../../cmd/judge").CombinedOutput(); err != nil {
+		r.Fatalf("%v\n%s", err, out)
+	}
+	const problem = "../../../examples/problems/maxsum"
+	run := exec.Command(judge, "run", problem, problem+"/solutions/wa_empty_stretch.py", "--no-shrink", "--report", "html="+report)
+	run.Env = append(os.Environ(), "JUDGE_CACHE="+filepath.Join(dir, "cache"), "GITHUB_ACTIONS=")
+	if out, err := run.CombinedOutput(); run.ProcessState.ExitCode() != 1 {
+		r.Fatalf("%v\n%s", err, out)
+	}
+	r.do(chromedp.Navigate("file://" + report))
+	r.await("#detail")
+	r.want(".failure h2", "✗WA on small/all-negative")
+	r.want("[data-pane=Input] .line", "3", "-4 -2 -7")
+	r.want("mark", "-2", "0")
+	r.want("#groups b", "20 / 20", "20 / 30", "0 / 50")
+}
+
+func TestWriteReportsAFailedWrite(t *testing.T) {
+	r, w := io.Pipe()
+	r.Close()
+	if err := html.Write(w, smallClass()); !errors.Is(err, io.ErrClosedPipe) {
+		t.Errorf("got %v", err)
+	}
+}
+
+// largeClass has five problems of 240 tests, all run, and a failure in every third
+// submission.
+func largeClass(submissions int) *result.Batch {
+	random := rand.New(rand.NewPCG(1, 2))
+	numbers := func(n int) string {
+		var text strings.Builder
+		for range n {
+			fmt.Fprintln(&text, random.IntN(1e6))
+		}
+		return text.String()
+	}
+	tests := make([]string, 240)
+	for i := range tests {
+		tests[i] = fmt.Sprint("large/random-", i+1)
+	}
+	b := result.New()
+	for i := range submissions {
+		s := submission(fmt.Sprint("student ", i/5), fmt.Sprint("problem-", i%5), result.AC, 100)
+		s.Cases = make([]result.Case, len(tests))
+		for j, name := range tests {
+			s.Cases[j] = result.Case{Name: name, Verdict: result.AC, CPU: result.Millis(random.ExpFloat64() * 20), MemoryKiB: 1024 + 4*random.Int64N(500)}
+		}
+		if i%3 == 0 {
+			c := &s.Cases[random.IntN(len(tests))]
+			s.Verdict, s.Score, c.Verdict = result.WA, float64(random.IntN(100)), result.WA
+			c.Failure = &result.Failure{Input: whole(numbers(150)), Expected: differing("", numbers(30), 1), Got: differing("", numbers(30), 1)}
+		}
+		b.Submissions = append(b.Submissions, s)
+	}
+	return b
+}
+
+// BenchmarkPage uses a page of 5,000 submissions, and loads one of 50 to compare.
+func BenchmarkPage(b *testing.B) {
+	r := reader{b, startBrowser(b)}
+	class := largeClass(5000)
+	large, size := save(b, class)
+	small, _ := save(b, largeClass(50))
+	layOut := func(view string) {
+		r.await(view)
+		eval[int](r, "document.body.offsetHeight")
+	}
+	load := func(address string) func() {
+		return func() {
+			r.do(chromedp.Navigate(address))
+			layOut("#board h1")
+		}
+	}
+	click := func(selector, view string) func() {
+		return func() {
+			eval[bool](r, "document.querySelector('"+selector+"').click(), true")
+			layOut(view)
+		}
+	}
+	write := func() {
+		if err := html.Write(io.Discard, class); err != nil {
+			b.Fatal(err)
+		}
+	}
+	ms := testenv.Race(b, write, load(small), load(large), click("[data-sort=name]", "#board h1"), click("a.result", "#detail h1"))
+	for i, unit := range []string{"write-ms", "load-50-ms", "load-ms", "sort-ms", "open-ms"} {
+		b.ReportMetric(ms[i], unit)
+	}
+	b.ReportMetric(ms[2]/ms[1], "load/load-50")
+	b.ReportMetric(float64(size)/1e6, "MB")
+}

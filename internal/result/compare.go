@@ -1,0 +1,79 @@
+package result
+
+import (
+	"cmp"
+	"slices"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// The kinds of Change.
+const (
+	Changed = "changed"
+	Added   = "new"
+	Gone    = "gone"
+)
+
+// A Change is a submission whose verdict or score differs between two gradings.
+type Change struct {
+	Kind    string `json:"kind"`
+	Path    string `json:"path"`
+	Author  string `json:"author"`
+	Problem string `json:"problem"`
+	Before  *Grade `json:"before"` // nil if it is new
+	After   *Grade `json:"after"`  // nil if it is gone
+}
+
+// A Grade is what a submission was given.
+type Grade struct {
+	Verdict  Verdict `json:"verdict"`
+	Score    float64 `json:"score"`
+	MaxScore float64 `json:"max_score"`
+}
+
+func (s *Submission) grade() *Grade { return &Grade{s.Verdict, s.Score, s.MaxScore} }
+
+// A key identifies a submission. macOS and Linux may spell one path in two forms.
+type key struct{ name, problem string }
+
+func (s *Submission) byPath() key   { return key{norm.NFC.String(s.Path), s.Problem} }
+func (s *Submission) byAuthor() key { return key{s.Author, s.Problem} }
+
+// Compare lists the changes from old to now, by path; the list is never nil.
+// Submissions are paired by path, and those left over by author and problem, so
+// that a rewrite in another language is a change.
+func Compare(old, now *Batch) []Change {
+	before, taken := map[*Submission]*Submission{}, map[*Submission]bool{}
+	for _, keyOf := range []func(*Submission) key{(*Submission).byPath, (*Submission).byAuthor} {
+		free := map[key][]*Submission{}
+		for i := range old.Submissions {
+			if s := &old.Submissions[i]; !taken[s] {
+				free[keyOf(s)] = append(free[keyOf(s)], s)
+			}
+		}
+		for i := range now.Submissions {
+			s := &now.Submissions[i]
+			if k := keyOf(s); before[s] == nil && len(free[k]) > 0 {
+				before[s], taken[free[k][0]] = free[k][0], true
+				free[k] = free[k][1:]
+			}
+		}
+	}
+
+	changes := []Change{}
+	for i := range now.Submissions {
+		switch s := &now.Submissions[i]; {
+		case before[s] == nil:
+			changes = append(changes, Change{Added, s.Path, s.Author, s.Problem, nil, s.grade()})
+		case *before[s].grade() != *s.grade():
+			changes = append(changes, Change{Changed, s.Path, s.Author, s.Problem, before[s].grade(), s.grade()})
+		}
+	}
+	for i := range old.Submissions {
+		if s := &old.Submissions[i]; !taken[s] {
+			changes = append(changes, Change{Gone, s.Path, s.Author, s.Problem, s.grade(), nil})
+		}
+	}
+	slices.SortStableFunc(changes, func(a, b Change) int { return cmp.Compare(a.Path, b.Path) })
+	return changes
+}
