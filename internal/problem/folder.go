@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/judge/judge/internal/base/fsutil"
 )
 
 // A folder is a problem's files and the way to speak of them.
@@ -109,20 +111,8 @@ func (f folder) explain(name string, err error) error {
 	return fmt.Errorf("%s: %w", f.show(name), err)
 }
 
-// litter reports whether an editor, a system or a compiler left name behind.
-func litter(name string) bool {
-	name = strings.ToLower(name)
-	switch name {
-	case "__macosx", "__pycache__", "thumbs.db", "desktop.ini":
-		return true
-	}
-	switch path.Ext(name) {
-	case ".bak", ".orig", ".swp", ".tmp", ".o", ".pyc", ".class", ".dsym":
-		return true
-	}
-	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "#") && strings.HasSuffix(name, "#") ||
-		strings.HasSuffix(name, "~") || strings.HasSuffix(name, ":zone.identifier")
-}
+// junk is what a problem's folder may hold without a warning.
+const junk = fsutil.Dotfile | fsutil.Metadata | fsutil.Backup | fsutil.Compiled
 
 // note reports whether name is written for people, so passing it over is no surprise.
 func note(name string) bool {

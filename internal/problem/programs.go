@@ -188,7 +188,7 @@ func (l *loader) solutions() error {
 	var strays []string
 	for _, entry := range entries {
 		name, file := entry.Name(), path.Join(solutionsDir, entry.Name())
-		if litter(name) || note(name) || slices.Contains([]string{".h", ".hh", ".hpp", ".hxx", ".inc"}, path.Ext(name)) {
+		if junk.Matches(name) || note(name) || slices.Contains([]string{".h", ".hh", ".hpp", ".hxx", ".inc"}, path.Ext(name)) {
 			continue
 		}
 		prefix, _, cut := strings.Cut(name, "_")

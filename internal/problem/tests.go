@@ -91,7 +91,7 @@ func (f folder) warnMisplaced(p *Problem) {
 	for _, entry := range entries {
 		name := entry.Name()
 		misnamed := entry.IsDir() && slices.Contains([]string{"test", "tests", "testcases"}, strings.ToLower(name))
-		if name != testsDir && !litter(name) && (misnamed || path.Ext(name) == ".in") {
+		if name != testsDir && !junk.Matches(name) && (misnamed || path.Ext(name) == ".in") {
 			misplaced = append(misplaced, name)
 		}
 	}
@@ -126,7 +126,7 @@ func (w *testWalk) walk(dir string, depth int) error {
 		return &found[i]
 	}
 	for _, entry := range entries {
-		if litter(entry.Name()) {
+		if junk.Matches(entry.Name()) {
 			continue
 		}
 		file := dir + "/" + entry.Name()

@@ -28,7 +28,7 @@ func (t Tree) List(dir string) ([]fs.DirEntry, error) {
 	entries, err := t.list(dir)
 	kept := entries[:0]
 	for _, entry := range entries {
-		if !litter(entry.Name()) {
+		if !junk.Matches(entry.Name()) {
 			kept = append(kept, entry)
 		}
 	}

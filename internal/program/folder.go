@@ -135,13 +135,12 @@ func (s *snapshot) list() (names []string, err error) {
 		if visited++; visited > maxFiles {
 			return fmt.Errorf("the folder %s holds over %d files; name the source file, or a folder with one program", s.spec.Name, maxFiles)
 		}
-		litter := hidden(d.Name()) || d.IsDir() && (strings.HasPrefix(d.Name(), "cmake-build-") ||
-			slices.Contains([]string{"__pycache__", "__MACOSX", "node_modules", "target", "venv", "CMakeFiles"}, d.Name()))
+		junk := fsutil.Dotfile.Matches(d.Name()) || d.IsDir() && (fsutil.Metadata|fsutil.Dependencies|fsutil.BuildFolder).Matches(d.Name())
 		switch {
 		case name == s.spec.Path:
-		case litter && d.IsDir():
+		case junk && d.IsDir():
 			return fs.SkipDir
-		case litter:
+		case junk:
 		case d.Type().IsRegular(), d.Type() == fs.ModeSymlink && !s.spec.Alone && !s.disguised(name):
 			names = append(names, name)
 		}

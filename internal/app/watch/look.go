@@ -6,11 +6,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"golang.org/x/sys/unix"
 
+	"github.com/judge/judge/internal/base/fsutil"
 	"github.com/judge/judge/internal/base/units"
 )
 
@@ -93,7 +93,7 @@ func (w *Watcher) visit(v view, path string, tree bool, above []identity) {
 		entries, _ := os.ReadDir(path) // the work reports what it cannot read
 		for _, entry := range entries {
 			switch {
-			case litter(entry.Name()):
+			case junk(entry.Name()):
 			case !tree:
 				maphash.WriteComparable(&h, entry.Name())
 			case len(v) < largestTree:
@@ -136,14 +136,9 @@ func (s state) folders(path string, set map[string]bool) {
 	}
 }
 
-// litter reports whether a name is one that editors and tools leave beside sources.
-func litter(name string) bool {
-	switch filepath.Ext(name) {
-	case ".swp", ".swo", ".swx", ".bak", ".orig", ".tmp", ".log", ".pyc", ".kate-swp", ".crswap", ".vsctmp":
-		return true
-	}
-	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "#") || strings.HasSuffix(name, "~") ||
-		strings.HasSuffix(name, "___jb_tmp___") || strings.HasSuffix(name, "___jb_old___") ||
-		name == "4913" || // Vim's test of whether it may write
-		name == "__pycache__" || name == "node_modules"
+// junk reports whether a change to a file of this name is no reason to judge again.
+func junk(name string) bool {
+	const vimWriteTest = "4913"
+	return (fsutil.Dotfile | fsutil.Metadata | fsutil.Backup | fsutil.Compiled | fsutil.Dependencies).Matches(name) ||
+		filepath.Ext(name) == ".log" || name == vimWriteTest
 }

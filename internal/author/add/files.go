@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/judge/judge/internal/base/fsutil"
 	"github.com/judge/judge/internal/base/units"
 )
 
@@ -120,11 +121,11 @@ func listFolder(dir string) (files, strays []string, err error) {
 			return err
 		}
 		name := strings.ToLower(entry.Name())
-		hidden := strings.HasPrefix(name, ".") || name == "__macosx"
+		junk := (fsutil.Dotfile | fsutil.Metadata).Matches(name)
 		switch {
-		case hidden && entry.IsDir():
+		case junk && entry.IsDir():
 			return fs.SkipDir
-		case !hidden && !entry.IsDir() && (!strings.HasPrefix(name, "readme") || extension(name) == ".in"):
+		case !junk && !entry.IsDir() && (!strings.HasPrefix(name, "readme") || extension(name) == ".in"):
 			all = append(all, filepath.Join(dir, file))
 		}
 		return nil

@@ -67,7 +67,7 @@ func (c *Set) treeAt(ctx context.Context, ref string) (*tree, error) {
 		}
 		name = strings.TrimPrefix(norm.NFC.String(name), norm.NFC.String(within)+"/")
 		t.blobs[name] = fields[2]
-		for at := name; fields[0] != "120000" && litter(path.Base(at), at != name) == "" && at != "/"; at = path.Dir(at) {
+		for at := name; fields[0] != "120000" && junkReason(path.Base(at), at != name) == "" && at != "/"; at = path.Dir(at) {
 			t.files[path.Dir(at)]++
 		}
 	}

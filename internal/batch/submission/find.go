@@ -216,7 +216,7 @@ func (f *finder) children(dir string) []fs.DirEntry {
 	}
 	return slices.DeleteFunc(entries, func(d fs.DirEntry) bool {
 		name := path.Join(dir, d.Name())
-		reason := cmp.Or(f.excluded[filepath.Join(f.dir, name)], litter(d.Name(), d.IsDir()))
+		reason := cmp.Or(f.excluded[filepath.Join(f.dir, name)], junkReason(d.Name(), d.IsDir()))
 		if reason != "" && d.Name() != ".git" {
 			f.skip(name, reason)
 		}

@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"slices"
 	"strings"
 	"syscall"
 
@@ -100,7 +99,7 @@ func (c *Set) contents(top string) (files []string, left []result.Skipped, err e
 			return nil, nil, fmt.Errorf("cannot be read: %w", fsutil.Cause(err))
 		}
 		for _, d := range entries {
-			name, reason := dirs[0]+"/"+d.Name(), litter(d.Name(), d.IsDir())
+			name, reason := dirs[0]+"/"+d.Name(), junkReason(d.Name(), d.IsDir())
 			info, err := d.Info()
 			switch {
 			case err != nil:
@@ -128,12 +127,12 @@ func (c *Set) contents(top string) (files []string, left []result.Skipped, err e
 	return files, left, nil
 }
 
-// litter says why a name is no part of anybody's work, or returns "".
-func litter(name string, folder bool) string {
+// junkReason says why a name is no part of anybody's work, or returns "".
+func junkReason(name string, folder bool) string {
 	switch {
-	case strings.HasPrefix(name, "."):
+	case fsutil.Dotfile.Matches(name):
 		return "hidden"
-	case folder && slices.Contains([]string{"__MACOSX", "__pycache__", "node_modules", "venv"}, name):
+	case folder && (fsutil.Metadata | fsutil.Dependencies).Matches(name):
 		return "made by a tool"
 	}
 	return ""

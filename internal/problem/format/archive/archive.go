@@ -15,6 +15,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/judge/judge/internal/base/fsutil"
 	"github.com/judge/judge/internal/base/units"
 )
 
@@ -139,7 +140,7 @@ func (t *tree) add(f *zip.File) error {
 		return errors.New("leads outside the package")
 	}
 	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" || part == "." })
-	if len(parts) == 0 || slices.Contains(parts, "__MACOSX") || parts[len(parts)-1] == ".DS_Store" {
+	if len(parts) == 0 || slices.ContainsFunc(parts, fsutil.Metadata.Matches) {
 		return nil
 	}
 	isDir := strings.HasSuffix(name, "/") || f.Mode().IsDir()

@@ -16,6 +16,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/judge/judge/internal/base/fsutil"
 	"github.com/judge/judge/internal/base/textfile"
 	"github.com/judge/judge/internal/base/units"
 	"github.com/judge/judge/internal/problem"
@@ -132,7 +133,7 @@ func (r *reader) list(dir string) ([]entry, error) {
 	entries := make([]entry, 0, len(found))
 	for _, f := range found {
 		name, mode := f.Name(), f.Type()
-		if strings.HasPrefix(name, ".") || strings.HasPrefix(name, "-") || name == "__pycache__" {
+		if (fsutil.Dotfile | fsutil.Metadata).Matches(name) || strings.HasPrefix(name, "-") { // the format reserves such names
 			continue
 		}
 		e := entry{name: name, path: dir + "/" + name}

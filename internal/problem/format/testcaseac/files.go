@@ -6,6 +6,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/judge/judge/internal/base/fsutil"
 	"github.com/judge/judge/internal/problem"
 )
 
@@ -29,7 +30,7 @@ func roleOf(name string) role {
 	ext := path.Ext(name)
 	_, source := tagByExtension[ext]
 	switch {
-	case strings.HasPrefix(name, "."), strings.HasSuffix(name, "~"):
+	case (fsutil.Dotfile | fsutil.Metadata | fsutil.Backup).Matches(name):
 		return other
 	case name == validatorFile:
 		return validator
