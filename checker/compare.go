@@ -13,7 +13,7 @@ var comparisons = sync.Pool{New: func() any { return newComparison(bufferSize) }
 
 // A comparison is the reusable state of one Check.
 //
-// Each kind has two gears. A quick loop passes over whatever is plainly right
+// Each kind has two gears. A quick loop skips whatever is plainly right
 // within the two windows and never rejects. Where it stops, a general step,
 // which can cross windows, decides.
 type comparison struct {

@@ -184,7 +184,7 @@ func TestDoctorOnLanguages(t *testing.T) {
 		t.Errorf("exit code %d:\n%s", exit, page)
 	}
 	if r := m.call(t, "doctor", "--languages", "absent.toml"); r.exit != 2 {
-		t.Errorf("a wrong call gave %+v", r)
+		t.Errorf("a usage error gave %+v", r)
 	}
 }
 

@@ -137,7 +137,7 @@ func TestQueueRedoesOnlyWhatChanged(t *testing.T) {
 	c.script("sum/b.sh", "echo 4")
 	worker := c.worker()
 	wantMarks(t, c.grade().result(1), "AC WA")
-	c.script("sum/b.sh", "echo 3 # mended")
+	c.script("sum/b.sh", "echo 3 # fixed")
 	wantMarks(t, c.grade().result(0), "AC* AC")
 	c.write("problems/sum/tests/1.ans", "4\n")
 	wantMarks(t, c.grade().result(1), "WA WA")

@@ -52,7 +52,7 @@ func newApp() *app {
 	a := &app{color: "auto", flags: defaultFlags(), lifetime: context.Background()}
 	a.stdout = &stream{file: os.Stdout, color: &a.color}
 	a.stderr = &stream{file: os.Stderr, color: &a.color}
-	if onActions() { // even a wrong call may quote a contestant's file name
+	if onActions() { // even a usage error may quote a contestant's file name
 		a.stderr.defuser = new(report.CommandEscaper)
 	}
 	return a

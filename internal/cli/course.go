@@ -112,7 +112,7 @@ func (c *course) chooseProblems() (err error) {
 	const reason = "holds problems, not submissions"
 	usual := defaultFlags().problems
 	for _, folder := range []string{usual, filepath.Join(c.dir, usual)} {
-		// No flag names these, so a link could have a classmate's folder passed over.
+		// No flag names these, so a link could have a classmate's folder skipped.
 		if info, err := os.Lstat(folder); err == nil && info.IsDir() {
 			c.exclude[folder] = reason
 		}
@@ -129,7 +129,7 @@ func (c *course) chooseProblems() (err error) {
 	} else {
 		c.flags.problems = ""
 		if needFolder("", usual) == nil && !strings.Contains(c.only, "/") {
-			c.warn("./%s is passed over, as a graded repository must not supply its own tests; give --problems %[1]s if you trust it", usual)
+			c.warn("./%s is skipped, as a graded repository must not supply its own tests; give --problems %[1]s if you trust it", usual)
 		}
 	}
 	if c.index, err = c.catalog().Index(); err != nil {

@@ -41,7 +41,7 @@ type codedError struct {
 
 func (e codedError) Unwrap() error { return e.error }
 
-// wrongCall marks err, if there is one, as the caller's to mend.
+// wrongCall marks err, if there is one, as the caller's to fix.
 func wrongCall(err error) error {
 	if err == nil {
 		return nil

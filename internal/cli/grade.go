@@ -49,7 +49,7 @@ are cached, so a second run grades only what changed.
 
 Problems are read from disk only where a flag names them.
 
-The exit code is 0 if all are accepted, 1 if one is not, 2 for a wrong call and
+The exit code is 0 if all are accepted, 1 if one is not, 2 for a usage error and
 3 if the judge itself failed on one.`,
 		Example: `  judge grade submissions --problems problems --report html=class.html
   judge grade homework --problem bossroom --fail-under 0

@@ -29,7 +29,7 @@ func reportCommand(a *app) *cobra.Command {
 other formats. Several files, such as shards, are merged. - is stdin.
 
 The exit code is 0 if every submission is accepted, 1 if one is not, 2 for a
-wrong call or a file that cannot be read, and 3 if the results hold a JE.`,
+usage error or a file that cannot be read, and 3 if the results hold a JE.`,
 		Example: `  judge report shard-*.json --report csv=grades.csv --report html=class.html
   judge report new.json --against old.json --fail-under 0`,
 		Args: arguments,

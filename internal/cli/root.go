@@ -56,7 +56,7 @@ func rootCommand(a *app) *cobra.Command {
 			return cmd.Help()
 		},
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
-			// Cobra checks these after this hook, too late to count as wrong calls.
+			// Cobra checks these after this hook, too late to count as usage errors.
 			if err := cmd.ValidateRequiredFlags(); err != nil {
 				return err
 			}

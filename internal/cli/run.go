@@ -27,8 +27,8 @@ func runCommand(a *app) *cobra.Command {
 PROBLEM is an id from "judge list", or a path with a slash in it. PROGRAM is a
 source file, a folder of sources or an executable.
 
-The exit code is 0 if the program is accepted, 1 if it is not, 2 for a wrong
-call and 3 if the judge itself failed.`,
+The exit code is 0 if the program is accepted, 1 if it is not, 2 for a usage
+error and 3 if the judge itself failed.`,
 		Example: `  judge run bossroom sol.cpp
   judge run bossroom sol.py --test 'sample/*'
   judge run ./my-problem ./a.out --all --json`,

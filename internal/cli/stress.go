@@ -39,7 +39,7 @@ func stressCommand(a *app) *cobra.Command {
 until it fails or the budget ends. Then shrink the input, and show it with the
 expected output and the actual one. Ctrl-C shows the best so far.
 
-The exit code is 0 if no failure was found, 1 if one was, 2 for a wrong call and
+The exit code is 0 if no failure was found, 1 if one was, 2 for a usage error and
 3 if the problem or the judge is at fault.`,
 		Example: `  judge stress bossroom sol.cpp
   judge stress bossroom sol.cpp --budget 60s --seed 7

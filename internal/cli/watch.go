@@ -71,7 +71,7 @@ func (a *app) watch(cmd *cobra.Command, args []string, options grade.Options, ru
 			fmt.Fprintln(a.stdout, a.stdout.palette().Dim(err.Error()))
 			changed, err = w.files.WaitQuiet(ctx)
 		case number == 1 && err != nil && exitCode(err) == exitWrongCall:
-			return err // most likely a mistyped argument, which no save mends
+			return err // most likely a mistyped argument, which no save fixes
 		default:
 			if err != nil && !errors.As(err, new(status)) {
 				fmt.Fprintln(a.stderr, a.stderr.palette().Bad("judge:"), indentLater(display.EscapeLines(err.Error())))

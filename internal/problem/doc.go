@@ -3,5 +3,5 @@
 //
 // Loading reads problem.toml and lists the folders; it opens no test and builds
 // no program. Whatever could lead to a wrong verdict is an error, and whatever
-// is merely passed over is a warning.
+// is merely skipped is a warning.
 package problem

@@ -106,7 +106,7 @@ func (f folder) explain(name string, err error) error {
 		}
 		return fmt.Errorf("%s leads outside the problem's folder through a link; copy the file in", f.show(name))
 	case linkErr == nil && errors.Is(err, fs.ErrNotExist):
-		return fmt.Errorf("%s is a link to %q, which does not exist; mend or remove the link", f.show(name), target)
+		return fmt.Errorf("%s is a link to %q, which does not exist; fix or remove the link", f.show(name), target)
 	}
 	return fmt.Errorf("%s: %w", f.show(name), err)
 }

@@ -173,9 +173,9 @@ func (l *loader) statements() error {
 		case err != nil:
 			l.p.warn("%v", err)
 		case !kind.IsRegular() || lang == "" || strings.Trim(lang, "abcdefghijklmnopqrstuvwxyz0123456789-_") != "":
-			l.p.warn("passed over %s: a statement is a file named statement.md or, by its language, like statement.ko.md", l.show(entry.Name()))
+			l.p.warn("skipped %s: a statement is a file named statement.md or, by its language, like statement.ko.md", l.show(entry.Name()))
 		case taken:
-			l.p.warn("passed over %s: %s is the statement in that language", l.show(entry.Name()), other.Path)
+			l.p.warn("skipped %s: %s is the statement in that language", l.show(entry.Name()), other.Path)
 		default:
 			l.p.Statements[lang] = *l.file(entry.Name())
 		}

@@ -156,7 +156,7 @@ func TestWarnings(t *testing.T) {
 		{"time_limit = 1000", "", "means 1000 seconds"},
 		{base + "memory_limit = 262144", "", "means 256 GiB"},
 		{base, "tests/1.ans tests/2.ans", "p/tests/1.ans and 1 more: an answer needs"},
-		{base, "tests/1.in.txt", "passed over p/tests/1.in.txt"},
+		{base, "tests/1.in.txt", "skipped p/tests/1.in.txt"},
 		{base, "tests/samples/1.in", "are not samples"},
 		{base, "solutions/fast.cpp", "starts with its verdict"},
 		{base + generator("g", "", 2) + "args = []", "", "the same arguments"},

@@ -55,7 +55,7 @@ type Problem struct {
 	Generators []Generator
 	Solutions  []Solution
 
-	// Warnings name what was passed over while loading, and why.
+	// Warnings name what was skipped while loading, and why.
 	Warnings []string
 
 	// Caveats are the warnings that matter only to whoever verifies the problem.

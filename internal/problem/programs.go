@@ -204,7 +204,7 @@ func (l *loader) solutions() error {
 		}
 	}
 	if len(strays) > 0 {
-		l.p.warn("passed over %s: a solution's name starts with its verdict: ac_, wa_, tle_, mle_, ole_, re_ or ce_", l.several(strays))
+		l.p.warn("skipped %s: a solution's name starts with its verdict: ac_, wa_, tle_, mle_, ole_, re_ or ce_", l.several(strays))
 	}
 	return nil
 }

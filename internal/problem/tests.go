@@ -72,10 +72,10 @@ func (f folder) storedTests(p *Problem) ([]Test, error) {
 		return nil, err
 	}
 	if len(w.orphans) > 0 {
-		p.warn("passed over %s: an answer needs a .in file of the same name", f.several(w.orphans))
+		p.warn("skipped %s: an answer needs a .in file of the same name", f.several(w.orphans))
 	}
 	if len(w.strays) > 0 {
-		p.warn("passed over %s: a test is NAME.in, and its answer NAME.ans", f.several(w.strays))
+		p.warn("skipped %s: a test is NAME.in, and its answer NAME.ans", f.several(w.strays))
 	}
 	return w.tests, nil
 }
@@ -96,7 +96,7 @@ func (f folder) warnMisplaced(p *Problem) {
 		}
 	}
 	if len(misplaced) > 0 {
-		p.warn("passed over %s: tests belong in %s", f.several(misplaced), f.show(testsDir))
+		p.warn("skipped %s: tests belong in %s", f.several(misplaced), f.show(testsDir))
 	}
 }
 

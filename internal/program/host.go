@@ -17,7 +17,7 @@ import (
 	"github.com/judge/judge/internal/base/fsutil"
 )
 
-// lookPath finds a command in the user's PATH, or returns "". It passes over
+// lookPath finds a command in the user's PATH, or returns "". It skips
 // relative entries, which could lie in a submission, and over compiler caches,
 // which a contained compiler cannot use.
 func lookPath(name string) string {

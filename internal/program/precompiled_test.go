@@ -121,7 +121,7 @@ func TestPrecompiledHeader(t *testing.T) {
 		}
 	})
 
-	t.Run("damage that leaves the stamp is survived and mended", func(t *testing.T) {
+	t.Run("damage that leaves the stamp is survived and fixed", func(t *testing.T) {
 		overwrite(t, text, "#error\n")
 		overwrite(t, binary, "damaged")
 		if judge().ready() == "" || stamp(binary) == made {

@@ -11,7 +11,7 @@ import (
 )
 
 // Batch writes a graded class: a line for each submission and for each file that
-// was passed over, the judge's own faults, and a last line that counts verdicts.
+// was skipped, the judge's own faults, and a last line that counts verdicts.
 func (t Terminal) Batch(b *result.Batch) {
 	var rows [][]string
 	for i := range b.Submissions {
@@ -25,7 +25,7 @@ func (t Terminal) Batch(b *result.Batch) {
 		t.println()
 	}
 	if len(b.Skipped) > 0 {
-		t.println(t.Palette.Bold("passed over"))
+		t.println(t.Palette.Bold("skipped"))
 		rows = nil
 		for _, s := range b.Skipped {
 			rows = append(rows, []string{"  " + display.Escape(s.Path), t.Palette.Dim(display.Escape(s.Reason))})
@@ -128,7 +128,7 @@ func (t Terminal) bookSummary(b *result.Batch) string {
 		parts = append(parts, fmt.Sprintf("%d cached", cached))
 	}
 	if len(b.Skipped) > 0 {
-		parts = append(parts, fmt.Sprintf("%d passed over", len(b.Skipped)))
+		parts = append(parts, fmt.Sprintf("%d skipped", len(b.Skipped)))
 	}
 	if b.Shard != nil {
 		parts = append(parts, fmt.Sprintf("shard %d/%d", b.Shard.Index, b.Shard.Count))

@@ -62,7 +62,7 @@ func Gradescope(w io.Writer, b *result.Batch) error {
 		results.Tests = append(results.Tests, gradescopeTests(s)...)
 	}
 	for _, s := range b.Skipped {
-		lines = append(lines, display.Escape("passed over "+s.Path+": "+s.Reason))
+		lines = append(lines, display.Escape("skipped "+s.Path+": "+s.Reason))
 	}
 	for _, test := range results.Tests {
 		results.Score = exact(results.Score + test.Score)

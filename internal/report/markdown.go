@@ -17,7 +17,7 @@ const (
 	markdownFrame   = 1024 // kept for headings and for saying what was left out
 )
 
-// Markdown writes a table of submissions, the files that were passed over, and
+// Markdown writes a table of submissions, the files that were skipped, and
 // the failure of each submission that has one.
 func Markdown(w io.Writer, b *result.Batch) error { return markdown(w, b, math.MaxInt) }
 
@@ -56,7 +56,7 @@ func markdown(w io.Writer, b *result.Batch, room int) error {
 	put("## Results\n\n" + codeSpan(Terminal{}.bookSummary(b)) + "\n")
 	section("\n| Author | Problem | Verdict | Score | Time | Memory | Submission |\n|---|---|---|--:|--:|--:|---|\n",
 		len(b.Submissions), room/4, func(i int) string { return markdownRow(&b.Submissions[i]) })
-	section("\n### Passed over\n\n", len(b.Skipped), room/4*3, func(i int) string {
+	section("\n### Skipped\n\n", len(b.Skipped), room/4*3, func(i int) string {
 		return "- " + codeSpan(b.Skipped[i].Path) + ": " + codeSpan(b.Skipped[i].Reason) + "\n"
 	})
 	section("\n### Failures\n", len(failed), 0, func(i int) string {

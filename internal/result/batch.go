@@ -48,7 +48,7 @@ type Submission struct {
 	Message string `json:"message,omitempty"`
 }
 
-// Skipped is a file or folder that was passed over.
+// Skipped is a file or folder that was skipped.
 type Skipped struct {
 	Path   string `json:"path"`
 	Reason string `json:"reason"`

@@ -166,7 +166,7 @@ func (k *shrinker) attempt(ctx context.Context, o origin, input suite.Data) shri
 		if own.Err() == nil {
 			k.warning.Do(func() {
 				path, _ := k.suite.Path(ctx, input)
-				k.Warn(fmt.Sprintf("shrinking passed over a valid input, %s, because %v", display.ShellQuote(path), err))
+				k.Warn(fmt.Sprintf("shrinking skipped a valid input, %s, because %v", display.ShellQuote(path), err))
 			})
 		}
 		return shrink.Passes

@@ -39,7 +39,7 @@ type root struct {
 	tree bool
 }
 
-// New returns a watcher of nothing. It passes over the given files and folders,
+// New returns a watcher of nothing. It skips the given files and folders,
 // which the work itself writes to. Close it after use.
 func New(own ...string) *Watcher {
 	w := &Watcher{events: newEvents(), roots: map[root]view{}, known: map[root]state{}}
@@ -50,7 +50,7 @@ func New(own ...string) *Watcher {
 // Close releases the system's watches.
 func (w *Watcher) Close() { w.events.close() }
 
-// Ignore passes over more files and folders, wherever a tree holds them.
+// Ignore skips more files and folders, wherever a tree holds them.
 func (w *Watcher) Ignore(paths ...string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()

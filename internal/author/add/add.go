@@ -61,7 +61,7 @@ type Outcome struct {
 	Answer string `json:"answer,omitempty"`
 
 	Reason  string   `json:"reason,omitempty"`  // of a refusal; it may have several lines
-	Cleaned []string `json:"cleaned,omitempty"` // what was mended
+	Cleaned []string `json:"cleaned,omitempty"` // what was fixed
 	Kept    []string `json:"kept,omitempty"`    // what looks stray but may matter
 	Brute   string   `json:"brute,omitempty"`   // "agrees", or why the brute force gave no opinion
 }
@@ -162,7 +162,7 @@ func doubts(p *problem.Problem, all []*candidate, group string) (warnings []stri
 	}
 	for _, c := range added {
 		if c.answer != nil && c.answer.Size() == 0 {
-			warnings = append(warnings, fmt.Sprintf("the reference printed nothing, so %s is empty; if that is wrong, mend the reference and delete that file", c.Answer))
+			warnings = append(warnings, fmt.Sprintf("the reference printed nothing, so %s is empty; if that is wrong, fix the reference and delete that file", c.Answer))
 		}
 	}
 	return warnings

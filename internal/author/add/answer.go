@@ -116,7 +116,7 @@ func checkRepeat(ctx context.Context, s *suite.Suite, c *candidate) error {
 	return nil
 }
 
-// adopt makes the user's answer the test's, mended only as far as the checker
+// adopt makes the user's answer the test's, fixed only as far as the checker
 // cannot tell, or as the input was.
 func (e *examiner) adopt(ctx context.Context, c *candidate) error {
 	p, text := e.suite.Problem, c.given

@@ -15,7 +15,7 @@ import (
 // habitBytes bounds the stored tests that are read to learn a problem's habits.
 const habitBytes = 64 << 10
 
-// A cleaner mends an input's flaws one by one, and leaves in each that matters.
+// A cleaner fixes an input's flaws one by one, and leaves in each that matters.
 // No problem declares that, so it asks the validator, the reference and the
 // stored tests.
 type cleaner struct {
@@ -100,21 +100,21 @@ func (cr *cleaner) clean(ctx context.Context, c *candidate) error {
 	return err
 }
 
-// A mending is a form, and the names of the flaws met on the way to it.
-type mending struct {
+// A fixing is a form, and the names of the flaws met on the way to it.
+type fixing struct {
 	*form
 	cleaned, kept []string
 }
 
 // choose returns the form to store, or why none is valid. While an input is
 // invalid nothing can tell whether a flaw matters, so each is then spared in turn.
-func (cl *cleaning) choose(ctx context.Context, text []byte) (best mending, reason string, err error) {
-	if best, err = cl.mend(ctx, text, -1); err == nil {
+func (cl *cleaning) choose(ctx context.Context, text []byte) (best fixing, reason string, err error) {
+	if best, err = cl.fix(ctx, text, -1); err == nil {
 		reason, err = best.reason()
 	}
 	for i := 0; i < len(flaws) && err == nil; i++ {
-		var other mending
-		if other, err = cl.mend(ctx, text, i); err != nil || other.form == best.form {
+		var other fixing
+		if other, err = cl.fix(ctx, text, i); err != nil || other.form == best.form {
 			continue
 		}
 		var better bool
@@ -125,16 +125,16 @@ func (cl *cleaning) choose(ctx context.Context, text []byte) (best mending, reas
 	return best, reason, err
 }
 
-// mend goes through the flaws, passing over the one with the index spare.
-func (cl *cleaning) mend(ctx context.Context, text []byte, spare int) (m mending, err error) {
+// fix goes through the flaws, skipping the one with the index spare.
+func (cl *cleaning) fix(ctx context.Context, text []byte, spare int) (m fixing, err error) {
 	now := cl.form(ctx, text)
 	var cleaned, kept []string
 	for i, f := range flaws {
-		mended := f.mend(now.text)
-		if bytes.Equal(mended, now.text) {
+		fixed := f.fix(now.text)
+		if bytes.Equal(fixed, now.text) {
 			continue
 		}
-		next, keep := cl.form(ctx, mended), i == spare
+		next, keep := cl.form(ctx, fixed), i == spare
 		if !keep {
 			if keep, err = cl.matters(ctx, f, now, next); err != nil {
 				return m, err
@@ -146,7 +146,7 @@ func (cl *cleaning) mend(ctx context.Context, text []byte, spare int) (m mending
 			now, cleaned = next, append(cleaned, f.name)
 		}
 	}
-	return mending{now, slices.Compact(cleaned), slices.Compact(kept)}, nil
+	return fixing{now, slices.Compact(cleaned), slices.Compact(kept)}, nil
 }
 
 // matters reports whether a flaw, which now has and next lacks, belongs to the test.
@@ -166,7 +166,7 @@ func (cl *cleaning) matters(ctx context.Context, f flaw, now, next *form) (bool,
 		if p.Checker.Compare.Kind != checker.Exact {
 			return false, nil
 		}
-		echoed := solvable(p) && echoes(ctx, now, func(answer []byte) bool { return !bytes.Equal(answer, f.mend(answer)) })
+		echoed := solvable(p) && echoes(ctx, now, func(answer []byte) bool { return !bytes.Equal(answer, f.fix(answer)) })
 		return echoed && differ(ctx, p, now, next), nil
 	case invisible:
 		unicodeText := foreign(tidy(now.text, invisible)) || cl.habits().foreign
@@ -189,7 +189,7 @@ func echoes(ctx context.Context, f *form, trait func([]byte) bool) bool {
 	return err == nil && trait(start(ctx, answer, answer.Size()))
 }
 
-// differ reports whether mending would change the reference's answer, or break
+// differ reports whether fixing would change the reference's answer, or break
 // the reference. A failure on the form that is chosen is reported later.
 func differ(ctx context.Context, p *problem.Problem, now, next *form) bool {
 	before, err := now.answer()

@@ -40,7 +40,7 @@ func Read(ctx context.Context, paths []string, answer string, stdin func() io.Re
 			return nil, nil, err
 		}
 		if len(strays) > 0 {
-			warnings = append(warnings, fmt.Sprintf("passed over %s: an input is NAME.in, and its answer NAME.ans", several(strays)))
+			warnings = append(warnings, fmt.Sprintf("skipped %s: an input is NAME.in, and its answer NAME.ans", several(strays)))
 		}
 		files = append(files, found...)
 	}

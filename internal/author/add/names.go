@@ -37,7 +37,7 @@ func (o Options) Check(p *problem.Problem) error {
 		return usageErrorf("group %q differs from %q only in letter case; write it that way", o.Group, groups[twin])
 	case p.Scored():
 		return usageErrorf("problem %q has no group %q; choose from: %s", p.ID, o.Group, strings.Join(groups, ", "))
-	case strings.Contains(o.Group, "."): // the loader passes over x.tmp and its like
+	case strings.Contains(o.Group, "."): // the loader skips x.tmp and its like
 		return usageErrorf("%.100q cannot be a new group's name: leave out the dot", o.Group)
 	}
 	if err := fsutil.Check("a group's name", o.Group); err != nil {

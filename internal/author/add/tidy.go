@@ -44,14 +44,14 @@ const (
 	blank                 // may well be data
 )
 
-// A flaw is something that a clean file does not have. mend never alters its argument.
+// A flaw is something that a clean file does not have. fix never alters its argument.
 type flaw struct {
 	name string
 	kind kind
-	mend func([]byte) []byte
+	fix func([]byte) []byte
 }
 
-// flaws are in the order of mending: the least likely to matter first.
+// flaws are in the order of fixing: the least likely to matter first.
 var flaws = []flaw{
 	{"end-of-file mark (Ctrl-Z)", lineEnd, func(b []byte) []byte { return bytes.TrimSuffix(b, []byte("\x1a")) }},
 	{"CR line ends", lineEnd, func(b []byte) []byte { return replace(b, func(r rune) bool { return r == '\r' }, "\n") }},
@@ -64,11 +64,11 @@ var flaws = []flaw{
 	{"trailing blanks", blank, func(b []byte) []byte { return trimLines(b, " \t") }},
 }
 
-// tidy mends every flaw of the kinds up to most.
+// tidy fixes every flaw of the kinds up to most.
 func tidy(text []byte, most kind) []byte {
 	for _, f := range flaws {
 		if f.kind <= most {
-			text = f.mend(text)
+			text = f.fix(text)
 		}
 	}
 	return text

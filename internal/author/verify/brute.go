@@ -51,7 +51,7 @@ func (v *verifier) compareBrute(ctx context.Context) {
 		case result.WA:
 			v.report(Fault, checkBrute, spec.Name, t, "the brute force disagrees with the answer: "+c.Message, "work the test out by hand, and correct whichever is wrong")
 		case result.RE:
-			v.report(Warning, checkBrute, spec.Name, t, "the brute force gave no answer: "+c.Message, "mend it, unless it refuses large inputs on purpose")
+			v.report(Warning, checkBrute, spec.Name, t, "the brute force gave no answer: "+c.Message, "fix it, unless it refuses large inputs on purpose")
 		case result.JE:
 			v.failed(checkBrute, spec.Name, t, r.errs[t.at])
 		default:

@@ -40,9 +40,9 @@ func (v *verifier) failed(check, file string, t *test, err error) {
 	if missing, ok := errors.AsType[*program.MissingToolError](err); ok {
 		v.report(Unchecked, check, file, nil, "cannot use "+missing.Language+": "+missing.Cause, missing.Fix)
 	} else if errors.As(err, new(syscall.Errno)) {
-		v.report(Unchecked, check, file, t, err.Error(), "mend that on this machine, and verify again")
+		v.report(Unchecked, check, file, t, err.Error(), "fix that on this machine, and verify again")
 	} else {
-		v.report(Fault, check, file, t, err.Error(), "mend the program that failed")
+		v.report(Fault, check, file, t, err.Error(), "fix the program that failed")
 	}
 }
 

@@ -64,7 +64,7 @@ type Check struct {
 	Summary string `json:"summary"`
 }
 
-// A Finding is one thing to mend.
+// A Finding is one thing to fix.
 type Finding struct {
 	Level   Level    `json:"level"`
 	Check   string   `json:"check"`

@@ -75,7 +75,7 @@ func (v *verifier) runSolution(ctx context.Context, s problem.Solution, referenc
 	}
 	if compile, ok := errors.AsType[*program.CompileError](err); ok {
 		if row.Verdict, row.OK = result.CE, among(s.Expect, result.CE); !row.OK {
-			v.report(Fault, check, row.File, nil, compilerWords(compile), "mend it")
+			v.report(Fault, check, row.File, nil, compilerWords(compile), "fix it")
 		}
 		return row
 	}

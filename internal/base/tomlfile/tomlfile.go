@@ -33,7 +33,7 @@ func Decode(name string, data []byte, v any) (*Doc, error) {
 	return decode(name, data, v, true)
 }
 
-// Peek is like [Decode] but passes over unknown keys.
+// Peek is like [Decode] but skips unknown keys.
 func Peek(name string, data []byte, v any) (*Doc, error) {
 	return decode(name, data, v, false)
 }

@@ -34,7 +34,7 @@ func TestBlobsAreSentOnceAndChecked(t *testing.T) {
 			_, err = c.Put(ctx, data)
 			must(t, err)
 			if got, err := c.Get(ctx, name); err != nil || !bytes.Equal(got, data) {
-				t.Errorf("not mended: %v", err)
+				t.Errorf("not fixed: %v", err)
 			}
 		}
 	})

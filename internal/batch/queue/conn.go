@@ -41,7 +41,7 @@ type Conn struct {
 	life    context.Context // ends with the connection, for a cause
 	end     context.CancelCauseFunc
 	link    atomic.Pointer[link]
-	mending sync.Mutex
+	fixing sync.Mutex
 	turns   [64]chan struct{} // see takeTurn
 
 	mu     sync.Mutex
@@ -129,8 +129,8 @@ func (c *Conn) open(url string) error {
 	if err != nil {
 		return cmp.Or(context.Cause(c.life), c.storeFailure(err))
 	}
-	c.mending.Lock() // keeps retry from doing the same work twice
-	defer c.mending.Unlock()
+	c.fixing.Lock() // keeps retry from doing the same work twice
+	defer c.fixing.Unlock()
 	patience := c.opts.Patience
 	c.opts.Patience = min(patience, c.timeout())
 	defer func() { c.opts.Patience = patience }()

@@ -43,7 +43,7 @@ func (c *Conn) connectFailure(err error) error {
 	return c.failure(ErrUnreachable, err)
 }
 
-// storeFailure sorts out an error of JetStream that trying again did not mend.
+// storeFailure sorts out an error of JetStream that trying again did not fix.
 func (c *Conn) storeFailure(err error) error {
 	switch {
 	case full(err):
@@ -107,12 +107,12 @@ func (c *Conn) retry(ctx context.Context, exchange func(context.Context) error) 
 		}
 		c.sleep(ctx, pause)
 		// The server may have come back with an empty store.
-		if c.nc.IsConnected() && c.mending.TryLock() {
+		if c.nc.IsConnected() && c.fixing.TryLock() {
 			_ = c.attempt(ctx, c.timeout(), func(ctx context.Context) error {
 				_, err := c.createStreams(ctx)
 				return err
 			})
-			c.mending.Unlock()
+			c.fixing.Unlock()
 		}
 	}
 }

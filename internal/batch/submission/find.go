@@ -16,7 +16,7 @@ import (
 	"github.com/judge/judge/internal/result"
 )
 
-// listedFiles is the most files of a folder that are passed over one by one.
+// listedFiles is the most files of a folder that are skipped one by one.
 const listedFiles = 100
 
 // Rules say what counts as a submission.
@@ -208,7 +208,7 @@ func (f *finder) unfit(name string, kind fs.FileMode) string {
 	return "not a source in a known language, nor an executable"
 }
 
-// children lists a folder, and passes over what is never a submission.
+// children lists a folder, and skips what is never a submission.
 func (f *finder) children(dir string) []fs.DirEntry {
 	entries, err := f.list(dir)
 	if err != nil {
@@ -224,7 +224,7 @@ func (f *finder) children(dir string) []fs.DirEntry {
 	})
 }
 
-// pass passes over a file, or over each file of a folder.
+// pass skips a file, or over each file of a folder.
 func (f *finder) pass(name string, d fs.DirEntry, reason string) {
 	if !d.IsDir() {
 		f.skip(name, cmp.Or(irregular(d.Type()), reason))

@@ -72,7 +72,7 @@ func CheckCache(ctx context.Context, dir string) error {
 	}
 	out, err := repo.git(ctx, args...)
 	if err != nil {
-		return fmt.Errorf("cannot tell whether git tracks files in the cache %s (%w); mend that, or set JUDGE_CACHE to a folder outside %s", dir, err, repo)
+		return fmt.Errorf("cannot tell whether git tracks files in the cache %s (%w); fix that, or set JUDGE_CACHE to a folder outside %s", dir, err, repo)
 	}
 	if first, _, _ := strings.Cut(out, "\x00"); first != "" {
 		return fmt.Errorf("the cache %s holds files tracked by git, such as %s, so its results could be forged\n"+

@@ -108,8 +108,8 @@ func TestFolderOnDisk(t *testing.T) {
 		{"p/tests/2.in", "->gone.in", "does not exist"},
 		{"p/tests/2.in", "->../../outside.in", "leads outside"},
 		{"p/tests/loop", "->.", "link that loops"},
-		{"p/test/2.in", "", "1 tests [passed over p/test: tests belong in p/tests]"},
-		{"p/2.in", "", "1 tests [passed over p/2.in"},
+		{"p/test/2.in", "", "1 tests [skipped p/test: tests belong in p/tests]"},
+		{"p/2.in", "", "1 tests [skipped p/2.in"},
 	} {
 		t.Run(tc.want, func(t *testing.T) {
 			p, err := enter(t, map[string]string{"outside.in": "", "p/problem.toml": config, "p/tests/1.in": "", tc.file: tc.content}).Find("./p")

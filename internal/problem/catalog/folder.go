@@ -116,7 +116,7 @@ func (c Catalog) readFolder(dir string, byID bool) (p *problem.Problem, err erro
 		return p, nil
 	case byID:
 		if p, err = problem.Load(b.Files, b.ID, ""); err == nil && format.Likely(names) {
-			p.Warnings = append(p.Warnings, fmt.Sprintf("passed over %q: %s is a built-in problem; to use that folder, give its path", dir, b.ID))
+			p.Warnings = append(p.Warnings, fmt.Sprintf("skipped %q: %s is a built-in problem; to use that folder, give its path", dir, b.ID))
 		}
 		return p, err
 	}

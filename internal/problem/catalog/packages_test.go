@@ -41,8 +41,8 @@ func TestPackages(t *testing.T) {
 	for name, want := range map[string]string{
 		"SUM":               "problems/sum, plain folder, by default 2 s and 1 GiB: 1 []",
 		"problems/sum/test": "problems/sum/test, plain folder",
-		"boss":              `built-in: 1 [passed over "problems/boss"`,
-		"maze":              `built-in: 1 [passed over "problems/maze"`,
+		"boss":              `built-in: 1 [skipped "problems/boss"`,
+		"maze":              `built-in: 1 [skipped "problems/maze"`,
 		"problems/boss":     "problems/boss, plain folder",
 		"own":               "problems/own: 0",
 		"packed":            "problems/packed.zip, zip file: 1",

@@ -2,7 +2,7 @@
 //
 // Everything lives in one private, versioned folder:
 //
-//	CACHEDIR.TAG        tells backup tools to pass over the folder
+//	CACHEDIR.TAG        tells backup tools to skip the folder
 //	.trimmed            its modification time is that of the last Trim
 //	.tmp/               work in progress, each item locked by its maker
 //	KIND/ID.r           a record: size, checksum and bytes in one file
@@ -157,9 +157,9 @@ func (c *Cache) prepare() error {
 	return nil
 }
 
-// mend makes dir, a child of the root, a usable folder again. It runs only
+// fix makes dir, a child of the root, a usable folder again. It runs only
 // after a failure, so the usual path pays for no checks.
-func (c *Cache) mend(dir string) error {
+func (c *Cache) fix(dir string) error {
 	if err := c.prepare(); err != nil {
 		return err
 	}

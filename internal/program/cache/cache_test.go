@@ -197,7 +197,7 @@ func TestRivalsAgreeOnOneEntry(t *testing.T) {
 				t.Fatalf("an entry was replaced: %v", entries)
 			}
 		}
-		must(t, os.Truncate(entries[0].Path, 0)) // so that they race to mend it
+		must(t, os.Truncate(entries[0].Path, 0)) // so that they race to fix it
 	}
 }
 

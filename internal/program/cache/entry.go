@@ -117,7 +117,7 @@ func (c *Cache) publish(s *scratch, path string, m manifest) (manifest, error) {
 	err := c.moveTo(s, path)
 	if err != nil {
 		// Judging an entry damaged and removing it must be one step. Otherwise, of
-		// two judges mending it, the slower would remove the other's replacement.
+		// two judges fixing it, the slower would remove the other's replacement.
 		defer lock(filepath.Dir(path))()
 	}
 	for try := 0; err != nil; try++ {

@@ -78,7 +78,7 @@ func (c *Cache) scratch(create func(path string) (*os.File, error)) (*scratch, e
 		f, err := create(path)
 		if err != nil {
 			last = err
-			if err := c.mend(filepath.Dir(path)); err != nil {
+			if err := c.fix(filepath.Dir(path)); err != nil {
 				last = err
 			}
 			continue
@@ -115,7 +115,7 @@ func (s *scratch) release() {
 func (c *Cache) moveTo(s *scratch, path string) error {
 	err := unix.Rename(s.Name(), path)
 	if err != nil && !errors.Is(err, fs.ErrExist) {
-		if err = c.mend(filepath.Dir(path)); err == nil {
+		if err = c.fix(filepath.Dir(path)); err == nil {
 			err = unix.Rename(s.Name(), path)
 		}
 	}
@@ -174,7 +174,7 @@ func (c *Cache) discard(path string) error {
 		if statErr == nil && info.IsDir() {
 			_ = os.Chmod(path, 0o700) // moving a folder writes to it
 		}
-		_ = c.mend(filepath.Dir(trash))
+		_ = c.fix(filepath.Dir(trash))
 		if err = unix.Rename(path, trash); err != nil {
 			return err
 		}

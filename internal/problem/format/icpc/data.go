@@ -168,7 +168,7 @@ func (r *reader) passOver(e entry) {
 	case e.dir && (strings.HasPrefix(e.name, "invalid_") || strings.HasPrefix(e.name, "valid_") || e.name == "bad"):
 		r.caveat(e.path, "tests of the validators are not run")
 	case e.dir, path.Ext(e.name) == ".in":
-		r.warn(e.path, "passed over, as tests belong in data/sample or data/secret")
+		r.warn(e.path, "skipped, as tests belong in data/sample or data/secret")
 	}
 }
 

@@ -45,7 +45,7 @@ func (r *reader) warnUnknown(file string, keys others, known string) {
 		if near := suggest.Nearest(key, names); near != "" {
 			hint = fmt.Sprintf("; did you mean %q?", near)
 		}
-		r.warn(file, "line %d: the unknown key %.60q is passed over%s", keys[key].Line, key, hint)
+		r.warn(file, "line %d: the unknown key %.60q is skipped%s", keys[key].Line, key, hint)
 	}
 }
 

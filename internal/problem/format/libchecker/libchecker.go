@@ -166,7 +166,7 @@ func (r *reader) solutions() error {
 			err = fmt.Errorf("expect = %q is none of WA, TLE and RE", s.Expect)
 		}
 		if err != nil {
-			r.warn("passed over sol/%s: %v", s.Name, err) // judging needs no example solution
+			r.warn("skipped sol/%s: %v", s.Name, err) // judging needs no example solution
 			continue
 		}
 		var permitted []string

@@ -100,7 +100,7 @@ func Read(fsys fs.FS, id, dir string) (*problem.Problem, error) {
 func warn(p *problem.Problem, files []string, tree problem.Tree, why string) {
 	if len(files) > 0 {
 		slices.SortFunc(files, problem.CompareNames)
-		p.Warnings = append(p.Warnings, "passed over "+tree.Several(files)+": "+why)
+		p.Warnings = append(p.Warnings, "skipped "+tree.Several(files)+": "+why)
 	}
 }
 

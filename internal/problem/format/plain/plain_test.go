@@ -25,9 +25,9 @@ func TestRead(t *testing.T) {
 		"input/input00.txt output/output00.txt":                                          "00 []",
 
 		"1.in 1.out 2.in":                "there is no answer to p/2.in; add NAME.out",
-		"1.in 1.out 2.out":               "1 [passed over p/2.out: an answer needs",
-		"1.in 1.out big/2.in":            "1 [passed over p/big: tests in a folder",
-		"test/1.in test/1.out mine.in":   "1 [passed over p/mine.in: the tests are those in p/test]",
+		"1.in 1.out 2.out":               "1 [skipped p/2.out: an answer needs",
+		"1.in 1.out big/2.in":            "1 [skipped p/big: tests in a folder",
+		"test/1.in test/1.out mine.in":   "1 [skipped p/mine.in: the tests are those in p/test]",
 		"1.in":                           "there is no answer to p/1.in",
 		"1.in 1.out 1.ans":               "both the answer",
 		"main.cpp a.out test/notes.text": "no tests",

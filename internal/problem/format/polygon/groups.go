@@ -54,7 +54,7 @@ func (r *reader) groups() error {
 	}
 	for _, declared := range r.set.Groups {
 		if g.members[declared.Name] == nil && declared.Points > 0 {
-			r.warn("passed over the group %.100q and its points: it has no tests", declared.Name)
+			r.warn("skipped the group %.100q and its points: it has no tests", declared.Name)
 		}
 	}
 	for _, name := range names {

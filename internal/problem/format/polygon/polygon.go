@@ -163,7 +163,7 @@ func (r *reader) parse() error {
 	r.set = &sets[max(0, slices.IndexFunc(sets, func(s testset) bool { return s.Name == mainTestset }))]
 	for i := range sets {
 		if set := &sets[i]; set != r.set && len(set.Tests)+set.Count > 0 {
-			r.warn("passed over the testset %.100q: only %.100q is judged", set.Name, r.set.Name)
+			r.warn("skipped the testset %.100q: only %.100q is judged", set.Name, r.set.Name)
 		}
 	}
 	return nil

@@ -131,9 +131,9 @@ func (r *reader) optional(role string, s source) (*program.Spec, error) {
 	switch {
 	case err != nil:
 	case spec == nil:
-		r.warn("passed over the %s %.100q: it is not in the package", role, s.Path)
+		r.warn("skipped the %s %.100q: it is not in the package", role, s.Path)
 	case s.Type == "python.2" || s.Type == "python.pypy2":
-		r.warn("passed over the %s %.100q: Python 2 is not supported", role, s.Path)
+		r.warn("skipped the %s %.100q: Python 2 is not supported", role, s.Path)
 		return nil, nil
 	}
 	return spec, err
@@ -178,7 +178,7 @@ func (r *reader) solutions() error {
 		expect := expected(s.Tag)
 		if expect == nil {
 			if s.Tag != "do-not-run" {
-				r.warn("passed over the solution %.100q: its tag %.100q is unknown", s.Source.Path, s.Tag)
+				r.warn("skipped the solution %.100q: its tag %.100q is unknown", s.Source.Path, s.Tag)
 			}
 			continue
 		}

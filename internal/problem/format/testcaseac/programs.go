@@ -61,7 +61,7 @@ func (r *reader) usable(names []string) []string {
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
 		lang := r.language(name)
 		if lang.fit == absent {
-			r.warn("passed over %s: %s is not a built-in language", name, lang.id)
+			r.warn("skipped %s: %s is not a built-in language", name, lang.id)
 		}
 		return lang.fit == absent
 	})

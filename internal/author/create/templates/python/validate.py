@@ -1,6 +1,6 @@
 # The validator reads one input and exits with 0 if it is valid. Otherwise it says
 # on stderr which line breaks which rule. Be strict about spacing too: contestants
-# rely on it, and `judge add` mends stray blanks by itself.
+# rely on it, and `judge add` fixes stray blanks by itself.
 import re
 import sys
 from typing import NoReturn
