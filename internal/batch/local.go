@@ -11,7 +11,6 @@ import (
 	"github.com/judge/judge/internal/batch/submission"
 	"github.com/judge/judge/internal/grade"
 	"github.com/judge/judge/internal/grade/suite"
-	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/program"
 	"github.com/judge/judge/internal/result"
 )
@@ -119,25 +118,15 @@ func Open(b *program.Builder, name string, files submission.Files, lang string, 
 }
 
 func (p *served) submission(job Job, r *result.Result) result.Submission {
-	conceal(r, p.suite.Problem)
+	s := result.NewSubmission(r, job.Path, job.Author)
+	s.Suite = p.digest
 	kept := 0
-	for i := range r.Cases {
-		if c := &r.Cases[i]; c.Failure != nil {
+	for i := range s.Cases {
+		if c := &s.Cases[i]; c.Failure != nil {
 			if kept++; kept > keptFailures {
 				c.Failure = nil
 			}
 		}
 	}
-	s := result.Submission{Result: *r, Path: job.Path, Author: job.Author, Cached: r.Cached}
-	s.Suite, s.Result.Cached = p.digest, false
 	return s
-}
-
-// conceal leaves of a hidden test only its name, verdict, time and memory. Even
-// the message of an AC or a JE may quote the test.
-func conceal(r *result.Result, p *problem.Problem) {
-	for i := range r.Cases {
-		r.Cases[i].Hidden = p.Group(r.Cases[i].Group).Hidden
-	}
-	result.Redact(r)
 }

@@ -55,7 +55,7 @@ func (a *app) export(cmd *cobra.Command, name, dir, format string) error {
 	if p.Dir != "" && inside(dir, filepath.Join(p.Dir, "tests")) {
 		return wrongCallf("%q is among the problem's own tests, which would then hold each test twice; name another folder", dir)
 	}
-	if p.Dir != "" && (format != "tests" || p.Format != "") && inside(dir, p.Dir) {
+	if p.Dir != "" && (format != "tests" || p.ReadOnly) && inside(dir, p.Dir) {
 		return wrongCallf("%q is inside the problem itself; name another folder", dir)
 	}
 	s, err := a.openSuite(p)

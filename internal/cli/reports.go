@@ -12,7 +12,6 @@ import (
 
 	"github.com/judge/judge/internal/base/fsutil"
 	"github.com/judge/judge/internal/base/suggest"
-	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/report"
 	"github.com/judge/judge/internal/report/html"
 	"github.com/judge/judge/internal/result"
@@ -124,18 +123,6 @@ func (a *app) writeReportsWith(b *result.Batch, document renderer) error {
 	}
 	a.tellActions(b)
 	return errors.Join(failures...)
-}
-
-// publishable marks the hidden tests of a run, and returns a copy of the result
-// without their details, for reports and logs.
-func publishable(r *result.Result, p *problem.Problem) *result.Result {
-	for i := range r.Cases {
-		r.Cases[i].Hidden = p.Group(r.Cases[i].Group).Hidden
-	}
-	public := *r
-	public.Cases = slices.Clone(r.Cases)
-	result.Redact(&public)
-	return &public
 }
 
 // writeRunReports writes the reports of one program, whose result is publishable.

@@ -81,7 +81,7 @@ func (a *app) run(cmd *cobra.Command, args []string, options grade.Options) erro
 		return err
 	}
 	a.dropTemporaryPaths(r)
-	public := publishable(r, s.Problem)
+	public := &result.Single(r, "").Submissions[0].Result
 	if onActions() { // the output is a log that others read
 		r, a.flags.noShrink = public, true
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/judge/judge/internal/base/textfile"
 	"github.com/judge/judge/internal/base/units"
 	"github.com/judge/judge/internal/grade/suite"
+	"github.com/judge/judge/internal/grade/testcase"
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/report"
 )
@@ -115,7 +116,8 @@ func (a *app) readSamples(ctx context.Context, p *problem.Problem) ([]report.Sam
 }
 
 func readSample(ctx context.Context, s *suite.Suite, t problem.Test) (report.Sample, error) {
-	input, answer, err := s.Load(ctx, t)
+	tc, err := s.Load(ctx, t)
+	input, answer := tc.Input, tc.Answer
 	sample := report.Sample{Name: t.Name, Cut: max(input.Size(), answer.Size()) > sampleBytes}
 	if err == nil {
 		sample.Input, err = readStart(ctx, input)
@@ -126,7 +128,7 @@ func readSample(ctx context.Context, s *suite.Suite, t problem.Test) (report.Sam
 	return sample, err
 }
 
-func readStart(ctx context.Context, d suite.Data) (string, error) {
+func readStart(ctx context.Context, d testcase.Data) (string, error) {
 	r, release, err := d.Open(ctx)
 	if err != nil {
 		return "", err

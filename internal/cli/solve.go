@@ -11,6 +11,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/judge/judge/internal/grade/suite"
+	"github.com/judge/judge/internal/grade/testcase"
 )
 
 func init() { register(solveCommand) }
@@ -42,7 +43,7 @@ func (a *app) solve(cmd *cobra.Command, name string) error {
 		return wrongCallf("problem %q is interactive, so an input alone has no answer", p.ID)
 	}
 	if p.Reference == nil {
-		return wrongCallf("problem %q has no reference; %s", p.ID, p.ReferenceAdvice())
+		return wrongCallf("problem %q has no reference; %s", p.ID, p.Advice.AddReference)
 	}
 	s, err := a.openSuite(p)
 	if err != nil {
@@ -70,15 +71,16 @@ func (a *app) solve(cmd *cobra.Command, name string) error {
 	return a.printJSON(map[string]string{"problem": p.ID, "answer": text.String()})
 }
 
-func validateAndSolve(ctx context.Context, s *suite.Suite, input suite.Data) (suite.Data, error) {
-	input, reason, err := s.ValidateTyped(ctx, input, "")
+func validateAndSolve(ctx context.Context, s *suite.Suite, input testcase.Data) (testcase.Data, error) {
+	tc, reason, err := s.ValidateTyped(ctx, testcase.Case{Input: input}, "")
 	if err != nil {
-		return suite.Data{}, err
+		return testcase.Data{}, err
 	}
 	if reason != "" {
-		return suite.Data{}, codedError{fmt.Errorf("the input is not valid: %s", reason), exitRejected}
+		return testcase.Data{}, codedError{fmt.Errorf("the input is not valid: %s", reason), exitRejected}
 	}
-	return s.Solve(ctx, input)
+	tc, err = s.Solve(ctx, tc)
+	return tc.Answer, err
 }
 
 // stdin returns the judge's input as a reader that an interrupt wakes.

@@ -16,6 +16,7 @@ import (
 	"github.com/judge/judge/internal/author/add"
 	"github.com/judge/judge/internal/grade"
 	"github.com/judge/judge/internal/grade/suite"
+	"github.com/judge/judge/internal/grade/testcase"
 	"github.com/judge/judge/internal/program"
 	"github.com/judge/judge/internal/result"
 	"github.com/judge/judge/internal/stress"
@@ -145,11 +146,11 @@ func (a *app) givenInput(ctx context.Context, s *suite.Suite, flags stressFlags)
 	if err != nil {
 		return nil, wrongCall(err)
 	}
-	input, reason, err := s.ValidateTyped(ctx, input, flags.group)
+	tc, reason, err := s.ValidateTyped(ctx, testcase.Case{Input: input}, flags.group)
 	if reason != "" {
 		return nil, wrongCallf("%s is not a valid input: %s", inputs[0].Source, reason)
 	}
-	return &stress.Given{Name: inputs[0].Source, Group: flags.group, Input: input}, err
+	return &stress.Given{Name: inputs[0].Source, Group: flags.group, Input: tc.Input}, err
 }
 
 // saveFound adds a counterexample as a test, unless it is one already.

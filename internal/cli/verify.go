@@ -100,7 +100,7 @@ func (a *app) verifyProblem(cmd *cobra.Command, p *problem.Problem) (*verify.Res
 	if err != nil {
 		return nil, err
 	}
-	for _, caveat := range p.Caveats {
+	for _, caveat := range p.VerifyWarnings {
 		a.warn("%s", caveat)
 	}
 	if s, err = a.timed(cmd.Context(), s); err != nil {

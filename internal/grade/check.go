@@ -9,125 +9,100 @@ import (
 	"strings"
 
 	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/grade/kind"
 	"github.com/judge/judge/internal/grade/protocol"
 	"github.com/judge/judge/internal/grade/suite"
+	"github.com/judge/judge/internal/grade/testcase"
+	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/result"
 )
 
-// messageBytes bounds the part of a tool's words that goes into Case.Message.
+// messageBytes is how much of a tool's message goes into Case.Message.
 const messageBytes = 240
 
-// Check judges any output by the problem's checker, built-in or its own. The
-// verdict is AC or WA, and an error is the checker's failure. In an interactive
-// problem the output stands for what the interactor writes for the checker.
-func Check(ctx context.Context, s *suite.Suite, input, answer, output suite.Data) (result.Case, error) {
-	if p := s.Problem; p.Interactor != nil && !p.ChecksLog() {
-		return result.Case{}, fmt.Errorf("problem %q is interactive, so there is no output to check", p.ID)
+// Check judges an output that no program has just written, such as a stored answer.
+// The verdict is AC or WA, and an error is the checker's failure.
+func Check(ctx context.Context, s *suite.Suite, tc testcase.Case, output testcase.Data) (result.Case, error) {
+	if s.Kind.Output() == kind.NoOutput {
+		role, _ := s.Kind.Tool()
+		return result.Case{}, fmt.Errorf("the %s of problem %q decides alone, so there is no output to check", role, s.Problem.ID)
 	}
-	t, err := openTrial(ctx, s, input, answer)
-	if err != nil {
-		return result.Case{}, err
-	}
-	defer t.close()
 	got, release, err := output.Section(ctx)
 	if err != nil {
 		return result.Case{}, err
 	}
 	defer release()
-	var c result.Case
-	err = t.check(ctx, &c, got)
-	return c, err
+	return check(ctx, s, tc, got)
 }
 
-// A trial is an input and its answer, open for judging.
-type trial struct {
-	suite         *suite.Suite
-	data          suite.Data // the input
-	input, answer *io.SectionReader
-	close         func()
-}
-
-func openTrial(ctx context.Context, s *suite.Suite, input, answer suite.Data) (*trial, error) {
-	in, releaseInput, err := input.Section(ctx)
+// check asks the problem's checkers, of which the lowest credit counts. If it has
+// none, it compares the output with the answer.
+func check(ctx context.Context, s *suite.Suite, tc testcase.Case, output *io.SectionReader) (result.Case, error) {
+	checkers, err := s.Checkers(ctx, tc.Rules)
 	if err != nil {
-		return nil, err
+		return result.Case{}, err
 	}
-	ans, releaseAnswer, err := answer.Section(ctx)
+	input, answer, release, err := tc.Open(ctx)
 	if err != nil {
-		releaseInput()
-		return nil, err
+		return result.Case{}, err
 	}
-	return &trial{s, input, in, ans, func() { releaseInput(); releaseAnswer() }}, nil
-}
+	defer release()
+	if checkers == nil {
+		return compare(s.Problem.Checker, tc.Rules, input, answer, output)
+	}
 
-// failure shows the start of each text.
-func (t *trial) failure(output *io.SectionReader) *result.Failure {
-	return &result.Failure{Input: head(t.input), Expected: head(t.answer), Got: head(output)}
-}
-
-// check gives c the verdict of an output.
-func (t *trial) check(ctx context.Context, c *result.Case, output *io.SectionReader) error {
-	tools, err := t.suite.Checkers(ctx, t.data)
-	if err != nil {
-		return err
-	}
-	if tools == nil {
-		return t.compare(c, output)
-	}
 	var worst protocol.CheckResult
-	for i, tool := range tools {
-		ruling, err := tool.Check(ctx, t.input, t.answer, output)
+	for i, checker := range checkers {
+		r, err := checker.Check(ctx, input, answer, output)
 		if err != nil {
-			return err
+			return result.Case{}, err
 		}
-		if i == 0 || ruling.Credit < worst.Credit {
-			worst = ruling
+		if i == 0 || r.Credit < worst.Credit {
+			worst = r
 		}
 		if worst.Credit == 0 {
 			break
 		}
 	}
-	if !worst.Accepted() {
-		c.Failure = t.failure(output)
-	}
-	applyCheck(c, "checker", worst)
-	return nil
+	return caseOf("checker", worst, &result.Failure{Input: head(input), Expected: head(answer), Got: head(output)}), nil
 }
 
-func (t *trial) compare(c *result.Case, output *io.SectionReader) error {
-	diff, err := t.suite.Comparison(t.data).Check(io.NewSectionReader(t.answer, 0, t.answer.Size()), output)
-	if err == nil && diff == nil && t.suite.Problem.Checker.SameGaps {
-		diff, err = compareGaps(t.answer, output)
+func compare(c problem.Checker, rules problem.Rules, input, answer, output *io.SectionReader) (result.Case, error) {
+	diff, err := cmp.Or(rules.Compare, &c.Compare).Check(io.NewSectionReader(answer, 0, answer.Size()), output)
+	if err == nil && diff == nil && c.Extra != nil {
+		diff, err = c.Extra.Compare(answer, output)
 	}
 	if err != nil {
-		return fmt.Errorf("cannot check the output: %w", err)
+		return result.Case{}, fmt.Errorf("cannot check the output: %w", err)
 	}
-	if c.Verdict = result.AC; diff != nil {
-		c.Verdict, c.Message = result.WA, diff.Message
-		c.Failure = &result.Failure{Input: head(t.input), Expected: around(t.answer, diff.Answer), Got: around(output, diff.Output)}
+	if diff == nil {
+		return result.Case{Verdict: result.AC}, nil
 	}
-	return nil
+	failure := &result.Failure{Input: head(input), Expected: around(answer, diff.Answer), Got: around(output, diff.Output)}
+	return result.Case{Verdict: result.WA, Message: diff.Message, Failure: failure}, nil
 }
 
-// rule gives c the verdict of a tool. Unless that accepts, c must have a Failure.
-func applyCheck(c *result.Case, role string, r protocol.CheckResult) {
+// caseOf turns a tool's decision into AC, or into WA with the given failure.
+func caseOf(role string, r protocol.CheckResult, failure *result.Failure) result.Case {
 	line, _, _ := strings.Cut(r.Message, "\n")
-	shown := display.Head([]byte(strings.TrimSpace(line)), messageBytes)
-	c.Verdict, c.Message, c.Credit = result.AC, display.Escape(string(shown)), 0
-	if len(shown) < len(strings.TrimSpace(line)) {
-		c.Message += "…"
+	line = strings.TrimSpace(line)
+	shown := display.Head([]byte(line), messageBytes)
+	message := display.Escape(string(shown))
+	if len(shown) < len(line) {
+		message += "…"
 	}
 	if r.Accepted() {
-		return
+		return result.Case{Verdict: result.AC, Message: message}
 	}
-	c.Verdict, c.Credit = result.WA, r.Credit
+
 	if len(shown) < len(r.Message) {
-		c.Failure.Feedback = head(io.NewSectionReader(strings.NewReader(r.Message), 0, int64(len(r.Message))))
+		failure.Feedback = head(io.NewSectionReader(strings.NewReader(r.Message), 0, int64(len(r.Message))))
 	}
 	if r.Credit == 0 {
-		c.Message = cmp.Or(c.Message, "the "+role+" gave no reason")
-		return
+		message = cmp.Or(message, "the "+role+" gave no reason")
+	} else {
+		percent := min(max(math.Round(r.Credit*1000), 1), 999) / 10 // never 0 or 100
+		message = strings.TrimSuffix(fmt.Sprintf("partly right (%v%%): %s", percent, message), ": ")
 	}
-	percent := min(max(math.Round(r.Credit*1000), 1), 999) / 10 // never 0 or 100
-	c.Message = strings.TrimSuffix(fmt.Sprintf("partly right (%v%%): %s", percent, c.Message), ": ")
+	return result.Case{Verdict: result.WA, Credit: r.Credit, Message: message, Failure: failure}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/judge/judge/checker"
 	"github.com/judge/judge/internal/grade/suite"
 	st "github.com/judge/judge/internal/grade/suite/suitetest"
+	"github.com/judge/judge/internal/grade/testcase"
 	"github.com/judge/judge/internal/problem"
 )
 
@@ -31,9 +32,9 @@ func TestATestsOwnRules(t *testing.T) {
 	for p, want := range map[*problem.Problem][]float64{compared: {0, 1}, argued: {1, 0.25}, twice: {0.5, 0.5}} {
 		s := suite.New(p, b)
 		for i, test := range p.Tests {
-			input, answer, err := s.Load(t.Context(), test)
+			tc, err := s.Load(t.Context(), test)
 			st.Must(t, err)
-			c, err := Check(t.Context(), s, input, answer, suite.Bytes([]byte("YES")))
+			c, err := Check(t.Context(), s, tc, testcase.Bytes([]byte("YES")))
 			if err != nil || c.Earned() != want[i] {
 				t.Errorf("got %+v, %v; want a share of %v", c, err, want[i])
 			}

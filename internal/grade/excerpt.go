@@ -9,6 +9,7 @@ import (
 	"github.com/judge/judge/checker"
 	"github.com/judge/judge/internal/base/display"
 	"github.com/judge/judge/internal/base/spool"
+	"github.com/judge/judge/internal/grade/interactive"
 	"github.com/judge/judge/internal/result"
 )
 
@@ -35,7 +36,7 @@ func tail(t *spool.Tail) result.Excerpt {
 	return result.Excerpt{Text: validText(text), Size: t.Size(), Before: t.Size() - int64(len(text))}
 }
 
-// around returns the lines about a position, and marks the character there.
+// around returns the lines around a position, and marks the character there.
 func around(r *io.SectionReader, at checker.Position) result.Excerpt {
 	const reach = contextBytes + 2*utf8.UTFMax
 	offset := max(0, at.Offset-reach)
@@ -63,7 +64,7 @@ func around(r *io.SectionReader, at checker.Position) result.Excerpt {
 	}
 }
 
-// validText spells out the bytes that are not UTF-8, which JSON cannot carry.
+// validText writes the bytes that are not UTF-8 like \xff, as JSON cannot carry them.
 func validText(b []byte) string {
 	if utf8.Valid(b) {
 		return string(b)
@@ -79,4 +80,15 @@ func validText(b []byte) string {
 		b = b[n:]
 	}
 	return string(text)
+}
+
+func dialogueOf(t *interactive.Transcript) *result.Dialogue {
+	if t == nil {
+		return nil
+	}
+	d := &result.Dialogue{Lines: []result.DialogueLine{}, Total: t.Total}
+	for _, l := range t.Lines {
+		d.Lines = append(d.Lines, result.DialogueLine{Line: l.Number, From: string(l.From), Text: validText(l.Text), Cut: l.Cut, Unended: !l.Ended})
+	}
+	return d
 }

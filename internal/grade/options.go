@@ -33,11 +33,11 @@ type Options struct {
 	TimeLimit   time.Duration
 	MemoryLimit int64
 
-	// Digest fills in Result.Suite, which takes a look at every stored test.
+	// Digest fills in Result.Suite, which reads every stored test.
 	Digest bool
 
-	// Cache, if set, is the suite's. Tests whose results it holds are not run, and
-	// if that is all that matter, nothing is built or generated.
+	// Cache, if set, must be for the same suite. Tests whose results it holds are not
+	// run. If it holds all that matter, nothing is built or generated.
 	Cache *ResultCache
 
 	// Progress is called before the program is built, after that, and then for
@@ -51,15 +51,7 @@ type Progress struct {
 	Building    bool
 	Tools       bool         // with Building: the program is built, but not yet the checker or the interactor
 	Done, Total int          // selected tests
-	Case        *result.Case // the test that has just been settled, if any; it may be skipped
-}
-
-// ownJobs returns how many jobs need no token.
-func (o Options) ownJobs() int {
-	if o.Spare != nil {
-		return 1
-	}
-	return o.Jobs
+	Case        *result.Case // the test whose result has just become final, if any; it may be skipped
 }
 
 // Limits returns the limits of a program in the given language.

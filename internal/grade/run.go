@@ -4,17 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
 
-	"github.com/judge/judge/internal/base/units"
 	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/program"
-	"github.com/judge/judge/internal/program/cache"
 	"github.com/judge/judge/internal/result"
 )
 
@@ -25,11 +22,10 @@ import (
 // ([NoMatchError]). A fault on the way to one test's verdict is that test's JE,
 // and without Options.All it ends the run.
 func Run(ctx context.Context, s *suite.Suite, prog *program.Program, o Options) (*result.Result, error) {
-	p := s.Problem
 	if err := s.Check(); err != nil {
 		return nil, err
 	}
-	selected, err := selectTests(p.Tests, o.Test)
+	selected, err := selectTests(s.Problem.Tests, o.Test)
 	if err != nil {
 		return nil, err
 	}
@@ -39,168 +35,196 @@ func Run(ctx context.Context, s *suite.Suite, prog *program.Program, o Options) 
 	if o.Progress == nil {
 		o.Progress = func(Progress) {}
 	}
-	limits := o.Limits(p, prog.Language())
-	r := newResult(s, prog.Language(), limits)
+	g := &grading{
+		Options: o, suite: s, prog: prog, limits: o.Limits(s.Problem, prog.Language()),
+		selected: selected, scores: newScorer(s.Problem), known: map[int]result.Case{},
+	}
+	r := newResult(s, prog.Language(), g.limits)
 	r.Partial = o.Test != ""
 	if o.Digest {
 		if r.Suite, err = Digest(ctx, s, o); err != nil {
 			return nil, err
 		}
 	}
-
-	var ahead sync.WaitGroup
-	defer ahead.Wait()
+	if o.Cache != nil {
+		// If this fails, as for a missing compiler, building fails too and reports it.
+		if g.results, _ = o.Cache.Open(ctx, prog, g.limits); g.results != nil {
+			defer g.results.Save()
+		}
+	}
+	defer g.background.Wait()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 
-	o.Progress(Progress{Building: true, Total: len(selected)})
-	tally, unknown, book := newTally(p), selected, o.book(ctx, prog, limits)
-	if book != nil {
-		defer book.Save()
-		unknown = book.unknown(ctx, tally, selected, o.All)
-	}
-	tools := make(chan error, 1)
-	err = book.recallCompileError(ctx)
-	if r.Cached = err != nil || len(unknown) == 0; r.Cached {
-		tools <- nil
-	} else {
-		ahead.Go(func() { tools <- s.BuildTools(ctx) })
-		err = build(ctx, s, prog, unknown, o.ownJobs(), &ahead)
-	}
+	r.Cached, err = g.build(ctx)
 	if compile, ok := errors.AsType[*program.CompileError](err); ok && ctx.Err() == nil {
-		if !r.Cached {
-			book.rememberCompileError(ctx, compile)
-		}
 		r.Verdict, r.CompileOutput, r.CompileLimit = result.CE, validText([]byte(compile.Output)), compile.Limit
-		score(r, p, nil)
+		score(r, s.Problem, nil)
 		return r, nil
 	}
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return nil, err
 	}
-	if len(tools) == 0 && (p.Interactor != nil || len(p.Checker.Tools) > 0) {
-		o.Progress(Progress{Building: true, Tools: true, Total: len(selected)})
-	}
-	unbuilt := <-tools
-	o.Progress(Progress{Total: len(selected)})
-
-	plan := &schedule{
-		tally: tally, selected: selected, cases: r.Cases, spare: o.Spare,
-		all: o.All && unbuilt == nil, // one JE says it all
-		judge: func(ctx context.Context, at int) result.Case {
-			if unbuilt != nil {
-				return fault(p.Tests[at], unbuilt)
-			}
-			if book != nil {
-				return book.verdict(ctx, p.Tests[at])
-			}
-			return judge(ctx, s, prog, limits, p.Tests[at])
-		},
-		settle: func(done int, c *result.Case) { o.Progress(Progress{Done: done, Total: len(selected), Case: c}) },
-	}
-	plan.runFirst(ctx, p.Tests, o)
-	plan.run(ctx, o.Jobs)
-	if at := slices.IndexFunc(r.Cases, func(c result.Case) bool { return c.Verdict.Failed() }); at >= 0 && p.Interactor != nil && r.Cases[at].Failure != nil {
-		if book != nil {
-			book.transcribe(ctx, p.Tests[at], &r.Cases[at])
-		} else if input, answer, err := s.Load(ctx, p.Tests[at]); err == nil {
-			Transcribe(ctx, s, prog, limits, input, answer, &r.Cases[at])
-		}
-	}
+	g.judgeAll(ctx, r.Cases)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	r.Verdict = result.AC
 	if c := r.FirstFailure(); c != nil {
-		r.Verdict, r.Note = c.Verdict, note(r, prog)
+		r.Verdict, r.Note = c.Verdict, sandboxHint(r, prog)
 	}
-	score(r, p, selected)
+	score(r, s.Problem, selected)
 	return r, nil
 }
 
-// Unjudged returns the result of a program that never reached a test, with the
-// given verdict and no points.
-func Unjudged(s *suite.Suite, lang string, o Options, v result.Verdict) *result.Result {
-	r := newResult(s, lang, o.Limits(s.Problem, lang))
-	r.Verdict = v
-	score(r, s.Problem, nil)
-	return r
+// A grading is the state of one Run.
+type grading struct {
+	Options
+	suite    *suite.Suite
+	prog     *program.Program
+	limits   problem.Limits
+	selected []int // indices of the problem's tests
+	scores   *scorer
+
+	results *ProgramResults     // nil without a cache
+	known   map[int]result.Case // before the schedule starts: cached, or run first
+
+	background sync.WaitGroup // builds tools and generates tests
+	toolsErr   error          // why the checker or the interactor could not be built
 }
 
-func newResult(s *suite.Suite, lang string, limits problem.Limits) *result.Result {
-	p := s.Problem
-	r := &result.Result{
-		Schema:   result.Schema,
-		Problem:  validText([]byte(p.ID)),
-		Origin:   validText([]byte(p.Origin)),
-		Language: lang,
-		Limits:   limitsOf(limits),
-		Cases:    make([]result.Case, len(p.Tests)),
+// build builds the program and the problem's tools, unless the cache has every result
+// that matters or the program's compile error.
+func (g *grading) build(ctx context.Context) (cached bool, err error) {
+	total := len(g.selected)
+	g.Progress(Progress{Building: true, Total: total})
+	missing := g.selected
+	if g.results != nil {
+		if err := g.results.lookupCompileError(); err != nil {
+			return true, err
+		}
+		if missing = g.lookupAll(ctx); len(missing) == 0 {
+			return true, nil
+		}
 	}
-	if runner := s.Builder.Runner; runner != nil { // a judge that only hands out work has none
-		r.Isolation = string(runner.Isolation())
+
+	tools := make(chan error, 1)
+	g.background.Go(func() { tools <- g.suite.BuildTools(ctx) })
+	stop := g.generateAhead(ctx, missing)
+	err = g.prog.Build(ctx)
+	stop()
+	if compile, ok := errors.AsType[*program.CompileError](err); ok && g.results != nil && ctx.Err() == nil {
+		g.results.saveCompileError(compile)
 	}
-	for i, t := range p.Tests {
-		r.Cases[i] = result.Case{Name: t.Name, Group: t.Group, Verdict: result.Skip}
+	if err != nil {
+		return false, err
 	}
-	return r
+	if len(tools) == 0 && len(g.suite.Tools()) > 0 {
+		g.Progress(Progress{Building: true, Tools: true, Total: total})
+	}
+	g.toolsErr = <-tools
+	return false, nil
 }
 
-func limitsOf(limits problem.Limits) result.Limits {
-	return result.Limits{
-		CPU:       result.MillisOf(limits.Time),
-		Wall:      result.MillisOf(runLimits(limits).Wall),
-		MemoryKiB: limits.Memory / units.KiB,
-		OutputKiB: limits.Output / units.KiB,
+// lookupAll reads the cached results, and returns the tests that may still have to run.
+// Cached failures are scored at once, so that no job starts a test that can be skipped.
+func (g *grading) lookupAll(ctx context.Context) (missing []int) {
+	for _, at := range g.selected {
+		if !g.All && g.scores.skippable(at) {
+			continue
+		}
+		c, ok := g.results.Lookup(ctx, g.suite.Problem.Tests[at])
+		if !ok {
+			missing = append(missing, at)
+			continue
+		}
+		if g.known[at] = c; c.Verdict.Failed() {
+			g.scores.fail(at, c.Credit)
+		}
 	}
+	return missing
 }
 
-// Digest returns Result.Suite: the suite's digest, unless the options change its limits.
-func Digest(ctx context.Context, s *suite.Suite, o Options) (string, error) {
-	digest, err := s.Digest(ctx)
-	if err != nil || o.TimeLimit == 0 && o.MemoryLimit == 0 {
-		return digest, err
-	}
-	return cache.Key(digest, fmt.Sprint(int64(o.TimeLimit), o.MemoryLimit)), nil
-}
-
-// build builds prog, while the other jobs make the tests that need making. They
-// start no more once it is built, and ahead waits for what they have started.
-func build(ctx context.Context, s *suite.Suite, prog *program.Program, selected []int, jobs int, ahead *sync.WaitGroup) error {
+// generateAhead has the idle jobs generate tests while the program is being built.
+// After stop they start no more.
+func (g *grading) generateAhead(ctx context.Context, tests []int) (stop func()) {
 	var next atomic.Int64
-	stop := func() { next.Store(int64(len(selected))) }
-	defer stop()
-	for range min(jobs-1, len(selected)) {
-		ahead.Go(func() {
-			for i := int(next.Add(1)) - 1; i < len(selected); i = int(next.Add(1)) - 1 {
-				if t := s.Problem.Tests[selected[i]]; t.Input == nil || t.Answer == nil {
-					if _, _, err := s.Load(ctx, t); err != nil {
+	stop = func() { next.Store(int64(len(tests))) }
+	idle := g.Jobs - 1
+	if g.Spare != nil {
+		idle = 0 // the other cores have submissions of their own
+	}
+	for range min(idle, len(tests)) {
+		g.background.Go(func() {
+			for i := int(next.Add(1)) - 1; i < len(tests); i = int(next.Add(1)) - 1 {
+				if t := g.suite.Problem.Tests[tests[i]]; t.Input == nil || t.Answer == nil {
+					if _, err := g.suite.Load(ctx, t); err != nil {
 						stop() // the test will report it, if it is reached
 					}
 				}
 			}
 		})
 	}
-	return prog.Build(ctx)
+	return stop
 }
 
-// judge gives the verdict of one of the suite's tests.
-func judge(ctx context.Context, s *suite.Suite, prog *program.Program, limits problem.Limits, t problem.Test) result.Case {
-	var c result.Case
-	input, answer, err := s.Load(ctx, t)
-	if err == nil {
-		c, err = Test(ctx, s, prog, limits, input, answer)
+// judgeAll fills in the cases of the selected tests.
+func (g *grading) judgeAll(ctx context.Context, cases []result.Case) {
+	tests, total := g.suite.Problem.Tests, len(g.selected)
+	g.Progress(Progress{Total: total})
+	if i := slices.IndexFunc(g.selected, func(at int) bool { return tests[at].Name == g.First }); i >= 0 {
+		// The schedule takes this result in its turn, so running it early changes no verdict.
+		at := g.selected[i]
+		c := g.judgeTest(ctx, at)
+		if g.known[at] = c; ctx.Err() == nil && g.FirstDone != nil {
+			g.FirstDone(c)
+		}
 	}
+	s := &schedule{
+		scores: g.scores, selected: g.selected, cases: cases, spare: g.Spare, judge: g.judgeTest,
+		all:  g.All && g.toolsErr == nil, // every test would give the same JE
+		done: func(done int, c *result.Case) { g.Progress(Progress{Done: done, Total: total, Case: c}) },
+	}
+	s.run(ctx, g.Jobs)
+
+	at := slices.IndexFunc(cases, func(c result.Case) bool { return c.Verdict.Failed() })
+	if at < 0 || !lacksDialogue(&cases[at]) {
+		return
+	}
+	if g.results != nil {
+		g.results.addDialogue(ctx, tests[at], &cases[at])
+	} else if tc, err := g.suite.Load(ctx, tests[at]); err == nil {
+		AddDialogue(ctx, g.suite, g.prog, g.limits, tc, &cases[at])
+	}
+}
+
+// judgeTest gives the verdict of one of the problem's tests. An error becomes a JE.
+func (g *grading) judgeTest(ctx context.Context, at int) result.Case {
+	if c, ok := g.known[at]; ok && g.toolsErr == nil {
+		return c
+	}
+	t := g.suite.Problem.Tests[at]
+	c, err := g.runTest(ctx, t)
 	if err != nil {
-		return fault(t, err)
+		c = result.Case{Verdict: result.JE, Message: validText([]byte(err.Error()))}
 	}
-	if c.Failure != nil {
-		c.Failure.InputPath, _ = s.Path(ctx, input) // the verdict stands without it
-	}
-	c.Name, c.Group = t.Name, t.Group
-	return c
+	return named(c, g.suite.Problem, t)
 }
 
-func fault(t problem.Test, err error) result.Case {
-	return result.Case{Name: t.Name, Group: t.Group, Verdict: result.JE, Message: validText([]byte(err.Error()))}
+func (g *grading) runTest(ctx context.Context, t problem.Test) (result.Case, error) {
+	if g.toolsErr != nil {
+		return result.Case{}, g.toolsErr
+	}
+	if g.results != nil {
+		return g.results.Judge(ctx, t)
+	}
+	tc, err := g.suite.Load(ctx, t)
+	if err != nil {
+		return result.Case{}, err
+	}
+	c, err := Test(ctx, g.suite, g.prog, g.limits, tc)
+	if c.Failure != nil {
+		c.Failure.InputPath, _ = g.suite.Path(ctx, tc.Input) // the verdict stands without it
+	}
+	return c, err
 }

@@ -10,34 +10,34 @@ import (
 // maxFailures bounds the excerpts in a Result, and so its size.
 const maxFailures = 100
 
-// A schedule judges the selected tests on several workers, and settles them one
-// by one in judging order, as a single worker would have.
+// A schedule judges the selected tests with several jobs, and records their results
+// one by one in judging order, as a single job would have.
 type schedule struct {
-	tally    *tally
+	scores   *scorer
 	selected []int
 	all      bool
 	judge    func(ctx context.Context, at int) result.Case
-	settle   func(done int, c *result.Case) // told of each selected test, in order
+	done     func(done int, c *result.Case) // told of each selected test, in order
 	spare    chan struct{}                  // see Options.Spare
 	cases    []result.Case                  // by position; all skipped at first
 
 	mu       sync.Mutex
-	started  int // counts selected tests, as does settled
-	settled  int
+	started  int // counts selected tests, as does recorded
+	recorded int
 	running  map[int]context.CancelFunc
-	finished map[int]result.Case // waiting for their turn to be settled
+	finished map[int]result.Case // waiting for their turn to be recorded
 	failures int
 	halted   bool // by a JE, after which no result can be trusted
 }
 
-// run returns once every worker has stopped. Unless ctx has ended, all selected
-// tests are then settled.
+// run returns once every job has stopped. Unless ctx has ended, all selected
+// tests are then recorded.
 func (s *schedule) run(ctx context.Context, jobs int) {
 	s.running, s.finished = map[int]context.CancelFunc{}, map[int]result.Case{}
-	var workers sync.WaitGroup
+	var others sync.WaitGroup
 	over := make(chan struct{})
 	for range min(jobs, len(s.selected)) - 1 {
-		workers.Go(func() {
+		others.Go(func() {
 			if s.spare != nil {
 				select {
 				case token := <-s.spare:
@@ -51,7 +51,7 @@ func (s *schedule) run(ctx context.Context, jobs int) {
 	}
 	s.work(ctx)
 	close(over)
-	workers.Wait()
+	others.Wait()
 }
 
 func (s *schedule) work(ctx context.Context) {
@@ -60,7 +60,7 @@ func (s *schedule) work(ctx context.Context) {
 	for s.started < len(s.selected) && ctx.Err() == nil {
 		at := s.selected[s.started]
 		s.started++
-		if s.moot(at) {
+		if s.skippable(at) {
 			continue
 		}
 		testCtx, cancel := context.WithCancel(ctx)
@@ -70,51 +70,51 @@ func (s *schedule) work(ctx context.Context) {
 		s.mu.Lock()
 		delete(s.running, at)
 		if testCtx.Err() == nil {
-			s.record(at, c)
+			s.finish(at, c)
 		}
 		cancel()
 	}
 }
 
-// moot never goes back from true to false, so a cancelled test is never missed.
-func (s *schedule) moot(at int) bool { return !s.all && (s.halted || s.tally.moot(at)) }
+// skippable never goes back from true to false, so a cancelled test is never missed.
+func (s *schedule) skippable(at int) bool { return !s.all && (s.halted || s.scores.skippable(at)) }
 
-func (s *schedule) record(at int, c result.Case) {
+func (s *schedule) finish(at int, c result.Case) {
 	if s.failures >= maxFailures {
 		c.Failure = nil
 	}
 	s.finished[at] = c
 	if c.Verdict.Failed() {
-		s.tally.fail(at, c.Credit)
+		s.scores.fail(at, c.Credit)
 	}
 	s.advance()
-	if s.tally.firstFail != never {
+	if s.scores.firstFail != never {
 		for other, cancel := range s.running {
-			if s.moot(other) {
+			if s.skippable(other) {
 				cancel()
 			}
 		}
 	}
 }
 
-// advance settles tests until it meets one that matters and has not finished.
+// advance records results until it meets a test that matters and has not finished.
 func (s *schedule) advance() {
-	for s.settled < len(s.selected) {
-		at := s.selected[s.settled]
+	for s.recorded < len(s.selected) {
+		at := s.selected[s.recorded]
 		c, finished := s.finished[at]
-		if !s.moot(at) {
+		if !s.skippable(at) {
 			if !finished {
 				return
 			}
-			s.keep(at, c)
+			s.record(at, c)
 		}
 		delete(s.finished, at)
-		s.settled++
-		s.settle(s.settled, &s.cases[at])
+		s.recorded++
+		s.done(s.recorded, &s.cases[at])
 	}
 }
 
-func (s *schedule) keep(at int, c result.Case) {
+func (s *schedule) record(at int, c result.Case) {
 	if s.failures >= maxFailures {
 		c.Failure = nil
 	} else if c.Failure != nil {

@@ -102,7 +102,7 @@ func simulate(t *testing.T, p *problem.Problem, verdicts []result.Verdict, delay
 		r.Cases, selected = append(r.Cases, result.Case{Name: test.Name, Group: test.Group, Verdict: result.Skip}), append(selected, i)
 	}
 	s := schedule{
-		tally: newTally(p), selected: selected, all: all, cases: r.Cases,
+		scores: newScorer(p), selected: selected, all: all, cases: r.Cases,
 		judge: func(ctx context.Context, at int) result.Case {
 			for range delays[at] {
 				runtime.Gosched()
@@ -116,7 +116,7 @@ func simulate(t *testing.T, p *problem.Problem, verdicts []result.Verdict, delay
 			}
 			return c
 		},
-		settle: func(done int, c *result.Case) {
+		done: func(done int, c *result.Case) {
 			if c == &r.Cases[done-1] {
 				told = append(told, done-1)
 			}
@@ -172,8 +172,8 @@ func TestMootTestsAreCancelled(t *testing.T) {
 	p := &problem.Problem{Tests: make([]problem.Test, 3)}
 	started := make(chan struct{})
 	s := schedule{
-		tally: newTally(p), selected: []int{0, 1, 2}, cases: slices.Repeat([]result.Case{{Verdict: result.Skip}}, 3),
-		settle: func(int, *result.Case) {},
+		scores: newScorer(p), selected: []int{0, 1, 2}, cases: slices.Repeat([]result.Case{{Verdict: result.Skip}}, 3),
+		done: func(int, *result.Case) {},
 		judge: func(ctx context.Context, at int) result.Case {
 			if at == 0 {
 				<-started
@@ -194,8 +194,8 @@ func TestMootTestsAreCancelled(t *testing.T) {
 func TestOnlyTheFirstFailuresKeepExcerpts(t *testing.T) {
 	const n = 3 * maxFailures
 	s := schedule{
-		tally: newTally(&problem.Problem{Tests: make([]problem.Test, n)}), all: true, cases: make([]result.Case, n),
-		settle: func(int, *result.Case) {},
+		scores: newScorer(&problem.Problem{Tests: make([]problem.Test, n)}), all: true, cases: make([]result.Case, n),
+		done: func(int, *result.Case) {},
 		judge: func(context.Context, int) result.Case {
 			return result.Case{Verdict: result.WA, Failure: &result.Failure{}}
 		},

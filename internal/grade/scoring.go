@@ -16,115 +16,115 @@ const (
 	never = math.MaxInt
 )
 
-// A tally knows where tests have failed, and from that which tests no longer
-// matter. Positions are indices into the problem's tests.
+// A scorer knows which tests have failed, and from that which can be skipped.
+// Positions are indices into the problem's tests.
 //
-// Failures may arrive in any order. One that comes from a test which turns out
-// to be moot changes nothing, since its group's fate was already sealed.
-type tally struct {
+// Failures may arrive in any order. One from a test that later proves skippable
+// changes nothing, because its group's score was already decided.
+type scorer struct {
 	tests     []problem.Test
-	groups    []*standing // a group comes after those that it requires
-	byName    map[string]*standing
+	groups    []*groupState // a group comes after those that it requires
+	byName    map[string]*groupState
 	firstFail int
 }
 
-// A standing is the state of one declared group.
-type standing struct {
+// A groupState is the state of one declared group.
+type groupState struct {
 	problem.Group
-	requires   []*standing
-	dependents []*standing
+	requires   []*groupState
+	dependents []*groupState
 
 	firstFail int
 	firstZero int // the first failure that earned no credit
 	blocked   int // from here on, a group that it requires is broken
-	settled   int // from here on, its tests can change no score
+	decided   int // from here on, its tests can change no score
 }
 
 // broken returns the position from which the group cannot pass in full.
-func (g *standing) broken() int { return min(g.firstFail, g.blocked) }
+func (g *groupState) broken() int { return min(g.firstFail, g.blocked) }
 
-func newTally(p *problem.Problem) *tally {
-	t := &tally{tests: p.Tests, byName: map[string]*standing{}, firstFail: never}
-	var declare func(name string) *standing
-	declare = func(name string) *standing {
-		if g := t.byName[name]; g != nil {
+func newScorer(p *problem.Problem) *scorer {
+	s := &scorer{tests: p.Tests, byName: map[string]*groupState{}, firstFail: never}
+	var declare func(name string) *groupState
+	declare = func(name string) *groupState {
+		if g := s.byName[name]; g != nil {
 			return g
 		}
-		g := &standing{Group: p.Group(name), firstFail: never, firstZero: never}
-		t.byName[name] = g
+		g := &groupState{Group: p.Group(name), firstFail: never, firstZero: never}
+		s.byName[name] = g
 		for _, name := range g.Requires {
 			required := declare(name) // the samples need no declaration
 			g.requires = append(g.requires, required)
 			required.dependents = append(required.dependents, g)
 		}
-		t.groups = append(t.groups, g)
+		s.groups = append(s.groups, g)
 		return g
 	}
 	for _, g := range p.Groups {
 		declare(g.Name)
 	}
-	t.update()
-	return t
+	s.update()
+	return s
 }
 
 // fail records that the test at a position failed, with some credit or none.
-func (t *tally) fail(at int, credit float64) {
-	t.firstFail = min(t.firstFail, at)
-	if g := t.byName[t.tests[at].Group]; g != nil && at < g.firstZero {
+func (s *scorer) fail(at int, credit float64) {
+	s.firstFail = min(s.firstFail, at)
+	if g := s.byName[s.tests[at].Group]; g != nil && at < g.firstZero {
 		g.firstFail = min(g.firstFail, at)
 		if credit == 0 {
 			g.firstZero = at
 		}
-		t.update()
+		s.update()
 	}
 }
 
-func (t *tally) update() {
-	for _, g := range t.groups {
+func (s *scorer) update() {
+	for _, g := range s.groups {
 		g.blocked = never
 		for _, required := range g.requires {
 			g.blocked = min(g.blocked, required.broken())
 		}
 	}
-	for _, g := range slices.Backward(t.groups) {
+	for _, g := range slices.Backward(s.groups) {
 		switch {
 		case g.Points == 0:
-			g.settled = -1
+			g.decided = -1
 		case g.Each:
-			g.settled = g.blocked
+			g.decided = g.blocked
 		default:
-			g.settled = min(g.firstZero, g.blocked) // until then its minimum can fall
+			g.decided = min(g.firstZero, g.blocked) // until then its minimum can fall
 		}
 		for _, dependent := range g.dependents {
-			g.settled = max(g.settled, min(g.broken(), dependent.settled))
+			g.decided = max(g.decided, min(g.broken(), dependent.decided))
 		}
 	}
 }
 
-// moot reports whether failures before a position mean that its test can change
+// skippable reports whether failures before a position mean that its test can change
 // neither the verdict nor the score.
-func (t *tally) moot(at int) bool {
-	g := t.byName[t.tests[at].Group]
-	return t.firstFail < at && (g == nil || g.settled < at)
+func (s *scorer) skippable(at int) bool {
+	g := s.byName[s.tests[at].Group]
+	return s.firstFail < at && (g == nil || g.decided < at)
 }
 
-// score fills in the scores of r, whose verdict and cases are final. The selected
-// tests stand for the whole suite, and a group with none of them earns nothing.
+// score fills in the scores of r, whose verdict and cases are final. Only the
+// selected tests count, and a group with none of them earns nothing.
 func score(r *result.Result, p *problem.Problem, selected []int) {
-	t := newTally(p) // a fresh one, which has not seen the work that was dropped
+	s := newScorer(p) // a new one, which has not seen the results that were dropped
 	earned := map[string][]float64{}
 	for _, at := range selected {
 		c := &r.Cases[at]
 		earned[c.Group] = append(earned[c.Group], c.Earned())
 		if c.Verdict.Failed() {
-			t.fail(at, c.Credit)
+			s.fail(at, c.Credit)
 		}
 	}
-	for _, g := range t.groups {
+	for _, g := range s.groups {
 		group := result.Group{Name: g.Name, MaxScore: g.Points}
 		switch shares := earned[g.Name]; {
 		case g.blocked != never:
-			i := slices.IndexFunc(g.requires, func(required *standing) bool { return required.broken() == g.blocked })
+			i := slices.IndexFunc(g.requires, func(required *groupState) bool { return required.broken() == g.blocked })
 			group.BlockedBy = g.requires[i].Name
 		case shares == nil:
 		case g.Each:

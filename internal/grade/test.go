@@ -9,95 +9,122 @@ import (
 	"github.com/judge/judge/internal/base/spool"
 	"github.com/judge/judge/internal/base/units"
 	"github.com/judge/judge/internal/grade/ending"
-	"github.com/judge/judge/internal/grade/interactive"
+	"github.com/judge/judge/internal/grade/kind"
 	"github.com/judge/judge/internal/grade/suite"
+	"github.com/judge/judge/internal/grade/testcase"
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/program"
 	"github.com/judge/judge/internal/result"
 	"github.com/judge/judge/runner"
 )
 
-// outputInMemory is how much of a job's output stays off the disk.
+// outputInMemory is how much of a program's output is kept off the disk.
 const outputInMemory = 512 * units.KiB
 
-// Test judges prog, which must be built, on any input and answer. The case has no
-// name, group or input path. Its verdict is never JE: that is the error.
-func Test(ctx context.Context, s *suite.Suite, prog *program.Program, limits problem.Limits, input, answer suite.Data) (result.Case, error) {
-	return runTest(ctx, s, prog, limits, input, answer, func(*io.SectionReader) {})
+// Test judges prog, which must be built, on one test case. The result has no name,
+// group or input path. Its verdict is never JE: that is the error.
+func Test(ctx context.Context, s *suite.Suite, prog *program.Program, limits problem.Limits, tc testcase.Case) (result.Case, error) {
+	c, _, err := Capture(ctx, s, prog, limits, tc, 0)
+	return c, err
 }
 
-// Capture is Test, and also returns up to n bytes from the start of a failed output.
-// An interactive problem has none.
-func Capture(ctx context.Context, s *suite.Suite, prog *program.Program, limits problem.Limits, input, answer suite.Data, n int64) (c result.Case, output []byte, err error) {
-	c, err = runTest(ctx, s, prog, limits, input, answer, func(r *io.SectionReader) { output = read(r, 0, n) })
-	return c, output, err
+// Capture is Test, and also returns up to n bytes from the start of the program's
+// output, if the test failed and the problem's kind has such an output.
+func Capture(ctx context.Context, s *suite.Suite, prog *program.Program, limits problem.Limits, tc testcase.Case, n int64) (result.Case, []byte, error) {
+	t := testRun{suite: s, request: kind.Request{Program: prog, Limits: runLimits(limits), Case: tc}, capture: n}
+	err := t.judge(ctx)
+	return t.result, t.captured, err
 }
 
-func runTest(ctx context.Context, s *suite.Suite, prog *program.Program, limits problem.Limits, input, answer suite.Data, failed func(output *io.SectionReader)) (result.Case, error) {
-	t, err := openTrial(ctx, s, input, answer)
-	if err != nil {
-		return result.Case{}, err
+// AddDialogue gives a failure of an interactive problem its dialogue, by running the
+// test again. It changes nothing else, and reports whether it added one.
+func AddDialogue(ctx context.Context, s *suite.Suite, prog *program.Program, limits problem.Limits, tc testcase.Case, c *result.Case) bool {
+	t := testRun{suite: s, request: kind.Request{Program: prog, Limits: runLimits(limits), Case: tc, Transcribe: true}}
+	if !lacksDialogue(c) || t.judge(ctx) != nil {
+		return false
 	}
-	defer t.close()
-	if s.Problem.Interactor != nil {
-		c, _, err := t.interact(ctx, prog, runLimits(limits), interactive.Session.Run)
+	c.Failure.Dialogue = t.dialogue
+	c.Failure.Dialogue.Differs = t.result.Verdict != c.Verdict || c.Verdict == result.WA && t.result.Message != c.Message
+	return true
+}
+
+func lacksDialogue(c *result.Case) bool {
+	return c.Failure != nil && c.Failure.Interactive && c.Failure.Dialogue == nil
+}
+
+// A testRun is one run of a program on a test case.
+type testRun struct {
+	suite   *suite.Suite
+	request kind.Request
+	capture int64 // how much of a failed output to keep
+
+	result   result.Case
+	captured []byte
+	dialogue *result.Dialogue // if the kind recorded one
+}
+
+func (t *testRun) judge(ctx context.Context) error {
+	// The output is checked after the run, so a slow check never stalls the program.
+	output := spool.New(outputInMemory, t.suite.Builder.Cache.Temp)
+	defer output.Close()
+	t.request.Output = output
+	o, err := t.suite.Run(ctx, t.request)
+	if err = cmp.Or(output.Err(), err); err != nil {
+		return err
+	}
+	c, err := t.verdict(ctx, o, output.Reader())
+	if err != nil {
+		return err
+	}
+	c.CPU, c.Wall, c.MemoryKiB = result.MillisOf(o.Run.CPU), result.MillisOf(o.Run.Wall), o.Run.Memory/units.KiB
+	t.result, t.dialogue = c, dialogueOf(o.Transcript)
+	if f := c.Failure; f != nil {
+		f.Stderr, f.Interactive, f.Dialogue = tail(&o.Stderr), o.Interactive, t.dialogue
+		if t.suite.Kind.Output() == kind.ProgramOutput {
+			t.captured = read(output.Reader(), 0, t.capture)
+		}
+	}
+	return nil
+}
+
+// verdict combines how the program ended, what the kind decided and what the checker
+// says of the output.
+func (t *testRun) verdict(ctx context.Context, o *kind.Outcome, output *io.SectionReader) (c result.Case, err error) {
+	tc := t.request.Case
+	tc.Input = o.Input
+	if o.Failure == "" && t.suite.Kind.Output() != kind.NoOutput && (o.Check == nil || o.Check.Credit > 0) {
+		if c, err = check(ctx, t.suite, tc, output); err != nil || o.Check == nil || c.Earned() <= o.Check.Credit {
+			return c, err
+		}
+	}
+
+	input, answer, release, err := tc.Open(ctx)
+	if err != nil {
 		return c, err
 	}
-
-	// The output is checked after the run, so a slow check never stalls the program.
-	stdout := spool.New(outputInMemory, s.Builder.Cache.Temp)
-	defer stdout.Close()
-	var stderr spool.Tail
-	stdin, _, _ := t.input.Outer()
-	cmd := runner.Command{Stdin: stdin.(suite.Reader), Stdout: stdout, Stderr: &stderr, Limits: runLimits(limits)}
-	if cmd.Args, cmd.Files, err = input.Given(); err != nil {
-		return result.Case{}, err
+	defer release()
+	failure := &result.Failure{Input: head(input)}
+	if t.suite.Kind.Output() == kind.ProgramOutput {
+		failure.Expected, failure.Got = head(answer), head(output)
 	}
-	run, err := prog.Run(ctx, cmd)
-	if err = cmp.Or(stdout.Err(), err); err != nil {
-		return result.Case{}, err
-	}
-
-	c, output := measured(run), stdout.Reader()
-	if run.Status != runner.OK {
-		c.Failure = t.failure(output)
-		applyFailedRun(&c, run, cmd.Limits, stderr.Size() > output.Size())
-	} else if err := t.check(ctx, &c, output); err != nil {
-		return result.Case{}, err
-	}
-	if c.Failure != nil {
-		c.Failure.Stderr = tail(&stderr)
-		failed(output)
-	}
-	return c, nil
-}
-
-// measured returns a case that has no verdict yet.
-func measured(run runner.Result) result.Case {
-	return result.Case{CPU: result.MillisOf(run.CPU), Wall: result.MillisOf(run.Wall), MemoryKiB: run.Memory / units.KiB}
-}
-
-// fail gives c, which has a Failure, the verdict of a run that ended badly.
-func applyFailedRun(c *result.Case, run runner.Result, limits runner.Limits, mostOnStderr bool) {
-	c.Verdict, c.Message = verdictOf(run.Status), ending.Describe(run, limits)
-	if c.Verdict == result.OLE && mostOnStderr {
-		c.Message += " on stderr"
+	if o.Failure == "" {
+		role, _ := t.suite.Kind.Tool()
+		return caseOf(role, *o.Check, failure), nil
 	}
 	// After a broken limit, the signal is only the judge's own.
-	if run.Status == runner.Failed || run.Status == runner.Signaled {
-		c.Failure.ExitCode, c.Failure.Signal = max(run.ExitCode, 0), ending.SignalName(run.Signal)
+	if o.Run.Status == runner.Failed || o.Run.Status == runner.Signaled {
+		failure.ExitCode, failure.Signal = max(o.Run.ExitCode, 0), ending.SignalName(o.Run.Signal)
 	}
+	return result.Case{Verdict: verdictOf(o.Run.Status), Message: o.Failure, Failure: failure}, nil
 }
 
 func runLimits(l problem.Limits) runner.Limits {
 	return runner.Limits{CPU: l.Time, Wall: 3*l.Time + time.Second, Memory: l.Memory, Output: l.Output}
 }
 
-// verdictOf returns the verdict of a run whose output has not been checked.
+// verdictOf returns the verdict of a run that ended badly.
 func verdictOf(status runner.Status) result.Verdict {
 	switch status {
-	case runner.OK:
-		return result.AC
 	case runner.CPULimit, runner.WallLimit:
 		return result.TLE
 	case runner.MemoryLimit:

@@ -23,7 +23,7 @@ type rootFS interface {
 // SharedHeaders returns, as a header path, the folder name of the repository that
 // holds the problem in dir, at most levels folders up. It returns nil if there is
 // no such folder with a testlib.h. No link leads into the folder or out of it.
-func SharedHeaders(dir, name string, levels int) []fs.FS {
+func (p *Problem) SharedHeaders(dir, name string, levels int) []fs.FS {
 	if dir == "" {
 		return nil
 	}
@@ -41,7 +41,8 @@ func SharedHeaders(dir, name string, levels int) []fs.FS {
 		if resolved, err := filepath.EvalSymlinks(header); err != nil || resolved != header {
 			continue
 		}
-		if root, err := os.OpenRoot(folder); err == nil { // the collector closes it
+		if root, err := os.OpenRoot(folder); err == nil {
+			p.OnClose(root)
 			return []fs.FS{Shared{root.FS().(rootFS), name}}
 		}
 	}

@@ -33,7 +33,7 @@ func Load(fsys fs.FS, id, dir string) (*Problem, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := loader{folder: f, p: &Problem{ID: id, Dir: dir, Origin: cmp.Or(dir, "built-in")}, named: map[string]bool{}}
+	l := loader{folder: f, p: &Problem{ID: id, Dir: dir, Origin: cmp.Or(dir, "built-in"), Advice: configAdvice}, named: map[string]bool{}}
 	for _, step := range []func() error{
 		l.readConfig, l.names, l.limits, l.allowances, l.programs, l.checker, l.interactor,
 		l.groups, l.generators, l.tests, l.statements, l.solutions,

@@ -1,6 +1,7 @@
 package problem
 
 import (
+	"io"
 	"io/fs"
 	"time"
 
@@ -25,9 +26,11 @@ type Problem struct {
 	// built-in, or else the zip file. It is empty for a built-in alone.
 	Dir string
 
-	// Format names the other tool's layout that the problem was read from. If it
-	// is set, or the problem is in a zip file, nothing may be written to Dir.
+	// Format names the other tool's layout that the problem was read from, or is "".
 	Format string
+	// ReadOnly forbids writing to Dir, as for another tool's package or a zip file.
+	ReadOnly bool
+	Advice   Advice
 
 	// Statements maps a language code to a Markdown file; statement.md is "en".
 	Statements map[string]File
@@ -58,10 +61,22 @@ type Problem struct {
 	// Warnings name what was skipped while loading, and why.
 	Warnings []string
 
-	// Caveats are the warnings that matter only to whoever verifies the problem.
-	Caveats []string
+	// VerifyWarnings matter only to someone who verifies or exports the problem.
+	VerifyWarnings []string
 
-	doc *tomlfile.Doc // problem.toml, for warnings that come after loading
+	doc     *tomlfile.Doc // problem.toml, for warnings that come after loading
+	closers []io.Closer
+}
+
+// OnClose hands the problem an open file or folder that its files are read through.
+func (p *Problem) OnClose(c io.Closer) { p.closers = append(p.closers, c) }
+
+// Close releases those. The problem's files cannot be read afterwards.
+func (p *Problem) Close() {
+	for _, c := range p.closers {
+		c.Close()
+	}
+	p.closers = nil
 }
 
 // Limits bound one run of a submission on one test.
@@ -109,14 +124,26 @@ type Tool struct {
 	// MaxScore is the tool's score for a test that is wholly right. 0 leaves it to
 	// the protocol: 100 for testlib's "partially correct", otherwise 1.
 	MaxScore float64
+	// Filter, if set, rewrites the output and the answer before a checker reads them.
+	Filter *Filter
+}
 
-	// NoScore makes an ICPC tool's exit code its whole ruling, on the tests that
-	// have no MaxScore.
-	NoScore bool
+// Unscored as a Tool's MaxScore means that it only accepts or rejects: a score that
+// it writes is ignored, unless the test has a MaxScore of its own.
+const Unscored = -1
 
-	// Trimmed gives a checker the output and the answer with no blanks at the ends
-	// of lines and no final line break.
-	Trimmed bool
+// A Filter is a reader's adapter that rewrites a text.
+type Filter struct {
+	Name   string // for digests
+	Effect string // what a filtered text is like, for messages
+	Copy   func(to io.Writer, from io.Reader) error
+}
+
+// An ExtraComparison is a reader's adapter that compares an output with its answer
+// once more, after Checker.Compare has found no difference.
+type ExtraComparison struct {
+	Name    string // for digests
+	Compare func(answer, output *io.SectionReader) (*checker.Difference, error)
 }
 
 // A Checker decides whether an output is right: by its Tools, which must all
@@ -129,13 +156,10 @@ type Checker struct {
 	// checker. Tools get that file in any case.
 	CompareLog bool
 
-	// FreeAnswers means that an answer is for the Tools to read, and need not be
-	// a right output itself.
-	FreeAnswers bool
-
-	// SameGaps also requires the same blanks between the words, where a line break
-	// counts as a space and blanks at the end of a line as nothing.
-	SameGaps bool
+	// AnswersMayFail means that an answer is only data for the Tools, which need not
+	// accept it as an output.
+	AnswersMayFail bool
+	Extra          *ExtraComparison
 }
 
 // A File is a file of a problem, on disk or embedded.
@@ -156,14 +180,14 @@ type Test struct {
 
 	Answer *File // nil if the reference gives it
 
-	// Sums are what the problem says that the input and the answer must come to.
-	Sums Sums
+	// Checksums are what the problem says that the input and the answer must come to.
+	Checksums Checksums
 
 	Rules Rules
 }
 
-// Sums are SHA-256 digests in lower-case hex. An empty one asks nothing.
-type Sums struct {
+// Checksums are SHA-256 digests in lower-case hex. An empty one asks nothing.
+type Checksums struct {
 	File          string // that states them
 	Input, Answer string
 }
@@ -215,8 +239,8 @@ type Solution struct {
 	Permitted []string // every test must give one of these
 	Required  []string // some test must give one of these
 
-	Score        *[2]float64 // its score must be in this range
-	CreditPasses bool        // a partly right output counts as AC in the lists above
-	Optional     bool        // it is no fault if judge cannot tell how to build it
-	Timed        bool        // it has a say in a derived time limit
+	Score       *[2]float64 // its score must be in this range
+	PartialIsAC bool        // a partly right output counts as AC in the lists above
+	Optional    bool        // it is no fault if judge cannot tell how to build it
+	Timed       bool        // it has a say in a derived time limit
 }

@@ -15,17 +15,10 @@ const (
 	maxDepth = 6 // of folders below tests/; it also ends a loop of links
 )
 
-// AnswersItself reports whether a test can do without a stored answer.
-func (p *Problem) AnswersItself() bool {
-	return p.Reference != nil || p.Interactor != nil && !p.Checker.CompareLog
-}
-
-// ReferenceAdvice says how to give the problem a reference.
-func (p *Problem) ReferenceAdvice() string {
-	if p.Format != "" {
-		return "`judge export --format judge PROBLEM DIR` makes a copy whose " + ConfigFile + " can name one"
-	}
-	return `add reference = "FILE" to its ` + ConfigFile
+// NeedsStoredAnswers reports whether every test must come with its answer, because
+// answers are needed and there is no reference. No new input can be judged then.
+func (p *Problem) NeedsStoredAnswers() bool {
+	return p.Reference == nil && (p.Interactor == nil || p.Checker.CompareLog)
 }
 
 func (l *loader) tests() error {
@@ -56,7 +49,7 @@ func (l *loader) tests() error {
 
 func (f folder) checkAnswers(p *Problem, tests []Test) error {
 	for _, t := range tests {
-		if t.Input != nil && t.Answer == nil && !p.AnswersItself() {
+		if t.Input != nil && t.Answer == nil && p.NeedsStoredAnswers() {
 			return fmt.Errorf(`%s has no answer; add %s, or reference = "FILE" at the top of %s`,
 				f.show(t.Input.Path), f.show(path.Join(testsDir, t.Name+".ans")), ConfigFile)
 		}

@@ -1,12 +1,17 @@
-// Package result is the result of grading many submissions: the document that
-// `grade` makes, that `report` reads back, and that every format renders.
+// Package result is what grading produces: a [Case] for one test, a [Result] for one
+// program and a [Batch] for many submissions. Every report is rendered from these,
+// and `judge report` reads them back.
 //
-// It is plain data that survives a trip through JSON. Names and messages are
-// users' text, which each format must escape.
+// They are plain data, whose JSON is schema 1. Names and messages are users' text,
+// which each report must escape.
 package result
 
 import (
+	"path/filepath"
 	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // A Batch holds the results of one class, or of one shard of it.
@@ -46,6 +51,23 @@ type Submission struct {
 	// Message says why there is no result, for a JE that no test caused, such as a
 	// missing compiler. Cases is then empty.
 	Message string `json:"message,omitempty"`
+}
+
+// NewSubmission returns a redacted copy of r as a submission.
+func NewSubmission(r *Result, path, author string) Submission {
+	s := Submission{Result: *r, Path: path, Author: author, Cached: r.Cached}
+	s.Cases, s.Result.Cached = slices.Clone(r.Cases), false
+	s.Redact()
+	return s
+}
+
+// Single returns the batch of one run, whose author is named after the file at path.
+func Single(r *Result, path string) *Batch {
+	name := filepath.Base(path)
+	author := norm.NFC.String(strings.TrimSuffix(name, filepath.Ext(name)))
+	b := New()
+	b.Submissions = []Submission{NewSubmission(r, filepath.ToSlash(filepath.Clean(path)), author)}
+	return b
 }
 
 // Skipped is a file or folder that was skipped.

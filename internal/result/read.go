@@ -154,7 +154,7 @@ func (in reader) accept(s *Submission) error {
 		return fmt.Errorf("damaged: %s has the verdict %q", s.Path, s.Verdict)
 	}
 	s.Author = cmp.Or(s.Author, s.Path) // or the nameless would share a row of the gradebook
-	Redact(&s.Result)
+	s.Redact()
 	s.Cases = slices.Clone(s.Cases) // without the room that decoding left over
 	for i := range s.Cases {
 		c := &s.Cases[i]

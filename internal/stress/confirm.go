@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/grade/testcase"
 	"github.com/judge/judge/internal/result"
 )
 
@@ -20,9 +21,9 @@ const (
 
 // tryGiven judges the user's input. The user has seen it fail, so one pass is not believed.
 func (s *session) tryGiven(ctx context.Context) *finding {
-	o, input := origin{given: s.From, group: s.From.Group}, s.From.Input
+	o := origin{given: s.From, group: s.From.Group}
 	for start, passes := time.Now(), 0; passes < repeats && time.Since(start) < repeatTime; passes++ {
-		if f := s.judge(ctx, o, input); f != nil {
+		if f := s.judge(ctx, o, testcase.Case{Input: s.From.Input}); f != nil {
 			f.passes = passes
 			return f
 		}
@@ -63,7 +64,7 @@ func (s *session) settle(ctx context.Context, first *finding) *finding {
 
 	p, limit := s.suite.Problem, max(shrinkTime, s.Budget)
 	switch {
-	case !p.AnswersItself():
+	case p.NeedsStoredAnswers():
 		s.note("The input was not shrunk, because there is no reference to answer another.")
 		return first
 	case len(p.Validators) == 0:
@@ -91,19 +92,19 @@ func (s *session) flaky(f *finding, before, then string) {
 // the real limits, or first itself.
 func (s *session) smallestSure(ctx context.Context, first *finding, trail []candidate) *finding {
 	for _, c := range slices.Backward(trail) {
-		if size := int64(len(c.text)); first.outcome.Verdict == result.TLE && size > smallSize && 2*size > first.input.Size() {
+		if size := int64(len(c.text)); first.outcome.Verdict == result.TLE && size > smallSize && 2*size > first.tc.Input.Size() {
 			break // not worth a time limit, and likely to lie close to it
 		}
-		f := &finding{origin: c.origin, input: first.input.Edited(c.text)}
+		f := &finding{origin: c.origin}
 		var err error
-		if f.answer, err = s.suite.Solve(ctx, f.input); err != nil {
+		if f.tc, err = s.suite.Solve(ctx, first.tc.WithInput(c.text)); err != nil {
 			continue
 		}
 		again, _ := s.repeat(ctx, first, f)
 		switch {
 		case first.alike(again.outcome):
 			if s.result.Shrunk = len(s.suite.Problem.Validators) > 0; !s.result.Shrunk { // no edit, but another generated input
-				s.result.Source, s.result.OriginalBytes = c.origin.String(), f.input.Size()
+				s.result.Source, s.result.OriginalBytes = c.origin.String(), f.tc.Input.Size()
 			}
 			return again
 		case first.outcome.Verdict == result.TLE:
@@ -120,7 +121,7 @@ func (s *session) smallestSure(ctx context.Context, first *finding, trail []cand
 // returns the last run, and how many there were.
 func (s *session) repeat(ctx context.Context, first, f *finding) (last *finding, runs int) {
 	for start := time.Now(); ; {
-		last = s.run(ctx, f.origin, f.input, f.answer)
+		last = s.run(ctx, f.origin, f.tc)
 		limit := shortRepeatTime
 		if s.unhurried() {
 			limit = repeatTime

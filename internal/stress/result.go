@@ -2,10 +2,9 @@ package stress
 
 import (
 	"context"
-	"io"
 
 	"github.com/judge/judge/internal/base/display"
-	"github.com/judge/judge/internal/grade/suite"
+	"github.com/judge/judge/internal/grade/testcase"
 	"github.com/judge/judge/internal/result"
 )
 
@@ -42,35 +41,41 @@ type Result struct {
 	CompileOutput string   `json:"compile_output,omitempty"`
 	Saved         string   `json:"saved,omitempty"` // the test that holds the input; the caller sets it
 
-	Case   *result.Case `json:"-"` // the failure or the JE, for display
-	Data   suite.Data   `json:"-"` // all of the input
-	Shrunk bool         `json:"-"` // it is no longer the input of Source, though it may be as long
+	Case   *result.Case  `json:"-"` // the failure or the JE, for display
+	Data   testcase.Data `json:"-"` // all of the input
+	Shrunk bool          `json:"-"` // it is no longer the input of Source, though it may be as long
 }
 
-// show puts f in the result.
-func (s *session) show(ctx context.Context, f *finding) {
+// Redact drops the input and all that may quote it, if the input comes from a hidden group.
+func (r *Result) Redact() {
+	if r.Case == nil || !r.Case.Hidden {
+		return
+	}
+	r.Case.Redact()
+	r.Message, r.Input, r.Expected, r.Got, r.InputPath, r.Cut = "", "", "", "", "", false
+	if r.Flaky {
+		r.Notes = nil // they quote how a run ended
+	}
+	r.Notes = append(r.Notes, "The input comes from a hidden group, so it is not shown.")
+}
+
+// show puts f, which shrinking made of first, in the result.
+func (s *session) show(ctx context.Context, first, f *finding) {
 	r, c := s.result, f.outcome
+	c.Hidden = s.hidden(first.origin) || s.hidden(f.origin)
 	ctx = context.WithoutCancel(ctx) // only files are left to read
 	r.Found, r.Verdict, r.Message = c.Verdict != result.JE, c.Verdict, c.Message
-	r.Case, r.Data, r.Bytes = &c, f.input, f.input.Size()
-	r.Input, r.Expected = beginning(ctx, f.input), beginning(ctx, f.answer)
+	r.Case, r.Data, r.Bytes = &c, f.tc.Input, f.tc.Input.Size()
+	input, _ := f.tc.Input.Head(ctx, textBytes) // a failed read only shortens it
+	answer, _ := f.tc.Answer.Head(ctx, textBytes)
+	r.Input, r.Expected = string(input), string(answer)
 	r.Got = string(display.Head(f.output, textBytes))
-	r.Cut = max(f.input.Size(), f.answer.Size(), int64(len(f.output))) > textBytes
+	r.Cut = max(f.tc.Input.Size(), f.tc.Answer.Size(), int64(len(f.output))) > textBytes
 	if c.Failure == nil && r.Bytes > 0 {
 		c.Failure = &result.Failure{Input: result.Excerpt{Text: r.Input, Size: r.Bytes, After: r.Bytes - int64(len(r.Input))}}
 	}
 	if c.Failure != nil {
-		r.InputPath, _ = s.suite.Path(ctx, f.input) // the result stands without it
+		r.InputPath, _ = s.suite.Path(ctx, f.tc.Input) // the result stands without it
 		c.Failure.InputPath = r.InputPath
 	}
-}
-
-func beginning(ctx context.Context, d suite.Data) string {
-	r, release, err := d.Open(ctx)
-	if err != nil {
-		return ""
-	}
-	defer release()
-	text, _ := io.ReadAll(io.LimitReader(r, textBytes+4)) // a failed read only shortens it
-	return string(display.Head(text, textBytes))
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/grade/testcase"
 	"github.com/judge/judge/internal/result"
 )
 
@@ -149,7 +150,7 @@ func (x *search) do(ctx context.Context, j *job) *finding {
 		digest, err = input.Digest()
 	}
 	if err != nil {
-		return fault(o, input, err)
+		return fault(o, testcase.Case{Input: input}, err)
 	}
 	key := o.group + "/" + digest
 	x.mu.Lock()
@@ -159,7 +160,7 @@ func (x *search) do(ctx context.Context, j *job) *finding {
 	if known {
 		return nil
 	}
-	f := x.judge(ctx, o, input)
+	f := x.judge(ctx, o, testcase.Case{Input: input})
 	if f == nil {
 		x.pass(func() {
 			if x.passed[key] {

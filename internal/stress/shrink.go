@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"sync"
 	"time"
@@ -11,7 +12,7 @@ import (
 	"github.com/judge/judge/internal/base/display"
 	"github.com/judge/judge/internal/base/units"
 	"github.com/judge/judge/internal/grade"
-	"github.com/judge/judge/internal/grade/suite"
+	"github.com/judge/judge/internal/grade/testcase"
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/result"
 	"github.com/judge/judge/internal/stress/replay"
@@ -60,12 +61,12 @@ type shrinker struct {
 func (s *session) shrink(parent context.Context, first *finding, limit time.Duration) []candidate {
 	ctx, cancel := context.WithTimeout(parent, limit)
 	defer cancel()
-	if first.input.Size() > largest {
+	if first.tc.Input.Size() > largest {
 		s.note("The input was not shrunk, because it is over %s.", units.Size(largest))
 		return nil
 	}
 	var text bytes.Buffer
-	if first.input.Copy(ctx, &text) != nil {
+	if first.tc.Input.Copy(ctx, &text) != nil {
 		return nil
 	}
 	k := &shrinker{session: s, first: first, short: s.limits, best: candidate{text.Bytes(), first.origin}, least: text.Len()}
@@ -105,7 +106,7 @@ func (k *shrinker) setLimits(ctx context.Context) {
 	if k.first.outcome.Verdict == result.TLE {
 		probe, cancel := context.WithTimeout(ctx, 300*time.Millisecond)
 		defer cancel()
-		c, _ := grade.Test(probe, k.suite, k.prog, k.limits, suite.Data{}, suite.Data{}) // no case, if it hangs
+		c, _ := grade.Test(probe, k.suite, k.prog, k.limits, testcase.Case{}) // no case, if it hangs
 		cpu, took = c.CPU.Duration(), took-wall
 	}
 	k.short.Time = min(k.limits.Time, max(leastTime, 4*cpu))
@@ -139,7 +140,7 @@ func (k *shrinker) try(ctx context.Context, o origin, text []byte) shrink.Outcom
 	if outcome, ok := k.outcomes.Load(key); ok {
 		return outcome.(shrink.Outcome)
 	}
-	outcome := k.attempt(ctx, o, k.first.input.Edited(text))
+	outcome := k.attempt(ctx, o, k.first.tc.WithInput(text))
 	if ctx.Err() != nil {
 		return shrink.Passes
 	}
@@ -155,17 +156,20 @@ func (k *shrinker) try(ctx context.Context, o origin, text []byte) shrink.Outcom
 	return outcome
 }
 
-func (k *shrinker) attempt(ctx context.Context, o origin, input suite.Data) shrink.Outcome {
+func (k *shrinker) attempt(ctx context.Context, o origin, tc testcase.Case) shrink.Outcome {
 	own, cancel := context.WithTimeout(ctx, k.patience)
 	defer cancel()
-	if reason, err := k.suite.Validate(own, input, o.group); reason != "" || err != nil {
+	if reason, err := k.suite.Validate(own, tc, o.group); reason != "" || err != nil {
 		return shrink.Invalid
 	}
-	answer, err := k.suite.Solve(own, input)
+	tc, err := k.suite.Solve(own, tc)
 	if err != nil {
 		if own.Err() == nil {
 			k.warning.Do(func() {
-				path, _ := k.suite.Path(ctx, input)
+				path, _ := k.suite.Path(ctx, tc.Input)
+				if k.hidden(o) || k.hidden(k.first.origin) { // a warning cannot be redacted later, and err may quote the input
+					err = errors.New("the reference failed on it")
+				}
 				k.Warn(fmt.Sprintf("shrinking skipped a valid input, %s, because %v", display.ShellQuote(path), err))
 			})
 		}
@@ -179,7 +183,7 @@ func (k *shrinker) attempt(ctx context.Context, o origin, input suite.Data) shri
 	running, cancel := context.WithTimeout(ctx, wait)
 	defer cancel()
 	k.runs.Add(1)
-	c, err := grade.Test(running, k.suite, k.prog, k.short, input, answer)
+	c, err := grade.Test(running, k.suite, k.prog, k.short, tc)
 	if err == nil && k.first.alike(c) || err != nil && slow && running.Err() != nil {
 		return shrink.Fails
 	}

@@ -69,7 +69,7 @@ func (s *session) sources() []*source {
 		all = append(all, &source{step: min(testStep, testsSpan/float64(n))})
 	}
 	switch {
-	case !p.AnswersItself():
+	case p.NeedsStoredAnswers():
 		s.note("The problem has no reference, so only its stored tests were tried.")
 		return all
 	case len(p.Generators) == 0:

@@ -13,6 +13,7 @@ import (
 
 	"github.com/judge/judge/internal/grade"
 	"github.com/judge/judge/internal/grade/suite"
+	"github.com/judge/judge/internal/grade/testcase"
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/program"
 	"github.com/judge/judge/internal/result"
@@ -49,7 +50,7 @@ type Options struct {
 // A Given is an input from the user, which the validator has accepted for Group.
 type Given struct {
 	Name, Group string
-	Input       suite.Data
+	Input       testcase.Data
 }
 
 // A session is the state of one call.
@@ -87,8 +88,8 @@ func newSession(s *suite.Suite, prog *program.Program, o Options) *session {
 // Check reports a problem that offers nothing to try, with or without a given input.
 func Check(s *suite.Suite, given bool) error {
 	p := s.Problem
-	if !p.AnswersItself() && (given || len(p.Tests) == 0) {
-		return fmt.Errorf("problem %q has no reference to answer a new input; %s", p.ID, p.ReferenceAdvice())
+	if p.NeedsStoredAnswers() && (given || len(p.Tests) == 0) {
+		return fmt.Errorf("problem %q has no reference to answer a new input; %s", p.ID, p.Advice.AddReference)
 	}
 	if given || len(p.Tests) == 0 && len(p.Generators) > 0 {
 		return nil
@@ -120,12 +121,13 @@ func Run(ctx context.Context, tests *suite.Suite, prog *program.Program, o Optio
 		f = nil
 	}
 	if f != nil {
-		r.OriginalBytes, r.Source = f.input.Size(), f.origin.String()
+		r.OriginalBytes, r.Source = f.tc.Input.Size(), f.origin.String()
+		first := f
 		f = s.settle(ctx, f)
 		if f.outcome.Verdict != result.JE {
-			grade.Transcribe(ctx, tests, prog, s.limits, f.input, f.answer, &f.outcome)
+			grade.AddDialogue(ctx, tests, prog, s.limits, f.tc, &f.outcome)
 		}
-		s.show(ctx, f)
+		s.show(ctx, first, f)
 	}
 	r.Runs, r.Interrupted = s.runs.Load(), ctx.Err() != nil
 	return r, nil
@@ -135,29 +137,9 @@ func Run(ctx context.Context, tests *suite.Suite, prog *program.Program, o Optio
 // A fault in one of the problem's is reported when it is first needed.
 func (s *session) build(ctx context.Context) error {
 	s.Progress("building " + s.prog.Name())
-	p := s.suite.Problem
-	specs := slices.Clone(p.Validators)
-	if p.Reference != nil {
-		specs = append(specs, *p.Reference)
-	}
-	for _, g := range p.Generators {
-		if !slices.ContainsFunc(specs, func(spec program.Spec) bool { return spec.Name == g.Program.Name }) {
-			specs = append(specs, g.Program)
-		}
-	}
-	var building sync.WaitGroup
-	defer building.Wait()
-	building.Go(func() { _ = s.suite.BuildTools(ctx) })
-	slots := make(chan struct{}, s.jobs)
-	for _, spec := range specs {
-		building.Go(func() {
-			slots <- struct{}{}
-			defer func() { <-slots }()
-			if prog, err := s.suite.Builder.Open(spec); err == nil {
-				_ = prog.Build(ctx)
-			}
-		})
-	}
+	var builds sync.WaitGroup
+	defer builds.Wait()
+	builds.Go(func() { s.suite.Prebuild(ctx, s.jobs) })
 	return s.prog.Build(ctx)
 }
 
@@ -165,27 +147,27 @@ func (s *session) build(ctx context.Context) error {
 // It returns nil unless that is a WA or an RE, and a smaller input fails alike.
 func Smaller(ctx context.Context, tests *suite.Suite, prog *program.Program, o grade.Options, run *result.Result) *Result {
 	c, p := run.FirstFailure(), tests.Problem
-	if c == nil || c.Failure == nil || c.Verdict != result.WA && c.Verdict != result.RE || !p.AnswersItself() || len(p.Validators) == 0 {
+	if c == nil || c.Failure == nil || c.Verdict != result.WA && c.Verdict != result.RE || p.NeedsStoredAnswers() || len(p.Validators) == 0 {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, quickTime)
 	defer cancel()
 	s := newSession(tests, prog, Options{Grade: o, Seed: 1})
 	t := &p.Tests[slices.IndexFunc(p.Tests, func(t problem.Test) bool { return t.Name == c.Name })]
-	input, err := tests.Input(ctx, *t)
+	tc, err := tests.Input(ctx, *t)
 	if err != nil {
 		return nil
 	}
-	first := &finding{origin: testOrigin(t), input: input, outcome: *c, took: c.Wall.Duration()}
+	first := &finding{origin: testOrigin(t), tc: tc, outcome: *c, took: c.Wall.Duration()}
 	spare := min(max(8*first.took, quickTime/5), quickTime/2) // for confirming
 	trail := s.shrink(ctx, first, quickTime-spare)
 	f := s.smallestSure(ctx, first, trail)
-	if f.input.Size() >= input.Size() {
+	if f.tc.Input.Size() >= tc.Input.Size() {
 		return nil
 	}
-	grade.Transcribe(ctx, tests, prog, s.limits, f.input, f.answer, &f.outcome)
-	s.show(ctx, f)
-	s.result.OriginalBytes = input.Size()
+	grade.AddDialogue(ctx, tests, prog, s.limits, f.tc, &f.outcome)
+	s.show(ctx, first, f)
+	s.result.OriginalBytes = tc.Input.Size()
 	return s.result
 }
 

@@ -15,8 +15,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/judge/judge/internal/grade/kind"
 	"github.com/judge/judge/internal/grade/suite"
-	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/grade/testcase"
 )
 
 // An Input is a candidate for a test.
@@ -68,8 +69,25 @@ type Outcome struct {
 
 // A Result has an Outcome for each input, in order.
 type Result struct {
-	Tests    []Outcome
-	Warnings []string
+	Added    int       `json:"added"`
+	Problem  string    `json:"problem"`
+	Tests    []Outcome `json:"tests"`
+	Total    int       `json:"-"` // the problem's tests, with those added
+	Warnings []string  `json:"-"`
+
+	hidden bool // the tests are for a hidden group
+}
+
+// Redact drops the reasons for refusing tests of a hidden group, which may quote them.
+func (r *Result) Redact() {
+	for i := range r.Tests {
+		if t := &r.Tests[i]; r.hidden {
+			t.Brute, _, _ = strings.Cut(t.Brute, ": ")
+			if t.Status == Refused {
+				t.Reason = "the reason is not shown, because the group is hidden"
+			}
+		}
+	}
 }
 
 // Count returns how many inputs have the status.
@@ -96,12 +114,16 @@ type candidate struct {
 	given  []byte // the user's answer
 	raw    []byte // decoded but not tidied
 	input  []byte
-	answer *suite.Data // nil if there is none yet, or none to store
-	twin   *candidate  // an earlier one with the same input
+	answer *testcase.Data // nil if there is none yet, or none to store
+	twin   *candidate     // an earlier one with the same input
 
 	// The stored answer of a test with the same input, and that test's name.
-	stored   *suite.Data
+	stored   *testcase.Data
 	storedIn string
+}
+
+func (c *candidate) testCase(answer testcase.Data) testcase.Case {
+	return testcase.Case{Input: testcase.Bytes(c.input), Answer: answer}
 }
 
 func (c *candidate) refuse(format string, args ...any) {
@@ -116,10 +138,10 @@ func Tests(ctx context.Context, s *suite.Suite, inputs []Input, o Options) (*Res
 	if err := o.Check(p); err != nil {
 		return nil, err
 	}
-	r := &Result{Tests: make([]Outcome, len(inputs))}
+	r := &Result{Problem: p.ID, Tests: make([]Outcome, len(inputs)), hidden: p.Group(o.Group).Hidden}
 	all := make([]*candidate, len(inputs))
 	for i, in := range inputs {
-		if in.Answer == nil && !p.AnswersItself() {
+		if in.Answer == nil && p.NeedsStoredAnswers() {
 			return nil, usageErrorf("problem %q has no reference to answer %s; give the answer with --answer FILE, or as NAME.ans beside NAME.in in a folder", p.ID, in.Source)
 		}
 		r.Tests[i] = Outcome{Source: in.Source, Status: Withheld}
@@ -131,7 +153,7 @@ func Tests(ctx context.Context, s *suite.Suite, inputs []Input, o Options) (*Res
 		r.Warnings, err = markDuplicates(ctx, s, all, o.Group)
 	}
 	if err == nil {
-		err = each(ctx, all, newExaminer(s).examine)
+		err = each(ctx, all, (&examiner{s}).examine)
 	}
 	if err == nil {
 		err = each(ctx, all, func(ctx context.Context, c *candidate) error { return checkRepeat(ctx, s, c) })
@@ -147,17 +169,20 @@ func Tests(ctx context.Context, s *suite.Suite, inputs []Input, o Options) (*Res
 			c.Name = cmp.Or(c.twin.Name, c.twin.Source)
 		}
 	}
-	r.Warnings = append(r.Warnings, doubts(p, all, o.Group)...)
+	r.Warnings = append(r.Warnings, doubts(s, all, o.Group)...)
+	r.Added = r.Count(Added)
+	r.Total = len(p.Tests) + r.Added
 	return r, nil
 }
 
 // doubts names what was added as asked, but is more often a slip than meant.
-func doubts(p *problem.Problem, all []*candidate, group string) (warnings []string) {
+func doubts(s *suite.Suite, all []*candidate, group string) (warnings []string) {
+	p := s.Problem
 	added := slices.DeleteFunc(slices.Clone(all), func(c *candidate) bool { return c.Status != Added })
 	if groups := Groups(p); len(added) > 0 && group != "" && !slices.Contains(groups, group) {
 		warnings = append(warnings, fmt.Sprintf("group %q is new; the problem had only: %s", group, strings.Join(groups, ", ")))
 	}
-	if p.Reference == nil || p.Interactor != nil || len(p.Checker.Tools) > 0 { // a checker may need no answers
+	if p.Reference == nil || s.Kind.Output() != kind.ProgramOutput || len(p.Checker.Tools) > 0 { // a checker may need no answers
 		return warnings
 	}
 	for _, c := range added {

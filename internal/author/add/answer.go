@@ -3,18 +3,17 @@ package add
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/judge/judge/checker"
 	"github.com/judge/judge/internal/base/display"
 	"github.com/judge/judge/internal/base/textfile"
 	"github.com/judge/judge/internal/grade"
+	"github.com/judge/judge/internal/grade/kind"
 	"github.com/judge/judge/internal/grade/suite"
-	"github.com/judge/judge/internal/program"
+	"github.com/judge/judge/internal/grade/testcase"
 	"github.com/judge/judge/internal/result"
 )
 
@@ -22,33 +21,24 @@ const (
 	// bruteTime is how long a second opinion is worth waiting for.
 	bruteTime = time.Second
 
-	// What a refusal shows of an answer, or of a compiler's output.
+	// What a refusal shows of an answer.
 	shownBytes   = 2048
 	shownLines   = 8
 	shownColumns = 100
 )
 
 // An examiner makes sure of a candidate's answer.
-type examiner struct {
-	suite            *suite.Suite
-	reference, brute func() (*program.Program, error)
-}
-
-func newExaminer(s *suite.Suite) *examiner {
-	open := func(spec *program.Spec) func() (*program.Program, error) {
-		return sync.OnceValues(func() (*program.Program, error) { return s.Builder.Open(*spec) })
-	}
-	return &examiner{s, open(s.Problem.Reference), open(s.Problem.Brute)}
-}
+type examiner struct{ suite *suite.Suite }
 
 func (e *examiner) examine(ctx context.Context, c *candidate) error {
 	p := e.suite.Problem
 	if c.given != nil {
 		c.given, _ = decode(c.given)
 	}
+	ownOutput := e.suite.Kind.Output() == kind.ProgramOutput
 	var err error
 	switch {
-	case p.Interactor != nil && (!p.ChecksLog() || p.Reference == nil):
+	case !ownOutput && !e.suite.Solves():
 		return e.converse(ctx, c)
 	case p.Reference == nil:
 		err = e.adopt(ctx, c)
@@ -56,7 +46,7 @@ func (e *examiner) examine(ctx context.Context, c *candidate) error {
 		err = e.compare(ctx, c)
 	}
 	// A brute force may ask more than an interactor allows, so there it has no say.
-	if err == nil && c.Status == Withheld && p.Brute != nil && p.Interactor == nil {
+	if err == nil && c.Status == Withheld && p.Brute != nil && ownOutput {
 		err = e.crossCheck(ctx, c)
 	}
 	// A stored CRLF is read back as LF, which an exact checker would hold against
@@ -72,9 +62,8 @@ func (e *examiner) examine(ctx context.Context, c *candidate) error {
 // compare sets the user's answer, if any, against the reference's, which is the
 // one that is stored.
 func (e *examiner) compare(ctx context.Context, c *candidate) error {
-	input := suite.Bytes(c.input)
 	if len(e.suite.Problem.Checker.Tools) > 0 {
-		own, err := grade.Check(ctx, e.suite, input, *c.answer, *c.answer)
+		own, err := grade.Check(ctx, e.suite, c.testCase(*c.answer), *c.answer)
 		if err != nil {
 			return err
 		}
@@ -89,11 +78,10 @@ func (e *examiner) compare(ctx context.Context, c *candidate) error {
 }
 
 // checkGiven refuses c unless its given answer passes, as it is or tidied.
-func checkGiven(ctx context.Context, s *suite.Suite, c *candidate, whose string, answer suite.Data) error {
-	input := suite.Bytes(c.input)
-	got, err := grade.Check(ctx, s, input, answer, suite.Bytes(c.given))
+func checkGiven(ctx context.Context, s *suite.Suite, c *candidate, whose string, answer testcase.Data) error {
+	got, err := grade.Check(ctx, s, c.testCase(answer), testcase.Bytes(c.given))
 	if tidied := tidy(c.given, blank); err == nil && got.Verdict != result.AC && !bytes.Equal(tidied, c.given) {
-		got, err = grade.Check(ctx, s, input, answer, suite.Bytes(tidied))
+		got, err = grade.Check(ctx, s, c.testCase(answer), testcase.Bytes(tidied))
 	}
 	if err == nil && got.Verdict != result.AC {
 		c.refuse("the checker rejects the given answer against %s: %s%s%s", whose, got.Message,
@@ -107,7 +95,7 @@ func checkGiven(ctx context.Context, s *suite.Suite, c *candidate, whose string,
 // repeats. A reference, if there is one, has settled that already.
 func checkRepeat(ctx context.Context, s *suite.Suite, c *candidate) error {
 	switch {
-	case s.Problem.Reference != nil || s.Problem.Interactor != nil:
+	case s.Problem.Reference != nil || s.Kind.Output() != kind.ProgramOutput:
 	case c.stored != nil:
 		return checkGiven(ctx, s, c, "test "+c.storedIn+"'s", *c.stored)
 	case c.twin != nil && c.twin.answer != nil:
@@ -129,9 +117,9 @@ func (e *examiner) adopt(ctx context.Context, c *candidate) error {
 	default:
 		text = tidy(text, blank)
 	}
-	answer := suite.Bytes(text)
+	answer := testcase.Bytes(text)
 	c.answer = &answer
-	got, err := grade.Check(ctx, e.suite, suite.Bytes(c.input), answer, answer)
+	got, err := grade.Check(ctx, e.suite, c.testCase(answer), answer)
 	if err == nil && got.Verdict != result.AC {
 		c.refuse("the checker rejects the given answer: %s", got.Message)
 	}
@@ -141,25 +129,26 @@ func (e *examiner) adopt(ctx context.Context, c *candidate) error {
 // converse has the reference of an interactive problem talk to the interactor.
 // With no checker behind that, an answer is only its data, so none is made up.
 func (e *examiner) converse(ctx context.Context, c *candidate) error {
-	p, answer := e.suite.Problem, suite.Bytes(c.given)
+	p, answer := e.suite.Problem, testcase.Bytes(c.given)
 	if c.given != nil {
 		c.answer = &answer
 	}
 	if p.Reference == nil {
 		return nil
 	}
-	reference, err := build(ctx, "reference", e.reference)
+	reference, err := e.suite.Build(ctx, "reference", p.Reference)
 	if err != nil {
 		return err
 	}
 	limits := p.LimitsFor(reference.Language())
 	limits.Time *= 10 // a slow reference is still right
-	got, err := grade.Test(ctx, e.suite, reference, limits, suite.Bytes(c.input), answer)
+	got, err := grade.Test(ctx, e.suite, reference, limits, c.testCase(answer))
 	switch {
 	case err != nil, got.Verdict == result.AC:
 		return err
 	case got.Verdict == result.WA:
-		c.refuse("the interactor rejects the reference on this input: %s", got.Message)
+		role, _ := e.suite.Kind.Tool()
+		c.refuse("the %s rejects the reference on this input: %s", role, got.Message)
 		return nil
 	}
 	return fmt.Errorf("the reference %s failed on this input: %s", reference.Name(), got.Message)
@@ -167,14 +156,14 @@ func (e *examiner) converse(ctx context.Context, c *candidate) error {
 
 // crossCheck asks the brute force, which may give up on a large input in any way.
 func (e *examiner) crossCheck(ctx context.Context, c *candidate) error {
-	brute, err := build(ctx, "brute force", e.brute)
+	brute, err := e.suite.Build(ctx, "brute force", e.suite.Problem.Brute)
 	if err != nil {
 		return err
 	}
 	p := e.suite.Problem
 	limits := p.Limits
 	limits.Time = bruteTime
-	got, err := grade.Test(ctx, e.suite, brute, limits, suite.Bytes(c.input), *c.answer)
+	got, err := grade.Test(ctx, e.suite, brute, limits, c.testCase(*c.answer))
 	switch {
 	case err != nil:
 		return err
@@ -193,20 +182,6 @@ func (e *examiner) crossCheck(ctx context.Context, c *candidate) error {
 		}
 	}
 	return nil
-}
-
-func build(ctx context.Context, role string, open func() (*program.Program, error)) (*program.Program, error) {
-	prog, err := open()
-	if err == nil {
-		err = prog.Build(ctx)
-	}
-	if compile, ok := errors.AsType[*program.CompileError](err); ok {
-		return nil, fmt.Errorf("the %s %s does not compile:\n%s", role, prog.Name(), display.Head([]byte(compile.Output), shownBytes))
-	}
-	if err != nil {
-		return nil, fmt.Errorf("the %s: %w", role, err)
-	}
-	return prog, nil
 }
 
 // show returns lines for a refusal: a title, and below it text, which is part of

@@ -9,6 +9,7 @@ import (
 
 	"github.com/judge/judge/checker"
 	"github.com/judge/judge/internal/grade/suite"
+	"github.com/judge/judge/internal/grade/testcase"
 	"github.com/judge/judge/internal/problem"
 )
 
@@ -34,8 +35,8 @@ func newCleaner(ctx context.Context, s *suite.Suite, group string) *cleaner {
 				continue
 			}
 			// An unreadable test is reported by the search for duplicates.
-			if input, err := s.Input(ctx, t); err == nil {
-				text := start(ctx, input, habitBytes)
+			if tc, err := s.Input(ctx, t); err == nil {
+				text := start(ctx, tc.Input, habitBytes)
 				h.foreign = h.foreign || foreign(text)
 				h.trailingBlanks = h.trailingBlanks || bytes.Contains(text, []byte(" \n"))
 			}
@@ -48,7 +49,7 @@ func newCleaner(ctx context.Context, s *suite.Suite, group string) *cleaner {
 type form struct {
 	text   []byte
 	reason func() (string, error) // why it is invalid, or ""
-	answer func() (suite.Data, error)
+	answer func() (testcase.Data, error)
 }
 
 // A cleaning is the work on one input. It runs no program twice on one form.
@@ -58,12 +59,15 @@ type cleaning struct {
 }
 
 func (cl *cleaning) form(ctx context.Context, text []byte) *form {
-	sum, input := sha256.Sum256(text), suite.Bytes(text)
+	sum, tc := sha256.Sum256(text), testcase.Case{Input: testcase.Bytes(text)}
 	if cl.forms[sum] == nil {
 		cl.forms[sum] = &form{
 			text:   text,
-			reason: sync.OnceValues(func() (string, error) { return cl.suite.Validate(ctx, input, cl.group) }),
-			answer: sync.OnceValues(func() (suite.Data, error) { return cl.suite.Solve(ctx, input) }),
+			reason: sync.OnceValues(func() (string, error) { return cl.suite.Validate(ctx, tc, cl.group) }),
+			answer: sync.OnceValues(func() (testcase.Data, error) {
+				solved, err := cl.suite.Solve(ctx, tc)
+				return solved.Answer, err
+			}),
 		}
 	}
 	return cl.forms[sum]
@@ -93,8 +97,8 @@ func (cr *cleaner) clean(ctx context.Context, c *candidate) error {
 		return nil
 	}
 	c.input, c.Cleaned, c.Kept = best.text, append(c.Cleaned, best.cleaned...), best.kept
-	if solvable(p) {
-		c.answer = new(suite.Data)
+	if cr.suite.Solves() {
+		c.answer = new(testcase.Data)
 		*c.answer, err = best.answer()
 	}
 	return err
@@ -166,16 +170,16 @@ func (cl *cleaning) matters(ctx context.Context, f flaw, now, next *form) (bool,
 		if p.Checker.Compare.Kind != checker.Exact {
 			return false, nil
 		}
-		echoed := solvable(p) && echoes(ctx, now, func(answer []byte) bool { return !bytes.Equal(answer, f.fix(answer)) })
+		echoed := cl.suite.Solves() && echoes(ctx, now, func(answer []byte) bool { return !bytes.Equal(answer, f.fix(answer)) })
 		return echoed && differ(ctx, p, now, next), nil
 	case invisible:
 		unicodeText := foreign(tidy(now.text, invisible)) || cl.habits().foreign
-		if !solvable(p) {
+		if !cl.suite.Solves() {
 			return unicodeText, nil
 		}
 		return (unicodeText || !comparesWords(p) && echoes(ctx, now, foreign)) && differ(ctx, p, now, next), nil
 	}
-	if !solvable(p) {
+	if !cl.suite.Solves() {
 		return !numeric(now.text) || !comparesWords(p) && len(p.Checker.Tools) == 0, nil
 	}
 	// Where valid tests have trailing blanks, they are a trap that the setter means.
@@ -208,11 +212,6 @@ func differ(ctx context.Context, p *problem.Problem, now, next *form) bool {
 	return diff != nil || err != nil
 }
 
-// solvable reports whether the reference gives an answer to an input.
-func solvable(p *problem.Problem) bool {
-	return p.Reference != nil && (p.Interactor == nil || p.ChecksLog())
-}
-
 // comparesWords reports whether spacing in an answer is known not to count.
 func comparesWords(p *problem.Problem) bool {
 	kind := p.Checker.Compare.Kind
@@ -220,7 +219,7 @@ func comparesWords(p *problem.Problem) bool {
 }
 
 // start returns up to n bytes of d: as many as can be read.
-func start(ctx context.Context, d suite.Data, n int64) []byte {
+func start(ctx context.Context, d testcase.Data, n int64) []byte {
 	r, release, err := d.Open(ctx)
 	if err != nil {
 		return nil

@@ -10,6 +10,7 @@ import (
 
 	"github.com/judge/judge/internal/base/display"
 	"github.com/judge/judge/internal/grade/suite"
+	"github.com/judge/judge/internal/grade/testcase"
 	"github.com/judge/judge/internal/problem"
 )
 
@@ -46,11 +47,11 @@ func markDuplicates(ctx context.Context, s *suite.Suite, all []*candidate, group
 				c.Status, c.Name = Duplicate, t.Name
 			}
 			if t.Answer != nil {
-				_, answer, err := s.Load(ctx, t)
+				tc, err := s.Load(ctx, t)
 				if err != nil {
 					return nil, err
 				}
-				c.stored, c.storedIn = &answer, t.Name
+				c.stored, c.storedIn = &tc.Answer, t.Name
 			}
 		}
 	}
@@ -88,9 +89,9 @@ func survey(ctx context.Context, s *suite.Suite, tests []problem.Test, sizes map
 					passed.Add(1)
 					continue
 				}
-				input, err := s.Input(ctx, tests[i])
-				if err == nil && sizes[input.Size()] {
-					digests[i], err = input.Digest()
+				tc, err := s.Input(ctx, tests[i])
+				if err == nil && sizes[tc.Input.Size()] {
+					digests[i], err = tc.Input.Digest()
 				}
 				if err != nil {
 					failure.CompareAndSwap(nil, &err)
@@ -113,6 +114,6 @@ func survey(ctx context.Context, s *suite.Suite, tests []problem.Test, sizes map
 }
 
 func digest(text []byte) string {
-	sum, _ := suite.Bytes(text).Digest() // only a file can fail
+	sum, _ := testcase.Bytes(text).Digest() // only a file can fail
 	return sum
 }

@@ -14,7 +14,7 @@ import (
 // Check returns a [CallError] if o does not suit p. [Tests] checks too; a caller
 // does it first to spare a user typing an input, or waiting for one, in vain.
 func (o Options) Check(p *problem.Problem) error {
-	if p.Format != "" {
+	if p.ReadOnly {
 		return usageErrorf("nothing is written into %q (%s); `judge export --format judge PROBLEM DIR` makes a copy that takes new tests", p.Dir, p.Format)
 	}
 	if o.Name != "" {

@@ -14,7 +14,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/judge/judge/internal/grade/suite"
+	"github.com/judge/judge/internal/grade/testcase"
 	"github.com/judge/judge/internal/problem"
 )
 
@@ -181,7 +181,7 @@ func (s *shelf) write(ctx context.Context, fresh []*candidate) error {
 		}
 	}()
 	mark := stagePrefix + rand.Text() + "-"
-	stage := func(target string, content suite.Data) error {
+	stage := func(target string, content testcase.Data) error {
 		hidden := path.Join(path.Dir(target), mark+path.Base(target))
 		f, err := s.OpenFile(hidden, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 		if err != nil {
@@ -196,7 +196,7 @@ func (s *shelf) write(ctx context.Context, fresh []*candidate) error {
 				return err
 			}
 		}
-		if err := stage(c.Name+".in", suite.Bytes(c.input)); err != nil {
+		if err := stage(c.Name+".in", testcase.Bytes(c.input)); err != nil {
 			return err
 		}
 	}

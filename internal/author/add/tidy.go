@@ -36,19 +36,19 @@ func decode(raw []byte) (text []byte, cleaned []string) {
 }
 
 // A kind of flaw decides what evidence it takes to leave the flaw in.
-type kind int
+type flawKind int
 
 const (
-	lineEnd   kind = iota // nearly always an accident
-	invisible             // an accident, unless the problem is about Unicode text
-	blank                 // may well be data
+	lineEnd   flawKind = iota // nearly always an accident
+	invisible                 // an accident, unless the problem is about Unicode text
+	blank                     // may well be data
 )
 
 // A flaw is something that a clean file does not have. fix never alters its argument.
 type flaw struct {
 	name string
-	kind kind
-	fix func([]byte) []byte
+	kind flawKind
+	fix  func([]byte) []byte
 }
 
 // flaws are in the order of fixing: the least likely to matter first.
@@ -65,7 +65,7 @@ var flaws = []flaw{
 }
 
 // tidy fixes every flaw of the kinds up to most.
-func tidy(text []byte, most kind) []byte {
+func tidy(text []byte, most flawKind) []byte {
 	for _, f := range flaws {
 		if f.kind <= most {
 			text = f.fix(text)

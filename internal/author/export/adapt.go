@@ -13,6 +13,7 @@ import (
 
 	"github.com/judge/judge/checker"
 	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/grade/kind"
 	"github.com/judge/judge/internal/problem"
 )
 
@@ -38,7 +39,7 @@ type step struct {
 	Protocol problem.Protocol `json:"protocol,omitempty"`
 	Command  []string         `json:"command"` // {here} is the adapter's folder
 	Args     []string         `json:"args,omitempty"`
-	MaxScore float64          `json:"max_score,omitempty"`
+	MaxScore float64          `json:"max_score,omitempty"` // the script knows problem.Unscored too
 }
 
 // wrap puts a program into the adapter's folder.
@@ -124,9 +125,6 @@ func (x *plan) outputValidator(dir string) error {
 			return err
 		}
 		s := step{Role: "checker", Protocol: tool.Protocol, Args: tool.Args, MaxScore: tool.MaxScore}
-		if tool.NoScore && tool.MaxScore == 0 {
-			s.MaxScore = -1 // the script then reads no score
-		}
 		if i == 0 && x.p.Interactor != nil {
 			s.Role = "interactor"
 		}
@@ -165,7 +163,7 @@ func (x *plan) mayScore(tool problem.Tool) bool {
 
 // comparison returns how a test's output is compared, or nil if programs decide alone.
 func (x *plan) comparison(t problem.Test) *checker.Checker {
-	if len(x.p.Checker.Tools) > 0 || x.p.Interactor != nil && !x.p.ChecksLog() {
+	if len(x.p.Checker.Tools) > 0 || x.s.Kind.Output() == kind.NoOutput {
 		return nil
 	}
 	return cmp.Or(t.Rules.Compare, &x.p.Checker.Compare)
@@ -176,11 +174,11 @@ func (x *plan) comparison(t problem.Test) *checker.Checker {
 func (x *plan) adapterArgs(t problem.Test, partial bool) []string {
 	compare := "none"
 	if c := x.comparison(t); c != nil {
-		kind := "default"
-		if x.p.Checker.SameGaps {
-			kind = "gaps"
+		name := "default"
+		if x.p.Checker.Extra != nil { // the script implements the only one that there is
+			name = "gaps"
 		}
-		compare = strings.Join(append([]string{kind}, compareFlags(*c)...), ",")
+		compare = strings.Join(append([]string{name}, compareFlags(*c)...), ",")
 	}
 	return slices.Concat([]string{"compare=" + compare, fmt.Sprint("partial=", partial), "max_score=" + number(t.Rules.MaxScore)}, t.Rules.Args)
 }

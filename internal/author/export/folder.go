@@ -62,11 +62,12 @@ func write(ctx context.Context, s *suite.Suite, dir string, jobs int, format fun
 	if x.p.Derived != nil {
 		x.warn("the problem states no time limit, so the export has the one derived on this machine, %s", units.Duration(x.p.Limits.Time))
 	}
-	if slices.ContainsFunc(x.p.Checker.Tools, func(t problem.Tool) bool { return t.Trimmed }) {
-		x.warn("the checker was given outputs without trailing blanks or a final line break, and will now get them as they are; " +
-			"`judge verify` on the export shows whether it minds")
+	for _, t := range x.p.Checker.Tools {
+		if t.Filter != nil {
+			x.warn("the checker was given outputs %s, and will now get them as they are; `judge verify` on the export shows whether it minds", t.Filter.Effect)
+		}
 	}
-	for _, caveat := range x.p.Caveats {
+	for _, caveat := range x.p.VerifyWarnings {
 		x.warn("not in the export: %s", caveat)
 	}
 	if err := format(x); err != nil {

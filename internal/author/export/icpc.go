@@ -129,9 +129,9 @@ func (x *plan) checking() (func(t problem.Test, partial bool) []string, error) {
 	tools := x.tools()
 	some := func(f func(problem.Test) bool) bool { return slices.ContainsFunc(x.p.Tests, f) }
 	switch {
-	case len(tools) == 0 && !x.p.Checker.SameGaps && !some(func(t problem.Test) bool { return x.comparison(t).Kind == checker.Lines }):
+	case len(tools) == 0 && x.p.Checker.Extra == nil && !some(func(t problem.Test) bool { return x.comparison(t).Kind == checker.Lines }):
 		return func(t problem.Test, _ bool) []string { return compareFlags(*x.comparison(t)) }, nil
-	case len(tools) == 1 && tools[0].Protocol == problem.ICPC && (!x.p.Scored() && tools[0].NoScore || !x.mayScore(tools[0])):
+	case len(tools) == 1 && tools[0].Protocol == problem.ICPC && (!x.p.Scored() && tools[0].MaxScore == problem.Unscored || !x.mayScore(tools[0])):
 		b, err := x.open(tools[0].Program)
 		if err == nil {
 			x.putFolder(b, "output_validator")

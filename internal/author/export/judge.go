@@ -94,7 +94,7 @@ func (x *plan) judge() error {
 			return refuse("test %q gives the submission arguments or files, which judge's format cannot; use --format icpc", t.Name)
 		}
 	}
-	if p.Checker.FreeAnswers {
+	if p.Checker.AnswersMayFail {
 		x.warn("an ICPC checker need not accept the answer files as outputs, but `judge verify` will now expect that")
 	}
 	for _, step := range []func() error{j.solutions, j.programs, j.checker, j.groups, j.statements} {
@@ -215,8 +215,8 @@ func (j *judgePlan) checker() (err error) {
 	}
 	c := j.comparison(first)
 	tolerant := c != nil && c.Kind == checker.Floats
-	muted := scores && tools[0].NoScore && first.Rules.MaxScore == 0
-	if len(j.p.Checker.Tools) > 1 || muted || c != nil && (c.SameSpace || j.p.Checker.SameGaps) ||
+	muted := scores && tools[0].MaxScore == problem.Unscored && first.Rules.MaxScore == 0
+	if len(j.p.Checker.Tools) > 1 || muted || c != nil && (c.SameSpace || j.p.Checker.Extra != nil) ||
 		tolerant && (c.AbsTolerance != c.RelTolerance || c.AbsTolerance >= 1) {
 		tool := &toolConfig{Kind: string(problem.ICPC), Program: j.names.claim("check"), Args: j.adapterArgs(first, true)}
 		if j.Checker = tool; j.p.Interactor != nil {
@@ -240,7 +240,7 @@ func (j *judgePlan) checker() (err error) {
 		}
 		*slot = &toolConfig{
 			Kind: string(tool.Protocol), Program: name,
-			Args: slices.Concat(tool.Args, first.Rules.Args), MaxScore: cmp.Or(first.Rules.MaxScore, tool.MaxScore),
+			Args: slices.Concat(tool.Args, first.Rules.Args), MaxScore: cmp.Or(first.Rules.MaxScore, max(tool.MaxScore, 0)),
 		}
 	}
 	return nil

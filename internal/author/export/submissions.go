@@ -49,7 +49,7 @@ func (x *plan) submissions() error {
 		folder, required := "rejected", icpcVerdicts(s.Required)
 		if slices.Contains(verdicts, "AC") {
 			folder = "mixed"
-		} else if x.p.Scored() && slices.ContainsFunc(x.tools(), x.mayScore) && !s.CreditPasses && verdicts[len(verdicts)-1] == "WA" {
+		} else if x.p.Scored() && slices.ContainsFunc(x.tools(), x.mayScore) && !s.PartialIsAC && verdicts[len(verdicts)-1] == "WA" {
 			// A partly right output is a wrong answer here, and accepted there.
 			folder, verdicts, required = "mixed", append([]string{"AC"}, verdicts...), nil
 		}

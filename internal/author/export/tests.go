@@ -55,12 +55,12 @@ func (s *stage) addTests(ctx context.Context, from *suite.Suite, tests []problem
 			break
 		}
 		group.Go(func() error {
-			input, answer, err := from.Load(groupCtx, t)
+			tc, err := from.Load(groupCtx, t)
 			if err == nil {
-				err = s.add(stems[i]+".in", func(w io.Writer) error { return input.Copy(groupCtx, w) })
+				err = s.add(stems[i]+".in", func(w io.Writer) error { return tc.Input.Copy(groupCtx, w) })
 			}
 			if err == nil {
-				err = s.add(stems[i]+".ans", func(w io.Writer) error { return answer.Copy(groupCtx, w) })
+				err = s.add(stems[i]+".ans", func(w io.Writer) error { return tc.Answer.Copy(groupCtx, w) })
 			}
 			return err
 		})

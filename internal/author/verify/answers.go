@@ -9,7 +9,8 @@ import (
 	"sync/atomic"
 
 	"github.com/judge/judge/internal/grade"
-	"github.com/judge/judge/internal/grade/suite"
+	"github.com/judge/judge/internal/grade/kind"
+	"github.com/judge/judge/internal/grade/testcase"
 	"github.com/judge/judge/internal/program/memo"
 	"github.com/judge/judge/internal/result"
 )
@@ -34,7 +35,7 @@ func (v *verifier) makeAnswers(ctx context.Context) {
 	})
 
 	tests := filter(v.tests, usable)
-	if p.Interactor != nil || len(tests) == 0 || slices.ContainsFunc(tests, func(t *test) bool { return !t.blank }) {
+	if !v.hasOwnOutput() || len(tests) == 0 || slices.ContainsFunc(tests, func(t *test) bool { return !t.blank }) {
 		return
 	}
 	switch {
@@ -45,25 +46,29 @@ func (v *verifier) makeAnswers(ctx context.Context) {
 	}
 }
 
+// hasOwnOutput reports whether the checker reads what the program itself wrote, so
+// that an answer can be tried as an output.
+func (v *verifier) hasOwnOutput() bool { return v.suite.Kind.Output() == kind.ProgramOutput }
+
 func (v *verifier) reportSilence() {
 	v.report(Fault, checkReference, v.problem.Reference.Name, nil, "the reference prints nothing on every test", "make it read stdin and print its answer to stdout")
 }
 
 func (v *verifier) makeAnswer(ctx context.Context, t *test) (err error) {
-	if t.content, err = v.memory.Content(ctx, t.Test); err != nil {
+	if t.content, err = v.memory.ContentKey(ctx, t.Test); err != nil {
 		return err
 	}
 	t.blank, err = memo.Do(v.facts, memo.Key("blank", t.content), func() (bool, error) {
-		_, answer, err := v.suite.Load(ctx, t.Test)
+		tc, err := v.suite.Load(ctx, t.Test)
 		if err != nil {
 			return false, err
 		}
-		return blank(ctx, answer)
+		return blank(ctx, tc.Answer)
 	})
 	return err
 }
 
-func blank(ctx context.Context, d suite.Data) (bool, error) {
+func blank(ctx context.Context, d testcase.Data) (bool, error) {
 	data, release, err := d.Open(ctx)
 	if err != nil {
 		return false, err
@@ -83,7 +88,7 @@ func blank(ctx context.Context, d suite.Data) (bool, error) {
 func (v *verifier) compareStored(ctx context.Context, checker string) {
 	p := v.problem
 	tests := filter(v.tests, func(t *test) bool { return t.usable && t.Answer != nil })
-	if p.Reference == nil || p.Interactor != nil || len(tests) == 0 {
+	if p.Reference == nil || !v.hasOwnOutput() || len(tests) == 0 {
 		return
 	}
 	reference, err := v.suite.ProgramKey(ctx, "reference", p.Reference)
@@ -98,18 +103,18 @@ func (v *verifier) compareStored(ctx context.Context, checker string) {
 			Silent bool // the reference printed nothing
 		}
 		found, err := memo.Do(v.facts, memo.Key("stored", reference, checker, t.content), func() (found comparison, _ error) {
-			input, stored, err := v.suite.Load(ctx, t.Test)
+			stored, err := v.suite.Load(ctx, t.Test)
 			if err != nil {
 				return found, err
 			}
 			unanswered := t.Test
 			unanswered.Answer = nil
-			_, answer, err := v.suite.Load(ctx, unanswered)
+			solved, err := v.suite.Load(ctx, unanswered)
 			if err == nil {
-				found.Silent, err = blank(ctx, answer)
+				found.Silent, err = blank(ctx, solved.Answer)
 			}
 			if err == nil {
-				found.Case, err = v.check(ctx, input, answer, stored)
+				found.Case, err = v.check(ctx, solved, stored.Answer)
 			}
 			return found, err
 		})
@@ -135,8 +140,8 @@ func (v *verifier) compareStored(ctx context.Context, checker string) {
 }
 
 // check judges an output, and keeps what is worth remembering.
-func (v *verifier) check(ctx context.Context, input, answer, output suite.Data) (result.Case, error) {
-	c, err := grade.Check(ctx, v.suite, input, answer, output)
+func (v *verifier) check(ctx context.Context, tc testcase.Case, output testcase.Data) (result.Case, error) {
+	c, err := grade.Check(ctx, v.suite, tc, output)
 	c.Failure = nil
 	return c, err
 }

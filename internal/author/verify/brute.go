@@ -3,14 +3,13 @@ package verify
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
 
 	"github.com/judge/judge/internal/base/display"
 	"github.com/judge/judge/internal/base/units"
-	"github.com/judge/judge/internal/program"
+	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/result"
 )
 
@@ -31,11 +30,8 @@ func (v *verifier) compareBrute(ctx context.Context) {
 	if err == nil {
 		r, err = v.start(ctx, prog, limits)
 	}
-	if compile, ok := errors.AsType[*program.CompileError](err); ok {
-		err = errors.New(compilerWords(compile))
-	}
 	if err != nil {
-		v.failed(checkBrute, spec.Name, nil, err)
+		v.failed(checkBrute, spec.Name, nil, suite.ProgramError("brute force", spec, err))
 		return
 	}
 	each(split(tests, group), func(_ int, tests []*test) {

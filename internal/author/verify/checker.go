@@ -32,13 +32,12 @@ func (v *verifier) tryChecker(ctx context.Context) {
 		}
 		return
 	}
-	own := len(p.Checker.Tools) > 0
-	if own && p.Interactor == nil {
+	if len(p.Checker.Tools) > 0 && v.hasOwnOutput() {
 		v.offerAnswers(ctx, key)
 	}
 	v.compareStored(ctx, key)
 	tests := filter(v.tests, usable)
-	if len(tests) == 0 || !own && p.Interactor == nil {
+	if len(tests) == 0 || len(v.suite.Tools()) == 0 {
 		return
 	}
 	junk := v.offer(ctx, "junk", tests)
@@ -49,19 +48,19 @@ func (v *verifier) tryChecker(ctx context.Context) {
 	// An empty answer says that an empty output may be right. An interactor has no
 	// such word, and a dialogue may be over before it starts.
 	speaking := filter(tests, func(t *test) bool { return !t.blank })
-	if len(speaking) == 0 || p.Interactor != nil {
+	if len(speaking) == 0 || !v.hasOwnOutput() {
 		speaking = tests
 	}
 	silent := v.offer(ctx, "silent", speaking)
 	level := Fault
-	if len(silent) < len(speaking) && (p.Interactor != nil || speaking[0].blank) {
+	if len(silent) < len(speaking) && (!v.hasOwnOutput() || speaking[0].blank) {
 		level = Warning
 	}
 	for _, t := range silent {
 		v.report(level, checkChecker, v.checkerName(), t, "a program that prints nothing is accepted", "make it reject an output that ends too soon")
 	}
 	v.summarise(checkChecker, "tried with right, empty and junk output on %s", display.Count(len(tests), "test"))
-	if p.Interactor != nil {
+	if !v.hasOwnOutput() {
 		v.summarise(checkChecker, "tried with silence and junk on %s", display.Count(len(tests), "test"))
 	}
 }
@@ -74,18 +73,18 @@ func (v *verifier) offerAnswers(ctx context.Context, checker string) {
 			return false // a placeholder, for a checker that needs no answer
 		}
 		c, err := memo.Do(v.facts, memo.Key("accepts", checker, t.content), func() (result.Case, error) {
-			input, answer, err := v.suite.Load(ctx, t.Test)
+			tc, err := v.suite.Load(ctx, t.Test)
 			if err != nil {
 				return result.Case{}, err
 			}
-			return v.check(ctx, input, answer, answer)
+			return v.check(ctx, tc, tc.Answer)
 		})
-		if err != nil && v.problem.Checker.FreeAnswers {
+		if err != nil && v.problem.Checker.AnswersMayFail {
 			c.Verdict, c.Message, err = result.JE, err.Error(), nil // the probes tell whether it works at all
 		}
 		if t.usable = err == nil && c.Verdict == result.AC; err != nil {
 			v.failed(checkChecker, v.checkerName(), t, err)
-		} else if !t.usable && v.problem.Checker.FreeAnswers {
+		} else if !t.usable && v.problem.Checker.AnswersMayFail {
 			t.usable = true
 			v.report(Warning, checkChecker, v.checkerName(), t, "the test's own answer is rejected: "+c.Message, "correct the checker or the answer, unless answers are not meant as outputs")
 		} else if !t.usable {
@@ -114,7 +113,7 @@ func (v *verifier) offer(ctx context.Context, name string, tests []*test) []*tes
 	for _, t := range broken {
 		v.failed(checkChecker, v.checkerName(), t, fmt.Errorf("facing a %s program, %w", name, r.errs[t.at]))
 	}
-	if v.problem.Interactor != nil && len(broken) > 0 && len(broken) == tally(r.cases).Failed {
+	if !v.hasOwnOutput() && len(broken) > 0 && len(broken) == tally(r.cases).Failed {
 		for _, t := range tests {
 			t.usable = false // the interactor was never seen to work
 		}

@@ -9,7 +9,6 @@ import (
 	"syscall"
 
 	"github.com/judge/judge/internal/base/display"
-	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/program"
 )
 
@@ -77,6 +76,7 @@ func (v *verifier) findings() []Finding {
 		if !ok {
 			i, index[kind] = len(findings), len(findings)
 			findings = append(findings, Finding{Level: n.level, Check: n.check, File: n.file, Message: n.message, Fix: n.fix})
+			findings[i].hidden = n.test != nil && v.problem.Group(n.test.Group).Hidden
 		}
 		if f := &findings[i]; n.test != nil && !slices.Contains(f.Tests, n.test.Name) {
 			f.Tests = append(f.Tests, n.test.Name)
@@ -110,21 +110,10 @@ func (t *test) source() string {
 
 // checkerName names what decides whether an output is right.
 func (v *verifier) checkerName() string {
-	switch p := v.problem; {
-	case len(p.Checker.Tools) > 0:
-		return p.Checker.Tools[0].Program.Name
-	case p.Interactor != nil:
-		return p.Interactor.Program.Name
+	if tools := v.suite.Tools(); len(tools) > 0 {
+		return tools[0].Program.Name
 	}
-	return v.wording(problem.ConfigFile, "checker")
-}
-
-// wording chooses between the words for judge's own format and for other tools'.
-func (v *verifier) wording(own, foreign string) string {
-	if v.problem.Format != "" {
-		return foreign
-	}
-	return own
+	return v.problem.Advice.CheckerFile
 }
 
 // share says "12 tests", or "9 of 12 tests".

@@ -52,13 +52,13 @@ func (v *verifier) makeInput(ctx context.Context, t *test) (err error) {
 		return err
 	}
 	t.input, err = memo.Do(v.facts, memo.Key("input", t.key), func() (inputFacts, error) {
-		input, err := v.suite.Input(ctx, t.Test)
+		tc, err := v.suite.Input(ctx, t.Test)
 		if err != nil {
 			return inputFacts{}, err
 		}
 		t.made = time.Now()
-		digest, err := input.Digest()
-		return inputFacts{digest, input.Size()}, err
+		digest, err := tc.Input.Digest()
+		return inputFacts{digest, tc.Input.Size()}, err
 	})
 	return err
 }
@@ -78,7 +78,7 @@ func (v *verifier) regenerate(ctx context.Context) {
 	var same atomic.Int64
 	v.sweep(ctx, tests, sweep{doing: "making inputs again", step: func(t *test) bool {
 		again, err := memo.Do(v.facts, memo.Key("again", t.key), func() (string, error) {
-			input, err := v.suite.Regenerate(ctx, t.Test)
+			input, err := v.suite.Generate(ctx, t.Test)
 			if err != nil {
 				return "", err
 			}

@@ -61,17 +61,17 @@ func (v *verifier) validate(ctx context.Context) {
 }
 
 func (v *verifier) validateOne(ctx context.Context, t *test) (found validity, err error) {
-	input, err := v.suite.Input(ctx, t.Test)
+	tc, err := v.suite.Input(ctx, t.Test)
 	if err != nil {
 		return found, err
 	}
-	if found.Reason, err = v.suite.Validate(ctx, input, t.Group); err != nil || found.Reason != "" {
+	if found.Reason, err = v.suite.Validate(ctx, tc, t.Group); err != nil || found.Reason != "" {
 		return found, err
 	}
 	for _, b := range v.suite.Builder.Builtins {
 		if strings.HasPrefix(v.problem.Validators[0].Builtin, b.ID+"/") {
 			var text bytes.Buffer
-			if err = input.Copy(ctx, &text); err == nil {
+			if err = tc.Input.Copy(ctx, &text); err == nil {
 				found.Bounds, err = kit.Validate(text.Bytes(), b.Validate)
 			}
 		}

@@ -25,18 +25,10 @@ func (v *verifier) checkLayout(context.Context) {
 		}
 	}
 	if len(p.Validators) == 0 {
-		where, fix := problem.ConfigFile, `add validator = "FILE"`
-		if p.Format != "" {
-			where, fix = "validators", "add one in a language that judge has"
-		}
-		v.report(Warning, checkInputs, where, nil, "there is no validator, so nothing holds the inputs to the statement", fix)
+		v.report(Warning, checkInputs, p.Advice.ValidatorFile, nil, "there is no validator, so nothing holds the inputs to the statement", p.Advice.AddValidator)
 	}
 	if !slices.ContainsFunc(p.Solutions, func(s problem.Solution) bool { return !among(s.Expect, result.AC) }) {
-		fix := "add a likely mistake as solutions/wa_NAME, or a slow method as solutions/tle_NAME"
-		if p.Format != "" {
-			fix = "add a likely mistake or a slow method, marked as the package's format asks"
-		}
-		v.report(Warning, checkSolutions, "solutions", nil, "there is no wrong solution, so nothing shows that the tests catch one", fix)
+		v.report(Warning, checkSolutions, "solutions", nil, "there is no wrong solution, so nothing shows that the tests catch one", p.Advice.AddWrongSolution)
 	}
 }
 

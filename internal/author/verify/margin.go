@@ -20,7 +20,7 @@ func (v *verifier) checkMargin(ctx context.Context, r *run, verdict result.Verdi
 		if t := r.slowest(); r.cases[t.at].CPU.Duration() > r.limits.Time/2 {
 			v.report(Warning, checkTimeLimit, r.prog.Name(), t,
 				fmt.Sprintf("this right solution takes %s, over half of the limit of %s", units.Duration(r.cases[t.at].CPU.Duration()), limit),
-				"raise "+v.wording("time_limit or its language's allowance", "the time limit")+", or make the tests smaller")
+				"raise "+v.problem.Advice.TimeLimitOrAllowance+", or make the tests smaller")
 			r.book.Forget(ctx, t.Test) // the machine may have been busy
 		}
 	case result.TLE:
@@ -31,7 +31,7 @@ func (v *verifier) checkMargin(ctx context.Context, r *run, verdict result.Verdi
 			t := longer.slowest()
 			v.report(Warning, checkTimeLimit, r.prog.Name(), t,
 				fmt.Sprintf("this too-slow solution takes at most %s, under 1.5 times the limit of %s", units.Duration(longer.cases[t.at].CPU.Duration()), limit),
-				"add a harder test, or lower "+v.wording("time_limit", "the time limit"))
+				"add a harder test, or lower "+v.problem.Advice.TimeLimit)
 		}
 	}
 }

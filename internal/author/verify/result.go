@@ -2,6 +2,7 @@ package verify
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/judge/judge/internal/result"
 )
@@ -57,6 +58,19 @@ func (r *Result) Count(level Level) (n int) {
 	return n
 }
 
+// Redact drops what the findings quote of hidden tests.
+func (r *Result) Redact() {
+	for i := range r.Findings {
+		if f := &r.Findings[i]; f.hidden {
+			summary, _, _ := strings.Cut(f.Message, "\n")
+			f.Message, _, _ = strings.Cut(summary, ": ")
+			if c := &r.Checks[slices.IndexFunc(r.Checks, func(c Check) bool { return c.Name == f.Check })]; c.Summary == summary {
+				c.Summary = f.Message
+			}
+		}
+	}
+}
+
 // A Check sums up one kind of work. One that does not apply is left out.
 type Check struct {
 	Name    string `json:"name"`
@@ -72,6 +86,10 @@ type Finding struct {
 	Tests   []string `json:"tests,omitempty"` // the message is about the first
 	Message string   `json:"message"`
 	Fix     string   `json:"fix"`
+
+	// hidden says that the first test is hidden. A message quotes a test only after its
+	// first colon or line.
+	hidden bool
 }
 
 // A Solution is how one example program did.

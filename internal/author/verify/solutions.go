@@ -8,16 +8,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/judge/judge/internal/base/display"
 	"github.com/judge/judge/internal/base/units"
 	"github.com/judge/judge/internal/grade"
+	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/program"
 	"github.com/judge/judge/internal/result"
 )
-
-// compilerBytes bounds the compiler's words in a finding.
-const compilerBytes = 1024
 
 // runSolutions judges the reference, and then each file in solutions/.
 func (v *verifier) runSolutions(ctx context.Context) []Solution {
@@ -59,9 +56,9 @@ func (v *verifier) runSolutions(ctx context.Context) []Solution {
 
 func (v *verifier) runSolution(ctx context.Context, s problem.Solution, reference bool) Solution {
 	row := Solution{File: s.Program.Name, Reference: reference, Expected: s.Expect, Tally: Tally{Verdict: result.Skip, Skipped: len(v.tests)}, Groups: []GroupResult{}}
-	check := checkSolutions
+	check, role := checkSolutions, "solution"
 	if reference {
-		check = checkReference
+		check, role = checkReference, "reference"
 	}
 	prog, err := v.suite.Builder.Open(s.Program)
 	if err != nil && s.Optional {
@@ -73,9 +70,9 @@ func (v *verifier) runSolution(ctx context.Context, s problem.Solution, referenc
 	if err == nil {
 		r, err = v.start(ctx, prog, v.problem.LimitsFor(prog.Language()))
 	}
-	if compile, ok := errors.AsType[*program.CompileError](err); ok {
+	if errors.As(err, new(*program.CompileError)) {
 		if row.Verdict, row.OK = result.CE, among(s.Expect, result.CE); !row.OK {
-			v.report(Fault, check, row.File, nil, compilerWords(compile), "fix it")
+			v.report(Fault, check, row.File, nil, suite.ProgramError(role, &s.Program, err).Error(), "fix it")
 		}
 		return row
 	}
@@ -133,9 +130,9 @@ func (v *verifier) holdTo(ctx context.Context, s problem.Solution, r *run, check
 	fix := "correct it, or rename it for the verdict that it deserves"
 	switch {
 	case c.Verdict == result.TLE && among(s.Expect, result.AC):
-		fix = "make it faster, or raise " + v.wording("time_limit or its language's allowance", "the time limit")
+		fix = "make it faster, or raise " + v.problem.Advice.TimeLimitOrAllowance
 	case c.Verdict == result.MLE && among(s.Expect, result.AC):
-		fix = "make it use less, or raise " + v.wording("memory_limit", "the memory limit")
+		fix = "make it use less, or raise " + v.problem.Advice.MemoryLimit
 	case check == checkReference:
 		fix = "correct it; it must give an accepted output every time"
 	}
@@ -149,7 +146,7 @@ func (v *verifier) holdTo(ctx context.Context, s problem.Solution, r *run, check
 // breach returns nil if the cases keep a solution's promise. Otherwise it returns
 // the verdicts that were wanted, and the case at fault or -1 if one is lacking.
 func breach(s problem.Solution, cases []result.Case) (at int, wanted []string) {
-	if s.CreditPasses {
+	if s.PartialIsAC {
 		cases = slices.Clone(cases)
 		for i, c := range cases {
 			if c.Verdict == result.WA && c.Credit > 0 {
@@ -168,8 +165,4 @@ func breach(s problem.Solution, cases []result.Case) (at int, wanted []string) {
 		return -1, s.Required
 	}
 	return -1, nil
-}
-
-func compilerWords(e *program.CompileError) string {
-	return "it does not compile:\n" + strings.TrimSpace(string(display.Head([]byte(e.Output), compilerBytes)))
 }

@@ -88,12 +88,13 @@ func (g *Grader) Add(ctx context.Context, name string, s *suite.Suite) error {
 	for _, group := range p.Groups {
 		key = append(key, fmt.Sprint(group.Hidden)) // which the suite's digest leaves out
 	}
-	g.problems[name] = &posed{p, needs, cache.Key(key...), sync.OnceValues(func() (setting, error) { return g.send(ctx, p, base) })}
+	g.problems[name] = &posed{p, needs, cache.Key(key...), sync.OnceValues(func() (setting, error) { return g.send(ctx, s, base) })}
 	return nil
 }
 
 // send puts a problem's files and the header folders in the queue.
-func (g *Grader) send(ctx context.Context, p *problem.Problem, s setting) (_ setting, err error) {
+func (g *Grader) send(ctx context.Context, tests *suite.Suite, s setting) (_ setting, err error) {
+	p := tests.Problem
 	g.sending.Lock()
 	defer g.sending.Unlock()
 	if g.headers == nil {
@@ -105,7 +106,7 @@ func (g *Grader) send(ctx context.Context, p *problem.Problem, s setting) (_ set
 		return s, nil
 	}
 	var trees []pack.Tree
-	if trees, err = problemTrees(p); err == nil {
+	if trees, err = problemTrees(tests); err == nil {
 		s.Problem, s.Dir = trees[0].Name, p.Dir
 		s.Files, err = send(ctx, g.conn, trees, g.options.Private)
 	}

@@ -20,17 +20,15 @@ const (
 )
 
 // programsOf returns those of a problem's programs that grading may run.
-func programsOf(p *problem.Problem) (specs []*program.Spec) {
+func programsOf(s *suite.Suite) (specs []*program.Spec) {
+	p := s.Problem
 	add := func(spec *program.Spec) {
 		if spec != nil && !slices.Contains(specs, spec) {
 			specs = append(specs, spec)
 		}
 	}
-	for i := range p.Checker.Tools {
-		add(&p.Checker.Tools[i].Program)
-	}
-	if p.Interactor != nil {
-		add(&p.Interactor.Program)
+	for _, tool := range s.Tools() {
+		add(&tool.Program)
 	}
 	for _, t := range p.Tests {
 		if t.Input == nil {
@@ -55,7 +53,7 @@ func problemNeeds(ctx context.Context, s *suite.Suite) ([]string, error) {
 	if s.Problem.Dir == "" {
 		builtins = append(builtins, s.Problem.ID)
 	}
-	for _, spec := range programsOf(s.Problem) {
+	for _, spec := range programsOf(s) {
 		if id, _, ok := strings.Cut(spec.Builtin, "/"); ok {
 			builtins = append(builtins, id)
 			continue

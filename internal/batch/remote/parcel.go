@@ -14,6 +14,7 @@ import (
 	"github.com/judge/judge/internal/base/units"
 	"github.com/judge/judge/internal/batch/pack"
 	"github.com/judge/judge/internal/batch/queue"
+	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/program/cache"
 )
@@ -76,7 +77,8 @@ func (d *download) Read(p []byte) (n int, err error) {
 // problemTrees lays out a problem on disk, which comes first, as its reader
 // expects it: two folders below its repository's headers, and in a folder of the
 // same name as here, from which some formats learn the problem's source.
-func problemTrees(p *problem.Problem) ([]pack.Tree, error) {
+func problemTrees(s *suite.Suite) ([]pack.Tree, error) {
+	p := s.Problem
 	info, err := os.Stat(p.Dir)
 	if err != nil {
 		return nil, err
@@ -84,15 +86,16 @@ func problemTrees(p *problem.Problem) ([]pack.Tree, error) {
 	if !info.IsDir() {
 		return []pack.Tree{{Name: p.ID + ".zip", FS: os.DirFS(filepath.Dir(p.Dir)), Path: filepath.Base(p.Dir)}}, nil
 	}
-	root, err := os.OpenRoot(p.Dir) // the collector closes it
+	root, err := os.OpenRoot(p.Dir)
 	if err != nil {
 		return nil, err
 	}
+	p.OnClose(root)
 	trees := []pack.Tree{{Name: path.Join(filepath.Base(filepath.Dir(filepath.Clean(p.Dir))), p.ID), FS: root.FS(), Path: "."}}
 	if !fs.ValidPath(trees[0].Name) || path.Dir(trees[0].Name) == "." {
 		trees[0].Name = path.Join("problems", p.ID)
 	}
-	for _, spec := range programsOf(p) {
+	for _, spec := range programsOf(s) {
 		for _, headers := range spec.Include {
 			shared, ok := headers.(problem.Shared)
 			if ok && !slices.ContainsFunc(trees, func(t pack.Tree) bool { return t.Name == shared.Name }) {

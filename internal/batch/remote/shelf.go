@@ -12,6 +12,7 @@ import (
 	"github.com/judge/judge/internal/batch"
 	"github.com/judge/judge/internal/batch/queue"
 	"github.com/judge/judge/internal/grade/suite"
+	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/problem/catalog"
 	"github.com/judge/judge/internal/program"
 	"github.com/judge/judge/internal/program/kit"
@@ -40,10 +41,11 @@ type loaded struct {
 	since time.Time
 	users int // the jobs in hand, and the shelf
 
-	once  sync.Once
-	err   error
-	local *batch.Local
-	dir   string // "" for a built-in
+	once    sync.Once
+	err     error
+	local   *batch.Local
+	problem *problem.Problem
+	dir     string // "" for a built-in
 }
 
 // take returns the item of a setting, which may be new. Give it back after the job.
@@ -92,6 +94,7 @@ func (sh *shelf) close() {
 func (p *loaded) release() {
 	if p.users--; p.users == 0 && p.local != nil {
 		p.local.Close()
+		p.problem.Close()
 	}
 }
 
@@ -126,7 +129,7 @@ func (p *loaded) load(ctx context.Context, conn *queue.Conn, b *program.Builder,
 	if found.Limits.Time == 0 {
 		found.Limits.Time = s.Time
 	}
-	p.local = batch.NewLocal(s.options(), s.Lang)
+	p.problem, p.local = found, batch.NewLocal(s.options(), s.Lang)
 	if err := p.local.Add(ctx, onlyProblem, suite.New(found, b)); err != nil {
 		return err
 	}

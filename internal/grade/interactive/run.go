@@ -68,9 +68,9 @@ func (m Session) blameFlood(ctx context.Context, fault error) (*Outcome, error) 
 	return o, nil
 }
 
-// Replay holds the meeting through the relay, for the sake of its transcript. The
+// Transcribe holds the meeting through the relay, for the sake of its transcript. The
 // outcome may differ from Run's if either side draws random numbers.
-func (m Session) Replay(ctx context.Context) (*Outcome, error) {
+func (m Session) Transcribe(ctx context.Context) (*Outcome, error) {
 	r := newRelay(m.Limits.Wall)
 	o, err := m.hold(ctx, r)
 	if err == nil {

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/runner"
 )
 
@@ -18,9 +19,6 @@ const (
 	icpcAccepted = 42
 	icpcWrong    = 43
 )
-
-// ignoreScore as a full score means that no score is read.
-const ignoreScore = -1
 
 // icpcRuling reads how an ICPC validator exited, and the files that it left.
 func icpcRuling(code int, said string, read func(name string) (string, bool), maxScore float64) (CheckResult, error) {
@@ -39,7 +37,7 @@ func icpcRuling(code int, said string, read func(name string) (string, bool), ma
 	switch {
 	case again:
 		err = errors.New("it wrote nextpass.in, and judge runs only one pass")
-	case maxScore == ignoreScore:
+	case maxScore == problem.Unscored:
 	case scored && multiplied:
 		err = errors.New("it wrote both score.txt and score_multiplier.txt; write one")
 	case scored:

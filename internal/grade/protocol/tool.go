@@ -19,6 +19,7 @@ import (
 	"strings"
 
 	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/base/spool"
 	"github.com/judge/judge/internal/base/units"
 	"github.com/judge/judge/internal/grade/ending"
 	"github.com/judge/judge/internal/problem"
@@ -29,6 +30,9 @@ import (
 
 // ownFiles is the room for what a tool writes, besides the files that it is given.
 const ownFiles = 256 * units.MiB
+
+// filteredInMemory is how much of a filtered text is kept off the disk.
+const filteredInMemory = 512 * units.KiB
 
 // A Tool is a checker or an interactor that is built and ready to run.
 type Tool struct {
@@ -50,14 +54,14 @@ func (r CheckResult) Accepted() bool { return r.Credit == 1 }
 
 // Check asks a checker about an output.
 func (t *Tool) Check(ctx context.Context, input, answer, output *io.SectionReader) (CheckResult, error) {
-	if t.Trimmed {
+	if t.Filter != nil {
 		for _, data := range []**io.SectionReader{&answer, &output} {
-			short, release, err := t.trimmed(*data)
-			defer release()
-			if err != nil {
+			filtered := spool.New(filteredInMemory, t.Cache.Temp)
+			defer filtered.Close()
+			if err := t.Filter.Copy(filtered, io.NewSectionReader(*data, 0, (*data).Size())); err != nil {
 				return CheckResult{}, err
 			}
-			*data = short
+			*data = filtered.Reader()
 		}
 	}
 	c := t.newCall()
@@ -123,8 +127,6 @@ func (t *Tool) call(ctx context.Context, c *call) (CheckResult, runner.Result, e
 	switch {
 	case run.Status != runner.OK && run.Status != runner.Failed:
 		err = errors.New(ending.Describe(run, c.cmd.Limits))
-	case t.Protocol == problem.ICPC && t.NoScore:
-		ruling, err = icpcRuling(run.ExitCode, said, feedback.read, cmp.Or(t.MaxScore, ignoreScore))
 	case t.Protocol == problem.ICPC:
 		ruling, err = icpcRuling(run.ExitCode, said, feedback.read, t.MaxScore)
 	default:

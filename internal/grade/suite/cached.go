@@ -2,12 +2,15 @@ package suite
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
 
 	"github.com/judge/judge/internal/base/spool"
+	"github.com/judge/judge/internal/grade/testcase"
 	"github.com/judge/judge/internal/program/cache"
 )
 
@@ -16,8 +19,8 @@ const (
 	// less than the further system calls of a file.
 	smallSize = 32 << 10
 
-	// adHocSize is the same for data that is not a test. It is larger, because a
-	// search makes much of it, and what is not in memory stays in the cache.
+	// adHocSize is the same limit for data that is not a test. It is larger because a
+	// search makes many inputs, and each one that goes to a file stays in the cache.
 	adHocSize = 8 << 20
 
 	// contentKind holds files under the digest of their content.
@@ -30,12 +33,12 @@ const (
 	inFile   = 'f' // in the file entry of the same key
 )
 
-// A maker writes the same data whenever it is called.
-type maker func(ctx context.Context, w io.Writer) error
+// A producer writes the same data whenever it is called.
+type producer func(ctx context.Context, w io.Writer) error
 
 // cached returns what write makes, calling it only if the cache lacks that.
 // Small data lives in a record, which costs a third of a file entry to find.
-func (s *Suite) cached(ctx context.Context, kind, key string, write maker) (Data, error) {
+func (s *Suite) cached(ctx context.Context, kind, key string, write producer) (testcase.Data, error) {
 	store := s.Builder.Cache
 	record, err := store.Bytes(ctx, kind, key, func() ([]byte, error) {
 		out := spool.New(smallSize, store.Temp)
@@ -50,42 +53,49 @@ func (s *Suite) cached(ctx context.Context, kind, key string, write maker) (Data
 		return []byte{inFile}, err
 	})
 	if err != nil {
-		return Data{}, err
+		return testcase.Data{}, err
 	}
 	if last := len(record) - 1; last >= 0 && record[last] == inRecord {
-		return Bytes(record[:last]), nil
+		return testcase.Bytes(record[:last]), nil
 	}
 	return s.cachedFile(ctx, kind, key, write)
 }
 
 // collect returns what write makes, which it calls exactly once.
-func (s *Suite) collect(ctx context.Context, write func(io.Writer) error) (Data, error) {
+func (s *Suite) collect(ctx context.Context, write func(io.Writer) error) (testcase.Data, error) {
 	out := spool.New(adHocSize, s.Builder.Cache.Temp)
 	defer out.Close()
 	if err := fill(out, write); err != nil {
-		return Data{}, err
+		return testcase.Data{}, err
 	}
 	if b, ok := out.Bytes(); ok {
-		return Bytes(b), nil
+		return testcase.Bytes(b), nil
 	}
 	digest, err := digestOf(out.Reader())
 	if err != nil {
-		return Data{}, err
+		return testcase.Data{}, err
 	}
 	if _, err := s.Builder.Cache.File(ctx, contentKind, digest, func(w io.Writer) error { return drain(out, w) }); err != nil {
-		return Data{}, err
+		return testcase.Data{}, err
 	}
 	return s.cachedFile(ctx, contentKind, digest, func(context.Context, io.Writer) error {
 		return errors.New("the cache was deleted while it was in use; run this again")
 	})
 }
 
+// fill calls write on out. A failure of the spool is the cause of whatever write reports.
 func fill(out *spool.Spool, write func(io.Writer) error) error {
 	err := write(out)
 	if out.Err() != nil {
 		return out.Err()
 	}
 	return err
+}
+
+func digestOf(r io.Reader) (string, error) {
+	h := sha256.New()
+	_, err := io.Copy(h, r)
+	return hex.EncodeToString(h.Sum(nil)), err
 }
 
 func drain(out *spool.Spool, w io.Writer) error {
@@ -99,20 +109,20 @@ type cachedFile struct {
 	find  func(ctx context.Context) (cache.Entry, error)
 }
 
-func (s *Suite) cachedFile(ctx context.Context, kind, key string, write maker) (Data, error) {
+func (s *Suite) cachedFile(ctx context.Context, kind, key string, write producer) (testcase.Data, error) {
 	find := func(ctx context.Context) (cache.Entry, error) {
 		return s.Builder.Cache.File(ctx, kind, key, func(w io.Writer) error { return write(ctx, w) })
 	}
 	entry, err := find(ctx)
 	if err != nil {
-		return Data{}, err
+		return testcase.Data{}, err
 	}
-	return Data{file: &cachedFile{entry, find}, size: entry.Size}, nil
+	return testcase.FromFile(&cachedFile{entry, find}, entry.Size, entry.Path), nil
 }
 
-func (c *cachedFile) digest() (string, error) { return c.entry.Digest, nil }
+func (c *cachedFile) Digest() (string, error) { return c.entry.Digest, nil }
 
-func (c *cachedFile) open(ctx context.Context) (*os.File, error) {
+func (c *cachedFile) Open(ctx context.Context) (*os.File, error) {
 	f, err := os.Open(c.entry.Path)
 	if !errors.Is(err, fs.ErrNotExist) {
 		return f, err

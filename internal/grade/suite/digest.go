@@ -17,8 +17,9 @@ import (
 )
 
 // Digest identifies all that a result depends on: tests, limits, checker and
-// scoring. It is the same on every machine. What a program makes is represented
-// by that program's sources, so nothing is built or generated.
+// scoring. It is the same on every machine and in every release, so a new setting
+// adds a line only where it is used. A generated input or answer is represented by
+// its program's sources, so nothing is built or generated.
 func (s *Suite) Digest(ctx context.Context) (string, error) {
 	p, h := s.Problem, sha256.New()
 	d := digester{suite: s, w: h}
@@ -30,21 +31,9 @@ func (s *Suite) Digest(ctx context.Context) (string, error) {
 		}
 	}
 	for _, lang := range slices.Sorted(maps.Keys(p.Overlays)) {
-		d.add("overlay", lang, folderKey(p.Overlays[lang], "."))
+		d.add("overlay", lang, folderDigest(p.Overlays[lang], "."))
 	}
-	d.compare(p.Checker.Compare)
-	if p.Checker.SameGaps {
-		d.add("same gaps")
-	}
-	if p.Checker.CompareLog {
-		d.add("compare log")
-	}
-	for i := range p.Checker.Tools {
-		d.tool("checker", &p.Checker.Tools[i])
-	}
-	if p.Interactor != nil {
-		d.tool("interactor", p.Interactor)
-	}
+	d.checking()
 	for _, g := range p.Groups {
 		d.add("group", g.Name, g.Points, g.Each, strings.Join(g.Requires, "/"))
 	}
@@ -75,6 +64,21 @@ func (d *digester) add(fields ...any) {
 	fmt.Fprintln(d.w)
 }
 
+// checking adds all that decides whether a run is right, apart from a test's own rules.
+func (d *digester) checking() {
+	c := d.suite.Problem.Checker
+	d.compare(c.Compare)
+	if c.Extra != nil {
+		d.add(c.Extra.Name)
+	}
+	if c.CompareLog {
+		d.add("compare log")
+	}
+	for _, tool := range d.suite.Tools() {
+		d.tool(tool)
+	}
+}
+
 func (d *digester) compare(c checker.Checker) {
 	d.add("compare", string(cmp.Or(c.Kind, checker.Tokens)), c.IgnoreCase, c.AbsTolerance, c.RelTolerance, c.SameSpace)
 }
@@ -83,21 +87,21 @@ func (d *digester) toolSettings(args []string, maxScore float64) {
 	for _, arg := range args {
 		d.add("tool argument", arg)
 	}
-	if maxScore != 0 {
+	if maxScore > 0 {
 		d.add("max score", maxScore)
 	}
 }
 
 func (d *digester) test(ctx context.Context, t problem.Test) {
 	d.add("test", t.Name, t.Group)
-	if t.Sums != (problem.Sums{}) {
-		d.add("sums", t.Sums.Input, t.Sums.Answer)
+	if t.Checksums != (problem.Checksums{}) {
+		d.add("sums", t.Checksums.Input, t.Checksums.Answer)
 	}
 	if t.Rules.Compare != nil {
 		d.compare(*t.Rules.Compare)
 	}
 	d.toolSettings(t.Rules.Args, t.Rules.MaxScore)
-	if given := givenKey(t.Rules); given != "" {
+	if given := programRulesKey(t.Rules); given != "" {
 		d.add("given", given)
 	}
 	if t.Input != nil {
@@ -116,29 +120,25 @@ func (d *digester) test(ctx context.Context, t problem.Test) {
 }
 
 func (d *digester) file(ctx context.Context, role string, file *problem.File) {
-	var digest string
-	data, err := d.suite.stored(ctx, file)
-	if err == nil {
-		digest, err = data.Digest()
-	}
+	digest, err := d.suite.fileDigest(ctx, file)
 	d.err = cmp.Or(d.err, err)
 	d.add(role, digest)
 }
 
-func (d *digester) tool(role string, tool *problem.Tool) {
+func (d *digester) tool(tool Tool) {
 	d.add("protocol", tool.Protocol)
-	if tool.NoScore {
+	if tool.MaxScore == problem.Unscored {
 		d.add("no score")
 	}
-	if tool.Trimmed {
-		d.add("trimmed")
+	if tool.Filter != nil {
+		d.add(tool.Filter.Name)
 	}
 	d.toolSettings(tool.Args, tool.MaxScore)
-	d.program(role, &tool.Program)
+	d.program(tool.Role, &tool.Program)
 }
 
 func (d *digester) program(role string, spec *program.Spec) {
-	p, err := d.suite.open(call{role: role, spec: spec})
+	p, err := d.suite.Open(role, spec)
 	if err != nil {
 		d.err = cmp.Or(d.err, err)
 		return

@@ -13,37 +13,39 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/judge/judge/internal/base/textfile"
+	"github.com/judge/judge/internal/grade/testcase"
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/program/cache"
 )
 
 // stored returns a file of the problem as clean text.
-func (s *Suite) stored(ctx context.Context, file *problem.File) (Data, error) {
+func (s *Suite) stored(ctx context.Context, file *problem.File) (testcase.Data, error) {
 	d, err := s.readStored(ctx, file)
 	if err != nil {
-		return Data{}, fmt.Errorf("cannot read %s: %w", cmp.Or(file.Disk, file.Path), err)
+		return testcase.Data{}, fmt.Errorf("cannot read %s: %w", cmp.Or(file.Disk, file.Path), err)
 	}
 	return d, nil
 }
 
-func (s *Suite) readStored(ctx context.Context, file *problem.File) (Data, error) {
+func (s *Suite) readStored(ctx context.Context, file *problem.File) (testcase.Data, error) {
 	f, err := file.FS.Open(file.Path)
 	if err != nil {
-		return Data{}, err
+		return testcase.Data{}, err
 	}
 	defer f.Close()
 	info, err := f.Stat()
 	if err != nil {
-		return Data{}, err
+		return testcase.Data{}, err
 	}
 	if info.Size() <= smallSize {
 		raw := make([]byte, info.Size())
 		if _, err := io.ReadFull(f, raw); err != nil {
-			return Data{}, err
+			return testcase.Data{}, err
 		}
-		d := Bytes(textfile.Decode(raw))
-		if bytes.Equal(d.bytes, raw) {
-			d.path = file.Disk
+		text := textfile.Decode(raw)
+		d := testcase.Bytes(text)
+		if bytes.Equal(text, raw) {
+			d.Path = file.Disk
 		}
 		return d, nil
 	}
@@ -51,15 +53,15 @@ func (s *Suite) readStored(ctx context.Context, file *problem.File) (Data, error
 	large := &storedFile{file: file, cache: s.Builder.Cache}
 	if disk, ok := f.(*os.File); ok {
 		large.stamp = stampOf(disk)
-		clean, err := large.fact("clean", func(r io.Reader) (string, error) {
+		clean, err := large.scan("clean", func(r io.Reader) (string, error) {
 			clean, err := textfile.IsClean(r)
 			return strconv.FormatBool(clean), err
 		})
 		if err != nil {
-			return Data{}, err
+			return testcase.Data{}, err
 		}
 		if clean == "true" {
-			return Data{file: large, size: info.Size(), path: file.Disk}, nil
+			return testcase.FromFile(large, info.Size(), file.Disk), nil
 		}
 	}
 	if packed, ok := f.(packedFile); ok {
@@ -69,9 +71,9 @@ func (s *Suite) readStored(ctx context.Context, file *problem.File) (Data, error
 			}
 		}
 	}
-	digest, err := large.digest()
+	digest, err := large.Digest()
 	if err != nil {
-		return Data{}, err
+		return testcase.Data{}, err
 	}
 	return s.cachedFile(ctx, "cleaned", digest, func(_ context.Context, w io.Writer) error {
 		f, err := file.FS.Open(file.Path)
@@ -84,7 +86,7 @@ func (s *Suite) readStored(ctx context.Context, file *problem.File) (Data, error
 	})
 }
 
-// A packedFile lies inside a file on disk, whose stamp saves unpacking it on every run.
+// A packedFile is inside a zip file. The zip file's stamp saves unpacking it on every run.
 type packedFile interface {
 	Packed() (in *os.File, name string)
 }
@@ -93,10 +95,10 @@ type packedFile interface {
 type storedFile struct {
 	file  *problem.File
 	cache *cache.Cache
-	stamp string // changes whenever the content does; "" if nothing vouches for that
+	stamp string // changes whenever the content does; "" if that cannot be known
 }
 
-func (s *storedFile) open(context.Context) (*os.File, error) {
+func (s *storedFile) Open(context.Context) (*os.File, error) {
 	f, err := s.file.FS.Open(s.file.Path)
 	if err != nil {
 		return nil, err
@@ -109,10 +111,10 @@ func (s *storedFile) open(context.Context) (*os.File, error) {
 	return disk, nil
 }
 
-func (s *storedFile) digest() (string, error) { return s.fact("digest", digestOf) }
+func (s *storedFile) Digest() (string, error) { return s.scan("digest", digestOf) }
 
-// fact returns what learn makes of the content, and remembers it by the stamp.
-func (s *storedFile) fact(name string, learn func(io.Reader) (string, error)) (string, error) {
+// scan returns what compute makes of the content, and caches that under the stamp.
+func (s *storedFile) scan(name string, compute func(io.Reader) (string, error)) (string, error) {
 	const kind = "fact"
 	key := cache.Key(name, s.stamp)
 	if s.stamp != "" {
@@ -125,11 +127,11 @@ func (s *storedFile) fact(name string, learn func(io.Reader) (string, error)) (s
 		return "", err
 	}
 	defer f.Close()
-	fact, err := learn(f)
+	value, err := compute(f)
 	if err == nil && s.stamp != "" {
-		_ = s.cache.Put(kind, key, []byte(fact)) // a lost fact costs one more reading
+		_ = s.cache.Put(kind, key, []byte(value)) // a failure costs one more scan
 	}
-	return fact, err
+	return value, err
 }
 
 // stampOf identifies the present content of f by what stat says. File times move

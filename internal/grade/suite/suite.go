@@ -1,9 +1,10 @@
-// Package suite gives a problem's inputs and answers, making them on demand.
+// Package suite gives a problem's inputs and answers, and builds and runs the
+// problem's own programs to make them.
 //
-// What a generator or the reference prints is cached under all that shapes it:
-// the program's key, and its arguments or the content of its input. A program is
-// built only when something that it makes is missing. Small data travels in
-// memory, and large data only ever as a file.
+// What a generator or the reference prints is cached under everything that it
+// depends on: the program's key, and its arguments or the content of its input. A
+// program is built only when one of its outputs is missing. Small data is held in
+// memory, and large data only ever in a file.
 //
 // Every error is the fault of the problem or the judge, never of a submission.
 package suite
@@ -15,23 +16,26 @@ import (
 	"sync"
 	"time"
 
+	"github.com/judge/judge/internal/base/display"
 	"github.com/judge/judge/internal/base/textfile"
 	"github.com/judge/judge/internal/base/units"
+	"github.com/judge/judge/internal/grade/kind"
+	"github.com/judge/judge/internal/grade/testcase"
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/program"
-	"github.com/judge/judge/internal/program/cache"
 	"github.com/judge/judge/runner"
 )
 
 // A Suite is the tests of one problem. It is safe for concurrent use.
 type Suite struct {
 	Problem *problem.Problem
+	Kind    kind.Kind
 	Builder *program.Builder
 
 	limits runner.Limits // of the problem's own programs
 
 	mu       sync.Mutex
-	programs map[*program.Spec]*opened
+	programs map[*program.Spec]func() (*program.Program, error)
 }
 
 // New returns the suite of p, which must not change afterwards. It reads and
@@ -41,6 +45,7 @@ func New(p *problem.Problem, b *program.Builder) *Suite {
 	cpu := max(20*time.Second, 10*p.Limits.Time)
 	return &Suite{
 		Problem: p,
+		Kind:    kind.Of(p),
 		Builder: b,
 		limits: runner.Limits{
 			CPU:    cpu,
@@ -48,19 +53,16 @@ func New(p *problem.Problem, b *program.Builder) *Suite {
 			Memory: max(2*units.GiB, 2*p.Limits.Memory),
 			Output: max(2*units.GiB, p.Limits.Output),
 		},
-		programs: map[*program.Spec]*opened{},
+		programs: map[*program.Spec]func() (*program.Program, error){},
 	}
 }
 
 // Check reports a problem that cannot judge anything: one with no tests, or with
-// a test that nothing answers.
+// a test that has no answer and no reference to give one.
 func (s *Suite) Check() error {
 	p := s.Problem
 	if len(p.Tests) == 0 {
-		if p.Format != "" {
-			return fmt.Errorf("problem %q has no tests; add some as its format (%s) asks", p.ID, p.Format)
-		}
-		return fmt.Errorf("problem %q has no tests; put NAME.in and NAME.ans in its tests folder", p.ID)
+		return fmt.Errorf("problem %q has no tests; %s", p.ID, p.Advice.AddTests)
 	}
 	for _, t := range p.Tests {
 		if err := s.checkAnswer(t); err != nil {
@@ -71,108 +73,89 @@ func (s *Suite) Check() error {
 }
 
 func (s *Suite) checkAnswer(t problem.Test) error {
-	if t.Answer == nil && !s.Problem.AnswersItself() {
-		if s.Problem.Format != "" {
-			return fmt.Errorf("test %q has no answer, and the package has no solution to write one; add either", t.Name)
-		}
-		return fmt.Errorf("test %q has no answer; add its .ans file, or a reference to %s", t.Name, problem.ConfigFile)
+	if t.Answer == nil && s.Problem.NeedsStoredAnswers() {
+		return fmt.Errorf("test %q has no answer%s", t.Name, s.Problem.Advice.NoAnswer)
 	}
 	return nil
 }
 
-// Input returns a test's input. It carries the test's rules to whatever judges an
-// output for it.
-func (s *Suite) Input(ctx context.Context, t problem.Test) (Data, error) {
-	d, err := s.input(ctx, t)
+// Input returns a test's case without its answer.
+func (s *Suite) Input(ctx context.Context, t problem.Test) (testcase.Case, error) {
+	input, err := s.input(ctx, t)
 	if err == nil {
-		err = checkSum(t, "input", t.Sums.Input, d)
+		err = verifyChecksum(t, "input", t.Checksums.Input, input)
 	}
-	d.rules = t.Rules
-	return d, err
+	return testcase.Case{Input: input, Rules: t.Rules}, err
 }
 
-func (s *Suite) input(ctx context.Context, t problem.Test) (Data, error) {
+func (s *Suite) input(ctx context.Context, t problem.Test) (testcase.Data, error) {
 	if t.Input != nil {
 		return s.stored(ctx, t.Input)
 	}
+	key, err := s.inputKey(ctx, t)
+	if err != nil {
+		return testcase.Data{}, err
+	}
+	return s.cached(ctx, "input", key, func(ctx context.Context, w io.Writer) error { return s.generate(ctx, t, w) })
+}
+
+// Generate returns a generated test's input. Unlike Input, it always runs the generator.
+func (s *Suite) Generate(ctx context.Context, t problem.Test) (testcase.Data, error) {
+	return s.collect(ctx, func(w io.Writer) error { return s.generate(ctx, t, w) })
+}
+
+func (s *Suite) generate(ctx context.Context, t problem.Test, w io.Writer) error {
 	c := call{role: "generator", spec: &t.Generator.Program, args: t.Generator.Arguments(t.Seed), test: t.Name}
-	key, err := s.key(ctx, c)
-	if err != nil {
-		return Data{}, err
+	run, stderr, err := s.call(ctx, c, w)
+	if err != nil || run.Status == runner.OK {
+		return err
 	}
-	return s.cached(ctx, "input", cache.Key(append([]string{key}, c.args...)...), func(ctx context.Context, w io.Writer) error {
-		return s.produce(ctx, c, w)
-	})
+	return s.runError(c, run, stderr)
 }
 
-// Load returns a test's input and its answer.
-func (s *Suite) Load(ctx context.Context, t problem.Test) (input, answer Data, err error) {
-	if input, err = s.Input(ctx, t); err == nil {
-		answer, err = s.answer(ctx, t, input)
-	}
-	if err == nil {
-		err = checkSum(t, "answer", t.Sums.Answer, answer)
-	}
-	return input, answer, err
-}
-
-func (s *Suite) answer(ctx context.Context, t problem.Test, input Data) (Data, error) {
-	if t.Answer != nil {
-		return s.stored(ctx, t.Answer)
-	}
-	if err := s.checkAnswer(t); err != nil || s.Problem.Interactor != nil && !s.logAnswers() {
-		return Data{}, err
-	}
-	c, err := s.reference(input)
-	if err != nil {
-		return Data{}, err
-	}
-	c.test = t.Name
-	key, err := s.key(ctx, c)
-	if err == nil && s.logAnswers() {
-		key, err = s.logKey(ctx, key, input)
-	}
-	if err != nil {
-		return Data{}, err
-	}
-	digest, err := input.Digest()
-	if err != nil {
-		return Data{}, err
-	}
-	return s.cached(ctx, "answer", cache.Key(key, digest), func(ctx context.Context, w io.Writer) error {
-		if err := s.vet(ctx, t, input); err != nil {
-			return err
-		}
-		return s.produceAnswer(ctx, c, w)
-	})
-}
-
-// Solve returns the reference's answer to any input. It always runs the
-// reference, and does not validate: a built-in one takes valid input for granted.
-// An interactive problem's answer is empty, unless its checker needs one.
-func (s *Suite) Solve(ctx context.Context, input Data) (Data, error) {
-	if p := s.Problem; p.Interactor != nil && !s.logAnswers() && p.AnswersItself() {
-		return Data{}, nil
-	}
-	c, err := s.reference(input)
-	if err != nil {
-		return Data{}, err
-	}
-	return s.collect(ctx, func(w io.Writer) error { return s.produceAnswer(ctx, c, w) })
-}
-
-// Read returns all of r as an input, cleaned like a stored test.
-func (s *Suite) Read(ctx context.Context, r io.Reader) (Data, error) {
+// Read returns all of r as an input, decoded like a stored test.
+func (s *Suite) Read(ctx context.Context, r io.Reader) (testcase.Data, error) {
 	return s.collect(ctx, func(w io.Writer) error {
 		_, err := io.Copy(w, textfile.NewReader(r))
 		return err
 	})
 }
 
-func (s *Suite) reference(input Data) (call, error) {
-	p := s.Problem
-	if p.Reference == nil {
-		return call{}, fmt.Errorf("problem %q has no reference; %s", p.ID, p.ReferenceAdvice())
+// Load returns a test's case with its answer.
+func (s *Suite) Load(ctx context.Context, t problem.Test) (testcase.Case, error) {
+	tc, err := s.Input(ctx, t)
+	if err == nil {
+		tc.Answer, err = s.answer(ctx, t, tc)
 	}
-	return call{role: "reference", spec: p.Reference, stdin: input}, nil
+	if err == nil {
+		err = verifyChecksum(t, "answer", t.Checksums.Answer, tc.Answer)
+	}
+	return tc, err
+}
+
+// Path returns a file that holds exactly d, for a user to open. If there is none
+// yet, it makes one in the cache.
+func (s *Suite) Path(ctx context.Context, d testcase.Data) (string, error) {
+	if d.Path != "" {
+		return d.Path, nil
+	}
+	digest, err := d.Digest()
+	if err != nil {
+		return "", err
+	}
+	entry, err := s.Builder.Cache.File(ctx, contentKind, digest, func(w io.Writer) error { return d.Copy(ctx, w) })
+	return entry.Path, err
+}
+
+// verifyChecksum compares a test's input or answer with the digest that the problem states.
+func verifyChecksum(t problem.Test, part, want string, d testcase.Data) error {
+	if want == "" {
+		return nil
+	}
+	got, err := d.Digest()
+	if err != nil || got == want {
+		return err
+	}
+	return fmt.Errorf("the %s of test %s does not match %s: its SHA-256 is %.12s, not %.12s; that file is out of date, or this machine makes another %[1]s than the author's",
+		part, display.Escape(t.Name), t.Checksums.File, got, display.Escape(want))
 }

@@ -20,6 +20,7 @@ import (
 
 	"github.com/judge/judge/internal/base/testenv"
 	st "github.com/judge/judge/internal/grade/suite/suitetest"
+	"github.com/judge/judge/internal/grade/testcase"
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/program"
 	"github.com/judge/judge/internal/program/cache"
@@ -27,7 +28,7 @@ import (
 	"github.com/judge/judge/problems"
 )
 
-func text(t *testing.T, d Data) string {
+func text(t *testing.T, d testcase.Data) string {
 	t.Helper()
 	var b strings.Builder
 	st.Must(t, d.Copy(t.Context(), &b))
@@ -45,9 +46,9 @@ func digestOfText(t *testing.T, s string) string {
 
 func load(t *testing.T, s *Suite, i int) (input, answer string) {
 	t.Helper()
-	in, ans, err := s.Load(t.Context(), s.Problem.Tests[i])
+	tc, err := s.Load(t.Context(), s.Problem.Tests[i])
 	st.Must(t, err)
-	return text(t, in), text(t, ans)
+	return text(t, tc.Input), text(t, tc.Answer)
 }
 
 func TestStoredTestsArriveClean(t *testing.T) {
@@ -69,7 +70,7 @@ func TestStoredTestsArriveClean(t *testing.T) {
 				}
 				in, err := s.Input(t.Context(), test)
 				st.Must(t, err)
-				path, err := s.Path(t.Context(), in)
+				path, err := s.Path(t.Context(), in.Input)
 				st.Must(t, err)
 				if got, err := os.ReadFile(path); err != nil || string(got) != want || (path == test.Input.Disk) != (name == "clean" && i == 0) {
 					t.Errorf("%s, %d lines: %s holds %.20q, %v", name, lines, path, got, err)
@@ -128,7 +129,7 @@ func TestMadeOnceAndMended(t *testing.T) {
 		for range 4 {
 			all.Go(func() {
 				for _, test := range s.Problem.Tests {
-					if _, _, err := New(s.Problem, s.Builder).Load(t.Context(), test); err != nil {
+					if _, err := New(s.Problem, s.Builder).Load(t.Context(), test); err != nil {
 						t.Error(err)
 					}
 				}
@@ -160,7 +161,7 @@ func TestMadeOnceAndMended(t *testing.T) {
 
 	large, err := s.Input(t.Context(), s.Problem.Tests[1])
 	st.Must(t, errors.Join(err, os.RemoveAll(s.Builder.Cache.Root())))
-	if got := text(t, large); len(got) != 100000 {
+	if got := text(t, large.Input); len(got) != 100000 {
 		t.Errorf("after the cache was deleted: %d bytes", len(got))
 	}
 }
@@ -170,9 +171,9 @@ func TestAdHocInputs(t *testing.T) {
 	for _, lines := range []int{0, 2, adHocSize} {
 		input, err := s.Read(t.Context(), strings.NewReader(strings.Repeat("1\r\n", lines)))
 		st.Must(t, err)
-		answer, err := s.Solve(t.Context(), input)
+		solved, err := s.Solve(t.Context(), testcase.Case{Input: input})
 		st.Must(t, err)
-		if got := text(t, answer); got != strings.Repeat("1\n", lines) {
+		if got := text(t, solved.Answer); got != strings.Repeat("1\n", lines) {
 			t.Errorf("%d lines: got %d bytes, %.20q", lines, len(got), got)
 		}
 	}
@@ -230,7 +231,7 @@ func TestFaultsNameTheProgram(t *testing.T) {
 			t.Errorf("a stored input needs no program: %v", err)
 		}
 		for range 2 { // a failure leaves nothing in the cache
-			_, _, err := s.Load(t.Context(), s.Problem.Tests[2])
+			_, err := s.Load(t.Context(), s.Problem.Tests[2])
 			if _, ce := errors.AsType[*program.CompileError](err); ce || !strings.Contains(fmt.Sprint(err), want) {
 				t.Errorf("got %v, want %q", err, want)
 			}
@@ -247,12 +248,12 @@ func TestValidate(t *testing.T) {
 	for _, tc := range []struct{ input, group, want string }{
 		{"0", "", ""}, {"42", "small", ""}, {"43", "small", "too big"}, {"1", "", "gave no reason: exit code 1"},
 	} {
-		reason, err := s.Validate(t.Context(), Bytes([]byte(tc.input)), tc.group)
+		reason, err := s.Validate(t.Context(), testcase.Case{Input: testcase.Bytes([]byte(tc.input))}, tc.group)
 		if err != nil || !strings.HasSuffix(reason, tc.want) || (reason == "") != (tc.want == "") {
 			t.Errorf("%+v: got %q, %v", tc, reason, err)
 		}
 	}
-	if reason, err := s.Validate(t.Context(), Bytes([]byte("hang")), ""); err == nil {
+	if reason, err := s.Validate(t.Context(), testcase.Case{Input: testcase.Bytes([]byte("hang"))}, ""); err == nil {
 		t.Errorf("a validator that hangs said %q", reason)
 	}
 }
@@ -274,7 +275,7 @@ func TestBuiltinAnswersOnlyValidDroppedFiles(t *testing.T) {
 	if _, answer := load(t, s, find("typed")); answer != want {
 		t.Errorf("got %q, want %q", answer, want)
 	}
-	if _, _, err := s.Load(t.Context(), s.Problem.Tests[find("junk")]); !strings.Contains(fmt.Sprint(err), "junk.in is not a valid input: line") {
+	if _, err := s.Load(t.Context(), s.Problem.Tests[find("junk")]); !strings.Contains(fmt.Sprint(err), "junk.in is not a valid input: line") {
 		t.Error(err)
 	}
 }
@@ -283,7 +284,7 @@ func TestBuiltinAnswersOnlyValidDroppedFiles(t *testing.T) {
 func BenchmarkLoad(b *testing.B) {
 	loadAll := func(b *testing.B, s *Suite) {
 		for _, test := range s.Problem.Tests {
-			_, _, err := s.Load(b.Context(), test)
+			_, err := s.Load(b.Context(), test)
 			st.Must(b, err)
 		}
 	}

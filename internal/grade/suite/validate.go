@@ -8,6 +8,7 @@ import (
 
 	"github.com/judge/judge/internal/base/units"
 	"github.com/judge/judge/internal/grade/ending"
+	"github.com/judge/judge/internal/grade/testcase"
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/runner"
 )
@@ -15,69 +16,68 @@ import (
 const (
 	// icpcValid is the exit code with which an ICPC validator accepts.
 	icpcValid = 42
-
-	// pastedSize is the largest input that is tidied in memory.
-	pastedSize = 16 * units.MiB
+	// maxTrimmed is the largest input whose stray blanks are trimmed, in memory.
+	maxTrimmed = 16 * units.MiB
 )
 
-// Validate returns why input cannot be a test of the group, or "" if it can. With
-// no validator, any input can. A validator that aborts has only said "invalid",
-// but one that breaks a limit has failed.
-func (s *Suite) Validate(ctx context.Context, input Data, group string) (reason string, err error) {
+// Validate returns why the input of tc cannot be a test of the group, or "" if it
+// can. With no validator, any input can. A validator that aborts has only said
+// "invalid", but one that breaks a limit has failed.
+func (s *Suite) Validate(ctx context.Context, tc testcase.Case, group string) (reason string, err error) {
 	for i := range s.Problem.Validators {
-		c := call{role: "validator", spec: &s.Problem.Validators[i], args: s.Problem.Group(group).ValidatorArgs, stdin: input}
-		if own := input.rules.ValidatorArgs; own != nil {
+		c := call{role: "validator", spec: &s.Problem.Validators[i], args: s.Problem.Group(group).ValidatorArgs, stdin: tc.Input}
+		if own := tc.Rules.ValidatorArgs; own != nil {
 			c.args = own[i]
 		}
-		result, stderr, err := s.run(ctx, c, nil)
+		run, stderr, err := s.call(ctx, c, nil)
 		switch {
 		case err != nil:
 			return "", err
-		case result.Status == runner.OK && s.Problem.ValidatorProtocol == problem.ICPC:
+		case run.Status == runner.OK && s.Problem.ValidatorProtocol == problem.ICPC:
 			return fmt.Sprintf("%s ended with exit code 0, where %d means valid", c, icpcValid), nil
-		case result.Status == runner.OK, result.Status == runner.Failed && result.ExitCode == icpcValid:
-		case result.Status == runner.Failed, result.Status == runner.Signaled:
-			return cmp.Or(stderr, fmt.Sprintf("%s gave no reason: %s", c, ending.Describe(result, s.limits))), nil
+		case run.Status == runner.OK, run.Status == runner.Failed && run.ExitCode == icpcValid:
+		case run.Status == runner.Failed, run.Status == runner.Signaled:
+			return cmp.Or(quote(string(stderr.Bytes())), fmt.Sprintf("%s gave no reason: %s", c, ending.Describe(run, s.limits))), nil
 		default:
-			return "", s.fault(c, result, stderr)
+			return "", s.runError(c, run, stderr)
 		}
 	}
 	return "", nil
 }
 
-// ValidateTyped validates an input that a person typed or pasted, and returns the form of
-// it that the reason is about. Stray blanks are trimmed only from an input that is
-// invalid with them, so one whose blanks matter is never altered.
-func (s *Suite) ValidateTyped(ctx context.Context, input Data, group string) (admitted Data, reason string, err error) {
-	reason, err = s.Validate(ctx, input, group)
-	if reason == "" || input.Size() > pastedSize {
-		return input, reason, err
+// ValidateTyped is Validate for an input that a person typed or pasted. If that is
+// invalid as it stands, it is tried again without trailing blanks, so an input whose
+// blanks matter is never changed. It returns the case that it validated last.
+func (s *Suite) ValidateTyped(ctx context.Context, tc testcase.Case, group string) (_ testcase.Case, reason string, err error) {
+	reason, err = s.Validate(ctx, tc, group)
+	if reason == "" || tc.Input.Size() > maxTrimmed {
+		return tc, reason, err
 	}
-	var text bytes.Buffer
-	if err := input.Copy(ctx, &text); err != nil {
-		return Data{}, "", err
+	text, err := tc.Input.ReadAll(ctx)
+	if err != nil {
+		return testcase.Case{}, "", err
 	}
-	if trimmed := trimBlanks(text.Bytes()); !bytes.Equal(trimmed, text.Bytes()) {
-		input = Bytes(trimmed)
-		reason, err = s.Validate(ctx, input, group)
+	if trimmed := trimBlanks(text); !bytes.Equal(trimmed, text) {
+		tc = tc.WithInput(trimmed)
+		reason, err = s.Validate(ctx, tc, group)
 	}
-	return input, reason, err
+	return tc, reason, err
 }
 
-// vet keeps a built-in reference from a file that a user has dropped among the
-// tests, if that is invalid: the answer would be nonsense, and the verdict false.
-func (s *Suite) vet(ctx context.Context, t problem.Test, input Data) error {
+// validateForBuiltin refuses an invalid file that a user has put among the tests of a
+// built-in reference. Its answer would be nonsense, and the verdict wrong.
+func (s *Suite) validateForBuiltin(ctx context.Context, t problem.Test, tc testcase.Case) error {
 	if s.Problem.Reference.Builtin == "" || t.Input == nil || t.Input.Disk == "" {
 		return nil
 	}
-	_, reason, err := s.ValidateTyped(ctx, input, t.Group)
+	_, reason, err := s.ValidateTyped(ctx, tc, t.Group)
 	if reason != "" {
 		return fmt.Errorf("%s is not a valid input: %s", t.Input.Disk, reason)
 	}
 	return err
 }
 
-// trimBlanks forgives a typed file the blanks at its line ends and at its end.
+// trimBlanks drops the blanks at the end of each line, and blank lines at the end.
 func trimBlanks(text []byte) []byte {
 	var trimmed []byte
 	for line := range bytes.Lines(bytes.TrimRight(text, " \t\n")) {

@@ -27,7 +27,7 @@ type Catalog struct {
 
 // Find loads the problem that name stands for. A name with a slash is a path.
 // A bare word is an id, else an alias, else a path; ids and aliases are looked
-// for in Dir before the built-ins.
+// for in Dir before the built-ins. The caller closes the problem.
 func (c Catalog) Find(name string) (*problem.Problem, error) {
 	if name == "" {
 		return nil, errors.New("the problem's name is empty; `judge list` shows the problems")

@@ -3,6 +3,7 @@ package catalog
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -49,11 +50,21 @@ func unknown(what, place string) error {
 		what, place, errNoProblem, problem.ConfigFile)
 }
 
-func readZip(file, id string) (*problem.Problem, error) {
-	fsys, err := archive.Open(file)
+// closeWith leaves it to p to close c or, if there is no problem, closes c at once.
+func closeWith(p *problem.Problem, c io.Closer) {
+	if p == nil {
+		c.Close()
+	} else {
+		p.OnClose(c)
+	}
+}
+
+func readZip(file, id string) (p *problem.Problem, err error) {
+	fsys, zip, err := archive.Open(file)
 	if err != nil {
 		return nil, err
 	}
+	defer func() { closeWith(p, zip) }()
 	entries, err := fs.ReadDir(fsys, ".")
 	if err != nil {
 		return nil, err
@@ -62,7 +73,7 @@ func readZip(file, id string) (*problem.Problem, error) {
 	for i, entry := range entries {
 		names[i] = entry.Name()
 	}
-	p, err := format.Read(fsys, names, id, "", file)
+	p, err = format.Read(fsys, names, id, "", file)
 	if errors.Is(err, errNoProblem) {
 		return nil, unknown("zip file", file)
 	}
@@ -88,12 +99,7 @@ func (c Catalog) readFolder(dir string, byID bool) (p *problem.Problem, err erro
 	if err != nil {
 		return nil, fmt.Errorf("cannot open the problem: %w", err)
 	}
-	// A problem reads through root for as long as it lives; the collector closes it.
-	defer func() {
-		if err != nil {
-			root.Close()
-		}
-	}()
+	defer func() { closeWith(p, root) }()
 	fsys, id := root.FS(), folderID(dir)
 	names, err := entryNames(dir)
 	if err != nil {

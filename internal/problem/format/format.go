@@ -86,6 +86,7 @@ func Read(fsys fs.FS, names []string, id, dir, place string) (*problem.Problem, 
 		p.Title = id
 	}
 	p.ID, p.Dir, p.Format, p.Origin = id, place, f.Name, place+", "+f.Name
+	p.ReadOnly, p.Advice = true, advice(f.Name)
 	if f.Name == plainName {
 		p.Origin += fmt.Sprintf(", by default %s and %s", units.Duration(p.Limits.Time), units.Size(p.Limits.Memory))
 	}

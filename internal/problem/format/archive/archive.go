@@ -39,11 +39,11 @@ func Stem(name string) (stem string, ok bool) {
 }
 
 // Open returns the files of a zip file, or those of the one folder that holds
-// them all. The file stays open until the collector finds the result unused.
-func Open(name string) (fs.FS, error) {
+// them all. They can be read until the closer is called.
+func Open(name string) (fs.FS, io.Closer, error) {
 	f, err := os.Open(name)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	var fsys fs.FS
 	info, err := f.Stat()
@@ -52,9 +52,9 @@ func Open(name string) (fs.FS, error) {
 	}
 	if err != nil {
 		f.Close()
-		return nil, fmt.Errorf("cannot use the zip file %q: %w", name, err)
+		return nil, nil, fmt.Errorf("cannot use the zip file %q: %w", name, err)
 	}
-	return fsys, nil
+	return fsys, f, nil
 }
 
 // A rationed reader stops archive/zip from loading an endless list of entries.

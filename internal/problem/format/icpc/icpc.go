@@ -82,7 +82,7 @@ func (r *reader) warn(name, format string, args ...any) {
 }
 
 func (r *reader) caveat(name, format string, args ...any) {
-	r.p.Caveats = append(r.p.Caveats, r.errorf(name, format, args...).Error())
+	r.p.VerifyWarnings = append(r.p.VerifyWarnings, r.errorf(name, format, args...).Error())
 }
 
 func (r *reader) unreadable(name string, err error) error {

@@ -81,11 +81,11 @@ func (r *reader) readOutputValidators() error {
 	}
 	r.custom = len(programs) > 0
 	for _, e := range programs {
-		tool := problem.Tool{Protocol: problem.ICPC, Program: r.program(e), NoScore: true}
+		tool := problem.Tool{Protocol: problem.ICPC, Program: r.program(e), MaxScore: problem.Unscored}
 		if r.interactive {
 			r.p.Interactor = &tool
 		} else {
-			r.p.Checker.Tools, r.p.Checker.FreeAnswers = append(r.p.Checker.Tools, tool), true
+			r.p.Checker.Tools, r.p.Checker.AnswersMayFail = append(r.p.Checker.Tools, tool), true
 		}
 	}
 	return nil

@@ -140,7 +140,7 @@ func compileGlob(glob string) (*regexp.Regexp, error) {
 }
 
 func (r *reader) readSubmission(folder string, e entry, rules []rule) error {
-	s := problem.Solution{Program: r.program(e), Optional: true, CreditPasses: folder != "partially_accepted"}
+	s := problem.Solution{Program: r.program(e), Optional: true, PartialIsAC: folder != "partially_accepted"}
 	s.Program.Overlays = r.p.Overlays
 	timing := ""
 	for _, rule := range rules {
@@ -235,7 +235,7 @@ func (r *reader) expectedResults(file string) []string {
 	names := strings.FieldsFunc(line, func(c rune) bool { return (c < 'A' || c > 'Z') && c != '-' && c != '_' })
 	verdicts, err := r.verdicts(file, names)
 	if err != nil {
-		r.p.Caveats = append(r.p.Caveats, err.Error())
+		r.p.VerifyWarnings = append(r.p.VerifyWarnings, err.Error())
 	}
 	return verdicts
 }

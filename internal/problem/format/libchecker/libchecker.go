@@ -68,7 +68,8 @@ func Is(names []string) bool { return slices.Contains(names, infoFile) }
 
 // Read reads the problem in fsys, which is dir on disk.
 func Read(fsys fs.FS, id, dir string) (*problem.Problem, error) {
-	r := reader{fsys: fsys, dir: dir, p: &problem.Problem{ID: id}, headers: problem.SharedHeaders(dir, "common", 2)}
+	r := reader{fsys: fsys, dir: dir, p: &problem.Problem{ID: id}}
+	r.headers = r.p.SharedHeaders(dir, "common", 2)
 	for _, step := range []func() error{r.readInfo, r.programs, r.tests, r.solutions} {
 		if err := step(); err != nil {
 			return nil, fmt.Errorf("%s: %w", filepath.Join(cmp.Or(dir, id), infoFile), err)

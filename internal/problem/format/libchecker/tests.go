@@ -47,8 +47,8 @@ func (r *reader) tests() error {
 		for seed := range s.Number {
 			name := fmt.Sprintf("%s_%02d", stem, seed)
 			t := problem.Test{Name: name, Generator: generator, Seed: seed}
-			t.Sums = problem.Sums{File: hashFile, Input: strings.ToLower(sums[name+".in"]), Answer: strings.ToLower(sums[name+".out"])}
-			if t.Sums.Input == "" || t.Sums.Answer == "" {
+			t.Checksums = problem.Checksums{File: hashFile, Input: strings.ToLower(sums[name+".in"]), Answer: strings.ToLower(sums[name+".out"])}
+			if t.Checksums.Input == "" || t.Checksums.Answer == "" {
 				unsummed = append(unsummed, name)
 			}
 			if generator == nil {

@@ -79,7 +79,7 @@ func (r *reader) test(into *problem.Test, t test, number int, input, answer stri
 			return fmt.Errorf("%s is missing, and %w; download the full package", r.tree.Show(input), err)
 		}
 	}
-	if into.Answer, err = r.file(answer); err == nil && into.Answer == nil && !r.p.AnswersItself() {
+	if into.Answer, err = r.file(answer); err == nil && into.Answer == nil && r.p.NeedsStoredAnswers() {
 		return fmt.Errorf("%s is missing, and there is no main solution to write it; download the full package", r.tree.Show(answer))
 	}
 	return err

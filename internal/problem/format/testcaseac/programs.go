@@ -74,9 +74,11 @@ func (r *reader) programs() error {
 	}
 	p.Checker.Compare.Kind = checker.Tokens
 	for _, name := range r.files[checkerProgram] {
-		p.Checker.Tools = append(p.Checker.Tools, problem.Tool{Protocol: problem.Testlib, Program: r.program(name), Trimmed: true})
+		p.Checker.Tools = append(p.Checker.Tools, problem.Tool{Protocol: problem.Testlib, Program: r.program(name), Filter: trimFilter})
 	}
-	p.Checker.SameGaps = p.Checker.Tools == nil
+	if p.Checker.Tools == nil {
+		p.Checker.Extra = sameSpacing
+	}
 	if r.SpecialJudge && p.Checker.Tools == nil {
 		r.warn("isSpecialJudge is set but there is no %s: outputs are compared with one right answer, so a WA may be a right output", checkerFile)
 	}

@@ -65,7 +65,8 @@ func Is(names []string) bool {
 
 // Read reads the problem in fsys, which is dir on disk.
 func Read(fsys fs.FS, id, dir string) (*problem.Problem, error) {
-	r := reader{fsys: fsys, dir: dir, p: &problem.Problem{ID: id}, headers: problem.SharedHeaders(dir, "third_party/testlib", maxDepth)}
+	r := reader{fsys: fsys, dir: dir, p: &problem.Problem{ID: id}}
+	r.headers = r.p.SharedHeaders(dir, "third_party/testlib", maxDepth)
 	for _, step := range []func() error{r.readMetadata, r.list, r.programs, r.tests} {
 		if err := step(); err != nil {
 			return nil, fmt.Errorf("%s: %w", cmp.Or(dir, id), err)

@@ -1,4 +1,4 @@
-package grade
+package testcaseac
 
 import (
 	"bufio"
@@ -7,7 +7,12 @@ import (
 	"io"
 
 	"github.com/judge/judge/checker"
+	"github.com/judge/judge/internal/problem"
 )
+
+// sameSpacing is the rest of the site's comparison, which also requires the same
+// blanks between the words.
+var sameSpacing = &problem.ExtraComparison{Name: "same gaps", Compare: compareGaps}
 
 // A gap is the blanks before a word. A line break counts as a space, and wipes out
 // the blanks before it on its line.

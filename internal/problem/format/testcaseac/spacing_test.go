@@ -1,4 +1,4 @@
-package grade
+package testcaseac
 
 import (
 	"io"

@@ -1,20 +1,15 @@
-package protocol
+package testcaseac
 
 import (
 	"bufio"
 	"io"
 
-	"github.com/judge/judge/internal/base/spool"
-	"github.com/judge/judge/internal/base/units"
+	"github.com/judge/judge/internal/problem"
 )
 
-// trimmed returns data without the blanks that end its lines, or the line breaks
-// that end it, and a function that releases the copy.
-func (t *Tool) trimmed(data *io.SectionReader) (*io.SectionReader, func(), error) {
-	out := spool.New(512*units.KiB, t.Cache.Temp)
-	err := trim(out, io.NewSectionReader(data, 0, data.Size()))
-	return out.Reader(), func() { out.Close() }, err
-}
+// trimFilter does what the site does before it calls a checker: it drops the blanks
+// at the end of each line, and the line breaks at the end of the text.
+var trimFilter = &problem.Filter{Name: "trimmed", Effect: "without trailing blanks or a final line break", Copy: trim}
 
 func trim(to io.Writer, from io.Reader) error {
 	in, out := bufio.NewReader(from), bufio.NewWriter(to)

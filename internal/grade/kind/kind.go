@@ -1,0 +1,92 @@
+// Package kind has one implementation for each kind of problem. A kind decides how
+// a program is connected to a test, and what the run leaves for the checker.
+//
+// Every run on a test goes through [Kind.Run], whether it judges a submission or has
+// the reference write an answer, and no other package asks which kind it has. So a
+// new kind is a new file here and a case in [Of].
+package kind
+
+import (
+	"context"
+	"io"
+
+	"github.com/judge/judge/internal/base/spool"
+	"github.com/judge/judge/internal/grade/ending"
+	"github.com/judge/judge/internal/grade/interactive"
+	"github.com/judge/judge/internal/grade/protocol"
+	"github.com/judge/judge/internal/grade/testcase"
+	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/program"
+	"github.com/judge/judge/runner"
+)
+
+// A Kind is a way to run a program on a test.
+type Kind interface {
+	// Run runs a program on one test case. An error is the fault of the problem or
+	// of the judge; whatever the program does is in the Outcome.
+	Run(ctx context.Context, r Request) (*Outcome, error)
+	// Output says what Run writes to Request.Output.
+	Output() Output
+	// Tool returns the problem's program that takes part in each run, or nil, and
+	// what messages call it.
+	Tool() (role string, tool *problem.Tool)
+}
+
+// Of returns the kind of a problem.
+func Of(p *problem.Problem) Kind {
+	if p.Interactor != nil {
+		return interactiveKind{p.Interactor, p.ChecksLog()}
+	}
+	return standard{}
+}
+
+// An Output is what a run leaves for the checker. The reference's is a test's answer.
+type Output int
+
+const (
+	// ProgramOutput is what the program wrote, which depends on the input alone.
+	ProgramOutput Output = iota
+	// ToolOutput is what the kind's tool wrote about the run.
+	ToolOutput
+	// NoOutput means that the tool decides alone, and a test needs no answer.
+	NoOutput
+)
+
+// A Request is one run of a program.
+type Request struct {
+	Program *program.Program // built
+	Limits  runner.Limits
+	Case    testcase.Case
+	Tool    protocol.Tool // built, if the kind has one
+	Output  io.Writer
+	// Transcribe asks for Outcome.Transcript, at the cost of a slower run.
+	Transcribe bool
+}
+
+// An Outcome is how a run went, before the checker has seen its output.
+type Outcome struct {
+	Run    runner.Result
+	Input  testcase.Data // the one to show with a failure
+	Stderr spool.Tail
+	// Failure is set if the program crashed or broke a limit, and says how. The verdict
+	// then follows from Run.Status.
+	Failure string
+	// Check is the kind's own decision, if it makes one. A run earns the lower of
+	// this credit and the checker's.
+	Check     *protocol.CheckResult
+	CheckedBy string // for messages: "the interactor NAME"
+
+	// Interactive says that the program talked to an interactor. Transcript is their
+	// dialogue, if that was recorded.
+	Interactive bool
+	Transcript  *interactive.Transcript
+}
+
+// describeFailure says how a run ended badly.
+func describeFailure(run runner.Result, limits runner.Limits, mostOnStderr bool) string {
+	text := ending.Describe(run, limits)
+	if run.Status == runner.OutputLimit && mostOnStderr {
+		text += " on stderr"
+	}
+	return text
+}

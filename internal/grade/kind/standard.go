@@ -1,0 +1,51 @@
+package kind
+
+import (
+	"context"
+	"io"
+
+	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/runner"
+)
+
+// standard is the usual kind, which the IOI calls a batch task: the program reads
+// stdin and writes stdout.
+type standard struct{}
+
+func (standard) Output() Output { return ProgramOutput }
+
+func (standard) Tool() (string, *problem.Tool) { return "", nil }
+
+func (standard) Run(ctx context.Context, r Request) (*Outcome, error) {
+	files, err := r.Case.Files()
+	if err != nil {
+		return nil, err
+	}
+	stdin, release, err := r.Case.Input.Open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+
+	o, stdout := &Outcome{Input: r.Case.Input}, &counter{to: r.Output}
+	o.Run, err = r.Program.Run(ctx, runner.Command{
+		Args: r.Case.Rules.ProgramArgs, Files: files, Stdin: stdin, Stdout: stdout, Stderr: &o.Stderr, Limits: r.Limits,
+	})
+	if err != nil {
+		return nil, err
+	}
+	if o.Run.Status != runner.OK {
+		o.Failure = describeFailure(o.Run, r.Limits, o.Stderr.Size() > stdout.size)
+	}
+	return o, nil
+}
+
+type counter struct {
+	to   io.Writer
+	size int64
+}
+
+func (c *counter) Write(p []byte) (int, error) {
+	c.size += int64(len(p))
+	return c.to.Write(p)
+}

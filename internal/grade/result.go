@@ -1,0 +1,84 @@
+package grade
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/judge/judge/internal/base/units"
+	"github.com/judge/judge/internal/grade/suite"
+	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/program"
+	"github.com/judge/judge/internal/program/cache"
+	"github.com/judge/judge/internal/result"
+)
+
+// Unjudged returns the result of a program that never reached a test, with the
+// given verdict and no points.
+func Unjudged(s *suite.Suite, lang string, o Options, v result.Verdict) *result.Result {
+	r := newResult(s, lang, o.Limits(s.Problem, lang))
+	r.Verdict = v
+	score(r, s.Problem, nil)
+	return r
+}
+
+// newResult returns a result in which every test is skipped.
+func newResult(s *suite.Suite, lang string, limits problem.Limits) *result.Result {
+	p := s.Problem
+	r := &result.Result{
+		Schema:   result.Schema,
+		Problem:  validText([]byte(p.ID)),
+		Origin:   validText([]byte(p.Origin)),
+		Language: lang,
+		Limits:   limitsOf(limits),
+		Cases:    make([]result.Case, len(p.Tests)),
+	}
+	if runner := s.Builder.Runner; runner != nil { // nil if workers do the grading
+		r.Isolation = string(runner.Isolation())
+	}
+	for i, t := range p.Tests {
+		r.Cases[i] = named(result.Case{Verdict: result.Skip}, p, t)
+	}
+	return r
+}
+
+// named says in c which test it is the result of, and whether that test is hidden.
+func named(c result.Case, p *problem.Problem, t problem.Test) result.Case {
+	c.Name, c.Group, c.Hidden = t.Name, t.Group, p.Group(t.Group).Hidden
+	return c
+}
+
+func limitsOf(limits problem.Limits) result.Limits {
+	return result.Limits{
+		CPU:       result.MillisOf(limits.Time),
+		Wall:      result.MillisOf(runLimits(limits).Wall),
+		MemoryKiB: limits.Memory / units.KiB,
+		OutputKiB: limits.Output / units.KiB,
+	}
+}
+
+// Digest returns Result.Suite: the suite's digest, combined with any limits that the
+// options replace.
+func Digest(ctx context.Context, s *suite.Suite, o Options) (string, error) {
+	digest, err := s.Digest(ctx)
+	if err != nil || o.TimeLimit == 0 && o.MemoryLimit == 0 {
+		return digest, err
+	}
+	return cache.Key(digest, fmt.Sprint(int64(o.TimeLimit), o.MemoryLimit)), nil
+}
+
+// sandboxHint says how isolation may explain the first failure, or returns "".
+func sandboxHint(r *result.Result, prog *program.Program) string {
+	first := true
+	for _, c := range r.Cases {
+		if f := c.Failure; f != nil {
+			return validText([]byte(prog.SandboxHint(program.Symptoms{
+				ExitCode: f.ExitCode, Signal: f.Signal, Stderr: f.Stderr.Text, First: first,
+			})))
+		}
+		if c.Verdict.Failed() {
+			break
+		}
+		first = first && c.Verdict == result.Skip
+	}
+	return ""
+}

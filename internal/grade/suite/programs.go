@@ -1,0 +1,148 @@
+package suite
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"sync"
+
+	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/base/spool"
+	"github.com/judge/judge/internal/grade/ending"
+	"github.com/judge/judge/internal/grade/testcase"
+	"github.com/judge/judge/internal/program"
+	"github.com/judge/judge/runner"
+	"golang.org/x/sync/errgroup"
+)
+
+// quotedBytes is how much of a compiler's or a tool's output an error quotes.
+const quotedBytes = 2048
+
+// Open returns one of the problem's own programs, and reads its sources only the
+// first time. role is what errors call it: "generator", "reference" and so on.
+func (s *Suite) Open(role string, spec *program.Spec) (*program.Program, error) {
+	s.mu.Lock()
+	open := s.programs[spec]
+	if open == nil {
+		open = sync.OnceValues(func() (*program.Program, error) { return s.Builder.Open(*spec) })
+		s.programs[spec] = open
+	}
+	s.mu.Unlock()
+	p, err := open()
+	return p, ProgramError(role, spec, err)
+}
+
+// Build is Open, and builds the program too.
+func (s *Suite) Build(ctx context.Context, role string, spec *program.Spec) (*program.Program, error) {
+	p, err := s.Open(role, spec)
+	if err != nil {
+		return nil, err
+	}
+	return p, ProgramError(role, spec, p.Build(ctx))
+}
+
+// ProgramError says which of the problem's programs err is about, or returns nil.
+// A compile error is passed on as text alone, so that no caller can take it for
+// the submission's.
+func ProgramError(role string, spec *program.Spec, err error) error {
+	if err == nil {
+		return nil
+	}
+	name := display.Escape(spec.Name)
+	compile, ok := errors.AsType[*program.CompileError](err)
+	switch {
+	case !ok:
+		return fmt.Errorf("the %s %s: %w", role, name, err)
+	case strings.Contains(compile.Output, "testlib.h: No such file"), strings.Contains(compile.Output, "'testlib.h' file not found"):
+		return fmt.Errorf("the %s %s needs testlib.h, which does not come with judge\n"+
+			"get it from github.com/MikeMirzayanov/testlib, and put it in the problem's folder or give --include DIR", role, name)
+	}
+	return fmt.Errorf("the %s %s does not compile:\n%s", role, name, quote(compile.Output))
+}
+
+func quote(output string) string {
+	return display.EscapeLines(strings.TrimSpace(string(display.Head([]byte(output), quotedBytes))))
+}
+
+// Prebuild builds everything that making and judging a new input needs, up to jobs
+// programs at once. A failure is reported later, when that program is used.
+func (s *Suite) Prebuild(ctx context.Context, jobs int) {
+	var tools sync.WaitGroup
+	defer tools.Wait()
+	tools.Go(func() { _ = s.BuildTools(ctx) })
+
+	var builds errgroup.Group
+	builds.SetLimit(jobs)
+	started := map[string]bool{} // many generators may share one program
+	build := func(role string, spec *program.Spec) {
+		if spec != nil && !started[spec.Name] {
+			started[spec.Name] = true
+			builds.Go(func() error { _, err := s.Build(ctx, role, spec); return err })
+		}
+	}
+	p := s.Problem
+	for i := range p.Validators {
+		build("validator", &p.Validators[i])
+	}
+	build("reference", p.Reference)
+	for i := range p.Generators {
+		build("generator", &p.Generators[i].Program)
+	}
+	_ = builds.Wait()
+}
+
+// A call is one run of one of the problem's own programs.
+type call struct {
+	role  string
+	spec  *program.Spec
+	args  []string
+	stdin testcase.Data
+	test  string // "" for an input that is not a test
+}
+
+func (c call) String() string {
+	words := []string{"the", c.role, display.Escape(c.spec.Name)}
+	for _, arg := range c.args {
+		words = append(words, display.ShellQuote(arg))
+	}
+	return strings.Join(words, " ")
+}
+
+// call runs a generator or a validator, and returns how it ended and its stderr.
+func (s *Suite) call(ctx context.Context, c call, stdout io.Writer) (runner.Result, *spool.Tail, error) {
+	p, err := s.Build(ctx, c.role, c.spec)
+	if err != nil {
+		return runner.Result{}, nil, err
+	}
+	stdin, release, err := c.stdin.Open(ctx)
+	if err != nil {
+		return runner.Result{}, nil, err
+	}
+	defer release()
+	stderr := new(spool.Tail)
+	run, err := p.Run(ctx, runner.Command{Args: c.args, Stdin: stdin, Stdout: stdout, Stderr: stderr, Limits: s.limitsFor(p)})
+	return run, stderr, ProgramError(c.role, c.spec, err)
+}
+
+// limitsFor gives a built-in no limits, which lets it run without a process.
+func (s *Suite) limitsFor(p *program.Program) runner.Limits {
+	if p.Builtin() {
+		return runner.Limits{}
+	}
+	return s.limits
+}
+
+// runError describes a call that crashed or broke a limit.
+func (s *Suite) runError(c call, run runner.Result, stderr *spool.Tail) error {
+	on := "this input"
+	if c.test != "" {
+		on = "test " + display.Escape(c.test)
+	}
+	message := fmt.Sprintf("%s failed on %s: %s", c, on, ending.Describe(run, s.limits))
+	if text := quote(string(stderr.Bytes())); text != "" {
+		message += "\n" + text
+	}
+	return errors.New(message)
+}

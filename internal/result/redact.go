@@ -1,0 +1,35 @@
+package result
+
+// A Redactor is anything that a command prints or stores which may hold details of
+// hidden tests: their inputs, answers, outputs, and messages that may quote those.
+// Redact drops the details, in place, and keeps names, verdicts, times and memory.
+//
+// Results keep their details while they are inside the judge. They are redacted where
+// they leave it: when they become a [Submission], which is all that reports and the
+// queue carry; when they enter the result cache; and when they are printed to a CI log.
+type Redactor interface{ Redact() }
+
+// Redact drops the details of a hidden test. Even the message of an AC or a JE may
+// quote the test.
+func (c *Case) Redact() {
+	if c.Hidden {
+		c.Message, c.Failure = "", nil
+	}
+}
+
+// Redact redacts every case, and the note if that is about a hidden one.
+func (r *Result) Redact() {
+	if c := r.FirstFailure(); c != nil && c.Hidden {
+		r.Note = ""
+	}
+	for i := range r.Cases {
+		r.Cases[i].Redact()
+	}
+}
+
+// Redact redacts every submission.
+func (b *Batch) Redact() {
+	for i := range b.Submissions {
+		b.Submissions[i].Redact()
+	}
+}
