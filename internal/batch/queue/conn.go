@@ -38,11 +38,11 @@ type Conn struct {
 	nc     *nats.Conn
 	js     jetstream.JetStream
 
-	life    context.Context // ends with the connection, for a cause
-	end     context.CancelCauseFunc
-	link    atomic.Pointer[link]
+	life   context.Context // ends with the connection, for a cause
+	end    context.CancelCauseFunc
+	link   atomic.Pointer[link]
 	fixing sync.Mutex
-	turns   [64]chan struct{} // see takeTurn
+	turns  [64]chan struct{} // see takeTurn
 
 	mu     sync.Mutex
 	demand map[string]*demand   // by lane
