@@ -14,27 +14,30 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// A tree is what a commit held in the class's folder, by paths in NFC.
+// symlinkMode is the mode of a symbolic link in a git tree.
+const symlinkMode = "120000"
+
+// A tree is the Set's folder at a commit. Its keys are paths in NFC.
 type tree struct {
-	blobs map[string]string // a file's object id
-	files map[string]int    // how many files a folder had, as contents counts them
+	blobs      map[string]string // a file's object id
+	fileCounts map[string]int    // how many files walk would list in a folder
 }
 
 // KeepChanged keeps the submissions that differ from those at a git ref, committed
 // or not. It hashes the files itself: git would run the repository's filters on them.
-func (c *Set) KeepChanged(ctx context.Context, ref string) error {
-	old, err := c.treeAt(ctx, ref)
+func (s *Set) KeepChanged(ctx context.Context, ref string) error {
+	old, err := s.treeAt(ctx, ref)
 	if err != nil {
 		return err
 	}
-	c.Entries = slices.DeleteFunc(c.Entries, func(e Entry) bool { return c.unchanged(e, old) })
+	s.Entries = slices.DeleteFunc(s.Entries, func(e Entry) bool { return s.unchanged(e, old) })
 	return nil
 }
 
-func (c *Set) treeAt(ctx context.Context, ref string) (*tree, error) {
-	repo, within := repositoryOf(c.dir)
+func (s *Set) treeAt(ctx context.Context, ref string) (*tree, error) {
+	repo, rel := repositoryOf(s.dir)
 	if repo == "" {
-		return nil, fmt.Errorf("%s is not in a git repository", c.dir)
+		return nil, fmt.Errorf("%s is not in a git repository", s.dir)
 	}
 	if ref == "" || ref[0] == '-' {
 		return nil, fmt.Errorf("%q is no git ref; name a branch, a tag or a commit", ref)
@@ -54,45 +57,50 @@ func (c *Set) treeAt(ctx context.Context, ref string) (*tree, error) {
 	default:
 		return nil, fmt.Errorf("git knows no commit %q in %s; check its spelling, or fetch it", ref, repo)
 	}
-	out, err := repo.git(ctx, "--literal-pathspecs", "ls-tree", "-r", "-z", strings.TrimSpace(id), "--", within)
+	out, err := repo.git(ctx, "--literal-pathspecs", "ls-tree", "-r", "-z", strings.TrimSpace(id), "--", rel)
 	if err != nil {
 		return nil, err
 	}
 	t := &tree{map[string]string{}, map[string]int{}}
 	for line := range strings.SplitSeq(out, "\x00") {
-		about, name, _ := strings.Cut(line, "\t")
-		fields := strings.Fields(about) // mode, type, id
+		meta, name, _ := strings.Cut(line, "\t")
+		fields := strings.Fields(meta) // mode, type, id
 		if len(fields) != 3 || fields[1] != "blob" {
 			continue
 		}
-		name = strings.TrimPrefix(norm.NFC.String(name), norm.NFC.String(within)+"/")
+		name = strings.TrimPrefix(norm.NFC.String(name), norm.NFC.String(rel)+"/")
 		t.blobs[name] = fields[2]
-		for at := name; fields[0] != "120000" && junkReason(path.Base(at), at != name) == "" && at != "/"; at = path.Dir(at) {
-			t.files[path.Dir(at)]++
+		if fields[0] == symlinkMode {
+			continue
+		}
+		// The file counts in each folder above it, up to the first that is junk.
+		for at := name; junkReason(path.Base(at), at != name) == "" && at != "/"; at = path.Dir(at) {
+			t.fileCounts[path.Dir(at)]++
 		}
 	}
 	return t, nil
 }
 
-// unchanged errs towards grading: what cannot be compared has changed.
-func (c *Set) unchanged(e Entry, old *tree) bool {
-	names, err := c.names(e)
-	if err != nil || e.Folder && len(names) != old.files[norm.NFC.String(e.name)] {
+// unchanged is false for a submission that cannot be compared, so that it is graded.
+func (s *Set) unchanged(e Entry, old *tree) bool {
+	names, err := s.fileNames(e)
+	if err != nil || e.Folder && len(names) != old.fileCounts[norm.NFC.String(e.rawPath)] {
 		return false
 	}
-	if e.file != e.name {
-		if target, err := c.root.Readlink(e.name); err != nil || !old.holds(e.name, []byte(target)) {
+	if e.target != e.rawPath {
+		if target, err := s.root.Readlink(e.rawPath); err != nil || !old.matches(e.rawPath, []byte(target)) {
 			return false
 		}
 	}
 	return !slices.ContainsFunc(names, func(name string) bool {
-		data, err := c.read(name)
-		// A checkout may have turned the line ends.
-		return err != nil || !old.holds(name, data) && !old.holds(name, bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")))
+		data, err := s.readFile(name)
+		// A checkout may have converted LF to CRLF.
+		return err != nil || !old.matches(name, data) && !old.matches(name, bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")))
 	})
 }
 
-func (t *tree) holds(name string, data []byte) bool {
+// matches reports whether the file had this content.
+func (t *tree) matches(name string, data []byte) bool {
 	id, h := t.blobs[norm.NFC.String(name)], sha1.New()
 	if len(id) == 2*sha256.Size {
 		h = sha256.New()

@@ -18,14 +18,14 @@ import (
 // A repository is the top folder of a git work tree.
 type repository string
 
-// repositoryOf returns the work tree that holds a real path, or "", and the path
-// within it. Git's own search would stop at committed files that look like a bare
-// repository.
-func repositoryOf(dir string) (repo repository, within string) {
+// repositoryOf returns the work tree that contains a real path, or "", and the path
+// relative to it. Git is not asked, because it would take committed files that look
+// like a bare repository for one, and obey their settings.
+func repositoryOf(dir string) (repo repository, rel string) {
 	for top := dir; top != ""; top = filepath.Dir(top) {
 		if _, err := os.Lstat(filepath.Join(top, ".git")); err == nil {
-			within, _ = filepath.Rel(top, dir) // both are absolute
-			return repository(top), within
+			rel, _ = filepath.Rel(top, dir) // both are absolute
+			return repository(top), rel
 		}
 		if top == filepath.Dir(top) {
 			break
@@ -35,8 +35,8 @@ func repositoryOf(dir string) (repo repository, within string) {
 }
 
 // git runs a command that reads only objects or the index. Such a command uses no
-// filter or diff driver; the monitor, hooks and fetching are turned off. That makes
-// it safe in a checkout of another owner, as containers have.
+// filter or diff driver, and fsmonitor, hooks and fetching are turned off. So it is
+// safe even in a checkout that another user owns, which is common in containers.
 func (r repository) git(ctx context.Context, args ...string) (string, error) {
 	cmd := exec.CommandContext(ctx, "git", append([]string{
 		"--no-pager", "--git-dir=.git", "--work-tree=.",
@@ -61,14 +61,14 @@ func (r repository) git(ctx context.Context, args ...string) (string, error) {
 // CheckCache refuses a cache that holds a file tracked by git, since whoever can
 // commit could have forged results in it.
 func CheckCache(ctx context.Context, dir string) error {
-	resolved, _ := fsutil.Real(dir) // a cache that is not there holds nothing
-	repo, within := repositoryOf(resolved)
+	resolved, _ := fsutil.Real(dir) // "" if there is no cache yet
+	repo, rel := repositoryOf(resolved)
 	if entries, _ := os.ReadDir(dir); repo == "" || len(entries) == 0 {
 		return nil
 	}
 	args := []string{"ls-files", "-z"}
-	if within != "." {
-		args = append(args, "--", ":(literal,icase)"+within)
+	if rel != "." {
+		args = append(args, "--", ":(literal,icase)"+rel)
 	}
 	out, err := repo.git(ctx, args...)
 	if err != nil {

@@ -15,7 +15,7 @@ import (
 	"github.com/judge/judge/internal/result"
 )
 
-// A submission travels in memory, so these bound what one job holds.
+// Limits on one submission, which is held in memory while it is graded.
 const (
 	MaxBytes = 16 * units.MiB
 	maxFiles = 1000
@@ -23,37 +23,37 @@ const (
 
 var errTooLarge = fmt.Errorf("too large: a submission may have %d files and %s", maxFiles, units.Size(MaxBytes))
 
-// Files are the bytes of one submission, by their paths from the folder above it:
+// Files are the contents of one submission, by their paths from its parent folder:
 // "sum.c", or "sum/main.c" and "sum/util.h".
 type Files map[string][]byte
 
 // Read returns the files of a submission. It is safe for concurrent use.
-func (c *Set) Read(e Entry) (Files, error) {
-	names, err := c.names(e)
+func (s *Set) Read(e Entry) (Files, error) {
+	names, err := s.fileNames(e)
 	if err != nil {
 		return nil, err
 	}
 	files := Files{}
 	for _, name := range names {
-		data, err := c.read(name)
+		data, err := s.readFile(name)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", spelt(name), err)
+			return nil, fmt.Errorf("%s: %w", validUTF8(name), err)
 		}
-		files[path.Base(e.Path)+spelt(strings.TrimPrefix(name, e.file))] = data
+		files[path.Base(e.Path)+validUTF8(strings.TrimPrefix(name, e.target))] = data
 	}
 	return files, nil
 }
 
-func (c *Set) names(e Entry) ([]string, error) {
+func (s *Set) fileNames(e Entry) ([]string, error) {
 	if !e.Folder {
-		return []string{e.file}, nil
+		return []string{e.target}, nil
 	}
-	names, _, err := c.contents(e.file)
+	names, _, err := s.walk(e.target)
 	return names, err
 }
 
-func (c *Set) read(name string) ([]byte, error) {
-	f, err := c.open(name)
+func (s *Set) readFile(name string) ([]byte, error) {
+	f, err := s.open(name)
 	if err != nil {
 		return nil, err
 	}
@@ -61,17 +61,17 @@ func (c *Set) read(name string) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(f, MaxBytes))
 }
 
-// open opens a regular file of a fit size, and never waits for a pipe's writer.
-func (c *Set) open(name string) (*os.File, error) {
-	f, err := c.root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+// open opens a regular file of at most MaxBytes. It does not block on a named pipe.
+func (s *Set) open(name string) (*os.File, error) {
+	f, err := s.root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
-		return nil, fmt.Errorf("cannot be read: %w", fsutil.Cause(err))
+		return nil, unreadable(err)
 	}
 	info, err := f.Stat()
 	switch {
 	case err != nil:
 	case !info.Mode().IsRegular():
-		err = errors.New(irregular(info.Mode().Type()))
+		err = errors.New(whyNotRegular(info.Mode().Type()))
 	case info.Size() > MaxBytes:
 		err = errTooLarge
 	default:
@@ -81,8 +81,8 @@ func (c *Set) open(name string) (*os.File, error) {
 	return nil, err
 }
 
-func (c *Set) list(dir string) ([]fs.DirEntry, error) {
-	f, err := c.root.OpenFile(dir, os.O_RDONLY|syscall.O_DIRECTORY, 0)
+func (s *Set) readDir(dir string) ([]fs.DirEntry, error) {
+	f, err := s.root.OpenFile(dir, os.O_RDONLY|syscall.O_DIRECTORY, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -90,44 +90,46 @@ func (c *Set) list(dir string) ([]fs.DirEntry, error) {
 	return f.ReadDir(-1)
 }
 
-// contents lists the files of a submitted folder, and what is left out of it.
-func (c *Set) contents(top string) (files []string, left []result.Skipped, err error) {
+// walk lists the files of a submitted folder, and those that are omitted from it.
+func (s *Set) walk(top string) (files []string, omitted []result.Skipped, err error) {
 	var size int64
 	for dirs := []string{top}; len(dirs) > 0; dirs = dirs[1:] {
-		entries, err := c.list(dirs[0])
+		entries, err := s.readDir(dirs[0])
 		if err != nil {
-			return nil, nil, fmt.Errorf("cannot be read: %w", fsutil.Cause(err))
+			return nil, nil, unreadable(err)
 		}
 		for _, d := range entries {
 			name, reason := dirs[0]+"/"+d.Name(), junkReason(d.Name(), d.IsDir())
 			info, err := d.Info()
 			switch {
 			case err != nil:
-				return nil, nil, fmt.Errorf("cannot be read: %w", fsutil.Cause(err))
+				return nil, nil, unreadable(err)
 			case reason != "":
 			case d.IsDir():
 				dirs = append(dirs, name)
 			case d.Type() == fs.ModeSymlink:
 				reason = "a link in a folder of sources, which is not followed"
 			case !d.Type().IsRegular():
-				reason = irregular(d.Type())
+				reason = whyNotRegular(d.Type())
 			case info.Size() > MaxBytes:
 				reason = errTooLarge.Error()
 			default:
 				files, size = append(files, name), size+info.Size()
 			}
 			if reason != "" && d.Name() != ".git" {
-				left = append(left, result.Skipped{Path: name, Reason: reason})
+				omitted = append(omitted, result.Skipped{Path: validUTF8(name), Reason: reason})
 			}
 			if size > MaxBytes || len(files)+len(dirs) > maxFiles {
 				return nil, nil, errTooLarge
 			}
 		}
 	}
-	return files, left, nil
+	return files, omitted, nil
 }
 
-// junkReason says why a name is no part of anybody's work, or returns "".
+func unreadable(err error) error { return fmt.Errorf("cannot be read: %w", fsutil.Cause(err)) }
+
+// junkReason returns why a file or folder of this name is junk, or "".
 func junkReason(name string, folder bool) string {
 	switch {
 	case fsutil.Dotfile.Matches(name):
@@ -138,11 +140,11 @@ func junkReason(name string, folder bool) string {
 	return ""
 }
 
-func irregular(kind fs.FileMode) string {
+func whyNotRegular(mode fs.FileMode) string {
 	switch {
-	case kind.IsRegular():
+	case mode.IsRegular():
 		return ""
-	case kind == fs.ModeSymlink:
+	case mode == fs.ModeSymlink:
 		return "a link, which is followed only to a file in its author's own folder"
 	}
 	return "not a regular file"

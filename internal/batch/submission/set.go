@@ -1,9 +1,9 @@
 // Package submission finds the submissions in a folder, reads them, and picks those
 // that changed or belong to a shard.
 //
-// The folder is others' work, so nothing in it is trusted: it is read through a
-// handle that cannot leave it, a link counts only within one person's folder, and
-// git is asked only what no setting of the repository can turn into a command.
+// Nothing in the folder is trusted. It is read through an os.Root, a link is followed
+// only within one author's folder, and git is run only in ways that the repository's
+// settings cannot make it run another program.
 package submission
 
 import (
@@ -25,51 +25,51 @@ import (
 
 // A Set is the submissions of one folder. Close it when they have been read.
 type Set struct {
-	Entries []Entry          // by path
-	Skipped []result.Skipped // by path
+	Entries []Entry          // sorted by path
+	Skipped []result.Skipped // sorted by path
 
-	dir  string // absolute, with no link in it
+	dir  string // absolute, with links resolved
 	root *os.Root
 }
 
 // An Entry is a submission that has been found, and not yet read.
 type Entry struct {
-	Path    string // relative to the class's folder, as valid UTF-8
+	Path    string // relative to the Set's folder, as valid UTF-8
 	Author  string // in NFC
-	Problem string // as Rules name it
+	Problem string // from Rules.Identify or Rules.Problem
 	Folder  bool
 
-	name string // Path as the file system spells it
-	file string // name, or where it leads if it is a link
+	rawPath string // Path as the file system stores it
+	target  string // rawPath, or its target if it is a link
 }
 
 // Close releases the folder.
-func (c *Set) Close() { _ = c.root.Close() }
+func (s *Set) Close() { _ = s.root.Close() }
 
-// Shard keeps part index of count, counting from 1, and describes it. Like cards,
-// submissions are sorted by what predicts their cost and then dealt in turn.
-func (c *Set) Shard(index, count int) *result.Shard {
-	deck := slices.Clone(c.Entries)
-	slices.SortStableFunc(deck, func(a, b Entry) int {
+// Shard keeps part index of count, counting from 1, and describes it. To balance the
+// shards, submissions are sorted by problem and language and assigned round-robin.
+func (s *Set) Shard(index, count int) *result.Shard {
+	sorted := slices.Clone(s.Entries)
+	slices.SortStableFunc(sorted, func(a, b Entry) int {
 		return cmp.Or(cmp.Compare(a.Problem, b.Problem), cmp.Compare(path.Ext(a.Path), path.Ext(b.Path)),
 			cmp.Compare(norm.NFC.String(a.Path), norm.NFC.String(b.Path)))
 	})
 	var all []string
-	c.Entries = nil
-	for i, e := range deck {
+	s.Entries = nil
+	for i, e := range sorted {
 		all = append(all, norm.NFC.String(e.Path), e.Problem)
 		if i%count == index-1 {
-			c.Entries = append(c.Entries, e)
+			s.Entries = append(s.Entries, e)
 		}
 	}
-	c.sort()
+	s.sort()
 	return &result.Shard{Index: index, Count: count, Class: cache.Key(all...)}
 }
 
 // Duplicates describes each submission whose author has an earlier one for the same problem.
-func (c *Set) Duplicates() (notes []string) {
+func (s *Set) Duplicates() (notes []string) {
 	first := map[[2]string]string{}
-	for _, e := range c.Entries {
+	for _, e := range s.Entries {
 		key := [2]string{e.Author, e.Problem}
 		if other, ok := first[key]; ok {
 			notes = append(notes, fmt.Sprintf("%s and %s are by one author for one problem; both are graded", other, e.Path))
@@ -80,26 +80,26 @@ func (c *Set) Duplicates() (notes []string) {
 	return notes
 }
 
-func (c *Set) sort() {
-	slices.SortFunc(c.Entries, func(a, b Entry) int { return cmp.Compare(a.Path, b.Path) })
-	slices.SortFunc(c.Skipped, func(a, b result.Skipped) int { return cmp.Compare(a.Path, b.Path) })
+func (s *Set) sort() {
+	slices.SortFunc(s.Entries, func(a, b Entry) int { return cmp.Compare(a.Path, b.Path) })
+	slices.SortFunc(s.Skipped, func(a, b result.Skipped) int { return cmp.Compare(a.Path, b.Path) })
 }
 
-// spelt returns a name as valid UTF-8, keeping different names different.
-func spelt(name string) string {
+// validUTF8 escapes a name that is not valid UTF-8, so different names stay different.
+func validUTF8(name string) string {
 	if utf8.ValidString(name) {
 		return name
 	}
 	return display.Escape(name)
 }
 
-// Holds reports whether file is in dir, as it is written or where its links lead.
+// Holds reports whether file is inside dir, either as written or with its links resolved.
 func Holds(dir, file string) bool {
 	top, err := os.Stat(dir)
 	if err != nil {
 		return false
 	}
-	written, _ := filepath.Abs(file) // "" has no parent to match
+	written, _ := filepath.Abs(file) // after an error, "" matches nothing
 	resolved, _ := fsutil.Real(file)
 	for _, p := range []string{written, resolved} {
 		for ; p != filepath.Dir(p); p = filepath.Dir(p) {
