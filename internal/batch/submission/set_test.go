@@ -65,16 +65,16 @@ func TestDuplicates(t *testing.T) {
 }
 
 func TestShardsSpreadProblemsAndLanguages(t *testing.T) {
-	// Dealt by path alone, one of two shards would get all of a problem or of a language.
-	dir := create(t, t.TempDir(), "a/max.c", "a/sum.py", "b/max.c", "b/sum.c", "c/sum.py", "d/sum.c")
+	// Assigned by path alone, one of two shards would get all of a problem or of a language.
+	dir := create(t, t.TempDir(), "a/max.c", "a/sum.c", "b/max.c", "b/sum.py", "c/sum.c", "d/sum.py")
 	for _, c := range []struct {
 		index, count int
 		want         string
 	}{
-		{1, 1, "a/max.c a/sum.py b/max.c b/sum.c c/sum.py d/sum.c"},
-		{1, 2, "a/max.c a/sum.py b/sum.c"},
-		{2, 2, "b/max.c c/sum.py d/sum.c"},
-		{3, 3, "b/sum.c c/sum.py"},
+		{1, 1, "a/max.c a/sum.c b/max.c b/sum.py c/sum.c d/sum.py"},
+		{1, 2, "a/max.c a/sum.c b/sum.py"},
+		{2, 2, "b/max.c c/sum.c d/sum.py"},
+		{3, 3, "a/sum.c d/sum.py"},
 		{7, 7, ""},
 	} {
 		s := find(t, dir, testRules(""))
