@@ -19,9 +19,9 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 )
 
-// Blobs are ordinary objects of the object store, but their chunks are moved
-// here. The client's own calls make a consumer for each read, cannot resume
-// after a restart, and delete a replaced object's chunks under its readers.
+// Blobs are ordinary objects of the object store, but this file reads and writes
+// their chunks itself. The client's own calls create a consumer for each read, cannot
+// resume after a restart, and delete a replaced object's chunks while they are read.
 const (
 	chunkSubject = "$O." + bucket + ".C."
 	chunkHeader  = "Judge-Chunk"
@@ -31,66 +31,66 @@ func metaSubject(name string) string {
 	return "$O." + bucket + ".M." + base64.URLEncoding.EncodeToString([]byte(name))
 }
 
-// BlobName is the name under which Put stores data: its SHA-256 in hex.
-func BlobName(data []byte) string {
+func sha256Hex(data []byte) string {
 	sum := sha256.Sum256(data)
 	return hex.EncodeToString(sum[:])
 }
 
-// Put stores data unless the server has it, and keeps it from expiring until
-// Close. Data that the server has costs one short exchange.
+// Put stores data under its SHA-256, and keeps it from expiring until Close. If the
+// server has the data already, that costs one round trip.
 func (c *Conn) Put(ctx context.Context, data []byte) (name string, err error) {
-	name = BlobName(data)
-	written, err := c.store(ctx, name, data)
+	name = sha256Hex(data)
+	written, err := c.storeBlob(ctx, name, data)
 	if err != nil {
 		return "", err
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.kept[name] = written
+	c.blobsInUse[name] = written
 	return name, nil
 }
 
-// Get fetches what Put stored, and checks it against its name. After
-// ErrNoBlob, a Put of the same data sends it again.
+// Get fetches what Put stored, and checks it against its name. It deletes a
+// damaged blob, so that the next Put sends it again.
 func (c *Conn) Get(ctx context.Context, name string) ([]byte, error) {
-	release, err := c.takeTurn(ctx, name)
+	unlock, err := c.lockName(ctx, name)
 	if err != nil {
 		return nil, err
 	}
-	defer release()
-	meta, err := c.last(ctx, c.blobs, metaSubject(name))
+	defer unlock()
+	meta, err := c.lastMessage(ctx, c.blobs, metaSubject(name))
 	if err != nil {
 		return nil, err
 	}
-	if info, ok := objectInfo(meta); ok {
+	if info, ok := parseObjectInfo(meta); ok {
 		data, err := c.readChunks(ctx, info)
-		if err != nil || BlobName(data) == name {
+		if err != nil || sha256Hex(data) == name {
 			return data, err
 		}
 		_ = c.blobs.Purge(ctx, jetstream.WithPurgeSubject(meta.Subject), jetstream.WithPurgeSequence(meta.Sequence+1))
 	}
-	return nil, fmt.Errorf("%w (%.12s): run the command again to send it afresh", ErrNoBlob, name)
+	return nil, fmt.Errorf("%w (%.12s): run the command again to send it afresh", errNoBlob, name)
 }
 
-func objectInfo(meta *jetstream.RawStreamMsg) (info jetstream.ObjectInfo, ok bool) {
+func parseObjectInfo(meta *jetstream.RawStreamMsg) (info jetstream.ObjectInfo, ok bool) {
 	ok = meta != nil && json.Unmarshal(meta.Data, &info) == nil && !info.Deleted
 	return info, ok
 }
 
-// takeTurn keeps callers from sending the same blob side by side, and bounds
-// the chunks in flight, too many of which make the server drop a client.
-func (c *Conn) takeTurn(ctx context.Context, name string) (release func(), err error) {
-	turn := c.turns[crc32.ChecksumIEEE([]byte(name))%uint32(len(c.turns))]
+// lockName keeps callers from transferring one blob, or creating one route, at the
+// same time. The number of locks also limits the chunks in flight: the server drops
+// a client that has too many.
+func (c *Conn) lockName(ctx context.Context, name string) (unlock func(), err error) {
+	lock := c.nameLocks[crc32.ChecksumIEEE([]byte(name))%uint32(len(c.nameLocks))]
 	select {
-	case turn <- struct{}{}:
-		return func() { <-turn }, nil
+	case lock <- struct{}{}:
+		return func() { <-lock }, nil
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
 }
 
-// readChunks stops short at a missing chunk.
+// readChunks returns truncated data if a chunk is missing.
 func (c *Conn) readChunks(ctx context.Context, info jetstream.ObjectInfo) ([]byte, error) {
 	data := make([]byte, 0, min(info.Size, 1<<28))
 	next := uint64(1)
@@ -114,8 +114,8 @@ func (c *Conn) readChunks(ctx context.Context, info jetstream.ObjectInfo) ([]byt
 	return data, nil
 }
 
-// renewAge is the age at which a blob is written again. The server knows no
-// other way to put off its expiry.
+// renewAge is the age at which a blob is written again. The server has no
+// other way to delay its expiry.
 func (c *Conn) renewAge() time.Duration {
 	if age := c.blobs.CachedInfo().Config.MaxAge; age > 0 {
 		return age / 3
@@ -123,18 +123,19 @@ func (c *Conn) renewAge() time.Duration {
 	return 365 * 24 * time.Hour
 }
 
-// store sees to it that the server has a young copy, and says when that was written.
-func (c *Conn) store(ctx context.Context, name string, data []byte) (time.Time, error) {
-	release, err := c.takeTurn(ctx, name)
+// storeBlob writes a blob unless the server has a copy younger than renewAge, and
+// returns when the server's copy was written.
+func (c *Conn) storeBlob(ctx context.Context, name string, data []byte) (time.Time, error) {
+	unlock, err := c.lockName(ctx, name)
 	if err != nil {
 		return time.Time{}, err
 	}
-	defer release()
-	meta, err := c.last(ctx, c.blobs, metaSubject(name))
+	defer unlock()
+	meta, err := c.lastMessage(ctx, c.blobs, metaSubject(name))
 	if err != nil {
 		return time.Time{}, err
 	}
-	if _, ok := objectInfo(meta); ok && time.Since(meta.Time) < c.renewAge() {
+	if _, ok := parseObjectInfo(meta); ok && time.Since(meta.Time) < c.renewAge() {
 		return meta.Time, nil
 	}
 	for {
@@ -143,7 +144,7 @@ func (c *Conn) store(ctx context.Context, name string, data []byte) (time.Time, 
 		if err == nil {
 			return start, nil
 		}
-		if errors.Is(err, ErrFull) {
+		if errors.Is(err, errFull) {
 			_ = c.blobs.Purge(ctx, jetstream.WithPurgeSubject(chunkSubject+id))
 		}
 		if !errors.Is(err, errChunksLost) {
@@ -152,9 +153,9 @@ func (c *Conn) store(ctx context.Context, name string, data []byte) (time.Time, 
 	}
 }
 
-var errChunksLost = errors.New("the server lost chunks that it had taken")
+var errChunksLost = errors.New("the server lost chunks that it had acknowledged")
 
-// writeObject writes the description last, so no reader sees half an object.
+// writeObject writes the metadata last, so no reader sees half an object.
 func (c *Conn) writeObject(ctx context.Context, name, id string, data []byte) error {
 	sum, _ := hex.DecodeString(name)
 	info := jetstream.ObjectInfo{
@@ -162,15 +163,15 @@ func (c *Conn) writeObject(ctx context.Context, name, id string, data []byte) er
 		Size: uint64(len(data)), Digest: "SHA-256=" + base64.URLEncoding.EncodeToString(sum),
 	}
 	var seq uint64
-	for chunk := range slices.Chunk(data, c.room(256<<10)) {
+	for chunk := range slices.Chunk(data, c.fitMessage(256<<10)) {
 		number := strconv.Itoa(int(info.Chunks))
 		msg := &nats.Msg{Subject: chunkSubject + id, Header: nats.Header{chunkHeader: {number}}, Data: chunk}
 		var err error
 		if seq, err = c.publishAfter(ctx, seq, msg); err != nil {
 			return err
 		}
-		if seq == 0 {
-			last, err := c.last(ctx, c.blobs, msg.Subject)
+		if seq == 0 { // a conflict, which is harmless if the last chunk is this one
+			last, err := c.lastMessage(ctx, c.blobs, msg.Subject)
 			if err != nil {
 				return err
 			}
@@ -190,50 +191,50 @@ func (c *Conn) writeObject(ctx context.Context, name, id string, data []byte) er
 	})
 }
 
-// room bounds a size so that it fits a message, even in base64 with headers.
-func (c *Conn) room(size int) int { return min(size, max(int(c.nc.MaxPayload())/2, 256)) }
+// fitMessage reduces a size so that it fits in a message, even in base64 with headers.
+func (c *Conn) fitMessage(size int) int { return min(size, max(int(c.nc.MaxPayload())/2, 256)) }
 
-// renewBlobs copies what Put stored before it expires. It reads the data back
+// renewBlobs rewrites what Put stored before it expires. It reads the data back
 // from the server, so that a long run need not hold all of it in memory.
 func (c *Conn) renewBlobs() {
-	for c.sleep(c.life, c.renewAge()/3) {
+	for c.sleep(c.ctx, c.renewAge()/3) {
 		c.mu.Lock()
-		kept := maps.Clone(c.kept)
+		inUse := maps.Clone(c.blobsInUse)
 		c.mu.Unlock()
-		for name, written := range kept {
+		for name, written := range inUse {
 			if time.Since(written) < c.renewAge() {
 				continue
 			}
-			if data, err := c.Get(c.life, name); err == nil {
-				_, _ = c.Put(c.life, data) // the next round tries again
+			if data, err := c.Get(c.ctx, name); err == nil {
+				_, _ = c.Put(c.ctx, data) // the next round tries again
 			}
 		}
 	}
 }
 
-// A parcel is a payload inside a message or, if it is large, the name of its blob.
-type parcel struct {
+// A payloadRef holds a small payload itself, or names the blob of a large one.
+type payloadRef struct {
 	Data []byte `json:"data,omitempty"`
 	Blob string `json:"blob,omitempty"`
 }
 
-func (c *Conn) pack(ctx context.Context, data []byte) (parcel, error) {
-	if len(data) <= c.room(32<<10) {
-		return parcel{Data: data}, nil
+func (c *Conn) storePayload(ctx context.Context, data []byte) (payloadRef, error) {
+	if len(data) <= c.fitMessage(32<<10) {
+		return payloadRef{Data: data}, nil
 	}
-	name := BlobName(data)
-	_, err := c.store(ctx, name, data)
-	return parcel{Blob: name}, err
+	name := sha256Hex(data)
+	_, err := c.storeBlob(ctx, name, data)
+	return payloadRef{Blob: name}, err
 }
 
-func (c *Conn) unpack(ctx context.Context, p parcel) ([]byte, error) {
+func (c *Conn) loadPayload(ctx context.Context, p payloadRef) ([]byte, error) {
 	if p.Blob == "" {
 		return p.Data, nil
 	}
 	return c.Get(ctx, p.Blob)
 }
 
-// encode is for this package's plain types, with which Marshal cannot fail.
+// encode is for this package's own types, for which Marshal cannot fail.
 func encode(v any) []byte {
 	data, _ := json.Marshal(v)
 	return data

@@ -9,11 +9,11 @@ import (
 )
 
 func TestBlobsAreSentOnceAndChecked(t *testing.T) {
-	onBoth(t, stock, func(t *testing.T, r *rig) {
+	onBothServers(t, withJetStream, func(t *testing.T, r *testServer) {
 		ctx, c := t.Context(), r.dial()
 		store, err := c.js.ObjectStore(ctx, bucket)
 		must(t, err)
-		for _, data := range [][]byte{nil, noise(1, 3<<20)} {
+		for _, data := range [][]byte{nil, randomBytes(1, 3<<20)} {
 			name, err := c.Put(ctx, data)
 			must(t, err)
 			before, err := store.GetInfo(ctx, name)
@@ -28,7 +28,7 @@ func TestBlobsAreSentOnceAndChecked(t *testing.T) {
 			}
 			_, err = store.PutString(ctx, name, "something else")
 			must(t, err)
-			if _, err := c.Get(ctx, name); !errors.Is(err, ErrNoBlob) {
+			if _, err := c.Get(ctx, name); !errors.Is(err, errNoBlob) {
 				t.Errorf("damaged blob: %v", err)
 			}
 			_, err = c.Put(ctx, data)
@@ -40,9 +40,9 @@ func TestBlobsAreSentOnceAndChecked(t *testing.T) {
 	})
 }
 
-func TestAllExpiresButBlobsInUse(t *testing.T) {
-	onBoth(t, stock, func(t *testing.T, r *rig) {
-		r.opts.Expiry = 3 * time.Second
+func TestAllButBlobsInUseExpires(t *testing.T) {
+	onBothServers(t, withJetStream, func(t *testing.T, r *testServer) {
+		r.opts.expiry = 3 * time.Second
 		ctx, c, gone := t.Context(), r.dial(), r.dial()
 		used, err := c.Put(ctx, []byte("used"))
 		must(t, err)
@@ -50,9 +50,9 @@ func TestAllExpiresButBlobsInUse(t *testing.T) {
 		must(t, err)
 		r.serve(c, WorkerOptions{Fits: func(needs []string) bool { return len(needs) == 0 }}, echo)
 		r.send(gone, "done")().want(t, "done", "")
-		r.queued(c, 0)
+		r.waitQueued(c, 0)
 		r.send(gone, "never done", "rare")
-		r.queued(c, 1)
+		r.waitQueued(c, 1)
 		gone.Close()
 		for _, name := range []string{jobStream, stateStream} {
 			eventually(t, name+" is empty", func() bool {
@@ -62,7 +62,7 @@ func TestAllExpiresButBlobsInUse(t *testing.T) {
 		}
 		eventually(t, "the old blob is gone", func() bool {
 			_, err := c.Get(ctx, old)
-			return errors.Is(err, ErrNoBlob)
+			return errors.Is(err, errNoBlob)
 		})
 		_, err = c.Get(ctx, used)
 		must(t, err)
@@ -71,15 +71,15 @@ func TestAllExpiresButBlobsInUse(t *testing.T) {
 }
 
 func TestFullStore(t *testing.T) {
-	onBoth(t, "jetstream { store_dir: \"$STORE\", max_file_store: 1MB }", func(t *testing.T, r *rig) {
+	onBothServers(t, "jetstream { store_dir: \"$STORE\", max_file_store: 1MB }", func(t *testing.T, r *testServer) {
 		c := r.dial()
-		if _, err := c.Put(t.Context(), noise(1, 3<<20)); !errors.Is(err, ErrFull) {
+		if _, err := c.Put(t.Context(), randomBytes(1, 3<<20)); !errors.Is(err, errFull) {
 			t.Errorf("blob: %v", err)
 		}
 		r.serve(r.dial(), WorkerOptions{}, func(context.Context, Job) (Result, error) {
-			return Result{Payload: noise(2, 3<<20)}, nil
+			return Result{Payload: randomBytes(2, 3<<20)}, nil
 		})
-		if err := r.send(c, "a")().err; !errors.Is(err, ErrFull) {
+		if err := r.send(c, "a")().err; !errors.Is(err, errFull) {
 			t.Errorf("result: %v", err)
 		}
 	})

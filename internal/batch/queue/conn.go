@@ -19,15 +19,15 @@ const (
 	stateStream = "JUDGE_RESULTS"
 	bucket      = "JUDGE_DATA"
 
-	// Stored subjects.
-	jobSubject   = "judge.job."   // + lane + "." + key + "-" + run
-	stateSubject = "judge.state." // + key
+	// Subjects that streams store.
+	jobSubject   = "judge.job."   // + routing key + "." + job key + "-" + run
+	stateSubject = "judge.state." // + job key
 
-	// Plain subjects, for hints and signs of life. A lost hint costs only time.
-	newLaneSubject = "judge.lanes"   // there is a new lane
-	laneSubject    = "judge.lane."   // + lane: it has a new job; fit workers answer
-	holderSubject  = "judge.holder." // + claim: the worker that made it answers
-	doneSubject    = "judge.done."   // + key: there is a result or, with a body, no room for one
+	// Subjects for hints and pings, which are not stored. A lost hint only causes a delay.
+	newRouteSubject = "judge.lanes"   // there is a new route
+	routeSubject    = "judge.lane."   // + routing key: it may have a job; its workers reply
+	claimSubject    = "judge.holder." // + claim ID: the worker that made the claim replies
+	doneSubject     = "judge.done."   // + job key: there is a result or, with a body, no space for one
 )
 
 // A Conn is a connection to a queue. It is safe for concurrent use.
@@ -38,44 +38,44 @@ type Conn struct {
 	nc     *nats.Conn
 	js     jetstream.JetStream
 
-	life   context.Context // ends with the connection, for a cause
-	end    context.CancelCauseFunc
-	link   atomic.Pointer[link]
-	fixing sync.Mutex
-	turns  [64]chan struct{} // see takeTurn
+	ctx       context.Context // ends with the connection; its cause says why
+	cancel    context.CancelCauseFunc
+	epoch     atomic.Pointer[epoch]
+	creating  sync.Mutex        // held while streams are created
+	nameLocks [64]chan struct{} // see lockName
 
-	mu     sync.Mutex
-	demand map[string]*demand   // by lane
-	kept   map[string]time.Time // when each blob in use was last written
+	mu         sync.Mutex
+	routes     map[string]*senderRoute // by routing key
+	blobsInUse map[string]time.Time    // when each was last written
 }
 
 type streams struct{ jobs, states, blobs jetstream.Stream }
 
-// A link is one unbroken stretch of a connection.
-type link struct {
+// An epoch lasts from a connect or reconnect until the server is lost.
+type epoch struct {
 	context.Context
-	cut   context.CancelFunc
-	since time.Time
+	cancel context.CancelFunc
+	start  time.Time
 }
 
 // Dial connects to a server, or to one of several separated by commas, and
-// creates there whatever the queue lacks. ctx covers only the call.
+// creates any stream that is missing. ctx covers only the call.
 func Dial(ctx context.Context, url string, opts Options) (*Conn, error) {
-	opts.Lease = cmp.Or(opts.Lease, 10*time.Second)
-	opts.Expiry = cmp.Or(opts.Expiry, 24*time.Hour)
-	opts.Patience = cmp.Or(opts.Patience, 5*time.Minute)
+	opts.lease = cmp.Or(opts.lease, 10*time.Second)
+	opts.expiry = cmp.Or(opts.expiry, 24*time.Hour)
+	opts.retryTimeout = cmp.Or(opts.retryTimeout, 5*time.Minute)
 	if opts.Getenv == nil {
 		opts.Getenv = os.Getenv
 	}
 	if opts.Notify == nil {
 		opts.Notify = func(string) {}
 	}
-	c := &Conn{opts: opts, server: SafeURL(url), demand: map[string]*demand{}, kept: map[string]time.Time{}}
-	for i := range c.turns {
-		c.turns[i] = make(chan struct{}, 1)
+	c := &Conn{opts: opts, server: SafeURL(url), routes: map[string]*senderRoute{}, blobsInUse: map[string]time.Time{}}
+	for i := range c.nameLocks {
+		c.nameLocks[i] = make(chan struct{}, 1)
 	}
-	c.life, c.end = context.WithCancelCause(context.Background())
-	c.newLink()
+	c.ctx, c.cancel = context.WithCancelCause(context.Background())
+	c.newEpoch()
 
 	// The client cannot be interrupted while it connects.
 	var err error
@@ -97,7 +97,7 @@ func Dial(ctx context.Context, url string, opts Options) (*Conn, error) {
 
 // Close ends the connection and every call on it. Queued jobs stay queued.
 func (c *Conn) Close() {
-	c.end(errClosed)
+	c.cancel(errClosed)
 	if c.nc != nil {
 		c.nc.Close()
 	}
@@ -117,23 +117,23 @@ func (c *Conn) open(url string) error {
 		return err
 	}
 	if c.nc, err = nats.Connect(strings.Join(urls, ","), append(opts, c.clientOptions()...)...); err != nil {
-		return c.connectFailure(err)
+		return c.connectError(err)
 	}
 	if c.js, err = jetstream.New(c.nc); err != nil {
 		return err
 	}
-	err = c.attempt(c.life, c.timeout(), func(ctx context.Context) error {
+	err = c.tryOnce(c.ctx, c.opTimeout(), func(ctx context.Context) error {
 		_, err := c.js.AccountInfo(ctx)
 		return err
 	})
 	if err != nil {
-		return cmp.Or(context.Cause(c.life), c.storeFailure(err))
+		return cmp.Or(context.Cause(c.ctx), c.jetStreamError(err))
 	}
-	c.fixing.Lock() // keeps retry from doing the same work twice
-	defer c.fixing.Unlock()
-	patience := c.opts.Patience
-	c.opts.Patience = min(patience, c.timeout())
-	defer func() { c.opts.Patience = patience }()
+	c.creating.Lock() // so that retry does not create the streams too
+	defer c.creating.Unlock()
+	saved := c.opts.retryTimeout
+	c.opts.retryTimeout = min(saved, c.opTimeout()) // Dial should fail quickly
+	defer func() { c.opts.retryTimeout = saved }()
 	return c.retry(context.Background(), func(ctx context.Context) (err error) {
 		c.streams, err = c.createStreams(ctx)
 		return err
@@ -141,39 +141,39 @@ func (c *Conn) open(url string) error {
 }
 
 func (c *Conn) clientOptions() []nats.Option {
-	pause := c.opts.Lease / 40
+	wait := c.opts.lease / 40
 	return []nats.Option{
 		nats.Name("judge"),
 		nats.Timeout(5 * time.Second),
 		nats.MaxReconnects(-1),
-		nats.ReconnectWait(pause),
-		nats.ReconnectJitter(pause, pause),
+		nats.ReconnectWait(wait),
+		nats.ReconnectJitter(wait, wait),
 		nats.ReconnectBufSize(-1), // retry sends again; a buffer would send twice
-		nats.PingInterval(c.timeout()),
+		nats.PingInterval(c.opTimeout()),
 		nats.DisconnectErrHandler(func(nc *nats.Conn, _ error) {
-			c.link.Load().cut()
+			c.epoch.Load().cancel()
 			if !nc.IsClosed() {
 				c.opts.Notify("lost the NATS server at " + c.server + "; trying again")
 			}
 		}),
 		nats.ReconnectHandler(func(*nats.Conn) {
-			c.newLink()
+			c.newEpoch()
 			c.opts.Notify("the NATS server at " + c.server + " is back")
 		}),
 		nats.ClosedHandler(func(nc *nats.Conn) {
-			c.end(c.connectFailure(cmp.Or(nc.LastError(), nats.ErrConnectionClosed)))
+			c.cancel(c.connectError(cmp.Or(nc.LastError(), nats.ErrConnectionClosed)))
 		}),
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) {
 			if errors.Is(err, nats.ErrPermissionViolation) {
-				c.end(c.connectFailure(err))
+				c.cancel(c.connectError(err))
 			}
 		}),
 	}
 }
 
-func (c *Conn) newLink() {
-	ctx, cut := context.WithCancel(c.life)
-	c.link.Store(&link{ctx, cut, time.Now()})
+func (c *Conn) newEpoch() {
+	ctx, cancel := context.WithCancel(c.ctx)
+	c.epoch.Store(&epoch{ctx, cancel, time.Now()})
 }
 
 // createStreams leaves a stream that exists as it is, so an operator may give
@@ -182,7 +182,7 @@ func (c *Conn) createStreams(ctx context.Context) (s streams, err error) {
 	ensure := func(config jetstream.StreamConfig) (jetstream.Stream, error) {
 		stream, err := c.js.Stream(ctx, config.Name)
 		if errors.Is(err, jetstream.ErrStreamNotFound) {
-			config.MaxAge, config.AllowDirect = c.opts.Expiry, true
+			config.MaxAge, config.AllowDirect = c.opts.expiry, true
 			return c.js.CreateStream(ctx, config)
 		}
 		return stream, err
@@ -201,15 +201,15 @@ func (c *Conn) createStreams(ctx context.Context) (s streams, err error) {
 	if s.blobs, err = c.js.Stream(ctx, "OBJ_"+bucket); !errors.Is(err, jetstream.ErrStreamNotFound) {
 		return s, err
 	}
-	if _, err = c.js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: bucket, TTL: c.opts.Expiry}); err != nil {
+	if _, err = c.js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: bucket, TTL: c.opts.expiry}); err != nil {
 		return s, err
 	}
 	s.blobs, err = c.js.Stream(ctx, "OBJ_"+bucket)
 	return s, err
 }
 
-// last gives a subject's last message, or nil if it has none.
-func (c *Conn) last(ctx context.Context, stream jetstream.Stream, subject string) (msg *jetstream.RawStreamMsg, err error) {
+// lastMessage returns a subject's last message, or nil if it has none.
+func (c *Conn) lastMessage(ctx context.Context, stream jetstream.Stream, subject string) (msg *jetstream.RawStreamMsg, err error) {
 	err = c.retry(ctx, func(ctx context.Context) (err error) {
 		if msg, err = stream.GetLastMsgForSubject(ctx, subject); errors.Is(err, jetstream.ErrMsgNotFound) {
 			return nil
@@ -220,14 +220,14 @@ func (c *Conn) last(ctx context.Context, stream jetstream.Stream, subject string
 }
 
 // publishAfter stores a message if the last one on its subject has the given
-// sequence number (0 for none), and gives the new number. It gives 0 if there
-// is another, which may be this very message from a try whose answer was lost.
+// sequence number (0 for none), and returns the new number. Otherwise it returns 0.
+// The conflict may be with this same message, if a try succeeded and its ack was lost.
 func (c *Conn) publishAfter(ctx context.Context, after uint64, msg *nats.Msg) (seq uint64, err error) {
 	err = c.retry(ctx, func(ctx context.Context) error {
 		ack, err := c.js.PublishMsg(ctx, msg, jetstream.WithExpectLastSequencePerSubject(after))
 		if err == nil {
 			seq = ack.Sequence
-		} else if !conflict(err) {
+		} else if !isConflict(err) {
 			return err
 		}
 		return nil
@@ -235,21 +235,20 @@ func (c *Conn) publishAfter(ctx context.Context, after uint64, msg *nats.Msg) (s
 	return seq, err
 }
 
-// hint tells whoever listens to look now rather than at their next check.
+// hint tells subscribers to poll at once instead of at their next interval.
 func (c *Conn) hint(subject string) { _ = c.nc.Publish(subject, nil) }
 
-// answer is the reply to a request for a sign of life.
-func answer(msg *nats.Msg) { _ = msg.Respond(nil) }
+func pong(msg *nats.Msg) { _ = msg.Respond(nil) }
 
-// answered asks for a sign of life.
-func (c *Conn) answered(ctx context.Context, subject string) bool {
-	return c.attempt(ctx, c.opts.Lease/2, func(ctx context.Context) error {
+// ping reports whether anyone replies on a subject.
+func (c *Conn) ping(ctx context.Context, subject string) bool {
+	return c.tryOnce(ctx, c.opts.lease/2, func(ctx context.Context) error {
 		_, err := c.nc.RequestWithContext(ctx, subject, nil)
 		return err
 	}) == nil
 }
 
-// signal wakes the reader of a channel that has room for one.
+// signal wakes the reader of a channel of capacity 1, without blocking.
 func signal(ch chan<- struct{}) {
 	select {
 	case ch <- struct{}{}:

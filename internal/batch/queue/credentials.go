@@ -3,21 +3,22 @@ package queue
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"net/url"
 	"os"
 	"slices"
 	"strings"
 
 	"github.com/nats-io/nats.go"
+
+	"github.com/judge/judge/internal/base/fsutil"
 )
 
-// errAddress quotes nothing: in a malformed URL, any part may be a password.
-var errAddress = errors.New("the queue's URL is malformed: write nats://HOST:PORT or tls://HOST:PORT, " +
+// errMalformedURL quotes nothing: in a malformed URL, any part may be a password.
+var errMalformedURL = errors.New("the queue's URL is malformed: write nats://HOST:PORT or tls://HOST:PORT, " +
 	"with commas between several, and percent-encode any punctuation in a password")
 
-// SafeURL gives the form of a server list that may be shown: schemes, hosts
-// and ports. Of a malformed list it shows nothing.
+// SafeURL returns a server list without credentials: only schemes, hosts and
+// ports. It shows nothing of a malformed list.
 func SafeURL(list string) string {
 	servers, err := parseServers(list)
 	if err != nil {
@@ -38,7 +39,7 @@ func parseServers(list string) ([]*url.URL, error) {
 		text = strings.TrimSpace(text)
 		if !strings.Contains(text, "://") {
 			if i > 0 && strings.Contains(text, "@") {
-				return nil, errAddress
+				return nil, errMalformedURL
 			}
 			text = "nats://" + text
 		}
@@ -46,21 +47,26 @@ func parseServers(list string) ([]*url.URL, error) {
 		if err != nil || u.Hostname() == "" || strings.ContainsAny(text, "?#") ||
 			!slices.Contains([]string{"nats", "tls", "ws", "wss"}, u.Scheme) ||
 			u.Path != "" && u.Path != "/" {
-			return nil, errAddress
+			return nil, errMalformedURL
 		}
 		servers = append(servers, u)
 	}
 	return servers, nil
 }
 
-// credentials reads the NATS_* variables. Those in a URL take precedence. Its
-// errors never quote a value, which may be a secret put where a path belongs.
+// Variables lists the environment variables that Dial reads, so that a caller
+// can hide them from the programs that it starts.
+func Variables() []string {
+	return []string{"NATS_CREDS", "NATS_NKEY", "NATS_USER", "NATS_PASSWORD", "NATS_TOKEN", "NATS_CA", "NATS_CERT", "NATS_KEY"}
+}
+
+// credentials reads the NATS_* variables. Credentials in a URL take precedence.
+// Errors never quote a value, which may be a secret given in place of a path.
 func credentials(getenv func(string) string) ([]nats.Option, error) {
 	for _, name := range []string{"NATS_CREDS", "NATS_NKEY", "NATS_CA", "NATS_CERT", "NATS_KEY"} {
 		if path := getenv(name); path != "" {
-			var bad *fs.PathError
-			if _, err := os.ReadFile(path); errors.As(err, &bad) {
-				return nil, fmt.Errorf("%s must name a file that can be read: %w", name, bad.Err)
+			if _, err := os.ReadFile(path); err != nil {
+				return nil, fmt.Errorf("%s must name a file that can be read: %w", name, fsutil.Cause(err))
 			}
 		}
 	}

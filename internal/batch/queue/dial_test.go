@@ -21,8 +21,8 @@ import (
 
 type env = map[string]string
 
-// dials checks that Dial ends in want, and keeps quiet about secrets.
-func dials(t *testing.T, url string, vars env, want error) {
+// wantDial checks that Dial returns want, and that its error holds no secret.
+func wantDial(t *testing.T, url string, vars env, want error) {
 	t.Helper()
 	c, err := Dial(t.Context(), url, Options{Getenv: func(name string) string { return vars[name] }})
 	if err == nil {
@@ -38,24 +38,24 @@ func TestPasswordAndNKey(t *testing.T) {
 	must(t, err)
 	public, _ := pair.PublicKey()
 	seed, _ := pair.Seed()
-	onBoth(t, stock+"authorization { users: [{user: u, password: s3cret}, {nkey: "+public+"}] }", func(t *testing.T, r *rig) {
-		dials(t, "nats://"+freeAddr(t)+", nats://u:s3cret@"+r.addr, nil, nil)
-		dials(t, r.addr, env{"NATS_USER": "u", "NATS_PASSWORD": "s3cret"}, nil)
-		dials(t, r.addr, env{"NATS_NKEY": testenv.Write(t, filepath.Join(r.dir, "seed"), string(seed))}, nil)
-		dials(t, "nats://u:s3cret2@"+r.addr, nil, ErrCredentials)
-		dials(t, r.addr, nil, ErrCredentials)
-		dials(t, r.addr, env{"NATS_CREDS": testenv.Write(t, filepath.Join(r.dir, "creds"), "s3cret")}, ErrCredentials)
+	onBothServers(t, withJetStream+"authorization { users: [{user: u, password: s3cret}, {nkey: "+public+"}] }", func(t *testing.T, r *testServer) {
+		wantDial(t, "nats://"+freeAddr(t)+", nats://u:s3cret@"+r.addr, nil, nil)
+		wantDial(t, r.addr, env{"NATS_USER": "u", "NATS_PASSWORD": "s3cret"}, nil)
+		wantDial(t, r.addr, env{"NATS_NKEY": testenv.Write(t, filepath.Join(r.dir, "seed"), string(seed))}, nil)
+		wantDial(t, "nats://u:s3cret2@"+r.addr, nil, errCredentials)
+		wantDial(t, r.addr, nil, errCredentials)
+		wantDial(t, r.addr, env{"NATS_CREDS": testenv.Write(t, filepath.Join(r.dir, "creds"), "s3cret")}, errCredentials)
 	})
 }
 
 func TestTokenAndNoJetStream(t *testing.T) {
-	onBoth(t, "authorization { token: s3cret }", func(t *testing.T, r *rig) {
-		dials(t, "nats://s3cret@"+r.addr, nil, ErrNoJetStream)
-		dials(t, r.addr, env{"NATS_TOKEN": "s3cret"}, ErrNoJetStream)
-		dials(t, r.addr, env{"NATS_TOKEN": "s3cret2"}, ErrCredentials)
-		dials(t, "tls://s3cret@"+r.addr, nil, ErrTLS)
+	onBothServers(t, "authorization { token: s3cret }", func(t *testing.T, r *testServer) {
+		wantDial(t, "nats://s3cret@"+r.addr, nil, errNoJetStream)
+		wantDial(t, r.addr, env{"NATS_TOKEN": "s3cret"}, errNoJetStream)
+		wantDial(t, r.addr, env{"NATS_TOKEN": "s3cret2"}, errCredentials)
+		wantDial(t, "tls://s3cret@"+r.addr, nil, errTLS)
 		r.stop()
-		dials(t, "nats://s3cret@"+r.addr, nil, ErrUnreachable)
+		wantDial(t, "nats://s3cret@"+r.addr, nil, errUnreachable)
 	})
 }
 
@@ -72,19 +72,19 @@ func TestTLS(t *testing.T) {
 	}
 	cert, key := write("CERTIFICATE", certDER), write("PRIVATE KEY", keyDER)
 	config := fmt.Sprintf("tls { cert_file: %q, key_file: %q, ca_file: %[1]q, verify: true, timeout: 20 }", cert, key)
-	onBoth(t, stock+config, func(t *testing.T, r *rig) {
-		dials(t, "tls://"+r.addr, env{"NATS_CA": cert, "NATS_CERT": cert, "NATS_KEY": key}, nil)
-		dials(t, "tls://"+r.addr, env{"NATS_CA": cert}, ErrTLS)
-		dials(t, "tls://"+r.addr, nil, ErrTLS)
+	onBothServers(t, withJetStream+config, func(t *testing.T, r *testServer) {
+		wantDial(t, "tls://"+r.addr, env{"NATS_CA": cert, "NATS_CERT": cert, "NATS_KEY": key}, nil)
+		wantDial(t, "tls://"+r.addr, env{"NATS_CA": cert}, errTLS)
+		wantDial(t, "tls://"+r.addr, nil, errTLS)
 	})
 }
 
-func TestPatienceRunsOut(t *testing.T) {
-	r := newRig(t, false, stock)
-	r.opts.Patience = lease
+func TestRetryTimeout(t *testing.T) {
+	r := newTestServer(t, false, withJetStream)
+	r.opts.retryTimeout = lease
 	job := r.send(r.dial(), "a")
 	r.stop()
-	if err := job().err; !errors.Is(err, ErrUnreachable) {
+	if err := job().err; !errors.Is(err, errUnreachable) {
 		t.Error(err)
 	}
 }
@@ -121,7 +121,7 @@ func FuzzSafeURL(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, inner string) {
 		if strings.Contains(inner, "://") {
-			t.Skip("this may be a sound list of two servers")
+			t.Skip("this may be a valid list of two servers")
 		}
 		if safe := SafeURL("nats://s3cret" + inner + "s3cret@host"); strings.Contains(safe, "s3cret") {
 			t.Errorf("%q shows %s", inner, safe)

@@ -1,24 +1,31 @@
-// Package queue carries jobs to workers on other machines, and their results
-// back, through a stock NATS JetStream server, 2.9 or later. It knows nothing
-// of what a job means.
+// Package queue sends jobs to workers on other machines, and their results back,
+// through a stock NATS JetStream server, 2.9 or later. Payloads are opaque to it.
 //
-// The server holds all the state. A work queue has a subject and a durable
-// consumer for each set of needs, a second stream has the last result of each
-// job, and an object store has data named by its content. All of it expires.
-// A job runs at least once, and each call of [Conn.Do] gets one result.
+// The server holds all the state, and all of it expires:
+//
+//   - A work queue holds the jobs. It has a route for each set of needs (route.go).
+//   - A second stream holds each job's state: a worker's claim, then the result (state.go).
+//   - An object store holds blobs, named by their SHA-256 (blob.go).
+//
+// [Conn.Do] puts a job on its route and waits for the state to hold a result (send.go).
+// [Conn.Serve] fetches jobs from the routes that it fits (worker.go), and claims, runs
+// and finishes each one (task.go). A job runs at least once, and each call of Do gets
+// one result.
+//
+// Senders and workers of different releases share a server, so the names of streams
+// and subjects, the keys and the JSON fields must not change.
 package queue
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 )
 
 // A Job is a piece of work for one worker.
 type Job struct {
-	// ID is any text that follows from the job's content: jobs with the same
-	// ID and Needs are the same job, and share a result.
+	// ID is any text derived from the job's content. Jobs with the same ID and
+	// Needs are the same job, and share a result.
 	ID string
 	// Needs is what a worker must have, in a few short words each, such as
 	// "lang=cpp". The order does not matter. Each distinct set costs the
@@ -29,11 +36,11 @@ type Job struct {
 	Payload []byte
 }
 
-// A Result is a worker's answer to a job.
+// A Result is what a worker returns for a job.
 type Result struct {
 	// Payload may have any size.
 	Payload []byte
-	// Once, set by the handler, keeps the result from later runs: it goes only
+	// Once, set by the handler, means that the result is not reused: it goes only
 	// to the calls of Do that were waiting for it.
 	Once bool
 	// Worker is the name of the worker. Serve fills it in.
@@ -44,26 +51,21 @@ type Result struct {
 
 // A Handler does one job. Its context outlives that of Serve, and ends only if
 // the connection is closed. An error reaches the caller of Do as a
-// *HandlerError, and is neither retried nor kept for later runs.
+// *HandlerError, and is neither retried nor reused.
 type Handler func(context.Context, Job) (Result, error)
 
-// Options adjust a connection. The zero value is right for real use.
+// Options configure a connection. All are optional.
 type Options struct {
-	// Notify, if set, gets a line for people when the server is lost and when
-	// it is back. It may be called from any goroutine.
+	// Notify, if set, gets messages for the user, such as that the server is lost
+	// or back. It may be called from any goroutine.
 	Notify func(line string)
 	// Getenv reads the NATS_* variables. The default is os.Getenv.
 	Getenv func(string) string
-	// Lease is how long a worker may be silent before its job goes to another.
-	// The default is 10 s. The periods of all checks follow from it. Everyone
-	// on a queue should use the same value.
-	Lease time.Duration
-	// Expiry is how long jobs, results, data and idle consumers are kept. The
-	// default is 24 h. The first connection to a server decides it.
-	Expiry time.Duration
-	// Patience is how long the server may stay away before calls fail. The
-	// default is 5 min. Serve waits for ever.
-	Patience time.Duration
+
+	// Only tests change these from the defaults in Dial.
+	lease        time.Duration // a worker that is silent this long loses its job; all polling periods derive from it
+	expiry       time.Duration // of jobs, results, blobs and idle routes; the first connection to a server sets it
+	retryTimeout time.Duration // calls fail when the server has been away this long; Serve waits for ever
 }
 
 // WorkerOptions describe a worker.
@@ -72,19 +74,13 @@ type WorkerOptions struct {
 	Name string
 	// Slots is how many jobs run at once. The default is 1.
 	Slots int
-	// Fits says whether the worker can do jobs with these needs, which are
-	// sorted. It is asked when a set appears, not for each job. Nil fits everything.
+	// Fits reports whether the worker can do jobs with these sorted needs. It is
+	// called when a set appears, not for each job. Nil fits everything.
 	Fits func(needs []string) bool
 }
 
-// A Wait is a number of jobs for which there is no fit worker.
-type Wait struct {
-	Needs []string
-	Jobs  int
-}
-
-// A KilledError is the end of a job whose workers kept dying. A later run
-// tries the job afresh.
+// A KilledError ends a job whose workers kept dying. A later call of Do tries
+// the job again.
 type KilledError struct {
 	// Workers names the worker of each attempt.
 	Workers []string
@@ -100,20 +96,3 @@ type HandlerError struct {
 }
 
 func (e *HandlerError) Error() string { return fmt.Sprintf("worker %s: %s", e.Worker, e.Message) }
-
-// The kinds of failure, for errors.Is. The errors returned name the server
-// and the fix, and never hold a credential.
-var (
-	ErrUnreachable = errors.New("cannot reach the NATS server")
-	ErrCredentials = errors.New("the NATS server refused the credentials")
-	ErrTLS         = errors.New("no TLS connection to the NATS server")
-	ErrNoJetStream = errors.New("the NATS server has no JetStream")
-	ErrFull        = errors.New("the NATS server's store is full")
-	ErrNoBlob      = errors.New("the queue's data is missing or damaged")
-)
-
-// Variables lists the environment variables that Dial reads, so that a caller
-// can keep them from the programs that it starts.
-func Variables() []string {
-	return []string{"NATS_CREDS", "NATS_NKEY", "NATS_USER", "NATS_PASSWORD", "NATS_TOKEN", "NATS_CA", "NATS_CERT", "NATS_KEY"}
-}

@@ -16,7 +16,7 @@ import (
 	"time"
 )
 
-func noise(seed byte, n int) []byte {
+func randomBytes(seed byte, n int) []byte {
 	data := make([]byte, n)
 	_, _ = rand.NewChaCha8([32]byte{seed}).Read(data)
 	return data
@@ -39,13 +39,13 @@ func (g *gate) handle(ctx context.Context, job Job) (Result, error) {
 	return echo(ctx, job)
 }
 
-func (g *gate) startedOne(t *testing.T) {
+func (g *gate) waitOneStarted(t *testing.T) {
 	t.Helper()
 	eventually(t, "exactly one job has started", func() bool { return g.started.Load() == 1 })
 }
 
 func TestJobsWaitForAFitWorker(t *testing.T) {
-	onBoth(t, stock, func(t *testing.T, r *rig) {
+	onBothServers(t, withJetStream, func(t *testing.T, r *testServer) {
 		c := r.dial()
 		r.serve(r.dial(), WorkerOptions{Name: "c", Fits: func(needs []string) bool { return !slices.Contains(needs, "go") }}, echo)
 		first, second := r.send(c, "1", "v1", "go"), r.send(c, "2", "go", "v1")
@@ -54,16 +54,16 @@ func TestJobsWaitForAFitWorker(t *testing.T) {
 		r.serve(r.dial(), WorkerOptions{Name: "go"}, echo)
 		first().want(t, "1", "go")
 		second().want(t, "2", "go")
-		r.queued(c, 0)
+		r.waitQueued(c, 0)
 	})
 }
 
-func TestBusyWorkerHoldsNoMoreAndDrains(t *testing.T) {
-	onBoth(t, stock, func(t *testing.T, r *rig) {
+func TestBusyWorkerFetchesNoMoreAndDrains(t *testing.T) {
+	onBothServers(t, withJetStream, func(t *testing.T, r *testServer) {
 		c, g := r.dial(), newGate()
 		drain := r.serve(r.dial(), WorkerOptions{Name: "slow"}, g.handle)
 		long := r.send(c, "long")
-		g.startedOne(t)
+		g.waitOneStarted(t)
 		other := r.send(c, "other", "x")
 		time.Sleep(lease)
 		if waits := c.Waiting(); waits != nil {
@@ -76,61 +76,61 @@ func TestBusyWorkerHoldsNoMoreAndDrains(t *testing.T) {
 		close(g.open)
 		long().want(t, "long", "slow")
 		must(t, drain())
-		g.startedOne(t)
+		g.waitOneStarted(t)
 	})
 }
 
 func TestKilledWorkersJobIsRedone(t *testing.T) {
-	onBoth(t, stock, func(t *testing.T, r *rig) {
-		doomed, g := r.dial(), newGate()
-		r.serve(doomed, WorkerOptions{Name: "doomed"}, g.handle)
+	onBothServers(t, withJetStream, func(t *testing.T, r *testServer) {
+		dying, g := r.dial(), newGate()
+		r.serve(dying, WorkerOptions{Name: "dying"}, g.handle)
 		job := r.send(r.dial(), "a")
-		g.startedOne(t)
-		doomed.Close()
-		r.serve(r.dial(), WorkerOptions{Name: "heir"}, echo)
-		job().want(t, "a", "heir")
+		g.waitOneStarted(t)
+		dying.Close()
+		r.serve(r.dial(), WorkerOptions{Name: "second"}, echo)
+		job().want(t, "a", "second")
 	})
 }
 
-func TestDeadlyJobEndsAndSparesItsNeighbour(t *testing.T) {
-	onBoth(t, stock, func(t *testing.T, r *rig) {
+func TestOnlyTheJobThatKillsWorkersIsGivenUp(t *testing.T) {
+	onBothServers(t, withJetStream, func(t *testing.T, r *testServer) {
 		c := r.dial()
-		deadly, innocent := r.send(c, "deadly"), r.send(c, "innocent")
+		crasher, innocent := r.send(c, "crasher"), r.send(c, "innocent")
 		for i := range maxDeaths {
 			w, g := r.dial(), newGate()
-			var struck atomic.Bool
+			var died atomic.Bool
 			r.serve(w, WorkerOptions{Name: strconv.Itoa(i), Slots: 2}, func(ctx context.Context, job Job) (Result, error) {
 				if i < maxDeaths-1 {
 					return g.handle(ctx, job)
 				}
-				if job.ID == "deadly" {
+				if job.ID == "crasher" {
 					time.Sleep(lease)
 					w.Close()
-					struck.Store(true)
+					died.Store(true)
 				} else {
 					w.sleep(ctx, 3*lease/2) // it would die too, if the two ran side by side
 				}
 				return echo(ctx, job)
 			})
-			eventually(t, "the worker is hit", func() bool { return g.started.Load() == 2 || struck.Load() })
+			eventually(t, "the worker has both jobs or has died", func() bool { return g.started.Load() == 2 || died.Load() })
 			w.Close()
 		}
 		var dead *KilledError
-		if err := deadly().err; !errors.As(err, &dead) || !slices.Equal(dead.Workers, []string{"0", "1", "2"}) {
+		if err := crasher().err; !errors.As(err, &dead) || !slices.Equal(dead.Workers, []string{"0", "1", "2"}) {
 			t.Fatalf("with no worker left, got %v", err)
 		}
-		r.serve(r.dial(), WorkerOptions{Name: "sturdy"}, echo)
+		r.serve(r.dial(), WorkerOptions{Name: "last"}, echo)
 		innocent().want(t, "innocent", "")
-		r.send(c, "deadly")().want(t, "deadly", "sturdy")
+		r.send(c, "crasher")().want(t, "crasher", "last")
 	})
 }
 
 func TestRestartsAreNotDeaths(t *testing.T) {
-	onBoth(t, stock, func(t *testing.T, r *rig) {
+	onBothServers(t, withJetStream, func(t *testing.T, r *testServer) {
 		g := newGate()
 		r.serve(r.dial(), WorkerOptions{Slots: 2}, g.handle)
 		job := r.send(r.dial(), "a")
-		g.startedOne(t)
+		g.waitOneStarted(t)
 		for range maxDeaths {
 			r.stop()
 			time.Sleep(lease)
@@ -141,12 +141,12 @@ func TestRestartsAreNotDeaths(t *testing.T) {
 		close(g.open)
 		r.start()
 		job().want(t, "a", "")
-		g.startedOne(t)
+		g.waitOneStarted(t)
 	})
 }
 
-func TestRestartsUnderLoadLoseAndDoubleNothing(t *testing.T) {
-	onBoth(t, stock+"max_payload: 4096", func(t *testing.T, r *rig) {
+func TestEachJobRunsOnceThroughRestarts(t *testing.T) {
+	onBothServers(t, withJetStream+"max_payload: 4096", func(t *testing.T, r *testServer) {
 		const jobs = 200
 		var runs atomic.Int32
 		for range 2 {
@@ -160,7 +160,7 @@ func TestRestartsUnderLoadLoseAndDoubleNothing(t *testing.T) {
 			go func() {
 				ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 				defer cancel()
-				data := noise(byte(i), i*150)
+				data := randomBytes(byte(i), i*150)
 				result, err := c.Do(ctx, Job{ID: strconv.Itoa(i), Payload: data})
 				if err == nil && !bytes.Equal(result.Payload, data) {
 					err = fmt.Errorf("job %d has a wrong result", i)
@@ -182,10 +182,10 @@ func TestRestartsUnderLoadLoseAndDoubleNothing(t *testing.T) {
 }
 
 func TestServerComesBackEmpty(t *testing.T) {
-	onBoth(t, stock, func(t *testing.T, r *rig) {
+	onBothServers(t, withJetStream, func(t *testing.T, r *testServer) {
 		c := r.dial()
 		job := r.send(c, "a")
-		r.queued(c, 1)
+		r.waitQueued(c, 1)
 		r.stop()
 		must(t, os.RemoveAll(filepath.Join(r.dir, "store")))
 		r.start()
@@ -195,10 +195,10 @@ func TestServerComesBackEmpty(t *testing.T) {
 }
 
 func TestSendersShareAndResume(t *testing.T) {
-	onBoth(t, stock, func(t *testing.T, r *rig) {
+	onBothServers(t, withJetStream, func(t *testing.T, r *testServer) {
 		gone, c, g := r.dial(), r.dial(), newGate()
 		r.send(gone, "a")
-		r.queued(c, 1)
+		r.waitQueued(c, 1)
 		gone.Close()
 		r.serve(r.dial(), WorkerOptions{Slots: 3}, g.handle)
 		first, second := r.send(c, "a"), r.send(r.dial(), "a")
@@ -208,7 +208,7 @@ func TestSendersShareAndResume(t *testing.T) {
 		second().want(t, "a", "")
 		later := r.send(r.dial(), "a")()
 		later.want(t, "a", "")
-		r.queued(c, 0)
+		r.waitQueued(c, 0)
 		if !later.Reused || g.started.Load() != 1 {
 			t.Errorf("reused %v, after %d runs", later.Reused, g.started.Load())
 		}
@@ -216,7 +216,7 @@ func TestSendersShareAndResume(t *testing.T) {
 }
 
 func TestOnceAndErrorsAreNotReused(t *testing.T) {
-	onBoth(t, stock, func(t *testing.T, r *rig) {
+	onBothServers(t, withJetStream, func(t *testing.T, r *testServer) {
 		var runs atomic.Int32
 		c := r.dial()
 		r.serve(r.dial(), WorkerOptions{Name: "w"}, func(context.Context, Job) (Result, error) {
@@ -238,8 +238,8 @@ func TestOnceAndErrorsAreNotReused(t *testing.T) {
 	})
 }
 
-func TestFirstResultStands(t *testing.T) {
-	onBoth(t, stock, func(t *testing.T, r *rig) {
+func TestFirstResultWins(t *testing.T) {
+	onBothServers(t, withJetStream, func(t *testing.T, r *testServer) {
 		c := r.dial()
 		for _, id := range []string{"first", "second"} {
 			s, err := c.replaceState(t.Context(), "key", state{}, state{ID: id, Stage: finished, Workers: []string{"w"}})
@@ -253,8 +253,8 @@ func TestFirstResultStands(t *testing.T) {
 func BenchmarkJobs(b *testing.B) {
 	for name, installed := range map[string]bool{"module": false, "installed": true} {
 		b.Run(name, func(b *testing.B) {
-			r := newRig(b, installed, stock)
-			r.opts.Lease = 0
+			r := newTestServer(b, installed, withJetStream)
+			r.opts.lease = 0
 			for range 2 {
 				w := r.dial()
 				r.serve(w, WorkerOptions{Slots: 4}, func(ctx context.Context, job Job) (Result, error) {

@@ -13,111 +13,113 @@ import (
 // It uses a result that the server still has, and joins the same job if that is
 // queued or running. If ctx ends, the job stays queued for a later run.
 //
-// A *KilledError or *HandlerError concerns this job alone; other errors, the queue.
+// A *KilledError or *HandlerError concerns this job alone. Any other error means
+// that the queue has failed.
 func (c *Conn) Do(ctx context.Context, job Job) (Result, error) {
 	needs := slices.Compact(slices.Sorted(slices.Values(job.Needs)))
-	lane := laneName(needs)
-	call := call{Conn: c, job: job, lane: lane, key: BlobName([]byte(lane + job.ID))[:40]}
+	r := request{Conn: c, job: job, routingKey: routingKey(needs)}
+	r.jobKey = sha256Hex([]byte(r.routingKey + job.ID))[:40]
 
-	news := make(chan *nats.Msg, 4)
-	sub, err := c.nc.ChanSubscribe(doneSubject+call.key, news)
+	hints := make(chan *nats.Msg, 4)
+	sub, err := c.nc.ChanSubscribe(doneSubject+r.jobKey, hints)
 	if err != nil {
-		return Result{}, c.orEnded(ctx, err)
+		return Result{}, c.subscribeError(ctx, err)
 	}
 	defer func() { _ = sub.Unsubscribe() }()
 
-	s, err := c.readState(ctx, call.key)
+	s, err := c.readState(ctx, r.jobKey)
 	if err != nil {
 		return Result{}, err
 	}
 	if s.done() && !s.Once {
-		if result, err := c.result(ctx, s); !errors.Is(err, ErrNoBlob) {
+		if result, err := c.loadResult(ctx, s); !errors.Is(err, errNoBlob) {
 			result.Reused = err == nil
 			return result, err
 		}
 	}
 	if s.done() {
-		call.stale = s.ID
+		r.staleID = s.ID
 	}
-	leave, err := c.enter(ctx, lane, needs)
+	route, err := c.openRoute(ctx, r.routingKey, needs)
 	if err != nil {
 		return Result{}, err
 	}
-	defer leave()
-	return call.await(ctx, news)
+	route.jobs.Add(1)
+	defer route.jobs.Add(-1)
+	return r.wait(ctx, hints)
 }
 
-// A call is one Do that has to wait.
-type call struct {
+// A request is one call of Do.
+type request struct {
 	*Conn
-	job       Job
-	lane, key string
-	stale     string // see order.Stale
+	job                Job
+	routingKey, jobKey string
+	staleID            string // see jobMessage.StaleID
 }
 
-// await offers the job again at each check, since it may have expired, or been
+// wait enqueues the job again at each poll, since it may have expired, or been
 // lost with the server's store.
-func (c *call) await(ctx context.Context, news <-chan *nats.Msg) (Result, error) {
+func (r *request) wait(ctx context.Context, hints <-chan *nats.Msg) (Result, error) {
 	for {
-		link := c.link.Load()
-		if err := c.offer(ctx); err != nil {
+		epoch := r.epoch.Load()
+		if err := r.enqueue(ctx); err != nil {
 			return Result{}, err
 		}
 		select {
-		case msg := <-news:
+		case msg := <-hints:
 			if len(msg.Data) > 0 {
-				return Result{}, c.failure(ErrFull, errors.New("a worker cannot store its result"))
+				return Result{}, r.errorWithFix(errFull, errors.New("a worker cannot store its result"))
 			}
-		case <-time.After(c.opts.Lease):
-		case <-link.Done(): // the hint may be lost
+		case <-time.After(r.opts.lease):
+		case <-epoch.Done(): // the hint may have been lost with the server
 		case <-ctx.Done():
 		}
-		s, err := c.check(ctx)
+		s, err := r.poll(ctx)
 		if err != nil {
 			return Result{}, err
 		}
-		if s.done() && s.ID != c.stale {
-			result, err := c.result(ctx, s)
-			if !errors.Is(err, ErrNoBlob) {
+		if s.done() && s.ID != r.staleID {
+			result, err := r.loadResult(ctx, s)
+			if !errors.Is(err, errNoBlob) {
 				return result, err
 			}
-			c.stale = s.ID
+			r.staleID = s.ID
 		}
 	}
 }
 
-// offer queues the job unless it is there already.
-func (c *call) offer(ctx context.Context) error {
-	payload, err := c.pack(ctx, c.job.Payload)
+// enqueue queues the job unless it is there already.
+func (r *request) enqueue(ctx context.Context) error {
+	payload, err := r.storePayload(ctx, r.job.Payload)
 	if err != nil {
 		return err
 	}
-	data := encode(order{parcel: payload, ID: c.job.ID, Stale: c.stale})
-	// A second run has a subject of its own: after a crash the server may keep
-	// the first order without ever delivering it again.
-	subject := jobSubject + c.lane + "." + c.key + "-" + BlobName([]byte(c.stale))[:8]
-	seq, err := c.publishAfter(ctx, 0, &nats.Msg{Subject: subject, Data: data})
+	data := encode(jobMessage{payloadRef: payload, ID: r.job.ID, StaleID: r.staleID})
+	// A rerun has a subject of its own: after a crash the server may keep the
+	// first message without ever delivering it again.
+	subject := jobSubject + r.routingKey + "." + r.jobKey + "-" + sha256Hex([]byte(r.staleID))[:8]
+	seq, err := r.publishAfter(ctx, 0, &nats.Msg{Subject: subject, Data: data})
 	if seq != 0 {
-		c.hint(laneSubject + c.lane)
+		r.hint(routeSubject + r.routingKey)
 	}
 	return err
 }
 
-// check reads the job's state, and ends a job that has killed its last worker:
-// there may be no other left to do that.
-func (c *call) check(ctx context.Context) (state, error) {
-	s, err := c.readState(ctx, c.key)
-	if err == nil && s.Stage == claimed && len(s.Workers) >= maxDeaths && c.abandoned(ctx, s) {
-		return c.giveUp(ctx, c.key, s)
+// poll reads the job's state. It ends a job that has killed maxDeaths workers,
+// because there may be no worker left to do that.
+func (r *request) poll(ctx context.Context) (state, error) {
+	s, err := r.readState(ctx, r.jobKey)
+	if err == nil && s.Stage == claimed && len(s.Workers) >= maxDeaths && r.workerDied(ctx, s) {
+		return r.markKilled(ctx, r.jobKey, s)
 	}
 	return s, err
 }
 
-func (c *Conn) result(ctx context.Context, s state) (Result, error) {
+func (c *Conn) loadResult(ctx context.Context, s state) (Result, error) {
 	if s.Stage == killed {
 		return Result{}, &KilledError{Workers: s.Workers}
 	}
-	payload, err := c.unpack(ctx, s.parcel)
+	payload, err := c.loadPayload(ctx, s.payloadRef)
 	if err != nil {
 		return Result{}, err
 	}
@@ -126,12 +128,4 @@ func (c *Conn) result(ctx context.Context, s state) (Result, error) {
 		return Result{}, &HandlerError{Worker: worker, Message: string(payload)}
 	}
 	return Result{Payload: payload, Once: s.Once, Worker: worker}, nil
-}
-
-// orEnded prefers the reason why the connection ended to the error that followed.
-func (c *Conn) orEnded(ctx context.Context, err error) error {
-	if cause := c.ended(ctx); cause != nil {
-		return cause
-	}
-	return c.storeFailure(err)
 }

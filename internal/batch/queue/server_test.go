@@ -25,8 +25,8 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-// A rig is a NATS server on loopback that can be restarted.
-type rig struct {
+// A testServer is a NATS server on loopback that can be restarted.
+type testServer struct {
 	testing.TB
 	installed bool // the system's nats-server, not the module's
 	addr, dir string
@@ -34,12 +34,15 @@ type rig struct {
 	opts      Options
 }
 
-func newRig(t testing.TB, installed bool, config string) *rig {
+func newTestServer(t testing.TB, installed bool, config string) *testServer {
+	if testing.Short() {
+		t.Skip("needs a NATS server")
+	}
 	if installed {
 		testenv.Need(t, "nats-server")
 	}
-	r := &rig{TB: t, installed: installed, addr: freeAddr(t), dir: t.TempDir()}
-	r.opts = Options{Lease: lease, Getenv: func(string) string { return "" }}
+	r := &testServer{TB: t, installed: installed, addr: freeAddr(t), dir: t.TempDir()}
+	r.opts = Options{lease: lease, Getenv: func(string) string { return "" }}
 	testenv.Write(t, filepath.Join(r.dir, "conf"), fmt.Sprintf("listen: %q\n", r.addr)+os.Expand(config, func(string) string {
 		return filepath.Join(r.dir, "store")
 	}))
@@ -48,15 +51,15 @@ func newRig(t testing.TB, installed bool, config string) *rig {
 	return r
 }
 
-const stock = "jetstream { store_dir: \"$STORE\" }\n"
+const withJetStream = "jetstream { store_dir: \"$STORE\" }\n"
 
-// onBoth runs a test against the current server and the installed one.
-func onBoth(t *testing.T, config string, test func(*testing.T, *rig)) {
+// onBothServers runs a test against the module's server and the installed one.
+func onBothServers(t *testing.T, config string, test func(*testing.T, *testServer)) {
 	t.Parallel()
 	for name, installed := range map[string]bool{"module": false, "installed": true} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			test(t, newRig(t, installed, config))
+			test(t, newTestServer(t, installed, config))
 		})
 	}
 }
@@ -68,7 +71,7 @@ func freeAddr(t testing.TB) string {
 	return l.Addr().String()
 }
 
-func (r *rig) start() {
+func (r *testServer) start() {
 	conf := filepath.Join(r.dir, "conf")
 	if r.installed {
 		cmd := exec.Command("nats-server", "-c", conf)
@@ -89,9 +92,9 @@ func (r *rig) start() {
 	})
 }
 
-func (r *rig) restart() { r.stop(); r.start() }
+func (r *testServer) restart() { r.stop(); r.start() }
 
-func (r *rig) dial() *Conn {
+func (r *testServer) dial() *Conn {
 	c, err := Dial(r.Context(), r.addr, r.opts)
 	must(r, err)
 	r.Cleanup(c.Close)
@@ -99,7 +102,7 @@ func (r *rig) dial() *Conn {
 }
 
 // serve starts a worker. Closing c kills it; drain stops it gently.
-func (r *rig) serve(c *Conn, opts WorkerOptions, handle Handler) (drain func() error) {
+func (r *testServer) serve(c *Conn, opts WorkerOptions, handle Handler) (drain func() error) {
 	ctx, cancel := context.WithCancel(context.Background())
 	ended := make(chan error, 1)
 	go func() { ended <- c.Serve(ctx, opts, handle) }()
@@ -114,7 +117,7 @@ type outcome struct {
 }
 
 // send calls Do in the background.
-func (r *rig) send(c *Conn, id string, needs ...string) func() outcome {
+func (r *testServer) send(c *Conn, id string, needs ...string) func() outcome {
 	out := make(chan outcome, 1)
 	go func() {
 		ctx, cancel := context.WithTimeout(r.Context(), time.Minute)
@@ -125,7 +128,7 @@ func (r *rig) send(c *Conn, id string, needs ...string) func() outcome {
 	return sync.OnceValue(func() outcome { return <-out })
 }
 
-func (r *rig) queued(c *Conn, n uint64) {
+func (r *testServer) waitQueued(c *Conn, n uint64) {
 	r.Helper()
 	eventually(r, fmt.Sprint(n, " jobs are queued"), func() bool {
 		s, err := c.js.Stream(r.Context(), jobStream)
@@ -149,11 +152,11 @@ func must(t testing.TB, err error) {
 	}
 }
 
-func eventually(t testing.TB, what string, holds func() bool) {
+func eventually(t testing.TB, what string, cond func() bool) {
 	t.Helper()
-	for start := time.Now(); !holds(); time.Sleep(10 * time.Millisecond) {
+	for start := time.Now(); !cond(); time.Sleep(10 * time.Millisecond) {
 		if time.Since(start) > 30*time.Second {
-			t.Fatal("waited in vain until ", what)
+			t.Fatal("timed out waiting until ", what)
 		}
 	}
 }

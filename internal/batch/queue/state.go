@@ -9,16 +9,16 @@ import (
 	"github.com/nats-io/nats.go"
 )
 
-// maxDeaths is how many workers a job may take with it.
+// maxDeaths is how many workers may die during a job before it is given up.
 const maxDeaths = 3
 
-// An order is a job as it lies in the work queue.
-type order struct {
-	parcel
+// A jobMessage is a job as the work queue stores it.
+type jobMessage struct {
+	payloadRef
 	ID string `json:"id"`
-	// Stale is the ID of a result that the sender found and could not use. Any
-	// other result answers the order, which is then not run again.
-	Stale string `json:"stale,omitempty"`
+	// StaleID is the ID of a result that the sender found and could not use. If the
+	// job has any other result, the worker does not run it again.
+	StaleID string `json:"stale,omitempty"`
 }
 
 type stage string
@@ -26,30 +26,30 @@ type stage string
 const (
 	claimed  stage = "claimed"
 	finished stage = "finished"
-	failed   stage = "failed" // the parcel holds the handler's error
+	failed   stage = "failed" // the payload is the handler's error
 	killed   stage = "killed"
 )
 
 // A state is the one record of a job: a worker's claim, then the result. It is
-// replaced only by one who has read it, so the first result stands. Claims,
-// not the server's deliveries, count the deaths: a restart or a drain also
-// makes a delivery.
+// replaced by compare-and-swap, so the first result wins. Deaths are counted by
+// claims and not by deliveries, because a server restart or a worker's clean
+// shutdown also causes a redelivery.
 type state struct {
-	parcel
+	payloadRef
 	ID    string `json:"id"`
 	Stage stage  `json:"stage"`
-	// Workers lists those who claimed the job. All but the last have died.
+	// Workers lists the workers that claimed the job. All but the last have died.
 	Workers []string `json:"workers"`
 	Once    bool     `json:"once,omitempty"`
 
-	seq uint64
+	seq uint64 // in the stream, for replaceState
 }
 
 func (s state) done() bool { return s.Stage == finished || s.Stage == failed || s.Stage == killed }
 
-// readState takes a missing or unreadable record for an empty one.
-func (c *Conn) readState(ctx context.Context, key string) (state, error) {
-	msg, err := c.last(ctx, c.states, stateSubject+key)
+// readState returns an empty state if the record is missing or unreadable.
+func (c *Conn) readState(ctx context.Context, jobKey string) (state, error) {
+	msg, err := c.lastMessage(ctx, c.states, stateSubject+jobKey)
 	if msg == nil || err != nil {
 		return state{}, err
 	}
@@ -61,31 +61,31 @@ func (c *Conn) readState(ctx context.Context, key string) (state, error) {
 	return s, nil
 }
 
-// replaceState gives the record that stands afterwards: next, unless someone
-// else replaced old first.
-func (c *Conn) replaceState(ctx context.Context, key string, old, next state) (_ state, err error) {
-	next.seq, err = c.publishAfter(ctx, old.seq, &nats.Msg{Subject: stateSubject + key, Data: encode(next)})
+// replaceState swaps old for next, unless someone else replaced old first. It
+// returns the state that the job then has.
+func (c *Conn) replaceState(ctx context.Context, jobKey string, old, next state) (_ state, err error) {
+	next.seq, err = c.publishAfter(ctx, old.seq, &nats.Msg{Subject: stateSubject + jobKey, Data: encode(next)})
 	if err == nil && next.seq == 0 {
-		next, err = c.readState(ctx, key)
+		next, err = c.readState(ctx, jobKey)
 	}
 	if err == nil && next.done() {
-		c.hint(doneSubject + key)
+		c.hint(doneSubject + jobKey)
 	}
 	return next, err
 }
 
-// giveUp ends a job whose last worker has died.
-func (c *Conn) giveUp(ctx context.Context, key string, claim state) (state, error) {
-	return c.replaceState(ctx, key, claim, state{ID: rand.Text(), Stage: killed, Workers: claim.Workers, Once: true})
+// markKilled ends a job whose last worker has died.
+func (c *Conn) markKilled(ctx context.Context, jobKey string, claim state) (state, error) {
+	return c.replaceState(ctx, jobKey, claim, state{ID: rand.Text(), Stage: killed, Workers: claim.Workers, Once: true})
 }
 
-// abandoned says that a claim's worker is dead. Silence proves that only when
-// the server has been up for long enough to let the worker come back.
-func (c *Conn) abandoned(ctx context.Context, claim state) bool {
-	link, subject := c.link.Load(), holderSubject+claim.ID
-	if c.answered(ctx, subject) {
+// workerDied reports whether a claim's worker is dead. An unanswered ping proves
+// that only if the server has been up long enough for the worker to reconnect.
+func (c *Conn) workerDied(ctx context.Context, claim state) bool {
+	epoch, subject := c.epoch.Load(), claimSubject+claim.ID
+	if c.ping(ctx, subject) {
 		return false
 	}
-	c.sleep(ctx, c.opts.Lease/2-time.Since(link.since))
-	return !c.answered(ctx, subject) && link.Err() == nil && ctx.Err() == nil
+	c.sleep(ctx, c.opts.lease/2-time.Since(epoch.start))
+	return !c.ping(ctx, subject) && epoch.Err() == nil && ctx.Err() == nil
 }

@@ -11,23 +11,23 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 )
 
-// take sees one delivery through. One that it leaves unanswered comes again
-// after a lease. The end of serving stops only a job that has not started.
-func (w *worker) take(serving context.Context, msg jetstream.Msg, from *feed) {
-	t := task{worker: w, serving: serving, needs: from.needs}
-	t.key, _, _ = strings.Cut(strings.TrimPrefix(msg.Subject(), jobSubject+from.name+"."), "-")
-	if json.Unmarshal(msg.Data(), &t.order) != nil {
-		_ = msg.Ack() // no worker could do it, and it is in the way of a sound copy
+// process handles one delivery. If it does not ack, the server delivers the job
+// again after a lease. When serving ends, a job that has started still finishes.
+func (w *worker) process(serving context.Context, msg jetstream.Msg, route *workerRoute) {
+	t := task{worker: w, serving: serving, needs: route.needs}
+	t.jobKey, _, _ = strings.Cut(strings.TrimPrefix(msg.Subject(), jobSubject+route.key+"."), "-")
+	if json.Unmarshal(msg.Data(), &t.job) != nil {
+		_ = msg.Ack() // no worker can read it, and it blocks the subject for a valid copy
 		return
 	}
-	held, release := context.WithCancel(w.life)
+	heartbeat, stopHeartbeat := context.WithCancel(w.ctx)
 	go func() {
-		for w.sleep(held, from.lease/5) {
+		for w.sleep(heartbeat, route.lease/5) {
 			_ = msg.InProgress()
 		}
 	}()
 	done, err := t.run()
-	release()
+	stopHeartbeat()
 	switch {
 	case done:
 		_ = msg.Ack() // if this is lost, the next worker finds the result
@@ -36,76 +36,76 @@ func (w *worker) take(serving context.Context, msg jetstream.Msg, from *feed) {
 	case err != nil:
 		w.opts.Notify(err.Error())
 	}
-	if errors.Is(err, ErrFull) {
+	if errors.Is(err, errFull) {
 		t.reportFull()
 	}
 }
 
-// A task is a job in a worker's hands.
+// A task is a job that a worker has fetched.
 type task struct {
 	*worker
 	serving context.Context
-	order   order
-	key     string
+	job     jobMessage
+	jobKey  string
 	needs   []string
 }
 
-// run reports whether the job has a result now.
+// run claims and runs the job if need be, and reports whether it then has a result.
 func (t *task) run() (bool, error) {
-	old, err := t.readState(t.serving, t.key)
+	old, err := t.readState(t.serving, t.jobKey)
 	if err != nil {
 		return false, err
 	}
 	var dead []string
 	switch {
-	case old.done() && old.ID != t.order.Stale:
-		t.hint(doneSubject + t.key)
+	case old.done() && old.ID != t.job.StaleID:
+		t.hint(doneSubject + t.jobKey)
 		return true, nil
 	case old.Stage == claimed:
-		if !t.abandoned(t.serving, old) {
+		if !t.workerDied(t.serving, old) {
 			return false, nil
 		}
 		dead = old.Workers
 	}
 	if len(dead) >= maxDeaths {
-		s, err := t.giveUp(t.serving, t.key, old)
+		s, err := t.markKilled(t.serving, t.jobKey, old)
 		return err == nil && s.done(), err
 	}
-	// A job that kills its worker takes its neighbours along, and they come
-	// back together. The last try is alone, so that only the culprit ends.
+	// A job that kills its worker also kills the jobs beside it, and all are
+	// redelivered together. The last try runs alone, so only the guilty job is given up.
 	if len(dead) == maxDeaths-1 {
-		t.floor.Lock()
-		defer t.floor.Unlock()
+		t.runLock.Lock()
+		defer t.runLock.Unlock()
 	} else {
-		t.floor.RLock()
-		defer t.floor.RUnlock()
+		t.runLock.RLock()
+		defer t.runLock.RUnlock()
 	}
 	if t.serving.Err() != nil {
 		return false, nil
 	}
 
 	claim := state{ID: rand.Text(), Stage: claimed, Workers: append(slices.Clone(dead), t.Name)}
-	sub, err := t.nc.Subscribe(holderSubject+claim.ID, answer)
+	sub, err := t.nc.Subscribe(claimSubject+claim.ID, pong)
 	if err != nil {
-		return false, t.orEnded(t.life, err)
+		return false, t.subscribeError(t.ctx, err)
 	}
 	defer func() { _ = sub.Unsubscribe() }()
-	current, err := t.replaceState(t.life, t.key, old, claim)
+	current, err := t.replaceState(t.ctx, t.jobKey, old, claim)
 	if err != nil || current.ID != claim.ID {
 		return false, err
 	}
-	result, payload := t.work()
+	result, payload := t.callHandler()
 	result.Workers = claim.Workers
-	err = t.deliver(current, result, payload)
+	err = t.storeResult(current, result, payload)
 	return err == nil, err
 }
 
-// work runs the handler.
-func (t *task) work() (state, []byte) {
+// callHandler returns the job's final state, and the payload to store with it.
+func (t *task) callHandler() (state, []byte) {
 	var result Result
-	payload, err := t.unpack(t.life, t.order.parcel)
+	payload, err := t.loadPayload(t.ctx, t.job.payloadRef)
 	if err == nil {
-		result, err = t.handle(t.life, Job{ID: t.order.ID, Needs: slices.Clone(t.needs), Payload: payload})
+		result, err = t.handle(t.ctx, Job{ID: t.job.ID, Needs: slices.Clone(t.needs), Payload: payload})
 	}
 	if err != nil {
 		return state{ID: rand.Text(), Stage: failed, Once: true}, []byte(err.Error())
@@ -113,32 +113,32 @@ func (t *task) work() (state, []byte) {
 	return state{ID: rand.Text(), Stage: finished, Once: result.Once}, result.Payload
 }
 
-// deliver stores a result unless another came first. While the worker serves,
-// it outwaits a server that is away or full, so that no work is thrown away.
-func (t *task) deliver(current, result state, payload []byte) error {
-	for told := false; !current.done(); {
+// storeResult stores a result unless another came first. Until the worker stops serving,
+// it keeps retrying a server that is away or full, so that no work is lost.
+func (t *task) storeResult(current, result state, payload []byte) error {
+	for notified := false; !current.done(); {
 		var err error
 		var next state
-		if result.parcel, err = t.pack(t.life, payload); err == nil {
-			next, err = t.replaceState(t.life, t.key, current, result)
+		if result.payloadRef, err = t.storePayload(t.ctx, payload); err == nil {
+			next, err = t.replaceState(t.ctx, t.jobKey, current, result)
 		}
 		if err == nil {
 			current = next
 			continue
 		}
-		if errors.Is(err, ErrFull) {
+		if errors.Is(err, errFull) {
 			t.reportFull()
 		}
-		if !told && t.life.Err() == nil {
-			told = true
+		if !notified && t.ctx.Err() == nil {
+			notified = true
 			t.opts.Notify(err.Error())
 		}
-		if !t.sleep(t.serving, t.opts.Lease) {
+		if !t.sleep(t.serving, t.opts.lease) {
 			return err
 		}
 	}
 	return nil
 }
 
-// reportFull tells those who wait for the job, as no result can.
-func (t *task) reportFull() { _ = t.nc.Publish(doneSubject+t.key, []byte("full")) }
+// reportFull tells the waiting senders directly, since no result can be stored.
+func (t *task) reportFull() { _ = t.nc.Publish(doneSubject+t.jobKey, []byte("full")) }

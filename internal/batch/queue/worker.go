@@ -11,31 +11,30 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 )
 
-// Serve does jobs until ctx ends, then finishes those in hand and returns nil.
-// It returns an error if the connection ends for good. A job that has outlived
-// all but the last of its workers runs with no other beside it.
+// Serve does jobs until ctx ends, then finishes the running ones and returns nil.
+// It returns an error if the connection ends permanently.
 func (c *Conn) Serve(ctx context.Context, opts WorkerOptions, handle Handler) error {
 	w := &worker{Conn: c, WorkerOptions: opts, handle: handle, wake: make(chan struct{}, 1)}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	defer context.AfterFunc(c.life, stop)()
+	defer context.AfterFunc(c.ctx, stop)()
 
 	changed := make(chan struct{}, 1)
-	sub, err := c.nc.Subscribe(newLaneSubject, func(*nats.Msg) { signal(changed) })
+	sub, err := c.nc.Subscribe(newRouteSubject, func(*nats.Msg) { signal(changed) })
 	if err != nil {
-		return c.orEnded(c.life, err)
+		return c.subscribeError(c.ctx, err)
 	}
 	defer func() { _ = sub.Unsubscribe() }()
 
 	var running sync.WaitGroup
-	running.Go(func() { w.discover(ctx, changed) })
+	running.Go(func() { w.discoverRoutes(ctx, changed) })
 	slots := make(chan struct{}, max(opts.Slots, 1))
 	for ctx.Err() == nil {
 		select {
 		case slots <- struct{}{}:
-			if msg, from := w.next(ctx); msg != nil {
+			if msg, route := w.nextJob(ctx); msg != nil {
 				running.Go(func() {
-					w.take(ctx, msg, from)
+					w.process(ctx, msg, route)
 					<-slots
 				})
 			}
@@ -43,167 +42,166 @@ func (c *Conn) Serve(ctx context.Context, opts WorkerOptions, handle Handler) er
 		}
 	}
 	running.Wait()
-	return context.Cause(c.life)
+	return context.Cause(c.ctx)
 }
 
 type worker struct {
 	*Conn
 	WorkerOptions
-	handle Handler
-	wake   chan struct{}
-	floor  sync.RWMutex // shared by running jobs, or held by one that must run alone
+	handle  Handler
+	wake    chan struct{}
+	runLock sync.RWMutex // read-locked by each running job, write-locked by one that must run alone
 
-	feedMu sync.Mutex // guards feeds and their times
-	feeds  []*feed    // in the order in which to try them
+	routesMu sync.Mutex     // guards active, and each route's due and backoff
+	active   []*workerRoute // least recently tried first
 }
 
-// A feed is a lane that the worker fits.
-type feed struct {
-	name     string
+// A workerRoute is a route that the worker fits.
+type workerRoute struct {
+	key      string
 	needs    []string
 	lease    time.Duration
 	consumer jetstream.Consumer
 	sub      *nats.Subscription
 
-	due   time.Time     // when to ask for a job; zero while the lane seems empty
-	pause time.Duration // between tries that bring none
+	due     time.Time     // when to fetch next; zero while the route seems empty
+	backoff time.Duration // grows with each fetch that brings no job
 }
 
-// next waits for a job, and gives nil only if ctx ends. It asks one lane at a
-// time and leaves no request open: open requests to several lanes could bring
-// several jobs for one slot, and would keep idle lanes from expiring.
-func (w *worker) next(ctx context.Context) (jetstream.Msg, *feed) {
+// nextJob waits for a job, and returns nil only if ctx ends. It fetches from one route
+// at a time and leaves no request open: open requests to several routes could bring
+// several jobs for one slot, and would keep idle routes from expiring.
+func (w *worker) nextJob(ctx context.Context) (jetstream.Msg, *workerRoute) {
 	for ctx.Err() == nil {
-		w.floor.RLock() // take nothing while a job runs alone
-		f, wait := w.pick()
-		w.floor.RUnlock()
-		if f == nil {
+		w.runLock.RLock() // fetch nothing while a job runs alone
+		r, wait := w.nextDue()
+		w.runLock.RUnlock()
+		if r == nil {
 			select {
 			case <-w.wake:
 			case <-time.After(wait):
 			case <-ctx.Done():
 			}
-		} else if batch, err := f.consumer.FetchNoWait(1); err == nil {
+		} else if batch, err := r.consumer.FetchNoWait(1); err == nil {
 			if msg := <-batch.Messages(); msg != nil {
-				w.rouse(f)
-				return msg, f
+				w.markDue(r)
+				return msg, r
 			}
 		}
 	}
 	return nil, nil
 }
 
-// pick gives the next lane that is due, or else how long to wait. A lane is
-// tried a few times, because a hint can overtake its job.
-func (w *worker) pick() (*feed, time.Duration) {
-	w.feedMu.Lock()
-	defer w.feedMu.Unlock()
-	wait := w.opts.Lease
-	for i, f := range w.feeds {
-		if f.due.IsZero() {
+// nextDue returns the next route that is due, or else how long to wait. A route is
+// tried a few times, because a hint can arrive before its job.
+func (w *worker) nextDue() (*workerRoute, time.Duration) {
+	w.routesMu.Lock()
+	defer w.routesMu.Unlock()
+	wait := w.opts.lease
+	for i, r := range w.active {
+		if r.due.IsZero() {
 			continue
 		}
-		if left := time.Until(f.due); left > 0 {
+		if left := time.Until(r.due); left > 0 {
 			wait = min(wait, left)
 			continue
 		}
-		f.due = time.Now().Add(f.pause)
-		if f.pause *= 4; f.pause > w.opts.Lease/5 {
-			f.due = time.Time{}
+		r.due = time.Now().Add(r.backoff)
+		if r.backoff *= 4; r.backoff > w.opts.lease/5 {
+			r.due = time.Time{}
 		}
-		w.feeds = append(slices.Delete(w.feeds, i, i+1), f)
-		return f, 0
+		w.active = append(slices.Delete(w.active, i, i+1), r)
+		return r, 0
 	}
 	return nil, wait
 }
 
-// rouse notes that a lane may have a job.
-func (w *worker) rouse(f *feed) {
-	w.feedMu.Lock()
-	f.due, f.pause = time.Now(), 5*time.Millisecond
-	w.feedMu.Unlock()
+// markDue notes that a route may have a job.
+func (w *worker) markDue(r *workerRoute) {
+	w.routesMu.Lock()
+	r.due, r.backoff = time.Now(), 5*time.Millisecond
+	w.routesMu.Unlock()
 	signal(w.wake)
 }
 
-// discover keeps the feeds in step with the server's lanes until ctx ends.
-func (w *worker) discover(ctx context.Context, changed <-chan struct{}) {
-	known := map[string]*feed{} // nil for a lane that does not fit
-	defer w.forget(known, nil)
+// discoverRoutes keeps the worker's routes up to date with the server's until ctx ends.
+func (w *worker) discoverRoutes(ctx context.Context, changed <-chan struct{}) {
+	known := map[string]*workerRoute{} // nil for a route that does not fit
+	defer w.removeUnlisted(known, nil)
 	for ctx.Err() == nil {
-		var lanes []*jetstream.ConsumerInfo
+		var consumers []*jetstream.ConsumerInfo
 		err := w.retry(ctx, func(ctx context.Context) error {
-			lanes = nil
+			consumers = nil
 			list := w.jobs.ListConsumers(ctx)
 			for info := range list.Info() {
-				lanes = append(lanes, info)
+				consumers = append(consumers, info)
 			}
 			return list.Err()
 		})
 		if err == nil {
-			w.survey(ctx, known, lanes)
+			w.updateRoutes(ctx, known, consumers)
 		}
 		select {
 		case <-changed:
-		case <-time.After(w.opts.Lease / 5):
+		case <-time.After(w.opts.lease / 5):
 		case <-ctx.Done():
 		}
 	}
 }
 
-func (w *worker) survey(ctx context.Context, known map[string]*feed, lanes []*jetstream.ConsumerInfo) {
+func (w *worker) updateRoutes(ctx context.Context, known map[string]*workerRoute, consumers []*jetstream.ConsumerInfo) {
 	listed := map[string]bool{}
-	for _, info := range lanes {
+	for _, info := range consumers {
 		listed[info.Name] = true
-		f, seen := known[info.Name]
+		r, seen := known[info.Name]
 		if !seen {
 			var err error
-			if f, err = w.join(ctx, info); err != nil {
-				continue // the next survey tries again
+			if r, err = w.addRoute(ctx, info); err != nil {
+				continue // the next update tries again
 			}
-			known[info.Name] = f
+			known[info.Name] = r
 		}
-		if f != nil && (!seen || info.NumPending > 0 || info.NumAckPending > 0) {
-			w.rouse(f)
+		if r != nil && (!seen || info.NumPending > 0 || info.NumAckPending > 0) {
+			w.markDue(r)
 		}
 	}
-	w.forget(known, listed)
+	w.removeUnlisted(known, listed)
 }
 
-// join gives nil for a lane that the worker does not fit.
-func (w *worker) join(ctx context.Context, info *jetstream.ConsumerInfo) (_ *feed, err error) {
-	f := &feed{name: info.Name, lease: info.Config.AckWait}
-	if json.Unmarshal([]byte(info.Config.Description), &f.needs) != nil || laneName(f.needs) != f.name ||
-		w.Fits != nil && !w.Fits(slices.Clone(f.needs)) {
+// addRoute starts serving a route. It returns nil if the worker does not fit it.
+func (w *worker) addRoute(ctx context.Context, info *jetstream.ConsumerInfo) (_ *workerRoute, err error) {
+	r := &workerRoute{key: info.Name, lease: info.Config.AckWait}
+	if json.Unmarshal([]byte(info.Config.Description), &r.needs) != nil || routingKey(r.needs) != r.key ||
+		w.Fits != nil && !w.Fits(slices.Clone(r.needs)) {
 		return nil, nil
 	}
-	if f.consumer, err = w.jobs.Consumer(ctx, f.name); err != nil {
+	if r.consumer, err = w.jobs.Consumer(ctx, r.key); err != nil {
 		return nil, err
 	}
-	f.sub, err = w.nc.Subscribe(laneSubject+f.name, func(msg *nats.Msg) {
-		answer(msg)
-		w.rouse(f)
+	r.sub, err = w.nc.Subscribe(routeSubject+r.key, func(msg *nats.Msg) {
+		pong(msg)
+		w.markDue(r)
 	})
 	if err != nil {
 		return nil, err
 	}
-	w.feedMu.Lock()
-	defer w.feedMu.Unlock()
-	w.feeds = append(w.feeds, f)
-	return f, nil
+	w.routesMu.Lock()
+	defer w.routesMu.Unlock()
+	w.active = append(w.active, r)
+	return r, nil
 }
 
-// forget drops the lanes that are not listed.
-func (w *worker) forget(known map[string]*feed, listed map[string]bool) {
-	for name, f := range known {
+func (w *worker) removeUnlisted(known map[string]*workerRoute, listed map[string]bool) {
+	for name, r := range known {
 		if listed[name] {
 			continue
 		}
 		delete(known, name)
-		if f != nil {
-			_ = f.sub.Unsubscribe()
+		if r != nil {
+			_ = r.sub.Unsubscribe()
 		}
 	}
-	w.feedMu.Lock()
-	defer w.feedMu.Unlock()
-	w.feeds = slices.DeleteFunc(w.feeds, func(f *feed) bool { return !listed[f.name] })
+	w.routesMu.Lock()
+	defer w.routesMu.Unlock()
+	w.active = slices.DeleteFunc(w.active, func(r *workerRoute) bool { return !listed[r.key] })
 }
