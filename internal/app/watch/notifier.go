@@ -10,25 +10,25 @@ import (
 	"github.com/fsnotify/fsnotify"
 )
 
-// gather lets a burst of events cost one look, and bounds the work that a busy
-// neighbour in a watched folder can cause.
-const gather = 15 * time.Millisecond
+// debounce makes a burst of events cost one scan, and limits the work that an
+// unrelated, busy file in a watched folder can cause.
+const debounce = 15 * time.Millisecond
 
-// events says when it is worth looking at the files.
-type events struct {
-	system   *fsnotify.Watcher // nil if the system has none to give
-	watched  map[string]identity
-	partial  atomic.Bool // some folder is not watched
+// A notifier says when the files should be scanned again.
+type notifier struct {
+	system   *fsnotify.Watcher // nil if it could not be created
+	watched  map[string]fileID
+	partial  atomic.Bool // some folder could not be watched
 	woken    chan struct{}
 	draining sync.WaitGroup
 }
 
-func newEvents() *events {
-	e := &events{watched: map[string]identity{}, woken: make(chan struct{}, 1)}
+func newNotifier() *notifier {
+	n := &notifier{watched: map[string]fileID{}, woken: make(chan struct{}, 1)}
 	if system, err := fsnotify.NewWatcher(); err == nil {
-		e.system = system
-		e.draining.Go(func() {
-			for open := true; open; e.wake() {
+		n.system = system
+		n.draining.Go(func() {
+			for open := true; open; n.wake() {
 				select {
 				case _, open = <-system.Events:
 				case _, open = <-system.Errors: // such as lost events
@@ -36,70 +36,70 @@ func newEvents() *events {
 			}
 		})
 	}
-	return e
+	return n
 }
 
-func (e *events) close() {
-	if e.system != nil {
-		_ = e.system.Close() // nothing was written
-		e.draining.Wait()
+func (n *notifier) close() {
+	if n.system != nil {
+		_ = n.system.Close() // nothing was written
+		n.draining.Wait()
 	}
 }
 
-func (e *events) wake() {
+func (n *notifier) wake() {
 	select {
-	case e.woken <- struct{}{}:
+	case n.woken <- struct{}{}:
 	default:
 	}
 }
 
-// wait returns after an event, or when it is time to look anyway.
-func (e *events) wait(ctx context.Context) error {
-	every := checkEvery
-	if e.system == nil || e.partial.Load() {
-		every = pollEvery
+// wait returns after an event, or when it is time to poll.
+func (n *notifier) wait(ctx context.Context) error {
+	interval := recheckInterval
+	if n.system == nil || n.partial.Load() {
+		interval = pollInterval
 	}
 	select {
 	case <-ctx.Done():
-	case <-time.After(every):
-	case <-e.woken:
-		return sleep(ctx, gather)
+	case <-time.After(interval):
+	case <-n.woken:
+		return sleep(ctx, debounce)
 	}
 	return ctx.Err()
 }
 
-// follow watches these folders and no others. For one that is missing it watches
+// setFolders watches these folders and no others. For one that is missing it watches
 // the nearest ancestor. Calls must not overlap.
-func (e *events) follow(folders map[string]bool) {
-	if e.system == nil {
+func (n *notifier) setFolders(folders map[string]bool) {
+	if n.system == nil {
 		return
 	}
-	wanted := map[string]identity{}
+	wanted := map[string]fileID{}
 	for dir := range folders {
-		for !stampOf(dir).exists() && dir != filepath.Dir(dir) {
+		for !stat(dir).exists() && dir != filepath.Dir(dir) {
 			dir = filepath.Dir(dir)
 		}
-		// The system has one watch for a folder, by however many names it goes.
+		// The system keeps one watch for a folder, however many paths lead to it.
 		if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-			wanted[resolved] = stampOf(resolved).identity
+			wanted[resolved] = stat(resolved).fileID
 		}
 	}
-	// A deleted folder loses its watch, and the next one may get its identity.
+	// A deleted folder loses its watch, and a new folder may reuse its inode.
 	alive := map[string]bool{}
-	for _, dir := range e.system.WatchList() {
+	for _, dir := range n.system.WatchList() {
 		alive[dir] = true
 	}
-	for dir, id := range e.watched {
+	for dir, id := range n.watched {
 		if wanted[dir] != id || !alive[dir] {
-			_ = e.system.Remove(dir) // it may have gone with the folder
-			delete(e.watched, dir)
+			_ = n.system.Remove(dir) // it may have gone with the folder
+			delete(n.watched, dir)
 		}
 	}
 	for dir, id := range wanted {
-		if _, ok := e.watched[dir]; !ok && e.system.Add(dir) == nil {
-			e.watched[dir] = id
-			e.wake() // for what happened there since the last look
+		if _, ok := n.watched[dir]; !ok && n.system.Add(dir) == nil {
+			n.watched[dir] = id
+			n.wake() // events there since the last scan were missed
 		}
 	}
-	e.partial.Store(len(e.watched) < len(wanted))
+	n.partial.Store(len(n.watched) < len(wanted))
 }

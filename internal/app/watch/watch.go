@@ -1,9 +1,9 @@
-// Package watch tells when the files that some work was done from have changed.
+// Package watch detects changes to the files that a round of `run --watch` has read.
 //
-// Editors save in many ways, and the events that they cause differ on every
-// system. So an event is only a reason to look, and what counts is how the files
-// compare with what the work saw. The same look on a timer covers all that sends
-// no event: a network drive, a replaced ancestor, a system that is out of watches.
+// Editors save in many ways, and the events that they cause differ on every system.
+// So an event only triggers a scan, and a change is a difference between that scan
+// and what the round saw. A scan on a timer covers the cases that send no event: a
+// network drive, a replaced parent folder, a system that is out of watches.
 package watch
 
 import (
@@ -15,48 +15,48 @@ import (
 )
 
 const (
-	quiet       = 40 * time.Millisecond  // a save is over when nothing moves for this long
-	refill      = 400 * time.Millisecond // the wait for a deleted or emptied file to come back
-	longestSave = 3 * time.Second        // a file that never rests is taken as it is
-	pollEvery   = 200 * time.Millisecond // without events
-	checkEvery  = time.Second            // with them
+	quietPeriod     = 40 * time.Millisecond  // a save is over when nothing is written for this long
+	rewriteTimeout  = 400 * time.Millisecond // how long to wait for a deleted or emptied file to be written again
+	saveTimeout     = 3 * time.Second        // a file that is written without pause is used as it is after this
+	pollInterval    = 200 * time.Millisecond // without events
+	recheckInterval = time.Second            // with them
 )
 
-// A Watcher follows the files of one round of work at a time. It is safe for
+// A Watcher tracks the files of one round at a time. It is safe for
 // concurrent use.
 type Watcher struct {
-	events *events
-	own    []identity
+	notifier *notifier
+	ignored  []fileID
 
 	mu    sync.Mutex
-	roots map[root]view  // as the round saw them
-	known map[root]state // the latest state of each file, which saves reading it again
+	roots map[root]snapshot  // as the round saw them
+	cache map[root]fileState // the latest state of each file, which saves reading it again
 }
 
-// A root is a path that the work depends on.
+// A root is a path that the round depends on.
 type root struct {
 	path string
 	tree bool
 }
 
-// New returns a watcher of nothing. It skips the given files and folders,
-// which the work itself writes to. Close it after use.
-func New(own ...string) *Watcher {
-	w := &Watcher{events: newEvents(), roots: map[root]view{}, known: map[root]state{}}
-	w.Ignore(own...)
+// New returns an empty watcher. It ignores the given files and folders, which a
+// round itself writes to. Close it after use.
+func New(ignore ...string) *Watcher {
+	w := &Watcher{notifier: newNotifier(), roots: map[root]snapshot{}, cache: map[root]fileState{}}
+	w.Ignore(ignore...)
 	return w
 }
 
 // Close releases the system's watches.
-func (w *Watcher) Close() { w.events.close() }
+func (w *Watcher) Close() { w.notifier.close() }
 
-// Ignore skips more files and folders, wherever a tree holds them.
+// Ignore excludes more files and folders, wherever they appear in a tree.
 func (w *Watcher) Ignore(paths ...string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for _, path := range paths {
-		if s := stampOf(path); s.exists() && !slices.Contains(w.own, s.identity) {
-			w.own = append(w.own, s.identity)
+		if s := stat(path); s.exists() && !slices.Contains(w.ignored, s.fileID) {
+			w.ignored = append(w.ignored, s.fileID)
 		}
 	}
 }
@@ -65,7 +65,7 @@ func (w *Watcher) Ignore(paths ...string) {
 func (w *Watcher) Reset() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	maps.DeleteFunc(w.known, func(file root, _ state) bool {
+	maps.DeleteFunc(w.cache, func(file root, _ fileState) bool {
 		for _, v := range w.roots {
 			if _, ok := v[file.path]; ok {
 				return false
@@ -87,26 +87,26 @@ func (w *Watcher) add(r root) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if _, ok := w.roots[r]; !ok {
-		w.roots[r] = w.look(r)
-		w.events.wake() // to watch its folder
+		w.roots[r] = w.scan(r)
+		w.notifier.wake() // to watch its folder
 	}
 }
 
 // Touched reports whether anything was written since the round saw it, even with
-// the same content: work that read a file meanwhile may have seen half of it.
+// the same content: a round that read the file meanwhile may have seen half of it.
 func (w *Watcher) Touched() bool { return w.compare().touched }
 
 // WaitTouched returns as soon as Touched is true, or with ctx's error.
 func (w *Watcher) WaitTouched(ctx context.Context) error {
 	for !w.Touched() {
-		if err := w.events.wait(ctx); err != nil {
+		if err := w.notifier.wait(ctx); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// WaitChanged waits for a finished save that leaves other content than the round
+// WaitChanged waits for a finished save whose content differs from what the round
 // saw, and returns the paths that differ.
 func (w *Watcher) WaitChanged(ctx context.Context) ([]string, error) {
 	for {
@@ -115,7 +115,7 @@ func (w *Watcher) WaitChanged(ctx context.Context) ([]string, error) {
 				return changed, err
 			}
 		}
-		if err := w.events.wait(ctx); err != nil {
+		if err := w.notifier.wait(ctx); err != nil {
 			return nil, err
 		}
 	}
@@ -124,18 +124,18 @@ func (w *Watcher) WaitChanged(ctx context.Context) ([]string, error) {
 // WaitQuiet waits for the end of the save in progress, and returns the paths whose
 // content then differs from what the round saw.
 func (w *Watcher) WaitQuiet(ctx context.Context) ([]string, error) {
-	begun, moved, last := time.Now(), time.Now(), w.compare()
+	start, lastWrite, last := time.Now(), time.Now(), w.compare()
 	for {
-		if err := sleep(ctx, quiet); err != nil {
+		if err := sleep(ctx, quietPeriod); err != nil {
 			return nil, err
 		}
 		d := w.compare()
 		switch {
-		case time.Since(begun) > longestSave:
+		case time.Since(start) > saveTimeout:
 			return d.changed, nil
-		case !maps.Equal(d.stamps, last.stamps):
-			moved, last = time.Now(), d
-		case !d.hollow || time.Since(moved) > refill:
+		case !maps.Equal(d.stats, last.stats):
+			lastWrite, last = time.Now(), d
+		case !d.midSave || time.Since(lastWrite) > rewriteTimeout:
 			return d.changed, nil
 		}
 	}
@@ -145,41 +145,41 @@ func (w *Watcher) WaitQuiet(ctx context.Context) ([]string, error) {
 type difference struct {
 	changed []string // sorted
 	touched bool
-	hollow  bool // a file has gone or is empty, as in the middle of a save
-	stamps  map[string]stamp
+	midSave bool // a file has gone or is empty, as in the middle of a save
+	stats   map[string]fileStat
 }
 
-// compare looks at every root, and moves the system's watches to where they are now.
+// compare scans every root, and updates the set of watched folders.
 func (w *Watcher) compare() difference {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	d := difference{stamps: map[string]stamp{}}
+	d := difference{stats: map[string]fileStat{}}
 	folders := map[string]bool{}
 	for r, before := range w.roots {
-		now := w.look(r)
+		now := w.scan(r)
 		for path, s := range now {
-			d.note(path, before[path], s)
-			s.folders(path, folders)
+			d.add(path, before[path], s)
+			s.addWatchFolders(path, folders)
 		}
 		for path, s := range before {
 			if _, ok := now[path]; !ok {
-				d.note(path, s, state{})
+				d.add(path, s, fileState{})
 			}
 		}
 	}
-	w.events.follow(folders)
+	w.notifier.setFolders(folders)
 	slices.Sort(d.changed)
 	d.changed = slices.Compact(d.changed)
 	return d
 }
 
-func (d *difference) note(path string, before, now state) {
-	d.stamps[path] = now.stamp
-	if before.content != now.content {
+func (d *difference) add(path string, before, now fileState) {
+	d.stats[path] = now.fileStat
+	if before.hash != now.hash {
 		d.changed = append(d.changed, path)
-		d.hollow = d.hollow || before.exists() && !now.exists() || before.size > 0 && now.size == 0
+		d.midSave = d.midSave || before.exists() && !now.exists() || before.size > 0 && now.size == 0
 	}
-	d.touched = d.touched || before.content != now.content || before.stamp != now.stamp
+	d.touched = d.touched || before.hash != now.hash || before.fileStat != now.fileStat
 }
 
 func sleep(ctx context.Context, d time.Duration) error {

@@ -56,17 +56,17 @@ func TestWhatCountsAsAChange(t *testing.T) {
 }
 
 func TestPollsWithoutEvents(t *testing.T) {
-	for name, withhold := range map[string]func(*events){
-		"no instance": func(e *events) { e.close(); e.system = nil },
-		"no watches":  (*events).close,
+	for name, disable := range map[string]func(*notifier){
+		"no instance": func(e *notifier) { e.close(); e.system = nil },
+		"no watches":  (*notifier).close,
 	} {
 		t.Run(name, func(t *testing.T) {
 			file := t.TempDir() + "/a.c"
 			w := New()
 			defer w.Close()
-			withhold(w.events)
+			disable(w.notifier)
 			w.Add(file)
-			time.AfterFunc(pollEvery/2, func() { _ = os.WriteFile(file, nil, 0o600) }) // if it fails, so does the wait
+			time.AfterFunc(pollInterval/2, func() { _ = os.WriteFile(file, nil, 0o600) }) // if it fails, so does the wait
 			ctx, cancel := context.WithTimeout(t.Context(), 30*time.Second)
 			defer cancel()
 			if got, err := w.WaitChanged(ctx); !slices.Equal(got, []string{file}) {

@@ -1,8 +1,8 @@
-// Package pack carries files and folders to another machine as one stream.
+// Package pack writes files and folders as one .tar.gz stream, a pack, for another machine.
 //
 // The same content always gives the same bytes, so a pack can be named by its
 // digest: it holds no times and no owners. Nor does it hold symbolic links. They
-// are followed while packing, so nothing that is unpacked can lead elsewhere.
+// are followed while packing, so nothing that is unpacked can point outside its folder.
 package pack
 
 import (
@@ -47,19 +47,19 @@ func inodeOf(info fs.FileInfo) (inode, bool) {
 
 type packer struct {
 	out     *tar.Writer
-	leave   []fs.FileInfo
-	written map[inode]string
+	exclude []fs.FileInfo
+	written map[inode]string // the first name of each file
 	entries int
 }
 
-// Write packs trees. It leaves out the files and folders that leave names, even
-// behind a link, and whatever the trees' own file systems cannot reach.
-func Write(ctx context.Context, w io.Writer, trees []Tree, leave []string) error {
-	zipped, _ := gzip.NewWriterLevel(w, gzip.BestSpeed) // the level is valid
-	p := &packer{out: tar.NewWriter(zipped), written: map[inode]string{}}
-	for _, name := range leave {
+// Write packs trees. It omits the files and folders in exclude, even behind a link.
+// It also omits .git, link cycles, special files and whatever a tree's FS cannot reach.
+func Write(ctx context.Context, w io.Writer, trees []Tree, exclude []string) error {
+	gz, _ := gzip.NewWriterLevel(w, gzip.BestSpeed) // the level is valid
+	p := &packer{out: tar.NewWriter(gz), written: map[inode]string{}}
+	for _, name := range exclude {
 		if info, err := os.Stat(name); err == nil {
-			p.leave = append(p.leave, info)
+			p.exclude = append(p.exclude, info)
 		}
 	}
 	for _, t := range trees {
@@ -71,10 +71,10 @@ func Write(ctx context.Context, w io.Writer, trees []Tree, leave []string) error
 			return err
 		}
 	}
-	return cmp.Or(p.out.Close(), zipped.Close())
+	return cmp.Or(p.out.Close(), gz.Close())
 }
 
-func (p *packer) add(ctx context.Context, t Tree, info fs.FileInfo, above []fs.FileInfo) error {
+func (p *packer) add(ctx context.Context, t Tree, info fs.FileInfo, ancestors []fs.FileInfo) error {
 	if p.entries++; p.entries > maxEntries {
 		return errTooLarge
 	}
@@ -91,16 +91,16 @@ func (p *packer) add(ctx context.Context, t Tree, info fs.FileInfo, above []fs.F
 	if err := p.out.WriteHeader(&tar.Header{Typeflag: tar.TypeDir, Name: t.Name}); err != nil {
 		return err
 	}
-	above = append(above, info)
+	ancestors = append(ancestors, info)
 	for _, entry := range entries {
-		below := Tree{path.Join(t.Name, entry.Name()), t.FS, path.Join(t.Path, entry.Name())}
-		info, err := fs.Stat(t.FS, below.Path)
+		child := Tree{path.Join(t.Name, entry.Name()), t.FS, path.Join(t.Path, entry.Name())}
+		info, err := fs.Stat(t.FS, child.Path)
 		same := func(other fs.FileInfo) bool { return os.SameFile(info, other) }
 		switch {
 		case err != nil, !info.IsDir() && !info.Mode().IsRegular(), entry.Name() == ".git":
-		case slices.ContainsFunc(p.leave, same), slices.ContainsFunc(above, same):
+		case slices.ContainsFunc(p.exclude, same), slices.ContainsFunc(ancestors, same):
 		default:
-			if err := p.add(ctx, below, info, above); err != nil {
+			if err := p.add(ctx, child, info, ancestors); err != nil {
 				return err
 			}
 		}
@@ -109,7 +109,7 @@ func (p *packer) add(ctx context.Context, t Tree, info fs.FileInfo, above []fs.F
 }
 
 func (p *packer) addFile(t Tree, info fs.FileInfo) error {
-	// Packages often link one large test into several groups.
+	// Problems often link one large test into several groups, so store it once.
 	id, known := inodeOf(info)
 	if first, ok := p.written[id]; ok && known {
 		return p.out.WriteHeader(&tar.Header{Typeflag: tar.TypeLink, Name: t.Name, Linkname: first})
@@ -122,7 +122,7 @@ func (p *packer) addFile(t Tree, info fs.FileInfo) error {
 	}
 	defer f.Close()
 	p.written[id] = t.Name
-	if err := p.out.WriteHeader(&tar.Header{Name: t.Name, Size: info.Size(), Mode: int64(modeOf(info.Mode()))}); err != nil {
+	if err := p.out.WriteHeader(&tar.Header{Name: t.Name, Size: info.Size(), Mode: int64(normalMode(info.Mode()))}); err != nil {
 		return err
 	}
 	if _, err := io.CopyN(p.out, f, info.Size()); err != nil {
@@ -131,7 +131,7 @@ func (p *packer) addFile(t Tree, info fs.FileInfo) error {
 	return nil
 }
 
-func modeOf(mode fs.FileMode) fs.FileMode {
+func normalMode(mode fs.FileMode) fs.FileMode {
 	if mode&0o111 != 0 {
 		return 0o755
 	}

@@ -60,11 +60,11 @@ func TestRoundTrip(t *testing.T) {
 		t.Errorf("run is no longer executable: %v", err)
 	}
 	if Unpack(bytes.NewReader(packed[:len(packed)-1]), t.TempDir()) == nil {
-		t.Error("a pack that is cut short is taken")
+		t.Error("a pack that is truncated is accepted")
 	}
 }
 
-func zipped(plain []byte) *bytes.Buffer {
+func gzipped(plain []byte) *bytes.Buffer {
 	var b bytes.Buffer
 	w, _ := gzip.NewWriterLevel(&b, gzip.NoCompression)
 	_, _ = w.Write(plain)
@@ -88,7 +88,7 @@ func FuzzUnpack(f *testing.F) {
 		top := t.TempDir()
 		beside, err := os.Stat(testenv.Write(t, top+"/beside", ""))
 		must(t, errors.Join(err, os.Mkdir(top+"/in", 0o755)))
-		_ = Unpack(zipped(plain), top+"/in")
+		_ = Unpack(gzipped(plain), top+"/in")
 		if entries, _ := os.ReadDir(top); len(entries) != 2 {
 			t.Errorf("wrote outside: %v", entries)
 		}

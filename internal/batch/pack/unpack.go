@@ -19,19 +19,19 @@ func Unpack(r io.Reader, dir string) error {
 		return err
 	}
 	defer root.Close()
-	zipped, err := gzip.NewReader(r)
+	gz, err := gzip.NewReader(r)
 	if err != nil {
 		return err
 	}
-	in, size := tar.NewReader(zipped), int64(0)
+	in, size := tar.NewReader(gz), int64(0)
 	for range maxEntries + 1 {
 		h, err := in.Next()
 		if errors.Is(err, io.EOF) {
-			_, err = io.CopyN(io.Discard, zipped, 1) // which verifies the checksum
+			_, err = io.CopyN(io.Discard, gz, 1) // reading to the end verifies the checksum
 			if errors.Is(err, io.EOF) {
 				return nil
 			}
-			return cmp.Or(err, errors.New("more follows the pack"))
+			return cmp.Or(err, errors.New("unexpected data after the pack"))
 		} else if err != nil {
 			return err
 		}
@@ -39,14 +39,14 @@ func Unpack(r io.Reader, dir string) error {
 			break
 		}
 		size += max(h.Size, 0)
-		if err := place(root, h, in); err != nil {
+		if err := extract(root, h, in); err != nil {
 			return fmt.Errorf("%.200q: %w", h.Name, err)
 		}
 	}
 	return errTooLarge
 }
 
-func place(root *os.Root, h *tar.Header, content io.Reader) error {
+func extract(root *os.Root, h *tar.Header, content io.Reader) error {
 	if err := root.MkdirAll(path.Dir(h.Name), 0o755); err != nil {
 		return err
 	}
@@ -56,7 +56,7 @@ func place(root *os.Root, h *tar.Header, content io.Reader) error {
 	case tar.TypeLink:
 		return root.Link(h.Linkname, h.Name)
 	case tar.TypeReg:
-		f, err := root.OpenFile(h.Name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, modeOf(fs.FileMode(h.Mode)))
+		f, err := root.OpenFile(h.Name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, normalMode(fs.FileMode(h.Mode)))
 		if err != nil {
 			return err
 		}
