@@ -18,8 +18,8 @@ var (
 	shellWord = regexp.MustCompile(`(?:'[^']*'|"[^"]*"|\S)+`)
 )
 
-// parseCalls checks each call of the judge in a shell text as far as can be done
-// without running it, and returns the names of the commands.
+// parseCalls checks the flags and arguments of each judge command in a shell text,
+// without running it, and returns the commands' names.
 func parseCalls(t *testing.T, where, text string) (names []string) {
 	t.Helper()
 	for _, call := range shellCall.FindAllStringSubmatch(text, -1) {
@@ -63,7 +63,7 @@ func TestHelpOfEveryCommandHasAnExampleThatParses(t *testing.T) {
 	}
 }
 
-// cmd/judge runs the docs' commands. This covers also those that it cannot run.
+// cmd/judge runs the docs' commands. This test also covers those that it skips.
 func TestCommandsInTheDocsParse(t *testing.T) {
 	calls := 0
 	for _, page := range testenv.Pages(t, "../..") {

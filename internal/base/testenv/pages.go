@@ -1,6 +1,7 @@
 package testenv
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -10,22 +11,25 @@ import (
 
 // A Page is one Markdown file of the manual.
 type Page struct {
-	Path     string   // from the root of the checkout
-	Prose    string   // all but the fenced blocks
-	Commands []string // of the shell blocks, in order and without comments
+	Path     string   // relative to the root of the checkout
+	Prose    string   // the text without its fenced blocks
+	Commands []string // the lines of the shell blocks, without comments
 	Jobs     []string // the lines of the YAML blocks
 }
 
-// Pages reads the manual of the checkout at root.
+// Pages reads the READMEs, CONTRIBUTING.md and every page in or below docs/, in the
+// checkout at root.
 func Pages(t testing.TB, root string) []Page {
 	t.Helper()
-	paths, err := filepath.Glob(filepath.Join(root, "docs", "*.md"))
-	if len(paths) == 0 {
-		t.Fatalf("%s has no docs: %v", root, err)
-	}
 	names := []string{"README.md", "CONTRIBUTING.md", "examples/README.md"}
-	for _, path := range paths {
-		names = append(names, "docs/"+filepath.Base(path))
+	err := fs.WalkDir(os.DirFS(root), "docs", func(name string, _ fs.DirEntry, err error) error {
+		if strings.HasSuffix(name, ".md") {
+			names = append(names, name)
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
 	}
 	fence := regexp.MustCompile("(?ms)^ *```(\\w*)\n(.*?)^ *```$")
 	comment := regexp.MustCompile(`(^|\s)#.*`)
