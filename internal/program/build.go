@@ -130,7 +130,7 @@ func (b *Builder) try(ctx context.Context, l *language, t *toolchain, dir string
 	if l.family.sample() == "" {
 		return nil
 	}
-	_, err := lazyIn[struct{}](&b.trials, l).get(ctx, func(ctx context.Context) (none struct{}, err error) {
+	_, err := b.trials.Get(ctx, l, func(ctx context.Context) (none struct{}, err error) {
 		name := "sample" + l.Extensions[0]
 		s := &snapshot{lang: l, spec: Spec{Name: name, Path: name, FS: fstest.MapFS{name: {Data: []byte(l.family.sample())}}}}
 		if err := errors.Join(s.readFile(), empty(dir)); err != nil {

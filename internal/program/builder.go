@@ -7,12 +7,12 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"sync"
 
 	"github.com/judge/judge/internal/base/fsutil"
 	"github.com/judge/judge/internal/base/suggest"
 	"github.com/judge/judge/internal/program/cache"
 	"github.com/judge/judge/internal/program/kit"
+	"github.com/judge/judge/internal/program/once"
 	"github.com/judge/judge/runner"
 )
 
@@ -29,8 +29,8 @@ type Builder struct {
 	// it or looks for it, in a Spec from FromPath or under Include.
 	Reading func(path string)
 
-	toolchains sync.Map // *language to *lazy[*toolchain]
-	trials     sync.Map // *language to *lazy[struct{}]
+	toolchains once.Map[*language, *toolchain]
+	trials     once.Map[*language, struct{}]
 
 	precompiler *precompiler // nil unless Precompile was called
 }

@@ -17,6 +17,7 @@ import (
 
 	"github.com/judge/judge/internal/base/units"
 	"github.com/judge/judge/internal/program/cache"
+	"github.com/judge/judge/internal/program/once"
 	"github.com/judge/judge/runner"
 )
 
@@ -37,10 +38,10 @@ const (
 
 // A precompiler makes headers beside the Builder's other work.
 type precompiler struct {
-	ctx context.Context
+	ctx     context.Context
+	running once.Group[struct{}]
 
 	mu      sync.Mutex
-	busy    map[string]bool // by key
 	stopped bool
 	work    sync.WaitGroup
 }
@@ -56,7 +57,7 @@ type headerNote struct {
 // ends. Call it before b is used, and call finish, which waits for that work,
 // before the Runner is closed.
 func (b *Builder) Precompile(ctx context.Context) (finish func()) {
-	p := &precompiler{ctx: ctx, busy: map[string]bool{}}
+	p := &precompiler{ctx: ctx}
 	b.precompiler = p
 	return func() {
 		p.mu.Lock()
@@ -70,16 +71,11 @@ func (b *Builder) Precompile(ctx context.Context) (finish func()) {
 func (p *precompiler) start(key string, f func(context.Context)) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.stopped || p.busy[key] {
-		return
+	if !p.stopped {
+		p.work.Go(func() {
+			_, _ = p.running.Do(p.ctx, key, func() (struct{}, error) { f(p.ctx); return struct{}{}, nil })
+		})
 	}
-	p.busy[key] = true
-	p.work.Go(func() {
-		f(p.ctx)
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		delete(p.busy, key)
-	})
 }
 
 // A header is <bits/stdc++.h> as one compiler reads it with one set of flags.

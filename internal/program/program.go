@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/judge/judge/internal/program/cache"
+	"github.com/judge/judge/internal/program/once"
 	"github.com/judge/judge/runner"
 )
 
@@ -21,7 +22,7 @@ type Program struct {
 	runner         *runner.Runner
 	origin         origin
 	digest         func() string
-	launch         lazy[*launch]
+	launch         once.Value[*launch]
 	added          Files // by an overlay
 }
 
@@ -77,7 +78,7 @@ func (p *Program) Key(ctx context.Context) (string, error) {
 // Build compiles the program, unless that was done before. A fault of the sources
 // is a *CompileError, and an absent or broken toolchain a *MissingToolError.
 func (p *Program) Build(ctx context.Context) error {
-	_, err := p.launch.get(ctx, p.origin.build)
+	_, err := p.launch.Get(ctx, p.origin.build)
 	return err
 }
 
@@ -87,7 +88,7 @@ func (p *Program) Run(ctx context.Context, cmd runner.Command) (runner.Result, e
 	if fn, ok := p.origin.(*builtin); ok && cmd.Limits == (runner.Limits{}) {
 		return fn.runHere(ctx, cmd)
 	}
-	l, err := p.launch.get(ctx, p.origin.build)
+	l, err := p.launch.Get(ctx, p.origin.build)
 	if err != nil {
 		return runner.Result{}, err
 	}
@@ -111,7 +112,7 @@ func (p *Program) Run(ctx context.Context, cmd runner.Command) (runner.Result, e
 	crashed := result.Status == runner.Failed || result.Status == runner.Signaled
 	if (err != nil || crashed) && l.dir != "" && ctx.Err() == nil {
 		if _, statErr := os.Stat(l.dir); statErr != nil {
-			p.launch.forget()
+			p.launch.Forget()
 			return runner.Result{}, fmt.Errorf("the cache was deleted while %s was running; try again", p.name)
 		}
 	}

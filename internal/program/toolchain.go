@@ -46,7 +46,7 @@ func (b *Builder) Toolchain(ctx context.Context, lang string) (Toolchain, error)
 }
 
 func (b *Builder) toolchain(ctx context.Context, l *language) (*toolchain, error) {
-	return lazyIn[*toolchain](&b.toolchains, l).get(ctx, func(ctx context.Context) (*toolchain, error) {
+	return b.toolchains.Get(ctx, l, func(ctx context.Context) (*toolchain, error) {
 		t, err := b.findTool(ctx, l)
 		if err != nil {
 			return nil, err

@@ -37,6 +37,8 @@ import (
 	"sync"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/judge/judge/internal/program/once"
 )
 
 const (
@@ -58,10 +60,13 @@ const (
 type Cache struct {
 	root string
 
-	mu      sync.Mutex
-	flights map[string]*flight // by entry path
-	memos   map[string]memo    // by entry path
-	weight  int                // names held by memos
+	// One caller at a time checks or builds an entry. The keys are entry paths.
+	entries once.Group[manifest]
+	records once.Group[[]byte]
+
+	mu     sync.Mutex
+	memos  map[string]memo // by entry path
+	weight int             // names held by memos
 }
 
 // DefaultDir returns $JUDGE_CACHE, else judge/ under the user's cache folder.
@@ -83,7 +88,7 @@ func Open(dir string) (*Cache, error) {
 	if err != nil {
 		return nil, unusable(dir, err)
 	}
-	c := &Cache{root: filepath.Join(abs, rootName), flights: map[string]*flight{}, memos: map[string]memo{}}
+	c := &Cache{root: filepath.Join(abs, rootName), memos: map[string]memo{}}
 	if err := c.prepare(); err != nil {
 		return nil, unusable(abs, err)
 	}

@@ -65,23 +65,21 @@ func (c *Cache) Dir(ctx context.Context, kind, key string, build func(dir string
 // A filler creates the data of a new entry in the folder work and describes it.
 type filler func(work string) (manifest, error)
 
-func (c *Cache) entry(ctx context.Context, path string, fill filler) (m manifest, err error) {
-	err = c.inTurn(ctx, path, func() (err error) {
-		var ok, deleted bool
-		if m, ok = c.lookup(path); ok {
-			return nil
+func (c *Cache) entry(ctx context.Context, path string, fill filler) (manifest, error) {
+	return c.entries.Do(ctx, path, func() (manifest, error) {
+		if m, ok := c.lookup(path); ok {
+			return m, nil
 		}
 		for range attempts {
-			if m, deleted, err = c.create(path, fill); !deleted {
-				return err
+			if m, deleted, err := c.create(path, fill); !deleted {
+				return m, err
 			}
 			if err := ctx.Err(); err != nil {
-				return err
+				return manifest{}, err
 			}
 		}
-		return c.failed(errors.New("it keeps being deleted"))
+		return manifest{}, c.failed(errors.New("it keeps being deleted"))
 	})
-	return m, err
 }
 
 // create makes an entry. If deleted is set, the cache went away meanwhile, and

@@ -1,6 +1,7 @@
 package cache
 
 import (
+	"bytes"
 	"context"
 	"encoding/binary"
 	"hash/crc32"
@@ -16,21 +17,20 @@ const headerSize = 12
 // Bytes returns the record stored under kind and key, calling build to make it
 // if there is none. An error from build is returned and not stored.
 func (c *Cache) Bytes(ctx context.Context, kind, key string, build func() ([]byte, error)) ([]byte, error) {
-	var data []byte
-	err := c.inTurn(ctx, c.path(kind, key, recordForm), func() (err error) {
-		var ok bool
-		if data, ok = c.Get(kind, key); ok {
-			return nil
+	data, err := c.records.Do(ctx, c.path(kind, key, recordForm), func() ([]byte, error) {
+		if data, ok := c.Get(kind, key); ok {
+			return data, nil
 		}
-		if data, err = build(); err != nil {
-			return err
+		data, err := build()
+		if err != nil {
+			return nil, err
 		}
-		return c.Put(kind, key, data)
+		return data, c.Put(kind, key, data)
 	})
 	if err != nil {
 		return nil, err
 	}
-	return data, nil
+	return bytes.Clone(data), nil // concurrent callers share data
 }
 
 // Get returns the record stored under kind and key, if there is a sound one.
