@@ -18,31 +18,31 @@ import (
 )
 
 const (
-	buildKind   = "build"
-	outputName  = "program"
-	errorName   = "compile-error.txt" // all that a failed build holds
-	keptMessage = 64 * units.KiB
+	buildNamespace    = "build"
+	outputName        = "program"
+	errorName         = "compile-error.txt" // the only file of a failed build
+	maxCompilerOutput = 64 * units.KiB
 )
 
-// sourced is the origin of a program that has sources.
-type sourced struct {
+// A sourceProgram is a program that is built from a snapshot.
+type sourceProgram struct {
 	b *Builder
 	*snapshot
 }
 
-// A job is what a compiler is shown.
-type job struct {
+// A compilePlan is what the compiler gets to see and run.
+type compilePlan struct {
 	files    fstest.MapFS
 	readable []string
-	steps    [][]string // commands, each of which finds what the last one left
+	steps    [][]string // commands; each sees the files that the previous one left
 }
 
-// A preparer is a family whose compiler needs more than the sources.
+// A preparer is an optional hook, for a compiler that needs more than the sources.
 type preparer interface {
-	prepare(ctx context.Context, c *cache.Cache, t *toolchain, s *snapshot, j *job) error
+	prepare(ctx context.Context, c *cache.Cache, t *toolchain, s *snapshot, plan *compilePlan) error
 }
 
-func (s *sourced) tools(ctx context.Context) (string, error) {
+func (s *sourceProgram) tools(ctx context.Context) (string, error) {
 	t, err := s.b.toolchain(ctx, s.lang)
 	if err != nil {
 		return "", err
@@ -52,7 +52,7 @@ func (s *sourced) tools(ctx context.Context) (string, error) {
 		l.OutOfMemory, fmt.Sprint(l.compileLimits())}), nil
 }
 
-func (s *sourced) build(ctx context.Context) (*launch, error) {
+func (s *sourceProgram) build(ctx context.Context) (*runConfig, error) {
 	t, err := s.b.toolchain(ctx, s.lang)
 	if err != nil {
 		return nil, err
@@ -61,10 +61,10 @@ func (s *sourced) build(ctx context.Context) (*launch, error) {
 	if err != nil {
 		return nil, err
 	}
-	// An uncontained compiler can read what a contained one cannot, so its work
-	// must not stand in for the other's.
-	key := cache.Key(s.digest(), tools, fmt.Sprint(s.b.Runner.Isolation() == "none"))
-	dir, err := s.b.Cache.Dir(ctx, buildKind, key, func(dir string) error { return s.fill(ctx, t, dir) })
+	// An uncontained compiler can read files that a contained one cannot, so the two must
+	// not share builds.
+	key := cache.Key(s.digest(), tools, fmt.Sprint(s.b.Runner.Isolation() == runner.None))
+	dir, err := s.b.Cache.Dir(ctx, buildNamespace, key, func(dir string) error { return s.fill(ctx, t, dir) })
 	if failure, ok := errors.AsType[*CompileError](err); ok {
 		return nil, &CompileError{Output: s.explain(failure.Output), Limit: failure.Limit}
 	}
@@ -74,72 +74,74 @@ func (s *sourced) build(ctx context.Context) (*launch, error) {
 	if output, err := os.ReadFile(filepath.Join(dir, errorName)); err == nil {
 		return nil, &CompileError{Output: s.explain(string(output))}
 	}
-	if s.fault != "" {
-		return nil, &CompileError{Output: s.spec.Name + ": " + s.fault + "\n"}
+	if s.startError != "" {
+		return nil, &CompileError{Output: s.spec.Name + ": " + s.startError + "\n"}
 	}
 
-	l := &launch{args: s.runArgs(t, dir), env: slices.Concat(t.Env, s.lang.Env), dir: dir, outOfMemory: s.lang.OutOfMemory}
+	config := &runConfig{args: s.runArgs(t, dir), env: slices.Concat(t.Env, s.lang.Env), dir: dir, outOfMemory: s.lang.OutOfMemory}
 	if s.lang.interpreted() {
-		l.names = s.ownNames(dir)
+		config.names = s.userPaths(dir)
 	}
-	l.readable = slices.Concat(t.Runtime, s.lang.Readable)
-	if !slices.Equal(s.lang.Run, []string{"{output}"}) { // the runner shows that one by itself
-		l.readable = slices.Concat(l.readable, t.Readable, []string{dir})
+	config.readable = slices.Concat(t.Runtime, s.lang.Readable)
+	if !slices.Equal(s.lang.Run, []string{"{output}"}) { // the runner always exposes the executable itself
+		config.readable = slices.Concat(config.readable, t.Readable, []string{dir})
 	}
-	return l, nil
+	return config, nil
 }
 
-// runArgs returns the run command for a memory limit, and remembers the last.
-func (s *sourced) runArgs(t *toolchain, dir string) func(int64) []string {
+// runArgs returns a function that expands the run command for a memory limit. It
+// caches the last result.
+func (s *sourceProgram) runArgs(t *toolchain, dir string) func(int64) []string {
 	type command struct {
 		memory int64
 		args   []string
 	}
 	var last atomic.Pointer[command]
-	argv, files, extra := t.resolve(s.lang.Run), s.values(dir), s.extra
+	argv, files, extra := t.resolve(s.lang.Run), s.vars(dir), s.extra
 	return func(memory int64) []string {
 		c := last.Load()
 		if c == nil || c.memory != memory {
-			c = &command{memory, expand(argv, files, extra, t.Values, memoryValues(memory))}
+			c = &command{memory, expand(argv, files, extra, t.Values, memoryVars(memory))}
 			last.Store(c)
 		}
 		return c.args
 	}
 }
 
-// fill leaves in dir either the built program or the compiler's lasting complaint.
-func (s *sourced) fill(ctx context.Context, t *toolchain, dir string) error {
-	err := s.compileFast(ctx, t, dir)
+// fill writes the cache entry: the built program, or the compiler's errors. A broken
+// compile limit is returned instead, so it is not cached.
+func (s *sourceProgram) fill(ctx context.Context, t *toolchain, dir string) error {
+	err := s.compileWithHeader(ctx, t, dir)
 	failure, ok := errors.AsType[*CompileError](err)
 	if !ok || failure.Limit {
 		return err
 	}
-	if err := s.b.try(ctx, s.lang, t, dir); err != nil {
+	if err := s.b.selfTest(ctx, s.lang, t, dir); err != nil {
 		return err
 	}
-	if err := empty(dir); err != nil {
+	if err := emptyDir(dir); err != nil {
 		return err
 	}
 	return os.WriteFile(filepath.Join(dir, errorName), []byte(failure.Output), 0o644)
 }
 
-// try builds a correct program in dir, so that a broken toolchain or a mistyped
-// flag is never blamed on a contestant. A compiler's own words are no guide, as
-// a source can make it say anything.
-func (b *Builder) try(ctx context.Context, l *language, t *toolchain, dir string) error {
-	if l.family.sample() == "" {
+// selfTest builds a correct program in dir, so that a broken toolchain or a mistyped
+// flag is never reported as a compile error. The compiler's messages cannot tell the
+// two apart, since a source can make it print anything.
+func (b *Builder) selfTest(ctx context.Context, l *language, t *toolchain, dir string) error {
+	if l.hooks.sample() == "" {
 		return nil
 	}
-	_, err := b.trials.Get(ctx, l, func(ctx context.Context) (none struct{}, err error) {
+	_, err := b.selfTests.Get(ctx, l, func(ctx context.Context) (none struct{}, err error) {
 		name := "sample" + l.Extensions[0]
-		s := &snapshot{lang: l, spec: Spec{Name: name, Path: name, FS: fstest.MapFS{name: {Data: []byte(l.family.sample())}}}}
-		if err := errors.Join(s.readFile(), empty(dir)); err != nil {
+		s := &snapshot{lang: l, spec: Spec{Name: name, Path: name, FS: fstest.MapFS{name: {Data: []byte(l.hooks.sample())}}}}
+		if err := errors.Join(s.readFile(), emptyDir(dir)); err != nil {
 			return none, err
 		}
-		err = (&sourced{b, s}).compile(ctx, t, dir, "")
+		err = (&sourceProgram{b, s}).compile(ctx, t, dir, "")
 		if failure, ok := errors.AsType[*CompileError](err); ok {
 			err = &MissingToolError{
-				Language: l.title(), Cause: t.Path + " fails even on a correct program (" + summary(failure.Output) + ")",
+				Language: l.title(), Cause: t.Path + " fails even on a correct program (" + oneLine(failure.Output) + ")",
 				Fix: "repair the installation, or correct [" + l.id + "] in languages.toml",
 			}
 		}
@@ -148,7 +150,7 @@ func (b *Builder) try(ctx context.Context, l *language, t *toolchain, dir string
 	return err
 }
 
-func empty(dir string) error {
+func emptyDir(dir string) error {
 	entries, err := os.ReadDir(dir)
 	for _, entry := range entries {
 		err = errors.Join(err, os.RemoveAll(filepath.Join(dir, entry.Name())))
@@ -156,50 +158,50 @@ func empty(dir string) error {
 	return err
 }
 
-// compile builds the sources into dir, with the header in the folder precompiled
-// if there is one.
-func (s *sourced) compile(ctx context.Context, t *toolchain, dir, precompiled string) error {
-	j := &job{files: s.stage(), readable: slices.Concat(t.Readable, s.lang.Readable)}
+// compile builds the sources into dir. precompiled is the folder of a precompiled
+// header, or "".
+func (s *sourceProgram) compile(ctx context.Context, t *toolchain, dir, precompiled string) error {
+	plan := &compilePlan{files: s.stagedFS(), readable: slices.Concat(t.Readable, s.lang.Readable)}
 	if len(s.lang.Compile) == 0 {
-		return os.CopyFS(dir, j.files)
+		return os.CopyFS(dir, plan.files)
 	}
-	if p, ok := s.lang.family.(preparer); ok {
-		if err := p.prepare(ctx, s.b.Cache, t, s.snapshot, j); err != nil {
+	if p, ok := s.lang.hooks.(preparer); ok {
+		if err := p.prepare(ctx, s.b.Cache, t, s.snapshot, plan); err != nil {
 			return err
 		}
 	}
 	argv := slices.Concat(s.lang.Compile, s.spec.Flags)
 	if precompiled != "" {
 		argv = slices.Concat(argv, []string{"-include", filepath.Join(precompiled, headerName)})
-		j.readable = append(j.readable, precompiled)
+		plan.readable = append(plan.readable, precompiled)
 	}
-	j.steps = append(j.steps, argv)
+	plan.steps = append(plan.steps, argv)
 	if len(s.lang.Link) > 0 {
-		j.steps = append(j.steps, s.lang.Link)
+		plan.steps = append(plan.steps, s.lang.Link)
 	}
-	var files fs.FS = j.files
-	for i, argv := range j.steps {
+	var files fs.FS = plan.files
+	for i, argv := range plan.steps {
 		keep := dir
-		if i < len(j.steps)-1 {
+		if i < len(plan.steps)-1 {
 			var err error
 			if keep, err = os.MkdirTemp(dir, ".step"); err != nil {
 				return err
 			}
 			defer os.RemoveAll(keep)
 		}
-		if err := s.step(ctx, t, argv, files, j.readable, keep); err != nil {
+		if err := s.runStep(ctx, t, argv, files, plan.readable, keep); err != nil {
 			return err
 		}
 		files = os.DirFS(keep)
 	}
-	if s.lang == scripted { // any file may be what its script runs
+	if s.lang == scriptLanguage { // its run script may execute any file
 		return filepath.WalkDir(dir, func(file string, _ fs.DirEntry, err error) error {
 			return errors.Join(err, os.Chmod(file, 0o755))
 		})
 	}
 	if first := s.lang.Run[0]; strings.HasPrefix(first, "{output}") || strings.HasPrefix(first, "{dir}") {
 		// A contained compiler may have been unable to set the mode.
-		if err := os.Chmod(expand([]string{first}, s.values(dir))[0], 0o755); errors.Is(err, fs.ErrNotExist) {
+		if err := os.Chmod(expand([]string{first}, s.vars(dir))[0], 0o755); errors.Is(err, fs.ErrNotExist) {
 			return &CompileError{Output: "the compiler succeeded but made no executable\n"}
 		} else if err != nil {
 			return err
@@ -208,12 +210,12 @@ func (s *sourced) compile(ctx context.Context, t *toolchain, dir, precompiled st
 	return os.RemoveAll(filepath.Join(dir, "include"))
 }
 
-// step runs one command on files, and keeps what is there afterwards in dir.
-func (s *sourced) step(ctx context.Context, t *toolchain, argv []string, files fs.FS, readable []string, dir string) error {
-	var output head
+// runStep runs one command on files, and copies the resulting files to dir.
+func (s *sourceProgram) runStep(ctx context.Context, t *toolchain, argv []string, files fs.FS, readable []string, dir string) error {
+	var output headBuffer
 	limits := s.lang.compileLimits()
 	result, err := s.b.Runner.Run(ctx, runner.Command{
-		Args:   expand(t.resolve(argv), s.values("."), s.extra, t.Values, memoryValues(limits.Memory)),
+		Args:   expand(t.resolve(argv), s.vars("."), s.extra, t.Values, memoryVars(limits.Memory)),
 		Env:    slices.Concat(t.Env, s.lang.Env),
 		Stdout: &output, Stderr: &output,
 		Readable: readable, Files: files, KeepIn: dir, Limits: limits,
@@ -231,7 +233,7 @@ func (s *sourced) step(ctx context.Context, t *toolchain, argv []string, files f
 		}
 		return &CompileError{Output: output.String()}
 	case runner.Signaled:
-		return fmt.Errorf("the %s compiler was ended by a signal (%v): %s", s.lang.title(), result.Signal, summary(output.String()))
+		return fmt.Errorf("the %s compiler was ended by a signal (%v): %s", s.lang.title(), result.Signal, oneLine(output.String()))
 	case runner.CPULimit:
 		limit = "time limit of " + units.Duration(limits.CPU)
 	case runner.WallLimit:

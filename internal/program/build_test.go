@@ -30,7 +30,7 @@ func TestChangedHeaderRebuilds(t *testing.T) {
 	wantOutput(t, open(t, shared, file), "", "2")
 }
 
-func TestDigestIgnoresPlaceAndKeyDoesNotIgnoreFlags(t *testing.T) {
+func TestDigestIgnoresPathAndKeyCoversFlags(t *testing.T) {
 	file := write(t, "a.c", printX, "x.h", "#define X 1", "other.h", "unused")
 	p := open(t, shared, file)
 	embedded, err := shared.Open(Spec{Path: "deep/a.c", FS: fstest.MapFS{"deep/a.c": {Data: []byte(printX)}, "deep/x.h": {Data: []byte("#define X 1")}}})
@@ -38,7 +38,7 @@ func TestDigestIgnoresPlaceAndKeyDoesNotIgnoreFlags(t *testing.T) {
 		t.Errorf("the same sources elsewhere have another digest (%v)", err)
 	}
 	keys := map[string]bool{}
-	for _, b := range []*Builder{shared, another(t, ""), another(t, `c.compile = ["gcc", "-o", "{output}", "{sources}"]`)} {
+	for _, b := range []*Builder{shared, newBuilder(t, ""), newBuilder(t, `c.compile = ["gcc", "-o", "{output}", "{sources}"]`)} {
 		key, err := open(t, b, file).Key(t.Context())
 		if err != nil {
 			t.Fatal(err)
@@ -55,7 +55,7 @@ func TestHeaderPaths(t *testing.T) {
 	file := write(t, "check.c", source)
 	_ = wantError[*CompileError](t, open(t, shared, file).Build(t.Context()), "testlib.h", "--include")
 
-	b := another(t, "")
+	b := newBuilder(t, "")
 	b.Include = []string{filepath.Dir(write(t, "testlib.h", "#include <lib/all>", "lib/all", "#define X 1"))}
 	wantOutput(t, open(t, b, file, alone), "", "1")
 	first := func(s *Spec) { s.Include = []fs.FS{fstest.MapFS{"testlib.h": {Data: []byte("#define X 2")}}} }
@@ -89,14 +89,14 @@ func TestCompilerIsContained(t *testing.T) {
 
 func builds(t *testing.T, c *cache.Cache) int {
 	t.Helper()
-	entries, _ := filepath.Glob(filepath.Join(c.Root(), buildKind, "*"))
+	entries, _ := filepath.Glob(filepath.Join(c.Root(), buildNamespace, "*"))
 	return len(entries)
 }
 
 // withOwnCache returns a Builder whose cache is in dir.
 func withOwnCache(t *testing.T, table, dir string) *Builder {
 	t.Helper()
-	b := another(t, table)
+	b := newBuilder(t, table)
 	var err error
 	if b.Cache, err = cache.Open(dir); err != nil {
 		t.Fatal(err)
@@ -110,12 +110,12 @@ func TestResultsAreCached(t *testing.T) {
 extensions = [".x"]
 compile = ["sh", "-c", "od -N8 -An /dev/urandom | tee stamp; echo {main}; grep -q good {main}"]
 run = ["cat", "{dir}/stamp"]`
-	_, first, _ := run(t, open(t, another(t, table), write(t, "a.x", "good")), "")
-	wantOutput(t, open(t, another(t, table), write(t, "a.x", "good")), "", strings.TrimSpace(first))
+	_, first, _ := run(t, open(t, newBuilder(t, table), write(t, "a.x", "good")), "")
+	wantOutput(t, open(t, newBuilder(t, table), write(t, "a.x", "good")), "", strings.TrimSpace(first))
 
 	one, two := write(t, "a.x", "bad"), write(t, "a.x", "bad")
-	said := wantError[*CompileError](t, open(t, another(t, table), one).Build(t.Context()), one).Output
-	_ = wantError[*CompileError](t, open(t, another(t, table), two).Build(t.Context()), strings.Replace(strings.TrimSpace(said), one, two, 1))
+	said := wantError[*CompileError](t, open(t, newBuilder(t, table), one).Build(t.Context()), one).Output
+	_ = wantError[*CompileError](t, open(t, newBuilder(t, table), two).Build(t.Context()), strings.Replace(strings.TrimSpace(said), one, two, 1))
 }
 
 func TestCompileLimitsAreNamedAndNotCached(t *testing.T) {
@@ -184,9 +184,9 @@ func TestBrokenToolchainsAreNeverCompileErrors(t *testing.T) {
 	))
 	sources := map[string]*Program{}
 	for _, name := range []string{"a.py", "a.cpp", "a.rs"} {
-		sources[name] = open(t, another(t, ""), write(t, name, "x"))
+		sources[name] = open(t, newBuilder(t, ""), write(t, name, "x"))
 	}
-	mistyped := open(t, another(t, `c.compile = ["`+gcc+`", "--no-such-flag", "{sources}"]`), write(t, "a.c", "int main() {}"))
+	mistyped := open(t, newBuilder(t, `c.compile = ["`+gcc+`", "--no-such-flag", "{sources}"]`), write(t, "a.c", "int main() {}"))
 	_ = wantError[*MissingToolError](t, mistyped.Build(t.Context()), "--no-such-flag", "languages.toml")
 
 	t.Setenv("PATH", bin)
@@ -195,7 +195,7 @@ func TestBrokenToolchainsAreNeverCompileErrors(t *testing.T) {
 	}
 }
 
-func TestShimIsAskedOnceFromANeutralFolder(t *testing.T) {
+func TestShimIsProbedOnceFromRoot(t *testing.T) {
 	testenv.Need(t, "python3")
 	python, err := shared.Toolchain(t.Context(), "python")
 	if err != nil {
@@ -209,7 +209,7 @@ func TestShimIsAskedOnceFromANeutralFolder(t *testing.T) {
 	t.Setenv("PATH", ".:"+filepath.Dir(shim))
 	for _, version := range []string{"a", "a", "b"} {
 		t.Setenv("PYENV_VERSION", version)
-		wantOutput(t, open(t, another(t, ""), file), "", "1")
+		wantOutput(t, open(t, newBuilder(t, ""), file), "", "1")
 	}
 	if calls, _ := os.ReadFile(log); string(calls) != "/ a\n/ b\n" {
 		t.Errorf("the shim was called as %q", calls)
@@ -227,5 +227,5 @@ func TestVirtualEnvironment(t *testing.T) {
 		t.Fatalf("cannot install a module in %q", sites)
 	}
 	t.Setenv("PATH", env+"/bin")
-	wantOutput(t, open(t, another(t, ""), write(t, "a.py", "import installed\nprint(installed.X)")), "", "5")
+	wantOutput(t, open(t, newBuilder(t, ""), write(t, "a.py", "import installed\nprint(installed.X)")), "", "5")
 }

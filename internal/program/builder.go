@@ -1,15 +1,12 @@
 package program
 
 import (
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/judge/judge/internal/base/fsutil"
-	"github.com/judge/judge/internal/base/suggest"
 	"github.com/judge/judge/internal/program/cache"
 	"github.com/judge/judge/internal/program/kit"
 	"github.com/judge/judge/internal/program/once"
@@ -25,63 +22,19 @@ type Builder struct {
 	Builtins  []kit.Builtin
 	Include   []string // header folders, searched after a Spec's own
 
-	// Reading, if set, is told of each path on this machine just before Open reads
-	// it or looks for it, in a Spec from FromPath or under Include.
+	// Reading, if set, is called with each path on disk just before Open reads it or looks
+	// for it, in a Spec from FromPath or under Include.
 	Reading func(path string)
 
 	toolchains once.Map[*language, *toolchain]
-	trials     once.Map[*language, struct{}]
+	selfTests  once.Map[*language, struct{}]
 
 	precompiler *precompiler // nil unless Precompile was called
 }
 
-// FromPath returns the Spec of a PROGRAM argument. What kind of program it is
-// can depend on Spec.Lang, so faults of its content are reported by Open.
-func FromPath(path string) (Spec, error) {
-	if path == "" {
-		return Spec{}, errors.New("the program's name is empty; name a source file, a folder or an executable")
-	}
-	info, err := os.Stat(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return Spec{}, notFound(path)
-	case err != nil:
-		return Spec{}, fmt.Errorf("cannot read %s: %w", path, fsutil.Cause(err))
-	case !info.IsDir() && !info.Mode().IsRegular():
-		return Spec{}, fmt.Errorf("%s is neither a file nor a folder; save the program in a file", path)
-	}
-	// Abs alone would cancel ".." against a link, and so name another file.
-	dir, base := filepath.Split(path)
-	if info.IsDir() {
-		dir, base = path, "."
-	}
-	if !filepath.IsAbs(dir) {
-		var wd string
-		if wd, err = os.Getwd(); err != nil {
-			return Spec{}, fmt.Errorf("cannot find the working folder: %w", err)
-		}
-		dir = wd + "/" + dir
-	}
-	if dir, err = filepath.EvalSymlinks(dir); err != nil {
-		return Spec{}, fmt.Errorf("cannot read %s: %w", path, fsutil.Cause(err))
-	}
-	return Spec{Name: path, FS: diskFS(dir), Path: base, Disk: filepath.Join(dir, base)}, nil
-}
-
-func notFound(path string) error {
-	if target, err := os.Readlink(path); err == nil {
-		return fmt.Errorf("%s is a link to %s, which does not exist", path, target)
-	}
-	dir, base := filepath.Split(path)
-	entries, _ := os.ReadDir(dir + ".") // a folder that cannot be listed has nothing to suggest
-	var names []string
-	for _, entry := range entries {
-		names = append(names, entry.Name())
-	}
-	if near := suggest.Nearest(base, names); near != "" {
-		return fmt.Errorf("%s does not exist; did you mean %s?", path, dir+near)
-	}
-	return fmt.Errorf("%s does not exist; name a source file, a folder or an executable", path)
+// Including returns a builder like b with other header folders.
+func (b *Builder) Including(dirs []string) *Builder {
+	return &Builder{Runner: b.Runner, Cache: b.Cache, Languages: b.Languages, Builtins: b.Builtins, Include: dirs, precompiler: b.precompiler}
 }
 
 // Open takes a snapshot of a program's sources. It builds and runs nothing.
@@ -92,7 +45,7 @@ func (b *Builder) Open(spec Spec) (*Program, error) {
 	if spec.Builtin != "" {
 		return b.openBuiltin(spec)
 	}
-	spec.FS = b.noted(spec.FS)
+	spec.FS = b.tracked(spec.FS)
 	var lang *language
 	info, err := fs.Stat(spec.FS, spec.Path)
 	if err != nil {
@@ -108,7 +61,7 @@ func (b *Builder) Open(spec Spec) (*Program, error) {
 		if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 			return nil, fmt.Errorf("the header path %s is not a folder; give --include the folder that holds the headers", dir)
 		}
-		s.headers = append(s.headers, b.noted(diskFS(dir)))
+		s.headers = append(s.headers, b.tracked(diskFS(dir)))
 	}
 	switch {
 	case info.IsDir():
@@ -132,30 +85,7 @@ func (b *Builder) Open(spec Spec) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := b.newProgram(spec.Name, s.lang.id, &sourced{b, s})
-	p.added = added
+	p := b.newProgram(spec.Name, s.lang.id, &sourceProgram{b, s})
+	p.overlay = added
 	return p, nil
 }
-
-// diskFS is a folder on this machine. Unlike os.DirFS, it takes names that are
-// not UTF-8, as archives made on Windows leave them.
-type diskFS string
-
-func (d diskFS) path(name string) string {
-	if !filepath.IsLocal(name) {
-		return "" // no such file
-	}
-	return string(d) + "/" + name
-}
-
-func (d diskFS) Open(name string) (fs.File, error) {
-	f, err := os.Open(d.path(name))
-	if err != nil {
-		return nil, err
-	}
-	return f, nil
-}
-
-func (d diskFS) Stat(name string) (fs.FileInfo, error)  { return os.Stat(d.path(name)) }
-func (d diskFS) Lstat(name string) (fs.FileInfo, error) { return os.Lstat(d.path(name)) }
-func (d diskFS) ReadLink(name string) (string, error)   { return os.Readlink(d.path(name)) }

@@ -18,8 +18,8 @@ import (
 	"github.com/judge/judge/runner"
 )
 
-// serveWord is the first argument of a judge that is to be a built-in.
-const serveWord = "judge:builtin"
+// builtinArg, as the judge's first argument, makes it run a built-in function.
+const builtinArg = "judge:builtin"
 
 // A builtin is one function of a built-in problem.
 type builtin struct {
@@ -84,12 +84,12 @@ func (fn *builtin) digest() string {
 
 func (*builtin) tools(context.Context) (string, error) { return "", nil }
 
-func (fn *builtin) build(context.Context) (*launch, error) {
+func (fn *builtin) build(context.Context) (*runConfig, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return nil, fmt.Errorf("cannot find the judge's own executable to run builtin:%s: %w", fn.name, err)
 	}
-	return &launch{args: fixed(self, serveWord, fn.name), env: []string{"GOMAXPROCS=1"}}, nil
+	return &runConfig{args: fixedArgs(self, builtinArg, fn.name), env: []string{"GOMAXPROCS=1"}}, nil
 }
 
 // serve is the function's main. It returns the exit code.
@@ -108,11 +108,11 @@ func (fn *builtin) serve(args []string, stdin io.Reader, stdout, stderr io.Write
 	return 0
 }
 
-// runHere calls the function. A goroutine cannot be killed, so cancelling takes
-// effect at its next read or write. Its CPU time cannot be told from the judge's,
-// so the elapsed time stands for it.
-func (fn *builtin) runHere(ctx context.Context, cmd runner.Command) (runner.Result, error) {
-	s := &streams{ctx: ctx, in: cmd.Stdin, out: cmp.Or(cmd.Stdout, io.Discard)}
+// runInProcess calls the function directly. A goroutine cannot be killed, so
+// cancellation takes effect at its next read or write. Its CPU time cannot be
+// separated from the judge's, so wall time is reported instead.
+func (fn *builtin) runInProcess(ctx context.Context, cmd runner.Command) (runner.Result, error) {
+	s := &builtinStreams{ctx: ctx, in: cmd.Stdin, out: cmp.Or(cmd.Stdout, io.Discard)}
 	start := time.Now()
 	exit := fn.serve(cmd.Args, s, s, cmp.Or(cmd.Stderr, io.Discard))
 	if err := cmp.Or(ctx.Err(), s.err); err != nil {
@@ -126,15 +126,16 @@ func (fn *builtin) runHere(ctx context.Context, cmd runner.Command) (runner.Resu
 	return result, nil
 }
 
-// streams keeps the caller's failures, such as a full disk, apart from the function's.
-type streams struct {
+// builtinStreams records I/O errors, such as a full disk, so that they are not
+// reported as the function's failure.
+type builtinStreams struct {
 	ctx context.Context
 	in  io.Reader
 	out io.Writer
 	err error
 }
 
-func (s *streams) Read(p []byte) (int, error) {
+func (s *builtinStreams) Read(p []byte) (int, error) {
 	if err := s.ctx.Err(); err != nil || s.in == nil {
 		return 0, cmp.Or(err, io.EOF)
 	}
@@ -145,7 +146,7 @@ func (s *streams) Read(p []byte) (int, error) {
 	return n, err
 }
 
-func (s *streams) Write(p []byte) (int, error) {
+func (s *builtinStreams) Write(p []byte) (int, error) {
 	if err := s.ctx.Err(); err != nil {
 		return 0, err
 	}
@@ -154,11 +155,11 @@ func (s *streams) Write(p []byte) (int, error) {
 	return n, err
 }
 
-// ServeBuiltin is how a built-in runs under limits: as a child of the judge's own
-// executable. main and TestMain call it first, with os.Args or os.Args[1:], and
-// exit with the code if served is set.
+// ServeBuiltin runs the built-in that args name, if any. A built-in that needs limits
+// runs this way, in a child process of the judge's own executable. main and TestMain
+// call it first, with os.Args or os.Args[1:], and exit with the code if served is set.
 func ServeBuiltin(builtins []kit.Builtin, args []string) (exit int, served bool) {
-	i := slices.Index(args[:min(len(args), 2)], serveWord)
+	i := slices.Index(args[:min(len(args), 2)], builtinArg)
 	if i < 0 || i+1 == len(args) {
 		return 0, false
 	}

@@ -47,7 +47,7 @@ func openBuiltin(t *testing.T, b *Builder, name string) *Program {
 	return p
 }
 
-func TestBuiltinsRunAlikeHereAndAsChildren(t *testing.T) {
+func TestBuiltinsRunAlikeInProcessAndAsChildren(t *testing.T) {
 	for _, c := range []struct {
 		function, input, stdout, stderr string
 		exit                            int

@@ -1,18 +1,25 @@
 // Package program turns sources, executables and built-in functions into
 // programs that all run the same way.
 //
-// A [Spec] says where a program is. [Builder.Open] reads it into memory, so that
-// what is hashed is what gets compiled. [Program.Build] hands that snapshot to a
-// compiler through the runner, which shows the compiler nothing else, and keeps
-// the result in the cache:
+// A [Spec] says where a program is. [Builder.Open] reads its files into a snapshot
+// in memory, so that what is hashed is what gets compiled. [Program.Build] runs the
+// compiler in the sandbox, where it sees only that snapshot and its toolchain, and
+// keeps the result in the cache:
 //
 //	src/        the sources
-//	include/N/  the headers taken from the Nth header path, while compiling
-//	program     what a compiler wrote to {output}
+//	include/N/  the headers from the Nth header path, while compiling
+//	program     what the compiler wrote to {output}
 //
-// The commands come from a table, languages.toml. What a table cannot say, such
-// as how a language imports files or where its real toolchain is, is a family.
+// Only toolchain probes and the build of Go's standard library run outside the
+// sandbox, and neither sees a submission's files or folder.
 //
-// Only probes and the build of Go's standard library run outside the runner, and
-// neither sees a submission's files or folder.
+// # Adding a language
+//
+//  1. Add its extensions and commands to languages.toml. That is enough for
+//     single-file programs.
+//  2. To follow its imports, choose a folder's entry point or find its toolchain
+//     behind a shim, implement hooks in lang_NAME.go and add them to builtinHooks
+//     in lang.go. lang_node.go is a short example.
+//  3. Add it to programs in languages_test.go, to tools in main_test.go and to
+//     docs/languages.md.
 package program

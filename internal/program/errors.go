@@ -2,13 +2,12 @@ package program
 
 import "strings"
 
-// A CompileError is a fault of the sources.
+// A CompileError means that the sources do not compile.
 type CompileError struct {
-	// Output is what the compiler said, with files named as the user names them.
-	// It is not escaped.
+	// Output is the compiler's messages, with the user's file names. It is not escaped.
 	Output string
 
-	// Limit is set if a compile limit was broken, which may not happen next time.
+	// Limit is set if a compile limit was exceeded, which may not happen next time.
 	Limit bool
 }
 
@@ -16,10 +15,10 @@ func (e *CompileError) Error() string {
 	return "compilation failed:\n" + strings.TrimRight(e.Output, "\n")
 }
 
-// A MissingToolError says that this machine cannot build or run a language. It
-// is never a fault of the sources.
+// A MissingToolError means that this machine cannot build or run a language. The
+// sources are never the cause.
 type MissingToolError struct {
-	Language string // as people write it: "C++"
+	Language string // for display, as "C++"
 	Cause    string
 	Fix      string
 }

@@ -24,9 +24,9 @@ import (
 // An executable is a binary or a script that needs no build.
 type executable struct {
 	cache       *cache.Cache
-	disk        string   // where it runs in place, or else
-	content     []byte   // what is copied to the cache
-	interpreter []string // what "#!/usr/bin/env" stands for
+	disk        string   // its path, if it runs in place
+	content     []byte   // otherwise its content, which is copied to the cache
+	interpreter []string // the command that "#!/usr/bin/env" resolves to
 }
 
 func readHead(spec Spec) ([]byte, error) {
@@ -92,7 +92,7 @@ func (b *Builder) openExecutable(spec Spec, info fs.FileInfo, head []byte) (*Pro
 	system, processor := platformOf(head)
 	words := shebang(textfile.Decode(head))
 	native := processor == "" || processor == runtime.GOARCH || processor == "386" && runtime.GOARCH == "amd64"
-	marked := info.Mode()&0o111 != 0
+	hasExecBit := info.Mode()&0o111 != 0
 	var err error
 	switch {
 	case system != "" && (system != runtime.GOOS || !native):
@@ -104,7 +104,7 @@ func (b *Builder) openExecutable(spec Spec, info fs.FileInfo, head []byte) (*Pro
 	case system == "" && len(words) == 0:
 		err = fmt.Errorf("%s is not an executable, and its extension names no language; give --lang (%s), or start it with a #! line and run chmod +x on it",
 			spec.Name, strings.Join(b.Languages.IDs(), ", "))
-	case spec.Disk != "" && !marked:
+	case spec.Disk != "" && !hasExecBit:
 		err = fmt.Errorf("%s is not executable; run chmod +x on it, or give --lang if it is a source", spec.Name)
 	case system == "" && spec.Disk != "" && !bytes.HasPrefix(head, []byte("#!")):
 		err = fmt.Errorf("%s has a byte order mark before its #! line; save it as UTF-8 without one", spec.Name)
@@ -129,8 +129,8 @@ func (b *Builder) openExecutable(spec Spec, info fs.FileInfo, head []byte) (*Pro
 	return b.newProgram(spec.Name, "executable", e), nil
 }
 
-// findInterpreter checks a #! line. It returns the command that env would find,
-// since the program's own PATH is not the user's.
+// findInterpreter checks a #! line. For "#!/usr/bin/env NAME" it resolves NAME in the
+// user's PATH, which the program does not inherit.
 func findInterpreter(name string, words []string) ([]string, error) {
 	missing := func(what string) error {
 		return &MissingToolError{Language: name, Cause: "its #! line names " + what + ", which is not on this machine", Fix: "install it, or correct that line"}
@@ -145,7 +145,7 @@ func findInterpreter(name string, words []string) ([]string, error) {
 		words = words[1:]
 	}
 	if len(words) == 0 || strings.ContainsAny(words[0], "=/") || words[0][0] == '-' || strings.ContainsAny(strings.Join(words, ""), `"'\$`) {
-		return nil, nil // env's own syntax, which is left to it
+		return nil, nil // too complex to resolve here; env handles it
 	}
 	found := lookPath(words[0])
 	if found == "" {
@@ -154,8 +154,9 @@ func findInterpreter(name string, words []string) ([]string, error) {
 	return append([]string{found}, words[1:]...), nil
 }
 
-// systemInterpreter is findInterpreter for a graded submission, whose author must
-// not choose among the user's own tools and files, nor learn which exist.
+// systemInterpreter is findInterpreter for a graded submission. It accepts system
+// interpreters only, so that the author can neither run the user's own tools and files
+// nor learn which exist.
 func systemInterpreter(name string, words []string) ([]string, error) {
 	dirs := []string{"/usr/local/bin", "/usr/bin", "/bin"}
 	if path.Base(words[0]) == "env" {
@@ -184,7 +185,7 @@ func (e *executable) digest() string {
 			_, err = io.Copy(h, f)
 		}
 		if err != nil {
-			return cache.Key("unreadable", e.disk, stamp(e.disk))
+			return cache.Key("unreadable", e.disk, fileStamp(e.disk))
 		}
 	}
 	return cache.Key("executable", string(h.Sum(nil)))
@@ -192,21 +193,21 @@ func (e *executable) digest() string {
 
 func (e *executable) tools(context.Context) (string, error) { return cache.Key(e.interpreter...), nil }
 
-func (e *executable) build(ctx context.Context) (*launch, error) {
-	l, file := &launch{}, e.disk
+func (e *executable) build(ctx context.Context) (*runConfig, error) {
+	config, file := &runConfig{}, e.disk
 	if file == "" {
 		var err error
-		l.dir, err = e.cache.Dir(ctx, buildKind, e.digest(), func(dir string) error {
+		config.dir, err = e.cache.Dir(ctx, buildNamespace, e.digest(), func(dir string) error {
 			return os.WriteFile(filepath.Join(dir, outputName), e.content, 0o755)
 		})
 		if err != nil {
 			return nil, err
 		}
-		file = filepath.Join(l.dir, outputName)
+		file = filepath.Join(config.dir, outputName)
 	}
 	if e.interpreter != nil {
-		l.readable = append(installation(e.interpreter[0]), file)
+		config.readable = append(installPaths(e.interpreter[0]), file)
 	}
-	l.args = fixed(append(slices.Clone(e.interpreter), file)...)
-	return l, nil
+	config.args = fixedArgs(append(slices.Clone(e.interpreter), file)...)
+	return config, nil
 }

@@ -10,16 +10,16 @@ import (
 	"github.com/judge/judge/internal/base/fsutil"
 )
 
-// scripted is the language of a folder that brings its own "run" script, and
-// perhaps a "build" script that makes it, as ICPC packages allow.
-var scripted = &language{
-	id: "executable", Name: "build and run scripts", family: plain{},
+// scriptLanguage is the language of a folder that has its own "run" script, or a
+// "build" script that creates one, as ICPC packages allow.
+var scriptLanguage = &language{
+	id: "executable", Name: "build and run scripts", hooks: defaultHooks{},
 	Extensions: []string{""},
 	Compile:    []string{"/bin/sh", "-c", `cd src && if [ -f build ]; then ./build; fi && { [ -f run ] || ! echo "build made no file named run"; }`},
 	Run:        []string{"{dir}/src/run"},
 }
 
-// readFolder takes all of a folder's sources and finds the one that starts the program.
+// readFolder adds all of a folder's sources and finds the entry point.
 func (s *snapshot) readFolder(table *Languages) error {
 	s.folder = true
 	names, err := s.list()
@@ -28,11 +28,11 @@ func (s *snapshot) readFolder(table *Languages) error {
 	}
 	// A graded submission does not choose its own compiler or interpreter.
 	if script := slices.IndexFunc(names, s.isScript); s.lang == nil && script >= 0 && !s.spec.Alone {
-		s.lang = scripted
+		s.lang = scriptLanguage
 		for _, name := range names {
-			s.take(place{ownFiles, name}, nil)
+			s.add(location{ownFiles, name}, nil)
 		}
-		s.main = s.seen[place{ownFiles, names[script]}]
+		s.main = s.seen[location{ownFiles, names[script]}]
 		return s.finish()
 	}
 
@@ -45,7 +45,7 @@ func (s *snapshot) readFolder(table *Languages) error {
 			}
 		}
 	}
-	var found, startable []*snapshot
+	var found, runnable []*snapshot
 	var mains []string
 	for _, l := range langs {
 		one := *s
@@ -59,7 +59,7 @@ func (s *snapshot) readFolder(table *Languages) error {
 		}
 		found, one.main = append(found, &one), one.files[0]
 		for _, f := range candidates {
-			one.main, startable, mains = f, append(startable, &one), append(mains, s.shown(f.place))
+			one.main, runnable, mains = f, append(runnable, &one), append(mains, s.displayName(f.location))
 		}
 	}
 	switch {
@@ -73,7 +73,7 @@ func (s *snapshot) readFolder(table *Languages) error {
 		}
 		return fmt.Errorf("the folder %s holds several programs (%s); name one file, or keep one program in a folder", s.spec.Name, strings.Join(mains, ", "))
 	case len(mains) == 1:
-		*s = *startable[0]
+		*s = *runnable[0]
 	case len(found) > 1:
 		return fmt.Errorf("the folder %s holds sources in several languages and none has a main function; give --lang", s.spec.Name)
 	default:
@@ -90,30 +90,30 @@ func (s *snapshot) isScript(name string) bool {
 	return len(shebang(head)) > 0
 }
 
-// readSources takes the files of the snapshot's language, and returns those that
-// could start the program.
+// readSources adds the files of the snapshot's language, and returns the possible
+// entry points.
 func (s *snapshot) readSources(names []string) (mains []*source) {
 	for _, name := range names {
-		if s.lang.owns(name) && !strings.HasSuffix(name, "_test.go") {
-			if f := s.take(place{ownFiles, name}, nil); f != nil {
+		if s.lang.hasExtension(name) && !strings.HasSuffix(name, "_test.go") {
+			if f := s.add(location{ownFiles, name}, nil); f != nil {
 				f.unit = true
 			}
 		}
 	}
-	// Built alone, a folder still has its own headers, and no others.
+	// With Spec.Alone, a folder can use its own headers but nothing outside it.
 	alone := s.spec.Alone
 	if alone {
 		s.spec.FS, s.spec.Alone = listedFS{s.spec.FS, names}, false
 	}
-	s.followAll()
+	s.addAllImports()
 	s.spec.Alone = alone
 	for _, f := range s.files {
-		if f.unit && s.lang.family.isMain(s, f) {
+		if f.unit && s.lang.hooks.isMain(s, f) {
 			mains = append(mains, f)
 		}
 	}
 	if len(mains) > 1 && s.lang.interpreted() {
-		// Any script could be the start, so the customary name decides.
+		// Any script could be the entry point, so the conventional name decides.
 		for _, stem := range []string{"__main__", "main", "index"} {
 			for _, f := range mains {
 				if strings.EqualFold(strings.TrimSuffix(f.path, path.Ext(f.path)), path.Join(s.spec.Path, stem)) {
@@ -125,12 +125,12 @@ func (s *snapshot) readSources(names []string) (mains []*source) {
 	return mains
 }
 
-// list returns the folder's files, but for what tools and editors leave there.
+// list returns the folder's files, without junk.
 func (s *snapshot) list() (names []string, err error) {
 	visited := 0
 	err = fs.WalkDir(s.spec.FS, s.spec.Path, func(name string, d fs.DirEntry, err error) error {
 		if err != nil {
-			return fmt.Errorf("cannot read %s: %w", s.shown(place{ownFiles, name}), fsutil.Cause(err))
+			return fmt.Errorf("cannot read %s: %w", s.displayName(location{ownFiles, name}), fsutil.Cause(err))
 		}
 		if visited++; visited > maxFiles {
 			return fmt.Errorf("the folder %s holds over %d files; name the source file, or a folder with one program", s.spec.Name, maxFiles)
@@ -141,7 +141,7 @@ func (s *snapshot) list() (names []string, err error) {
 		case junk && d.IsDir():
 			return fs.SkipDir
 		case junk:
-		case d.Type().IsRegular(), d.Type() == fs.ModeSymlink && !s.spec.Alone && !s.disguised(name):
+		case d.Type().IsRegular(), d.Type() == fs.ModeSymlink && !s.spec.Alone && !s.isDisguisedLink(name):
 			names = append(names, name)
 		}
 		return nil

@@ -11,9 +11,9 @@ import (
 	"strings"
 )
 
-// cFamily is C and C++. Their sources stay bytes, whatever the encoding.
-type cFamily struct {
-	plain
+// cHooks serve C and C++, whose sources are never re-encoded.
+type cHooks struct {
+	defaultHooks
 	plusPlus bool
 }
 
@@ -22,9 +22,9 @@ type include struct {
 	quoted bool
 }
 
-// scanIncludes returns every header that a source may include. It reads no
-// conditions or comments, as one header too many does no harm, and it takes the
-// value of a macro for a header, as that may be included by name.
+// scanIncludes returns every header that a source may include. It ignores #if and
+// comments, since an extra header does no harm. A macro whose value looks like a
+// header counts too, because of #include MACRO.
 func scanIncludes(text []byte) (found []include) {
 	text = bytes.ReplaceAll(text, []byte("\\\n"), nil)
 	for {
@@ -82,35 +82,35 @@ func isWordByte(c byte) bool {
 
 var (
 	headerExtensions = []string{".h", ".hh", ".hpp", ".hxx", ".h++", ".inc", ".inl", ".ipp", ".tcc", ".tpp", ".def", ".c", ".cc", ".cpp", ".cxx"}
-	cDirective       = pattern(`(?m)^[ \t]*#[ \t]*(include|define|pragma|ifndef)\b`)
-	cMain            = pattern(`\bmain\s*\([^;{}]*\)[^;{}]*\{`)
+	cDirective       = lazyRegexp(`(?m)^[ \t]*#[ \t]*(include|define|pragma|ifndef)\b`)
+	cMain            = lazyRegexp(`\bmain\s*\([^;{}]*\)[^;{}]*\{`)
 )
 
-func (cFamily) follow(s *snapshot, f *source) {
+func (cHooks) addImports(s *snapshot, f *source) {
 	for _, inc := range scanIncludes(f.data) {
-		// Answers and secrets may lie beside a source too, so only code is taken.
+		// Answers and secrets may be next to a source, so only files that look like code are added.
 		var accept func([]byte) bool
 		ext := strings.ToLower(path.Ext(inc.name))
 		if ext == "" {
 			accept = func(text []byte) bool { return bytes.IndexByte(text, 0) < 0 && cDirective().Match(text) }
 		}
 		code := ext == "" || slices.Contains(headerExtensions, ext)
-		if inc.quoted && code && s.refer(f, f.dir(), inc.name, accept) {
+		if inc.quoted && code && s.addImport(f, f.dir(), inc.name, accept) {
 			continue
 		}
 		for root := range s.headers {
-			if code && s.refer(f, place{root, "."}, inc.name, accept) {
+			if code && s.addImport(f, location{root, "."}, inc.name, accept) {
 				break
 			}
 		}
 	}
 }
 
-func (cFamily) isMain(_ *snapshot, f *source) bool {
-	return !f.imported && cMain().Match(blank(f.data))
+func (cHooks) isMain(_ *snapshot, f *source) bool {
+	return !f.imported && cMain().Match(stripCode(f.data))
 }
 
-func (cFamily) arrange(s *snapshot) {
+func (cHooks) arrange(s *snapshot) {
 	for _, f := range s.files {
 		if f.imported && f != s.main {
 			f.unit = false // it is compiled where it is included
@@ -118,24 +118,24 @@ func (cFamily) arrange(s *snapshot) {
 	}
 }
 
-func (c cFamily) sample() string {
+func (c cHooks) sample() string {
 	if c.plusPlus {
 		return "#include <cstdio>\nint main() { delete new int; return std::puts(\"\") < 0; }\n"
 	}
 	return "#include <stdio.h>\nint main(void) { return puts(\"\") < 0; }\n"
 }
 
-var gccDriver = pattern(`(?m)^COLLECT_GCC=(/.*)$`)
+var gccDriver = lazyRegexp(`(?m)^COLLECT_GCC=(/.*)$`)
 
-func (c cFamily) probe(ctx context.Context, t *toolchain) error {
-	about, err := ask(ctx, nil, t.Path, "-v")
+func (c cHooks) probe(ctx context.Context, t *toolchain) error {
+	about, err := runTrusted(ctx, nil, t.Path, "-v")
 	if err != nil {
 		return err
 	}
 	if m := gccDriver().FindStringSubmatch(about); m != nil {
 		t.Path = m[1]
 	}
-	// clang++ is a link to clang, which goes by the name that it was called by.
+	// Resolve links, but not clang++ to clang: the name selects the language.
 	for range 16 {
 		target, err := os.Readlink(t.Path)
 		if err != nil || c.plusPlus && !strings.Contains(filepath.Base(target), "++") {
@@ -146,25 +146,25 @@ func (c cFamily) probe(ctx context.Context, t *toolchain) error {
 		}
 		t.Path = target
 	}
-	version, err := ask(ctx, nil, t.Path, "--version")
+	version, err := runTrusted(ctx, nil, t.Path, "--version")
 	if err != nil {
 		return err
 	}
 	t.Version = firstLine(version)
-	if t.Readable = installation(t.Path); len(t.Readable) > 0 {
+	if t.Readable = installPaths(t.Path); len(t.Readable) > 0 {
 		prefix := filepath.Dir(filepath.Dir(realPath(t.Path)))
-		if target, err := ask(ctx, nil, t.Path, "-dumpmachine"); err == nil && firstLine(target) != "" {
-			t.Readable = append(t.Readable, within(prefix, firstLine(target))...) // conda's system root
+		if target, err := runTrusted(ctx, nil, t.Path, "-dumpmachine"); err == nil && firstLine(target) != "" {
+			t.Readable = append(t.Readable, prefixPaths(prefix, firstLine(target))...) // conda's system root
 		}
-		t.Runtime = within(prefix, "lib", "lib64")
+		t.Runtime = prefixPaths(prefix, "lib", "lib64")
 		t.Env = []string{"PATH=" + filepath.Dir(t.Path) + ":/usr/local/bin:/usr/bin:/bin"}
 	}
 	return c.chooseFlags(ctx, t)
 }
 
-// chooseFlags finds the newest standard that the compiler takes, and whether it
-// can link statically, which makes every run start sooner.
-func (c cFamily) chooseFlags(ctx context.Context, t *toolchain) error {
+// chooseFlags finds the newest standard that the compiler accepts, and whether it can
+// link statically, which makes every run start faster.
+func (c cHooks) chooseFlags(ctx context.Context, t *toolchain) error {
 	dir, err := os.MkdirTemp("", "judge-probe")
 	if err != nil {
 		return err
@@ -190,7 +190,7 @@ func (c cFamily) chooseFlags(ctx context.Context, t *toolchain) error {
 			if len(static) > 0 {
 				argv = append(argv, "-DSTATIC")
 			}
-			if _, err = ask(ctx, nil, argv...); err == nil {
+			if _, err = runTrusted(ctx, nil, argv...); err == nil {
 				t.Values["{std}"], t.Values["{static}"] = []string{std}, static
 				return nil
 			}
@@ -199,8 +199,8 @@ func (c cFamily) chooseFlags(ctx context.Context, t *toolchain) error {
 	return err
 }
 
-// blank returns code in the manner of C with its comments and literals turned to spaces.
-func blank(text []byte) []byte {
+// stripCode returns C-like code with its comments and literals replaced by spaces.
+func stripCode(text []byte) []byte {
 	out := bytes.Clone(text)
 	for i := 0; i < len(text); {
 		var open, end string

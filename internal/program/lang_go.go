@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"go/parser"
 	"go/token"
-	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -18,12 +17,12 @@ import (
 	"github.com/judge/judge/internal/program/cache"
 )
 
-// goFamily calls Go's compiler and linker directly. The go command needs a
-// writable cache, which is slow when empty and unsafe when shared.
-type goFamily struct{ unicodeOnly }
+// goHooks call Go's compiler and linker directly. The go command needs a writable
+// cache, which is slow when empty and unsafe when shared.
+type goHooks struct{ utf8Hooks }
 
-// usualPackages are built together, so that nearly all programs share one set.
-var usualPackages = []string{
+// commonPackages are always built, so that nearly all programs share one cache entry.
+var commonPackages = []string{
 	"bufio", "bytes", "cmp", "container/heap", "container/list", "errors", "fmt", "io", "maps", "math", "math/bits",
 	"math/rand", "os", "runtime", "slices", "sort", "strconv", "strings", "sync", "time", "unicode", "unicode/utf8", "unsafe",
 }
@@ -32,15 +31,15 @@ var usualPackages = []string{
 var goEnv = []string{"GOTOOLCHAIN=local", "GOENV=off", "GOFLAGS=", "GOWORK=off", "GOPROXY=off", "GOOS=", "GOARCH=", "GOEXPERIMENT=", "GOAMD64=", "GOARM64=", "GOFIPS140=", "CGO_ENABLED=0"}
 
 var (
-	goMain    = pattern(`(?m)^func\s+main\s*\(`)
-	goModule  = pattern(`(?m)^module\s+"?([^\s"]+)`)
-	goLocal   = pattern(`\A\w[-\w./~]*\z`)
-	goPackage = pattern(`\A[a-z][a-z0-9]*(/[a-z0-9]+)*\z`)
+	goMain    = lazyRegexp(`(?m)^func\s+main\s*\(`)
+	goModule  = lazyRegexp(`(?m)^module\s+"?([^\s"]+)`)
+	goLocal   = lazyRegexp(`\A\w[-\w./~]*\z`)
+	goPackage = lazyRegexp(`\A[a-z][a-z0-9]*(/[a-z0-9]+)*\z`)
 )
 
-// follow takes the imported packages of the module whose go.mod is beside the
-// program. Only its name is read from that file.
-func (goFamily) follow(s *snapshot, f *source) {
+// addImports adds the imported packages of the module whose go.mod is next to the
+// program. Only the module's name is read from go.mod.
+func (goHooks) addImports(s *snapshot, f *source) {
 	file := path.Join(s.top().path, "go.mod")
 	if info, err := fs.Stat(s.spec.FS, file); err != nil || !info.Mode().IsRegular() || info.Size() > 1<<20 || s.spec.Alone {
 		return
@@ -55,11 +54,11 @@ func (goFamily) follow(s *snapshot, f *source) {
 		if !ok || !goLocal().MatchString(name) || !fs.ValidPath(below) {
 			continue
 		}
-		dir := place{ownFiles, path.Join(s.top().path, below)}
-		entries, _ := fs.ReadDir(s.spec.FS, dir.path) // a folder's own sources are all taken already
+		dir := location{ownFiles, path.Join(s.top().path, below)}
+		entries, _ := fs.ReadDir(s.spec.FS, dir.path) // a folder program's sources are all added already
 		for _, entry := range entries {
 			if isGoSource(entry.Name()) {
-				s.refer(f, s.top(), path.Join(below, entry.Name()), nil)
+				s.addImport(f, s.top(), path.Join(below, entry.Name()), nil)
 			}
 		}
 		for _, member := range s.files {
@@ -74,44 +73,44 @@ func isGoSource(name string) bool {
 	return strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go")
 }
 
-func (goFamily) isMain(_ *snapshot, f *source) bool { return f.pkg == "" && goMain().Match(f.data) }
+func (goHooks) isMain(_ *snapshot, f *source) bool { return f.pkg == "" && goMain().Match(f.data) }
 
-func (goFamily) arrange(s *snapshot) {
+func (goHooks) arrange(s *snapshot) {
 	for _, f := range s.files {
 		f.unit = f.dir() == s.main.dir() && f.pkg == ""
 	}
 }
 
-func (goFamily) sample() string { return "package main\n\nfunc main() {}\n" }
+func (goHooks) sample() string { return "package main\n\nfunc main() {}\n" }
 
-func (goFamily) probe(ctx context.Context, t *toolchain) error {
-	out, err := ask(ctx, goEnv, t.Path, "env", "GOVERSION", "GOROOT", "GOTOOLDIR")
+func (goHooks) probe(ctx context.Context, t *toolchain) error {
+	out, err := runTrusted(ctx, goEnv, t.Path, "env", "GOVERSION", "GOROOT", "GOTOOLDIR")
 	if err != nil {
 		return err
 	}
 	lines := strings.Split(out, "\n")
-	if len(lines) < 3 || stamp(filepath.Join(lines[2], "compile")) == "" {
+	if len(lines) < 3 || fileStamp(filepath.Join(lines[2], "compile")) == "" {
 		return fmt.Errorf("its compiler is missing: %s", out)
 	}
-	if inRoot := filepath.Join(lines[1], "bin", "go"); stamp(inRoot) != "" {
+	if inRoot := filepath.Join(lines[1], "bin", "go"); fileStamp(inRoot) != "" {
 		t.Path = inRoot
 	}
 	tools := realPath(lines[2])
-	t.Version, t.Path, t.Readable = lines[0], realPath(t.Path), outside(tools)
+	t.Version, t.Path, t.Readable = lines[0], realPath(t.Path), nonSystem(tools)
 	t.Values["{bin}"], t.Values["root"] = []string{tools}, []string{lines[1]}
-	t.watch(filepath.Join(tools, "compile"))
-	t.watch(filepath.Join(tools, "link"))
+	t.dependOn(filepath.Join(tools, "compile"))
+	t.dependOn(filepath.Join(tools, "link"))
 	return nil
 }
 
-// prepare shows the compiler the standard packages that the sources import, and
-// has the program's own packages compiled first.
-func (goFamily) prepare(ctx context.Context, c *cache.Cache, t *toolchain, s *snapshot, j *job) error {
+// prepare gives the compiler the standard packages that the sources import, and adds a
+// step for each of the program's own packages.
+func (goHooks) prepare(ctx context.Context, c *cache.Cache, t *toolchain, s *snapshot, plan *compilePlan) error {
 	own, others := ownPackages(s)
 	if len(own) > 64 {
 		return &CompileError{Output: "the program has more than 64 packages of its own\n"}
 	}
-	packages := slices.Concat(usualPackages, others)
+	packages := slices.Concat(commonPackages, others)
 	// Only names of real standard packages reach the go command. The compiler
 	// reports the others.
 	packages = slices.DeleteFunc(packages, func(name string) bool {
@@ -143,10 +142,10 @@ func (goFamily) prepare(ctx context.Context, c *cache.Cache, t *toolchain, s *sn
 				argv = append(argv, f.staged)
 			}
 		}
-		config, j.steps = fmt.Appendf(config, "packagefile %s=%s\n", pkg, archive), append(j.steps, argv)
+		config, plan.steps = fmt.Appendf(config, "packagefile %s=%s\n", pkg, archive), append(plan.steps, argv)
 	}
-	j.files["importcfg"] = &fstest.MapFile{Data: config, Mode: 0o644}
-	j.readable = append(j.readable, dir)
+	plan.files["importcfg"] = &fstest.MapFile{Data: config, Mode: 0o644}
+	plan.readable = append(plan.readable, dir)
 	return err
 }
 
@@ -193,7 +192,7 @@ func ownPackages(s *snapshot) (own, others []string) {
 func exportPackages(ctx context.Context, t *toolchain, l *language, packages []string, dir string) error {
 	argv := slices.Concat([]string{t.Path, "list", "-e", "-export", "-deps", "-f", "{{if .Export}}judge:{{.ImportPath}}={{.Export}}{{end}}"}, packages)
 	list := func(env ...string) (string, bool, error) {
-		out, err := ask(ctx, slices.Concat(goEnv, env), argv...)
+		out, err := runTrusted(ctx, slices.Concat(goEnv, env), argv...)
 		return out, err == nil && strings.Contains(out, "judge:runtime=") && strings.Contains(out, "judge:fmt="), err
 	}
 	// The user's own build cache probably holds them already.
@@ -207,32 +206,19 @@ func exportPackages(ctx context.Context, t *toolchain, l *language, packages []s
 		if err != nil {
 			out = err.Error()
 		}
-		return l.missing(t.Path + " cannot build its standard library (" + summary(out) + ")")
+		return l.missing(t.Path + " cannot build its standard library (" + oneLine(out) + ")")
 	}
 	for line := range strings.Lines(out) {
 		if entry, ok := strings.CutPrefix(strings.TrimSuffix(line, "\n"), "judge:"); ok {
 			name, file, _ := strings.Cut(entry, "=")
-			if err := copyFile(filepath.Join(dir, strings.ReplaceAll(name, "/", "+")+".a"), file); err != nil {
+			archive, err := os.ReadFile(file)
+			if err == nil {
+				err = os.WriteFile(filepath.Join(dir, strings.ReplaceAll(name, "/", "+")+".a"), archive, 0o644)
+			}
+			if err != nil {
 				return fmt.Errorf("cannot keep Go's standard library: %w", err)
 			}
 		}
 	}
 	return nil
-}
-
-func copyFile(to, from string) error {
-	in, err := os.Open(from)
-	if err != nil {
-		return err
-	}
-	defer in.Close()
-	out, err := os.Create(to)
-	if err != nil {
-		return err
-	}
-	defer out.Close()
-	if _, err := io.Copy(out, in); err != nil {
-		return err
-	}
-	return out.Close()
 }

@@ -10,7 +10,7 @@ import (
 	"strings"
 )
 
-type javaFamily struct{ unicodeOnly }
+type javaHooks struct{ utf8Hooks }
 
 // A javaOutline is what the judge must know of a source before it is compiled.
 type javaOutline struct {
@@ -22,15 +22,15 @@ type javaOutline struct {
 }
 
 var (
-	javaToken    = pattern(`[\pL\pN_$]+(?:\.[\pL\pN_$]+)*|[{}();]`)
-	javaWildcard = pattern(`\bimport\s+([\w.]+)\.\*`)
+	javaToken    = lazyRegexp(`[\pL\pN_$]+(?:\.[\pL\pN_$]+)*|[{}();]`)
+	javaWildcard = lazyRegexp(`\bimport\s+([\w.]+)\.\*`)
 )
 
 const standardClasses = `ArrayDeque ArrayList Arrays BigInteger BitSet Calendar Collections Comparator Date Deque HashMap
 HashSet Integer LinkedList List Map Math Point PriorityQueue Queue Random Scanner Set Stack String TreeMap TreeSet Vector`
 
 func outlineJava(text []byte) (o javaOutline) {
-	tokens := javaToken().FindAllString(string(blank(text)), -1)
+	tokens := javaToken().FindAllString(string(stripCode(text)), -1)
 	at := func(i int) string {
 		if i < 0 || i >= len(tokens) {
 			return ""
@@ -71,7 +71,7 @@ func outlineJava(text []byte) (o javaOutline) {
 			if class := strings.Join(open, "$"); static && strs {
 				o.mains = append(o.mains, class)
 			} else if strs || at(i+2) == ")" {
-				instanceMains = append(instanceMains, class) // enough since Java 25
+				instanceMains = append(instanceMains, class) // valid since Java 25
 			}
 		case "{":
 			open = append(open, declared)
@@ -94,17 +94,17 @@ func outlineJava(text []byte) (o javaOutline) {
 	return o
 }
 
-// follow offers the compiler each file that is named like a class in the source.
-// It takes those that it needs.
-func (javaFamily) follow(s *snapshot, f *source) {
+// addImports adds each file that is named after a class that the source mentions.
+// javac compiles only those that it needs.
+func (javaHooks) addImports(s *snapshot, f *source) {
 	if s.folder || s.spec.Alone {
 		return
 	}
 	o := outlineJava(f.data)
-	dirs := []place{f.dir(), s.top()}
+	dirs := []location{f.dir(), s.top()}
 	for _, m := range javaWildcard().FindAllSubmatch(f.data, 64) {
 		if pkg := string(m[1]); !strings.HasPrefix(pkg, "java.") {
-			dirs = append(dirs, place{ownFiles, path.Join(s.top().path, strings.ReplaceAll(pkg, ".", "/"))})
+			dirs = append(dirs, location{ownFiles, path.Join(s.top().path, strings.ReplaceAll(pkg, ".", "/"))})
 		}
 	}
 	for _, name := range o.mentions {
@@ -113,21 +113,21 @@ func (javaFamily) follow(s *snapshot, f *source) {
 		if class < 0 || slices.Contains(o.types, parts[class]) {
 			continue
 		}
-		// A class of the standard library wins over somebody's solution of that name.
+		// A neighbouring Stack.java with a main method is another solution, not an import.
 		accept := func(text []byte) bool {
 			return !slices.Contains(strings.Fields(standardClasses), parts[class]) || len(outlineJava(text).mains) == 0
 		}
 		for _, dir := range dirs {
-			s.refer(f, dir, path.Join(parts[:class+1]...)+".java", accept)
+			s.addImport(f, dir, path.Join(parts[:class+1]...)+".java", accept)
 		}
 	}
 }
 
-func (javaFamily) isMain(_ *snapshot, f *source) bool { return len(outlineJava(f.data).mains) > 0 }
+func (javaHooks) isMain(_ *snapshot, f *source) bool { return len(outlineJava(f.data).mains) > 0 }
 
 // arrange puts each file where javac expects its public class, and picks the
 // class to run.
-func (javaFamily) arrange(s *snapshot) {
+func (javaHooks) arrange(s *snapshot) {
 	for _, f := range s.files {
 		f.staged = ""
 	}
@@ -139,21 +139,21 @@ func (javaFamily) arrange(s *snapshot) {
 			stem = "Main"
 		case o.public != "":
 			stem = o.public
-		case !plainName(stem + ".java"):
+		case !isSafeName(stem + ".java"):
 			stem = "Main"
 		}
 		dir := path.Join("src", strings.ReplaceAll(o.pkg, ".", "/"))
 		if len(dir+stem) > 200 {
 			dir, stem = "src", "Main" // no file could have such a name, and javac will say so
 		}
-		for s.holds(path.Join(dir, stem+".java")) {
+		for s.hasStaged(path.Join(dir, stem+".java")) {
 			dir += "/_" // a duplicate class, which javac reports
 		}
 		if f.staged = path.Join(dir, stem+".java"); f != s.main {
 			continue
 		}
 		if len(o.mains) == 0 {
-			s.fault = "no class has a method public static void main(String[] args)"
+			s.startError = "no class has a method public static void main(String[] args)"
 			continue
 		}
 		class := o.mains[0]
@@ -169,17 +169,17 @@ func (javaFamily) arrange(s *snapshot) {
 	}
 }
 
-func (javaFamily) sample() string {
+func (javaHooks) sample() string {
 	return "class Sample { public static void main(String[] args) {} }\n"
 }
 
 var (
-	javaHome    = pattern(`(?m)^\s*java\.home = (/.*)$`)
-	javaVersion = pattern(`(?m)^\s*java\.runtime\.version = (.*)$`)
+	javaHome    = lazyRegexp(`(?m)^\s*java\.home = (/.*)$`)
+	javaVersion = lazyRegexp(`(?m)^\s*java\.runtime\.version = (.*)$`)
 )
 
-func (javaFamily) probe(ctx context.Context, t *toolchain) error {
-	out, err := ask(ctx, nil, t.Path, "-J-XshowSettings:properties", "-J-XX:-UsePerfData", "-version")
+func (javaHooks) probe(ctx context.Context, t *toolchain) error {
+	out, err := runTrusted(ctx, nil, t.Path, "-J-XshowSettings:properties", "-J-XX:-UsePerfData", "-version")
 	if err != nil {
 		return err
 	}
@@ -187,9 +187,9 @@ func (javaFamily) probe(ctx context.Context, t *toolchain) error {
 	if home == nil || version == nil {
 		return errors.New("it does not say where it is installed")
 	}
-	root := strings.TrimSuffix(home[1], "/jre") // as Java 8 has it
-	t.Version, t.Path, t.Readable = "Java "+version[1], filepath.Join(root, "bin", "javac"), outside(root)
-	if stamp(t.Path) == "" || stamp(filepath.Join(root, "bin", "java")) == "" {
+	root := strings.TrimSuffix(home[1], "/jre") // Java 8 reports the JRE
+	t.Version, t.Path, t.Readable = "Java "+version[1], filepath.Join(root, "bin", "javac"), nonSystem(root)
+	if fileStamp(t.Path) == "" || fileStamp(filepath.Join(root, "bin", "java")) == "" {
 		return errors.New(root + " lacks bin/javac or bin/java")
 	}
 	// Distributions keep a JDK's settings in /etc, behind links.

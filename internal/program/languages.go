@@ -35,13 +35,13 @@ type language struct {
 	CompileTime   any      `toml:"compile_time"`
 	CompileMemory any      `toml:"compile_memory"`
 
-	id     string
-	family family
+	id    string
+	hooks hooks
 }
 
 // Languages is the table of languages. A nil table is the built-in one.
 type Languages struct {
-	list []*language // a later language takes an extension from an earlier one
+	list []*language // if two claim an extension, the later one wins
 }
 
 var builtinLanguages = sync.OnceValue(func() []*language {
@@ -51,14 +51,13 @@ var builtinLanguages = sync.OnceValue(func() []*language {
 	}
 	var list []*language
 	for _, id := range slices.Sorted(maps.Keys(table)) {
-		table[id].id, table[id].family = id, familyOf(id)
+		table[id].id, table[id].hooks = id, cmp.Or[hooks](builtinHooks[id], defaultHooks{})
 		list = append(list, table[id])
 	}
 	return list
 })
 
-// LoadLanguages returns the built-in languages as userFile changes and extends
-// them. An empty name means no file.
+// LoadLanguages returns the built-in languages merged with userFile, if that is not "".
 func LoadLanguages(userFile string) (*Languages, error) {
 	if userFile == "" {
 		return &Languages{}, nil
@@ -67,7 +66,7 @@ func LoadLanguages(userFile string) (*Languages, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the table of languages: %w", err)
 	}
-	list, err := override(userFile, data)
+	list, err := mergeUserTable(userFile, data)
 	if err != nil {
 		return nil, err
 	}
@@ -141,8 +140,8 @@ func (t *Languages) byTool(command string) *language {
 
 func (l *language) title() string { return cmp.Or(l.Name, l.id) }
 
-// owns reports whether a file has one of the language's extensions.
-func (l *language) owns(name string) bool {
+// hasExtension reports whether a file has one of the language's extensions.
+func (l *language) hasExtension(name string) bool {
 	ext := path.Ext(name)
 	return slices.Contains(l.Extensions, ext) || ext != ".C" && slices.Contains(l.Extensions, strings.ToLower(ext))
 }

@@ -189,3 +189,20 @@ func TestTracebacksNameTheUsersFiles(t *testing.T) {
 		}
 	}
 }
+
+// Workers of different releases must agree on these.
+func TestNeedsAreStable(t *testing.T) {
+	table := newBuilder(t, "[x]\nextensions = ['.x']\nrun = ['cat']").Languages
+	for id, digest := range map[string]string{
+		"c": "e0be5705", "cpp": "3fe05cb4", "go": "fb64c347", "java": "038f4594",
+		"javascript": "085f5baa", "python": "01755a70", "rust": "c01856fb", "x": "d421b3f9",
+	} {
+		l, err := table.byID(id)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, want := table.need(l), "language "+id+" (entry "+digest+")"; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

@@ -54,8 +54,8 @@ func runTests(m *testing.M) error {
 	return nil
 }
 
-// another returns a Builder like that of a later judge, with the user's table.
-func another(t *testing.T, table string) *Builder {
+// newBuilder returns a Builder like that of a later process, with the user's table.
+func newBuilder(t *testing.T, table string) *Builder {
 	t.Helper()
 	b := &Builder{Runner: shared.Runner, Cache: shared.Cache}
 	if table != "" {

@@ -11,8 +11,8 @@ import (
 	"github.com/judge/judge/internal/program/cache"
 )
 
-// This file says what a program needs of a machine, in words that another
-// machine can check and that people can read.
+// A need is a requirement that a program places on a worker, as a string that another
+// machine can check and people can read.
 
 const (
 	needLanguage    = "language "
@@ -24,9 +24,9 @@ const (
 // Need returns what a machine must have in order to run the program as this one
 // would, or "" if any will do.
 func (p *Program) Need() string {
-	switch o := p.origin.(type) {
-	case *sourced:
-		if o.lang != scripted {
+	switch o := p.backend.(type) {
+	case *sourceProgram:
+		if o.lang != scriptLanguage {
 			return o.b.Languages.need(o.lang)
 		}
 	case *executable:
@@ -40,8 +40,8 @@ func (p *Program) Need() string {
 	return ""
 }
 
-// ForeignNeed is Need for a file that cannot be opened here. Only a binary for
-// one of the usual Linux machines has any: all else is refused there as well.
+// ForeignNeed is Need for a file that cannot be opened here. It is empty except for a
+// Linux binary for amd64 or arm64, since a worker would refuse anything else too.
 func ForeignNeed(content []byte) string {
 	if system, processor := platformOf(content); system == "linux" && (processor == "amd64" || processor == "arm64") {
 		return needPlatform + system + "/" + processor
@@ -64,16 +64,13 @@ func (b *Builder) Meets(ctx context.Context, need string) bool {
 	return need == needPlatform+thisPlatform
 }
 
-// need names a language with a digest of its entry, so that two tables cannot
-// differ unnoticed. Where a toolchain lies is each machine's own affair.
+// need names a language and a digest of its entry, so that a worker whose table
+// differs does not match. Toolchain paths are left out, as they vary by machine.
 func (t *Languages) need(l *language) string {
 	owned := slices.DeleteFunc(slices.Clone(l.Extensions), func(ext string) bool { return t.byExtension(ext) != l })
-	entry := fmt.Sprintf("%T %q %v %v", l.family,
+	// Workers of every release compare this digest, and know the hooks by these names.
+	hooksName := strings.NewReplacer("defaultHooks", "plain", "Hooks", "Family").Replace(fmt.Sprintf("%T", l.hooks))
+	entry := fmt.Sprintf("%s %q %v %v", hooksName,
 		[][]string{l.Extensions, owned, l.Tool, l.Compile, l.Link, l.Run, l.Env, {l.OutOfMemory}}, l.CompileTime, l.CompileMemory)
 	return fmt.Sprintf("%s%s (entry %.8s)", needLanguage, l.id, cache.Key(entry))
-}
-
-// Including returns a builder like b with other header folders.
-func (b *Builder) Including(dirs []string) *Builder {
-	return &Builder{Runner: b.Runner, Cache: b.Cache, Languages: b.Languages, Builtins: b.Builtins, Include: dirs, precompiler: b.precompiler}
 }

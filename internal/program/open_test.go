@@ -87,7 +87,7 @@ func TestFileNameThatIsNotUTF8(t *testing.T) {
 }
 
 func TestUserTable(t *testing.T) {
-	b := another(t, `
+	b := newBuilder(t, `
 [c]
 compile = ["gcc", "-DX=7", "-o", "{output}", "{sources}"]
 
@@ -164,7 +164,7 @@ func FuzzOpen(f *testing.F) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			s := opened.origin.(*sourced)
+			s := opened.backend.(*sourceProgram)
 			for _, file := range s.files {
 				if !filepath.IsLocal(file.staged) || file.path == "1.ans" {
 					t.Errorf("%s: %q is staged as %q", id, file.path, file.staged)

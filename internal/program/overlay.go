@@ -18,7 +18,7 @@ type Files fstest.MapFS
 
 // ReadFiles reads all the files in and below dir, and follows links to files.
 func ReadFiles(fsys fs.FS, dir string) (Files, error) {
-	const most = 1024 * units.MiB
+	const maxSize = 1024 * units.MiB
 	files, size := Files{}, int64(0)
 	err := fs.WalkDir(fsys, dir, func(name string, d fs.DirEntry, err error) error {
 		if err != nil || d.IsDir() {
@@ -28,8 +28,8 @@ func ReadFiles(fsys fs.FS, dir string) (Files, error) {
 		if err != nil {
 			return err
 		}
-		if size += info.Size(); !info.Mode().IsRegular() || size > most || len(files) == maxFiles {
-			return fmt.Errorf("%s: only files can be given to a program, and at most %d or %s of them", name, maxFiles, units.Size(most))
+		if size += info.Size(); !info.Mode().IsRegular() || size > maxSize || len(files) == maxFiles {
+			return fmt.Errorf("%s: only files can be given to a program, and at most %d or %s of them", name, maxFiles, units.Size(maxSize))
 		}
 		data, err := fs.ReadFile(fsys, name)
 		files[strings.TrimPrefix(name, dir+"/")] = &fstest.MapFile{Data: data, Mode: 0o644}
@@ -47,8 +47,8 @@ func (f Files) Digest() string {
 	return cache.Key(parts...)
 }
 
-// under returns f with the files of top, which may be nil, laid over it.
-func (f Files) under(top fs.FS) (fs.FS, error) {
+// overlaidWith returns f with the files of top, which may be nil, copied over it.
+func (f Files) overlaidWith(top fs.FS) (fs.FS, error) {
 	if top == nil {
 		return fstest.MapFS(f), nil
 	}
@@ -58,14 +58,14 @@ func (f Files) under(top fs.FS) (fs.FS, error) {
 	return fstest.MapFS(both), err
 }
 
-// overlay returns the snapshot with the Spec's overlay for its language copied
-// over it, and that overlay's files.
+// overlay returns the snapshot with the Spec's overlay for its language copied over
+// it, and the overlay's files.
 func (s *snapshot) overlay() (*snapshot, Files, error) {
 	fsys := s.spec.Overlays[s.lang.id]
 	if fsys == nil {
 		fsys = s.spec.Overlays[""]
 	}
-	if fsys == nil || s.lang == scripted {
+	if fsys == nil || s.lang == scriptLanguage {
 		return s, nil, nil
 	}
 	added, err := ReadFiles(fsys, ".")
@@ -87,22 +87,22 @@ func (s *snapshot) overlay() (*snapshot, Files, error) {
 		if f.root != ownFiles {
 			continue
 		}
-		if taken := both.take(f.place, nil); taken != nil {
+		if taken := both.add(f.location, nil); taken != nil {
 			taken.unit = f.unit
 		}
 	}
 	var drivers []*source
 	for _, name := range slices.Sorted(maps.Keys(added)) {
-		if f := both.take(place{ownFiles, path.Join(s.top().path, name)}, nil); f != nil && s.lang.owns(name) {
+		if f := both.add(location{ownFiles, path.Join(s.top().path, name)}, nil); f != nil && s.lang.hasExtension(name) {
 			f.unit, drivers = true, append(drivers, f)
 		}
 	}
-	both.followAll()
-	both.main = both.seen[s.main.place]
+	both.addAllImports()
+	both.main = both.seen[s.main.location]
 	for _, f := range drivers {
-		// Any script could be the start, so only the customary name makes it so.
+		// Any script could be the entry point, so only the conventional name makes it one.
 		stem := strings.Trim(strings.TrimSuffix(path.Base(f.path), path.Ext(f.path)), "_")
-		if s.lang.family.isMain(both, f) && (!s.lang.interpreted() || strings.EqualFold(stem, "main")) {
+		if s.lang.hooks.isMain(both, f) && (!s.lang.interpreted() || strings.EqualFold(stem, "main")) {
 			both.main = f
 		}
 	}

@@ -21,22 +21,22 @@ import (
 	"github.com/judge/judge/runner"
 )
 
-// Most of the time that GCC takes over a contest program goes to <bits/stdc++.h>.
-// So the header is compiled once, and given with -include to those sources that
-// begin by including it, for which that changes nothing. No build waits for it,
-// and no failure with it stands: the build is then repeated without it.
+// GCC spends most of its time on a contest program in <bits/stdc++.h>. So that header
+// is precompiled in the background, and passed with -include to sources that begin by
+// including it, whose meaning it cannot change. No build waits for it, and a build
+// that fails with it is repeated without it.
 
 const (
-	headerKind   = "header"
-	headerName   = "all.h"
-	headerBinary = headerName + ".gch"
+	headerNamespace = "header"
+	headerName      = "all.h"
+	headerBinary    = headerName + ".gch"
 
-	headerRoom    = units.GiB      // free space below which the cache can do without it
-	headerRecheck = 3 * time.Hour  // often enough to keep the cache from trimming it in use
-	headerRetry   = 24 * time.Hour // after a failure to make it
+	headerMinFree = units.GiB      // it is not built with less free disk space than this
+	headerRecheck = 3 * time.Hour  // often enough that the cache never trims it while in use
+	headerRetry   = 24 * time.Hour // after a failure to build it
 )
 
-// A precompiler makes headers beside the Builder's other work.
+// A precompiler builds headers in the background.
 type precompiler struct {
 	ctx     context.Context
 	running once.Group[struct{}]
@@ -46,9 +46,10 @@ type precompiler struct {
 	work    sync.WaitGroup
 }
 
-// A headerNote vouches for a header, which is too large to be read at every start.
-type headerNote struct {
-	Dir     string // empty if the header could not be made
+// A headerRecord says that a header was verified. The header is too large to checksum
+// at every start, so its file stamps are compared instead.
+type headerRecord struct {
+	Dir     string // empty if the header could not be built
 	Stamp   string
 	Checked time.Time
 }
@@ -78,17 +79,17 @@ func (p *precompiler) start(key string, f func(context.Context)) {
 	}
 }
 
-// A header is <bits/stdc++.h> as one compiler reads it with one set of flags.
+// A header is <bits/stdc++.h>, precompiled by one compiler with one set of flags.
 type header struct {
-	b    *Builder
-	key  string
-	make runner.Command
+	b       *Builder
+	key     string
+	command runner.Command
 }
 
 // header returns the header that the sources may use, or nil.
-func (s *sourced) header(t *toolchain) *header {
-	if s.b.precompiler == nil || s.lang.family != family(cFamily{plusPlus: true}) ||
-		strings.Contains(t.Version, "clang") || len(s.lang.Env) > 0 || len(s.lang.Link) > 0 || !s.beginsWithLibrary() {
+func (s *sourceProgram) header(t *toolchain) *header {
+	if s.b.precompiler == nil || s.lang.hooks != hooks(cHooks{plusPlus: true}) ||
+		strings.Contains(t.Version, "clang") || len(s.lang.Env) > 0 || len(s.lang.Link) > 0 || !s.beginsWithStdHeader() {
 		return nil
 	}
 	flags, ok := headerFlags(slices.Concat(s.lang.Compile[1:], s.spec.Flags))
@@ -99,8 +100,8 @@ func (s *sourced) header(t *toolchain) *header {
 	args = append(args, "-c", "-x", "c++-header", headerName, "-o", headerBinary)
 	return &header{
 		b:   s.b,
-		key: cache.Key(fmt.Sprintf("%q", []any{args, stamp(args[0]), t.Version, t.Env, fmt.Sprint(s.b.Runner.Isolation() == runner.None)})),
-		make: runner.Command{
+		key: cache.Key(fmt.Sprintf("%q", []any{args, fileStamp(args[0]), t.Version, t.Env, fmt.Sprint(s.b.Runner.Isolation() == runner.None)})),
+		command: runner.Command{
 			Args: args, Env: t.Env, Readable: slices.Concat(t.Readable, s.lang.Readable),
 			Files: fstest.MapFS{headerName: {Data: []byte("#include <bits/stdc++.h>\n"), Mode: 0o644}},
 			Limits: runner.Limits{
@@ -111,24 +112,24 @@ func (s *sourced) header(t *toolchain) *header {
 }
 
 var (
-	libraryFirst = pattern(`\A(?:[ \t\n]|\r\n|//[^\r\n]*\r?\n|/\*(?:[^*]|\*+[^*/])*\*+/)*` +
+	stdHeaderFirst = lazyRegexp(`\A(?:[ \t\n]|\r\n|//[^\r\n]*\r?\n|/\*(?:[^*]|\*+[^*/])*\*+/)*` +
 		`#[ \t]*include[ \t]*(?:<bits/stdc\+\+\.h>|"bits/stdc\+\+\.h")`)
-	joinedLines = pattern(`(?:\\|\?\?/)[\s\v\x00]*[\r\n]`) // which moves the end of a comment
+	joinedLines = lazyRegexp(`(?:\\|\?\?/)[\s\v\x00]*[\r\n]`) // a line continuation, which can move the end of a comment
 
-	linkerFlag = pattern(`\A(?:-[lL].+|-Wl,.*|-s|-static.*|\{(?:static|sources|includes)\})\z`)
-	plainFlag  = pattern(`\A(?:-[OgW][^,{]*|-[DUfm][^{]+|-std=[^{]+|-w|-pipe|-pthread|-pedantic|\{std\})\z`)
+	linkerFlag   = lazyRegexp(`\A(?:-[lL].+|-Wl,.*|-s|-static.*|\{(?:static|sources|includes)\})\z`)
+	compilerFlag = lazyRegexp(`\A(?:-[OgW][^,{]*|-[DUfm][^{]+|-std=[^{]+|-w|-pipe|-pthread|-pedantic|\{std\})\z`)
 )
 
-// beginsWithLibrary reports whether every source includes the compiler's own
-// <bits/stdc++.h> before anything that could change what it means.
-func (s *snapshot) beginsWithLibrary() bool {
+// beginsWithStdHeader reports whether every source includes the compiler's own
+// <bits/stdc++.h> before anything that could change its meaning.
+func (s *snapshot) beginsWithStdHeader() bool {
 	for _, f := range s.files {
-		// A file on a header path may stand in for any part of the library.
+		// A file on a header path could shadow any standard header.
 		if f.root != ownFiles || strings.Contains(strings.ToLower(f.staged), "stdc++.h") {
 			return false
 		}
 		if f.unit {
-			if start := libraryFirst().Find(f.data); start == nil || joinedLines().Match(start) {
+			if start := stdHeaderFirst().Find(f.data); start == nil || joinedLines().Match(start) {
 				return false
 			}
 		}
@@ -136,15 +137,15 @@ func (s *snapshot) beginsWithLibrary() bool {
 	return true
 }
 
-// headerFlags picks the words of a compile command that bear on a header. It
-// refuses any that it does not know, such as -I and -include.
+// headerFlags returns the arguments of a compile command that affect a header. It
+// fails on any that it does not know, such as -I and -include.
 func headerFlags(words []string) (flags []string, ok bool) {
 	for i := 0; i < len(words); i++ {
 		switch word := words[i]; {
 		case word == "-o":
 			i++
 		case linkerFlag().MatchString(word), word == "{main}":
-		case plainFlag().MatchString(word):
+		case compilerFlag().MatchString(word):
 			flags = append(flags, word)
 		default:
 			return nil, false
@@ -153,51 +154,51 @@ func headerFlags(words []string) (flags []string, ok bool) {
 	return flags, true
 }
 
-// ready returns the header's folder, or "" if it is yet to be made, which it
-// then sees to.
+// ready returns the header's folder. If there is none yet, it starts the build in the
+// background and returns "".
 func (h *header) ready() string {
-	var note headerNote
-	if record, ok := h.b.Cache.Get(headerKind, h.key); ok && json.Unmarshal(record, &note) != nil {
-		note = headerNote{}
+	var record headerRecord
+	if data, ok := h.b.Cache.Get(headerNamespace, h.key); ok && json.Unmarshal(data, &record) != nil {
+		record = headerRecord{}
 	}
-	age := time.Since(note.Checked).Abs()
-	if note.Dir == "" && age < headerRetry {
+	age := time.Since(record.Checked).Abs()
+	if record.Dir == "" && age < headerRetry {
 		return ""
 	}
-	// The note of a cache that was copied names the original.
-	sound := strings.HasPrefix(note.Dir, h.b.Cache.Root()+"/") && note.Stamp == headerStamp(note.Dir)
-	if !sound || age > headerRecheck {
-		h.check()
+	// If the cache was copied, the record still names the original folder.
+	valid := strings.HasPrefix(record.Dir, h.b.Cache.Root()+"/") && record.Stamp == headerStamp(record.Dir)
+	if !valid || age > headerRecheck {
+		h.refresh()
 	}
-	if !sound {
+	if !valid {
 		return ""
 	}
-	return note.Dir
+	return record.Dir
 }
 
 func headerStamp(dir string) string {
-	return stamp(filepath.Join(dir, headerName)) + "," + stamp(filepath.Join(dir, headerBinary))
+	return fileStamp(filepath.Join(dir, headerName)) + "," + fileStamp(filepath.Join(dir, headerBinary))
 }
 
-// check has the cache read the header in full, and make it if it is absent or damaged.
-func (h *header) check() {
+// refresh verifies the header in the background, and builds it if it is missing or corrupt.
+func (h *header) refresh() {
 	h.b.precompiler.start(h.key, func(ctx context.Context) {
-		dir, _ := h.b.Cache.Dir(ctx, headerKind, h.key, func(dir string) error { return h.fill(ctx, dir) })
+		dir, _ := h.b.Cache.Dir(ctx, headerNamespace, h.key, func(dir string) error { return h.fill(ctx, dir) })
 		if ctx.Err() != nil {
 			return
 		}
-		if record, err := json.Marshal(headerNote{dir, headerStamp(dir), time.Now()}); err == nil {
-			_ = h.b.Cache.Put(headerKind, h.key, record) // failing only costs time
+		if record, err := json.Marshal(headerRecord{dir, headerStamp(dir), time.Now()}); err == nil {
+			_ = h.b.Cache.Put(headerNamespace, h.key, record) // failing only costs time
 		}
 	})
 }
 
 func (h *header) fill(ctx context.Context, dir string) error {
 	var disk unix.Statfs_t
-	if unix.Statfs(dir, &disk) == nil && float64(disk.Bavail)*float64(disk.Bsize) < headerRoom {
+	if unix.Statfs(dir, &disk) == nil && float64(disk.Bavail)*float64(disk.Bsize) < headerMinFree {
 		return unix.ENOSPC
 	}
-	cmd := h.make
+	cmd := h.command
 	cmd.KeepIn = dir
 	result, err := h.b.Runner.Run(ctx, cmd)
 	if err != nil {
@@ -210,12 +211,12 @@ func (h *header) fill(ctx context.Context, dir string) error {
 	if err != nil {
 		return err
 	}
-	// A power cut must not leave a file that has its stamp but not its content.
+	// After a power cut, a file with a valid stamp must have its content.
 	return errors.Join(f.Sync(), f.Close())
 }
 
-// compileFast is compile, with the precompiled header if that helps.
-func (s *sourced) compileFast(ctx context.Context, t *toolchain, dir string) error {
+// compileWithHeader is compile, with the precompiled header where possible.
+func (s *sourceProgram) compileWithHeader(ctx context.Context, t *toolchain, dir string) error {
 	h := s.header(t)
 	if h == nil {
 		return s.compile(ctx, t, dir, "")
@@ -227,12 +228,12 @@ func (s *sourced) compileFast(ctx context.Context, t *toolchain, dir string) err
 	if err := s.compile(ctx, t, dir, ready); err == nil || ctx.Err() != nil {
 		return err
 	}
-	if err := empty(dir); err != nil {
+	if err := emptyDir(dir); err != nil {
 		return err
 	}
 	err := s.compile(ctx, t, dir, "")
 	if err == nil {
-		h.check() // the fault was the header's
+		h.refresh() // the header caused the failure
 	}
 	return err
 }

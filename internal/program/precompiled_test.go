@@ -16,9 +16,9 @@ import (
 
 const library = "#include <bits/stdc++.h>\n"
 
-// precompiling returns a Builder like that of a later judge, and its finish.
+// precompiling returns a Builder like that of a later process, and its finish.
 func precompiling(t *testing.T, table string) (*Builder, func()) {
-	b := another(t, table)
+	b := newBuilder(t, table)
 	finish := b.Precompile(t.Context())
 	t.Cleanup(finish)
 	return b, finish
@@ -26,7 +26,7 @@ func precompiling(t *testing.T, table string) (*Builder, func()) {
 
 func headerOf(t *testing.T, p *Program) *header {
 	t.Helper()
-	s := p.origin.(*sourced)
+	s := p.backend.(*sourceProgram)
 	tools, err := s.b.toolchain(t.Context(), s.lang)
 	if err != nil {
 		t.Fatal(err)
@@ -34,7 +34,7 @@ func headerOf(t *testing.T, p *Program) *header {
 	return s.header(tools)
 }
 
-func TestOnlySourcesThatBeginWithTheLibraryGetItsHeader(t *testing.T) {
+func TestWhichSourcesUseThePrecompiledHeader(t *testing.T) {
 	b, _ := precompiling(t, "")
 	for want, sources := range map[bool][]string{
 		true: {
@@ -91,14 +91,14 @@ func TestPrecompiledHeader(t *testing.T) {
 		t.Fatal("the first source left no header")
 	}
 	text, binary := filepath.Join(dir, headerName), filepath.Join(dir, headerBinary)
-	made := stamp(binary)
-	if judge(); stamp(binary) != made {
+	made := fileStamp(binary)
+	if judge(); fileStamp(binary) != made {
 		t.Error("the header was made twice")
 	}
 
 	t.Run("the compiler reads it", func(t *testing.T) {
 		b, _ := precompiling(t, table)
-		s := open(t, b, write(t, "a.cpp", body)).origin.(*sourced)
+		s := open(t, b, write(t, "a.cpp", body)).backend.(*sourceProgram)
 		tools, err := b.toolchain(t.Context(), s.lang)
 		if err != nil {
 			t.Fatal(err)
@@ -115,7 +115,7 @@ func TestPrecompiledHeader(t *testing.T) {
 		file := write(t, "a.cpp", source)
 		with := wantError[*CompileError](t, open(t, b, file).Build(t.Context()), "operator-")
 		testenv.Write(t, file, source+"\n")
-		without := wantError[*CompileError](t, open(t, another(t, table), file).Build(t.Context()))
+		without := wantError[*CompileError](t, open(t, newBuilder(t, table), file).Build(t.Context()))
 		if with.Output != without.Output {
 			t.Errorf("with the header:\n%s\nwithout:\n%s", with.Output, without.Output)
 		}
@@ -124,7 +124,7 @@ func TestPrecompiledHeader(t *testing.T) {
 	t.Run("damage that leaves the stamp is survived and fixed", func(t *testing.T) {
 		overwrite(t, text, "#error\n")
 		overwrite(t, binary, "damaged")
-		if judge().ready() == "" || stamp(binary) == made {
+		if judge().ready() == "" || fileStamp(binary) == made {
 			t.Error("the header was not made again")
 		}
 	})
@@ -166,7 +166,7 @@ func TestHeaderThatCannotBeMadeIsNotTriedAgain(t *testing.T) {
 	for _, flag := range []string{"-no-such-flag", "-w"} {
 		b, finish := precompiling(t, table)
 		h := headerOf(t, open(t, b, write(t, "a.cpp", library)))
-		h.make.Args = append(h.make.Args, flag)
+		h.command.Args = append(h.command.Args, flag)
 		h.ready()
 		finish()
 		if dir := h.ready(); dir != "" {

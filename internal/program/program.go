@@ -20,22 +20,22 @@ import (
 type Program struct {
 	name, language string
 	runner         *runner.Runner
-	origin         origin
+	backend        backend
 	digest         func() string
-	launch         once.Value[*launch]
-	added          Files // by an overlay
+	config         once.Value[*runConfig]
+	overlay        Files // by an overlay
 }
 
-// An origin is what a program is made from: sources, an executable or a built-in.
-type origin interface {
+// A backend is what a program is made from: sources, an executable or a built-in.
+type backend interface {
 	digest() string
-	// tools describes all else on this machine that shapes how the program runs.
+	// tools describes the toolchain and commands that this machine uses for it.
 	tools(context.Context) (string, error)
-	build(context.Context) (*launch, error)
+	build(context.Context) (*runConfig, error)
 }
 
-// A launch is all that a run needs, worked out once.
-type launch struct {
+// A runConfig is what every run of a built program needs.
+type runConfig struct {
 	args        func(memory int64) []string
 	env         []string
 	readable    []string
@@ -44,10 +44,10 @@ type launch struct {
 	names       *strings.Replacer // from the sources' paths in dir to the user's names
 }
 
-func fixed(args ...string) func(int64) []string { return func(int64) []string { return args } }
+func fixedArgs(args ...string) func(int64) []string { return func(int64) []string { return args } }
 
-func (b *Builder) newProgram(name, language string, o origin) *Program {
-	return &Program{name: name, language: language, runner: b.Runner, origin: o, digest: sync.OnceValue(o.digest)}
+func (b *Builder) newProgram(name, language string, o backend) *Program {
+	return &Program{name: name, language: language, runner: b.Runner, backend: o, digest: sync.OnceValue(o.digest)}
 }
 
 // Name returns what messages call the program.
@@ -58,7 +58,7 @@ func (p *Program) Language() string { return p.language }
 
 // Builtin reports whether the program is a function of the judge.
 func (p *Program) Builtin() bool {
-	_, ok := p.origin.(*builtin)
+	_, ok := p.backend.(*builtin)
 	return ok
 }
 
@@ -68,41 +68,41 @@ func (p *Program) Digest() string { return p.digest() }
 // Key identifies the content together with the toolchain and commands that this
 // machine uses for it. It builds nothing.
 func (p *Program) Key(ctx context.Context) (string, error) {
-	tools, err := p.origin.tools(ctx)
+	tools, err := p.backend.tools(ctx)
 	if err != nil {
 		return "", err
 	}
 	return cache.Key(p.Digest(), tools), nil
 }
 
-// Build compiles the program, unless that was done before. A fault of the sources
-// is a *CompileError, and an absent or broken toolchain a *MissingToolError.
+// Build compiles the program, unless the build is cached. Bad sources give a
+// *CompileError, and a missing or broken toolchain a *MissingToolError.
 func (p *Program) Build(ctx context.Context) error {
-	_, err := p.launch.Get(ctx, p.origin.build)
+	_, err := p.config.Get(ctx, p.backend.build)
 	return err
 }
 
-// Run builds the program if need be and runs it. cmd.Args are the arguments
-// alone. A built-in with no limits runs within this process.
+// Run builds the program if necessary and runs it. cmd.Args holds only the arguments.
+// A built-in with no limits runs in this process.
 func (p *Program) Run(ctx context.Context, cmd runner.Command) (runner.Result, error) {
-	if fn, ok := p.origin.(*builtin); ok && cmd.Limits == (runner.Limits{}) {
-		return fn.runHere(ctx, cmd)
+	if fn, ok := p.backend.(*builtin); ok && cmd.Limits == (runner.Limits{}) {
+		return fn.runInProcess(ctx, cmd)
 	}
-	l, err := p.launch.Get(ctx, p.origin.build)
+	config, err := p.config.Get(ctx, p.backend.build)
 	if err != nil {
 		return runner.Result{}, err
 	}
-	if len(p.added) > 0 {
-		if cmd.Files, err = p.added.under(cmd.Files); err != nil {
+	if len(p.overlay) > 0 {
+		if cmd.Files, err = p.overlay.overlaidWith(cmd.Files); err != nil {
 			return runner.Result{}, err
 		}
 	}
-	cmd.Args = slices.Concat(l.args(cmd.Limits.Memory), cmd.Args)
-	cmd.Env = slices.Concat(l.env, cmd.Env)
-	cmd.Readable = slices.Concat(l.readable, cmd.Readable)
-	var stderr *watcher
-	if l.outOfMemory != "" || l.names != nil {
-		stderr = &watcher{next: cmd.Stderr, phrase: []byte(l.outOfMemory), names: l.names}
+	cmd.Args = slices.Concat(config.args(cmd.Limits.Memory), cmd.Args)
+	cmd.Env = slices.Concat(config.env, cmd.Env)
+	cmd.Readable = slices.Concat(config.readable, cmd.Readable)
+	var stderr *stderrFilter
+	if config.outOfMemory != "" || config.names != nil {
+		stderr = &stderrFilter{next: cmd.Stderr, phrase: []byte(config.outOfMemory), names: config.names}
 		if cmd.Stderr != nil && reflect.ValueOf(cmd.Stderr).Comparable() && cmd.Stdout == cmd.Stderr {
 			cmd.Stdout = stderr // the runner serialises writes only to equal writers
 		}
@@ -110,9 +110,9 @@ func (p *Program) Run(ctx context.Context, cmd runner.Command) (runner.Result, e
 	}
 	result, err := p.runner.Run(ctx, cmd)
 	crashed := result.Status == runner.Failed || result.Status == runner.Signaled
-	if (err != nil || crashed) && l.dir != "" && ctx.Err() == nil {
-		if _, statErr := os.Stat(l.dir); statErr != nil {
-			p.launch.Forget()
+	if (err != nil || crashed) && config.dir != "" && ctx.Err() == nil {
+		if _, statErr := os.Stat(config.dir); statErr != nil {
+			p.config.Forget()
 			return runner.Result{}, fmt.Errorf("the cache was deleted while %s was running; try again", p.name)
 		}
 	}
@@ -122,9 +122,10 @@ func (p *Program) Run(ctx context.Context, cmd runner.Command) (runner.Result, e
 	return result, err
 }
 
-// A watcher passes a stream on and notes whether a phrase was in it. It also gives
-// the files in a traceback their own names, unless a path is split between writes.
-type watcher struct {
+// A stderrFilter forwards a stream and detects the runtime's out-of-memory message. It
+// also restores the user's file names in tracebacks, unless a path is split between
+// writes.
+type stderrFilter struct {
 	next   io.Writer
 	phrase []byte
 	names  *strings.Replacer
@@ -132,7 +133,7 @@ type watcher struct {
 	seen   bool
 }
 
-func (w *watcher) Write(p []byte) (int, error) {
+func (w *stderrFilter) Write(p []byte) (int, error) {
 	if !w.seen && len(w.phrase) > 0 {
 		w.window = append(w.window, p...)
 		w.seen = bytes.Contains(w.window, w.phrase)

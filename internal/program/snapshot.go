@@ -21,10 +21,10 @@ import (
 const (
 	maxFiles = 5000
 	maxBytes = 64 * units.MiB
-	ownFiles = -1 // the source.root of a file in Spec.FS
+	ownFiles = -1 // the location.root of a file in Spec.FS
 )
 
-// A snapshot is all the files of one program.
+// A snapshot holds all the files of one program in memory.
 type snapshot struct {
 	spec    Spec
 	lang    *language
@@ -33,26 +33,27 @@ type snapshot struct {
 
 	main  *source
 	files []*source
-	seen  map[place]*source // nil for a file that was looked for in vain
+	seen  map[location]*source // nil for a file that is missing or was rejected
 	size  int64
-	err   error // the first file that exists and could not be taken
+	err   error // for the first file that exists but could not be added
 
-	extra values // placeholders that the family defines
-	fault string // why the program cannot start, even if it compiles
+	extra      vars   // placeholders that the hooks define
+	startError string // why the program cannot start, even if it compiles
 }
 
-type place struct {
+// A location is a path in Spec.FS or in one of the header folders.
+type location struct {
 	root int // an index of snapshot.headers, or ownFiles
 	path string
 }
 
 // A source is one file of a snapshot.
 type source struct {
-	place
-	staged   string // its name in the compiler's folder
+	location
+	staged   string // its path in the compiler's folder
 	data     []byte
 	unit     bool   // it is named on the compiler's command line
-	imported bool   // another file refers to it
+	imported bool   // another file includes or imports it
 	pkg      string // the import path of the Go package that it belongs to, if that is imported
 }
 
@@ -64,7 +65,7 @@ func (s *snapshot) fsOf(root int) fs.FS {
 }
 
 func (s *snapshot) readFile() error {
-	if s.main = s.take(place{ownFiles, s.spec.Path}, nil); s.main == nil {
+	if s.main = s.add(location{ownFiles, s.spec.Path}, nil); s.main == nil {
 		if s.err == nil {
 			return fmt.Errorf("%s is no longer a file", s.spec.Name)
 		}
@@ -72,29 +73,30 @@ func (s *snapshot) readFile() error {
 	}
 	s.main.unit = true
 	for _, name := range s.spec.With {
-		f := s.take(place{ownFiles, name}, nil)
+		f := s.add(location{ownFiles, name}, nil)
 		if f == nil {
 			return cmp.Or(s.err, fmt.Errorf("%s is built together with %s, which is not a file", s.spec.Name, name))
 		}
 		f.unit = true
 	}
-	s.followAll()
+	s.addAllImports()
 	return s.finish()
 }
 
-func (s *snapshot) followAll() {
+func (s *snapshot) addAllImports() {
 	for i := 0; i < len(s.files); i++ { // the list grows on the way
-		s.lang.family.follow(s, s.files[i])
+		s.lang.hooks.addImports(s, s.files[i])
 	}
 }
 
-// take adds a regular file, unless accept refuses its text.
-func (s *snapshot) take(p place, accept func([]byte) bool) *source {
+// add reads a regular file into the snapshot, unless accept rejects its text. It
+// returns nil if the file is not added.
+func (s *snapshot) add(p location, accept func([]byte) bool) *source {
 	if f, ok := s.seen[p]; ok || s.err != nil {
 		return f
 	}
 	if s.seen == nil {
-		s.seen = map[place]*source{}
+		s.seen = map[location]*source{}
 	}
 	s.seen[p] = nil
 	info, err := fs.Stat(s.fsOf(p.root), p.path)
@@ -107,33 +109,33 @@ func (s *snapshot) take(p place, accept func([]byte) bool) *source {
 	}
 	data, err := fs.ReadFile(s.fsOf(p.root), p.path)
 	if err != nil {
-		s.err = fmt.Errorf("cannot read %s: %w", s.shown(p), fsutil.Cause(err))
+		s.err = fmt.Errorf("cannot read %s: %w", s.displayName(p), fsutil.Cause(err))
 		return nil
 	}
-	if s.lang != scripted || len(shebang(textfile.Decode(data))) > 0 {
-		data = s.lang.family.decode(textfile.Decode(data))
+	if s.lang != scriptLanguage || len(shebang(textfile.Decode(data))) > 0 {
+		data = s.lang.hooks.decode(textfile.Decode(data))
 	}
 	if accept != nil && !accept(data) {
 		return nil
 	}
-	f := &source{place: p, data: data}
+	f := &source{location: p, data: data}
 	s.seen[p], s.files, s.size = f, append(s.files, f), s.size+info.Size()
 	return f
 }
 
-// refer adds the file that from knows as name, taken from the folder dir, and
-// reports whether there is one. It never leaves the root or enters a hidden folder.
-func (s *snapshot) refer(from *source, dir place, name string, accept func([]byte) bool) bool {
-	p := place{dir.root, path.Join(dir.path, name)}
+// addImport adds the file that from imports as name, relative to dir, and reports
+// whether it exists. It never leaves the root or enters a hidden folder.
+func (s *snapshot) addImport(from *source, dir location, name string, accept func([]byte) bool) bool {
+	p := location{dir.root, path.Join(dir.path, name)}
 	if path.IsAbs(name) || !fs.ValidPath(p.path) {
 		return false
 	}
 	f, known := s.seen[p]
 	if !known {
-		if p.root == ownFiles && (s.spec.Alone || hidden(name) || s.disguised(p.path)) {
+		if p.root == ownFiles && (s.spec.Alone || isHidden(name) || s.isDisguisedLink(p.path)) {
 			return false
 		}
-		f = s.take(p, accept)
+		f = s.add(p, accept)
 	}
 	if f != nil && f != from {
 		f.imported = true
@@ -141,7 +143,7 @@ func (s *snapshot) refer(from *source, dir place, name string, accept func([]byt
 	return f != nil
 }
 
-func hidden(name string) bool {
+func isHidden(name string) bool {
 	for part := range strings.SplitSeq(name, "/") {
 		if strings.HasPrefix(part, ".") && part != "." && part != ".." {
 			return true
@@ -150,9 +152,9 @@ func hidden(name string) bool {
 	return false
 }
 
-// disguised reports whether name is a link to another kind of file, such as an
-// answer made to look like a header.
-func (s *snapshot) disguised(name string) bool {
+// isDisguisedLink reports whether name is a link to a file with another extension,
+// such as an answer made to look like a header.
+func (s *snapshot) isDisguisedLink(name string) bool {
 	for range 8 {
 		target, err := fs.ReadLink(s.spec.FS, name)
 		if err != nil {
@@ -166,23 +168,23 @@ func (s *snapshot) disguised(name string) bool {
 	return true
 }
 
-// top is the folder in which the program starts.
-func (s *snapshot) top() place {
+// top returns the program's folder, or the folder of its main file.
+func (s *snapshot) top() location {
 	if s.folder {
-		return place{ownFiles, s.spec.Path}
+		return location{ownFiles, s.spec.Path}
 	}
-	return place{ownFiles, path.Dir(s.spec.Path)}
+	return location{ownFiles, path.Dir(s.spec.Path)}
 }
 
-func (f *source) dir() place { return place{f.root, path.Dir(f.path)} }
+func (f *source) dir() location { return location{f.root, path.Dir(f.path)} }
 
-// finish names the files for the compiler.
+// finish gives each file its staged path.
 func (s *snapshot) finish() error {
 	if s.err != nil {
 		return s.err
 	}
-	// Names start at the deepest folder that holds every file, so that the digest
-	// does not depend on where the program lies.
+	// Paths are relative to the deepest folder that holds every file, so that the digest
+	// does not depend on where the program is.
 	base := path.Dir(s.main.path)
 	for _, f := range s.files {
 		for f.root == ownFiles && base != "." && !strings.HasPrefix(f.path, base+"/") {
@@ -197,25 +199,25 @@ func (s *snapshot) finish() error {
 		}
 	}
 	for _, f := range s.files {
-		// Compilers go by the extension, and gcc reads "@a.c" as a file of options
-		// even if a folder precedes it.
+		// Compilers choose the language by extension, and gcc reads "@a.c" as a file of
+		// options even if a folder precedes it.
 		ext := path.Ext(f.path)
 		known := slices.Contains(s.lang.Extensions, ext)
 		if !known {
 			ext = s.lang.Extensions[0]
 		}
-		if f.unit && s.lang != scripted && (!known || !plainName(path.Base(f.path))) {
+		if f.unit && s.lang != scriptLanguage && (!known || !isSafeName(path.Base(f.path))) {
 			s.rename(f, "main", ext)
 		}
 	}
-	s.extra = values{}
-	s.lang.family.arrange(s)
+	s.extra = vars{}
+	s.lang.hooks.arrange(s)
 	return nil
 }
 
 func headerDir(root int) string { return "include/" + strconv.Itoa(root) }
 
-func plainName(name string) bool {
+func isSafeName(name string) bool {
 	return len(name) < 200 && utf8.ValidString(name) && name[0] != '-' && !strings.ContainsFunc(name, func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-+. ", r)
 	})
@@ -224,18 +226,18 @@ func plainName(name string) bool {
 // rename gives f an unused name in its folder.
 func (s *snapshot) rename(f *source, stem, ext string) {
 	name := path.Join(path.Dir(f.staged), stem+ext)
-	for n := 2; s.holds(name); n++ {
+	for n := 2; s.hasStaged(name); n++ {
 		name = path.Join(path.Dir(f.staged), stem+strconv.Itoa(n)+ext)
 	}
 	f.staged = name
 }
 
-func (s *snapshot) holds(staged string) bool {
+func (s *snapshot) hasStaged(staged string) bool {
 	return slices.ContainsFunc(s.files, func(f *source) bool { return f.staged == staged })
 }
 
-// shown returns a file's name as the user would write it.
-func (s *snapshot) shown(p place) string {
+// displayName returns a file's name as the user would write it.
+func (s *snapshot) displayName(p location) string {
 	if p.root != ownFiles {
 		return p.path
 	}
@@ -260,20 +262,20 @@ func (s *snapshot) digest() string {
 	return cache.Key(append(parts, s.spec.Flags...)...)
 }
 
-func (s *snapshot) stage() fstest.MapFS {
+func (s *snapshot) stagedFS() fstest.MapFS {
 	files := fstest.MapFS{}
 	for _, f := range s.files {
 		files[f.staged] = &fstest.MapFile{Data: f.data, Mode: 0o644}
-		if s.lang == scripted {
+		if s.lang == scriptLanguage {
 			files[f.staged].Mode = 0o755
 		}
 	}
 	return files
 }
 
-// values returns the placeholders that name files, as seen in the folder dir.
-func (s *snapshot) values(dir string) values {
-	v := values{"{dir}": {dir}, "{main}": {path.Join(dir, s.main.staged)}, "{output}": {path.Join(dir, outputName)}}
+// vars returns the placeholders that name files, for a build in dir.
+func (s *snapshot) vars(dir string) vars {
+	v := vars{"{dir}": {dir}, "{main}": {path.Join(dir, s.main.staged)}, "{output}": {path.Join(dir, outputName)}}
 	for _, f := range s.files {
 		if f.unit {
 			v["{sources}"] = append(v["{sources}"], path.Join(dir, f.staged))

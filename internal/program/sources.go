@@ -17,12 +17,11 @@ type Sources struct {
 
 // Sources returns the program's files, or nil for an executable or a built-in.
 func (p *Program) Sources() *Sources {
-	origin, ok := p.origin.(*sourced)
+	s, ok := p.backend.(*sourceProgram)
 	if !ok {
 		return nil
 	}
-	s := origin.snapshot
-	out := &Sources{Files: map[string][]byte{}, Main: strings.TrimPrefix(s.main.staged, "src/"), Script: s.lang == scripted}
+	out := &Sources{Files: map[string][]byte{}, Main: strings.TrimPrefix(s.main.staged, "src/"), Script: s.lang == scriptLanguage}
 	names, own := map[*source]string{}, map[string]bool{}
 	for _, f := range s.files {
 		if f.root == ownFiles {
@@ -30,7 +29,7 @@ func (p *Program) Sources() *Sources {
 			own[names[f]] = true
 		}
 	}
-	// Headers go beside the main file, unless one of its own files is in the way.
+	// Headers go next to the main file, or into a subfolder if a name clashes.
 	beside, headers := path.Dir(out.Main), map[string]string{}
 	for _, f := range s.files {
 		if f.root != ownFiles && own[path.Join(beside, f.path)] {
@@ -45,13 +44,13 @@ func (p *Program) Sources() *Sources {
 	}
 	include := regexp.MustCompile(`(?m)^([ \t]*#[ \t]*include[ \t]*)([<"])([^>"\n]+)[>"]`)
 	for _, f := range s.files {
-		if s.seen[f.place] != f {
-			continue // the build made it up
+		if s.seen[f.location] != f {
+			continue // added by the hooks, like Node's package.json
 		}
 		out.Files[names[f]] = include.ReplaceAllFunc(f.data, func(line []byte) []byte {
 			m := include.FindSubmatch(line)
 			header, found := headers[path.Clean(string(m[3]))]
-			local := string(m[2]) == `"` && s.seen[place{f.root, path.Join(path.Dir(f.path), string(m[3]))}] != nil
+			local := string(m[2]) == `"` && s.seen[location{f.root, path.Join(path.Dir(f.path), string(m[3]))}] != nil
 			relative, err := filepath.Rel(path.Dir(names[f]), header)
 			if !found || local || err != nil {
 				return line

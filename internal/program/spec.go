@@ -1,6 +1,15 @@
 package program
 
-import "io/fs"
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/judge/judge/internal/base/fsutil"
+	"github.com/judge/judge/internal/base/suggest"
+)
 
 // A Spec says where a program is. It is plain data: nothing is read or built
 // until a Builder opens it.
@@ -21,7 +30,7 @@ type Spec struct {
 	// then runs in place, so that it finds the libraries beside it.
 	Disk string
 
-	// Alone builds a single file without anything that lies beside it.
+	// Alone builds the program without the files next to it, as for a graded submission.
 	Alone bool
 
 	// Lang is a language's id. Empty means that the files decide.
@@ -34,9 +43,58 @@ type Spec struct {
 	// the sources, and into the working folder of each run.
 	Overlays map[string]fs.FS
 
-	// Flags end the compile command, so that they override the language's own.
+	// Flags are appended to the compile command, so they override the language's own.
 	Flags []string
 
 	// With names further sources in FS that are compiled together with a single file.
 	With []string
+}
+
+// FromPath returns the Spec of a PROGRAM argument. It checks only the path: what the
+// content means can depend on Spec.Lang, so Open checks that.
+func FromPath(path string) (Spec, error) {
+	if path == "" {
+		return Spec{}, errors.New("the program's name is empty; name a source file, a folder or an executable")
+	}
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return Spec{}, notFound(path)
+	case err != nil:
+		return Spec{}, fmt.Errorf("cannot read %s: %w", path, fsutil.Cause(err))
+	case !info.IsDir() && !info.Mode().IsRegular():
+		return Spec{}, fmt.Errorf("%s is neither a file nor a folder; save the program in a file", path)
+	}
+	// Abs alone would drop "link/..", and so could name another file.
+	dir, base := filepath.Split(path)
+	if info.IsDir() {
+		dir, base = path, "."
+	}
+	if !filepath.IsAbs(dir) {
+		var wd string
+		if wd, err = os.Getwd(); err != nil {
+			return Spec{}, fmt.Errorf("cannot find the working folder: %w", err)
+		}
+		dir = wd + "/" + dir
+	}
+	if dir, err = filepath.EvalSymlinks(dir); err != nil {
+		return Spec{}, fmt.Errorf("cannot read %s: %w", path, fsutil.Cause(err))
+	}
+	return Spec{Name: path, FS: diskFS(dir), Path: base, Disk: filepath.Join(dir, base)}, nil
+}
+
+func notFound(path string) error {
+	if target, err := os.Readlink(path); err == nil {
+		return fmt.Errorf("%s is a link to %s, which does not exist", path, target)
+	}
+	dir, base := filepath.Split(path)
+	entries, _ := os.ReadDir(dir + ".") // a folder that cannot be listed has nothing to suggest
+	var names []string
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	if near := suggest.Nearest(base, names); near != "" {
+		return fmt.Errorf("%s does not exist; did you mean %s?", path, dir+near)
+	}
+	return fmt.Errorf("%s does not exist; name a source file, a folder or an executable", path)
 }

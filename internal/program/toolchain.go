@@ -14,7 +14,7 @@ import (
 
 // A Toolchain is what builds or runs a language on this machine.
 type Toolchain struct {
-	Name    string // the language, as people write it
+	Name    string // the language, for display
 	Path    string // the real tool, not a shim
 	Version string
 }
@@ -22,13 +22,13 @@ type Toolchain struct {
 // A toolchain is the result of a probe. Its fields are exported to be cached.
 type toolchain struct {
 	Path, Version string
-	Identity      string            // what tells it from others, besides its path and version
-	Values        values            // placeholders
+	Identity      string            // a file stamp, for a tool that reports no version
+	Values        vars              // placeholders
 	Commands      map[string]string // the paths of other commands that the table names
 	Env           []string
 	Readable      []string          // what the tool needs to see
 	Runtime       []string          // what a compiled program needs to see
-	Stamps        map[string]string // the probe stands while these files do
+	Stamps        map[string]string // the probe is valid until one of these files changes
 }
 
 // Toolchain finds a language's tool. If it is absent or broken, the error is a
@@ -60,7 +60,7 @@ func (b *Builder) toolchain(ctx context.Context, l *language) (*toolchain, error
 			if found == "" {
 				return nil, l.missing(argv[0] + " was not found")
 			}
-			t.Commands[argv[0]], t.Readable = found, append(t.Readable, installation(found)...)
+			t.Commands[argv[0]], t.Readable = found, append(t.Readable, installPaths(found)...)
 		}
 		for _, dir := range l.Readable {
 			if _, err := os.Stat(dir); err != nil {
@@ -87,7 +87,7 @@ func (b *Builder) findTool(ctx context.Context, l *language) (*toolchain, error)
 			return t, err
 		}
 		if broken == "" {
-			broken = fmt.Sprintf("%s does not work (%s)", found, summary(err.Error()))
+			broken = fmt.Sprintf("%s does not work (%s)", found, oneLine(err.Error()))
 		}
 	}
 	if broken != "" {
@@ -96,43 +96,43 @@ func (b *Builder) findTool(ctx context.Context, l *language) (*toolchain, error)
 	return nil, l.missing(l.Tool[0] + " was not found")
 }
 
-// probe asks a command where its toolchain is, unless nothing has changed since
-// it was last asked.
+// probe finds the toolchain behind a command. The result is cached until the command
+// or a version manager's settings change.
 func (b *Builder) probe(ctx context.Context, l *language, command string) (*toolchain, error) {
-	const kind, format = "toolchain", "1"
-	key := cache.Key(append(steering(), format, fmt.Sprintf("%#v", l.family), command, stamp(command))...)
-	if record, ok := b.Cache.Get(kind, key); ok {
+	const namespace, format = "toolchain", "1"
+	key := cache.Key(append(versionManagerState(), format, fmt.Sprintf("%#v", l.hooks), command, fileStamp(command))...)
+	if record, ok := b.Cache.Get(namespace, key); ok {
 		if t := new(toolchain); json.Unmarshal(record, t) == nil && t.fresh() {
 			return t, nil
 		}
 	}
-	t := &toolchain{Path: command, Values: values{}, Stamps: map[string]string{}}
-	if err := l.family.probe(ctx, t); err != nil {
+	t := &toolchain{Path: command, Values: vars{}, Stamps: map[string]string{}}
+	if err := l.hooks.probe(ctx, t); err != nil {
 		return nil, err
 	}
-	t.watch(t.Path)
+	t.dependOn(t.Path)
 	t.Values["{tool}"] = []string{t.Path}
 	if t.Values["{bin}"] == nil {
 		t.Values["{bin}"] = []string{filepath.Dir(t.Path)}
 	}
 	if record, err := json.Marshal(t); err == nil {
-		_ = b.Cache.Put(kind, key, record) // failing only costs another probe
+		_ = b.Cache.Put(namespace, key, record) // failing only costs another probe
 	}
 	return t, nil
 }
 
-func (t *toolchain) watch(file string) { t.Stamps[file] = stamp(file) }
+func (t *toolchain) dependOn(file string) { t.Stamps[file] = fileStamp(file) }
 
 func (t *toolchain) fresh() bool {
 	for file, was := range t.Stamps {
-		if stamp(file) != was {
+		if fileStamp(file) != was {
 			return false
 		}
 	}
 	return true
 }
 
-// resolve gives a command its full path, as a program's PATH is not the user's.
+// resolve gives a command its full path, since a program does not inherit the user's PATH.
 func (t *toolchain) resolve(argv []string) []string {
 	if found, ok := t.Commands[argv[0]]; ok {
 		return slices.Concat([]string{found}, argv[1:])

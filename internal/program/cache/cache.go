@@ -1,27 +1,29 @@
-// Package cache is a content-addressed store that several judges share.
+// Package cache stores builds, generated tests and other data on disk, by key.
+// Several judge processes can share it. Each entry is a file or a folder of its
+// own; for many tiny values, use package memo, which packs them into one entry.
 //
-// Everything lives in one private, versioned folder:
+// Everything is in one private, versioned folder:
 //
-//	CACHEDIR.TAG        tells backup tools to skip the folder
-//	.trimmed            its modification time is that of the last Trim
-//	.tmp/               work in progress, each item locked by its maker
-//	KIND/ID.r           a record: size, checksum and bytes in one file
-//	KIND/ID.f/data      a plain file, described by the record ID.f/sum
-//	KIND/ID.d/data/     a folder, described by the record ID.d/sum
+//	CACHEDIR.TAG          tells backup tools to skip the folder
+//	.trimmed              its modification time is that of the last Trim
+//	.tmp/                 work in progress, each item locked by its creator
+//	NAMESPACE/ID.r        a record: size, checksum and bytes in one file
+//	NAMESPACE/ID.f/data   a plain file, described by the record ID.f/sum
+//	NAMESPACE/ID.d/data/  a folder, described by the record ID.d/sum
 //
 // The invariants:
 //
 //   - An entry appears and disappears by one rename, so nobody sees half of one.
-//   - Nothing is synced to disk. Every entry is instead checked against a size
-//     and a checksum bound to its ID, which covers a power cut along with all
-//     other accidents. A damaged entry is a missing entry.
-//   - A good file or folder is never replaced, as somebody may hold its path.
-//     Whoever finishes second drops their copy and uses the first.
+//   - Nothing is synced to disk. Instead every entry is verified against a size
+//     and a checksum tied to its ID, which also detects damage from a power cut.
+//     A corrupt entry counts as missing.
+//   - A valid file or folder is never replaced, as somebody may hold its path.
+//     The process that finishes second drops its copy and uses the first.
 //   - An entry's modification time is within an hour of its last use, which is
-//     how Trim knows what to leave alone.
+//     how Trim knows what to keep.
 //
-// The checksums catch accidents only. Other users are kept out by the mode and
-// the owner of the folder.
+// The checksums detect accidents only. The folder's mode and owner keep other
+// users out.
 package cache
 
 import (
@@ -48,12 +50,12 @@ const (
 	tagName    = "CACHEDIR.TAG"
 	tagText    = "Signature: 8a477f597d28d172789f06886806bc55\n# This folder is judge's cache. Deleting it is always safe.\n"
 
-	recordForm = ".r"
-	fileForm   = ".f"
-	dirForm    = ".d"
+	recordExt = ".r"
+	fileExt   = ".f"
+	dirExt    = ".d"
 
-	// attempts bounds the retries when the cache is deleted under a writer.
-	attempts = 8
+	// maxAttempts bounds the retries when the cache is deleted during a write.
+	maxAttempts = 8
 )
 
 // A Cache is an open store. It is safe for concurrent use and needs no closing.
@@ -64,9 +66,9 @@ type Cache struct {
 	entries once.Group[manifest]
 	records once.Group[[]byte]
 
-	mu     sync.Mutex
-	memos  map[string]memo // by entry path
-	weight int             // names held by memos
+	mu            sync.Mutex
+	verified      map[string]verifiedEntry // by entry path
+	verifiedNames int                      // the total of their manifests' names
 }
 
 // DefaultDir returns $JUDGE_CACHE, else judge/ under the user's cache folder.
@@ -81,14 +83,14 @@ func DefaultDir() (string, error) {
 	return filepath.Join(base, "judge"), nil
 }
 
-// Open opens the cache in dir, creating it if need be, and removes what killed
-// judges left there. Other files in dir are never touched.
+// Open opens the cache in dir, creating it if necessary, and removes the temporary
+// files of killed processes. Other files in dir are never touched.
 func Open(dir string) (*Cache, error) {
 	abs, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, unusable(dir, err)
 	}
-	c := &Cache{root: filepath.Join(abs, rootName), memos: map[string]memo{}}
+	c := &Cache{root: filepath.Join(abs, rootName), verified: map[string]verifiedEntry{}}
 	if err := c.prepare(); err != nil {
 		return nil, unusable(abs, err)
 	}
@@ -111,21 +113,14 @@ func Key(parts ...string) string {
 	return hex.EncodeToString(h.Sum(buf[:0]))
 }
 
-// Forget removes whatever is stored under kind and key, even if it is in use.
-func (c *Cache) Forget(kind, key string) {
-	for _, form := range []string{recordForm, fileForm, dirForm} {
-		_ = c.discard(c.path(kind, key, form))
-	}
-}
-
-// path names an entry. Kind and key are hashed, so any strings are safe; the
-// kind also names a folder, for the sake of people who look inside.
-func (c *Cache) path(kind, key, form string) string {
-	folder := kind
-	if kind == "" || len(kind) > 64 || strings.TrimLeft(kind, "abcdefghijklmnopqrstuvwxyz0123456789-_") != "" {
+// path returns an entry's path. Namespace and key are hashed, so any strings are safe.
+// The namespace also names a folder, to make the cache easy to inspect.
+func (c *Cache) path(namespace, key, ext string) string {
+	folder := namespace
+	if namespace == "" || len(namespace) > 64 || strings.TrimLeft(namespace, "abcdefghijklmnopqrstuvwxyz0123456789-_") != "" {
 		folder = "other"
 	}
-	return c.root + "/" + folder + "/" + Key(kind, key)[:40] + form
+	return c.root + "/" + folder + "/" + Key(namespace, key)[:40] + ext
 }
 
 // prepare makes sure that the root exists and is ours, private and tagged.
@@ -162,14 +157,14 @@ func (c *Cache) prepare() error {
 	return nil
 }
 
-// fix makes dir, a child of the root, a usable folder again. It runs only
-// after a failure, so the usual path pays for no checks.
-func (c *Cache) fix(dir string) error {
+// repair makes dir, a child of the root, a usable folder again. It runs only after a
+// failure, so the usual path needs no checks.
+func (c *Cache) repair(dir string) error {
 	if err := c.prepare(); err != nil {
 		return err
 	}
 	if info, err := os.Lstat(dir); err == nil && !info.IsDir() {
-		_ = unix.Unlink(dir) // unlike os.Remove, spares a folder that another judge has just made
+		_ = unix.Unlink(dir) // unlike os.Remove, keeps a folder that another process has just made
 	}
 	if err := os.Mkdir(dir, 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
 		return err
@@ -181,5 +176,5 @@ func unusable(dir string, err error) error {
 	return fmt.Errorf("cannot use the cache in %s: %w; set JUDGE_CACHE to a folder of your own that you can write to", dir, err)
 }
 
-// failed explains an error that is the store's own rather than a maker's.
+// failed wraps an error of the cache itself, as opposed to one from a build function.
 func (c *Cache) failed(err error) error { return unusable(filepath.Dir(c.root), err) }

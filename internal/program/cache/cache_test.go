@@ -51,18 +51,18 @@ func exists(path string) bool {
 }
 
 // fetch gets an entry whose content is its key, and returns the file that stores it.
-func fetch(t *testing.T, c *Cache, form, key string, made *int) (path string) {
+func fetch(t *testing.T, c *Cache, ext, key string, made *int) (path string) {
 	t.Helper()
 	var got string
-	switch form {
-	case fileForm:
+	switch ext {
+	case fileExt:
 		e, err := c.File(t.Context(), "k", key, func(w io.Writer) error { *made++; return text(key)(w) })
 		must(t, err)
 		if e.Size != int64(len(key)) || e.Digest != fmt.Sprintf("%x", sha256.Sum256([]byte(key))) {
 			t.Errorf("wrong entry %+v", e)
 		}
 		path, got = e.Path, read(e.Path)
-	case dirForm:
+	case dirExt:
 		dir, err := c.Dir(t.Context(), "k", key, func(dir string) error {
 			*made++
 			return errors.Join(os.WriteFile(dir+"/run", []byte(key), 0o700), os.Symlink("run", dir+"/link"))
@@ -72,7 +72,7 @@ func fetch(t *testing.T, c *Cache, form, key string, made *int) (path string) {
 	default:
 		b, err := c.Bytes(t.Context(), "k", key, func() ([]byte, error) { *made++; return []byte(key), nil })
 		must(t, err)
-		path, got = c.path("k", key, form), string(b)
+		path, got = c.path("k", key, ext), string(b)
 	}
 	if got != key {
 		t.Errorf("got %q, want %q", got, key)
@@ -80,8 +80,8 @@ func fetch(t *testing.T, c *Cache, form, key string, made *int) (path string) {
 	return path
 }
 
-func TestDamageIsMended(t *testing.T) {
-	damages := map[string]func(c *Cache, form, path string) error{
+func TestCorruptEntryIsRebuilt(t *testing.T) {
+	damages := map[string]func(c *Cache, ext, path string) error{
 		"truncated": func(_ *Cache, _, p string) error { return os.Truncate(p, 2) },
 		"deleted":   func(_ *Cache, _, p string) error { return os.Remove(p) },
 		"flipped": func(_ *Cache, _, p string) error {
@@ -91,30 +91,30 @@ func TestDamageIsMended(t *testing.T) {
 		},
 		"folder": func(_ *Cache, _, p string) error { return errors.Join(os.Remove(p), os.MkdirAll(p+"/x", 0o700)) },
 		"pipe":   func(_ *Cache, _, p string) error { return errors.Join(os.Remove(p), syscall.Mkfifo(p, 0o644)) },
-		"swapped": func(c *Cache, form, _ string) error {
-			p := c.path("k", "right", form)
-			return errors.Join(os.RemoveAll(p), os.Rename(c.path("k", "wrong", form), p))
+		"swapped": func(c *Cache, ext, _ string) error {
+			p := c.path("k", "right", ext)
+			return errors.Join(os.RemoveAll(p), os.Rename(c.path("k", "wrong", ext), p))
 		},
-		"kind is a file": func(c *Cache, _, _ string) error {
+		"namespace is a file": func(c *Cache, _, _ string) error {
 			return errors.Join(os.RemoveAll(c.root+"/k"), os.WriteFile(c.root+"/k", nil, 0o600))
 		},
 		"all gone":  func(c *Cache, _, _ string) error { return os.RemoveAll(filepath.Dir(c.root)) },
-		"forgotten": func(c *Cache, _, _ string) error { c.Forget("k", "right"); return nil },
+		"discarded": func(c *Cache, ext, _ string) error { return c.discard(c.path("k", "right", ext)) },
 	}
 	for name, damage := range damages {
-		for _, form := range []string{recordForm, fileForm, dirForm} {
+		for _, ext := range []string{recordExt, fileExt, dirExt} {
 			for _, reopen := range []bool{false, true} {
-				t.Run(fmt.Sprint(name, form, reopen), func(t *testing.T) {
+				t.Run(fmt.Sprint(name, ext, reopen), func(t *testing.T) {
 					dir, made := t.TempDir(), 0
 					c := openAt(t, dir)
-					fetch(t, c, form, "wrong", new(int))
-					fetch(t, c, form, "right", &made)
-					must(t, damage(c, form, fetch(t, c, form, "right", &made)))
+					fetch(t, c, ext, "wrong", new(int))
+					fetch(t, c, ext, "right", &made)
+					must(t, damage(c, ext, fetch(t, c, ext, "right", &made)))
 					if reopen {
 						c = openAt(t, dir)
 					}
-					fetch(t, c, form, "right", &made)
-					fetch(t, openAt(t, dir), form, "right", &made)
+					fetch(t, c, ext, "right", &made)
+					fetch(t, openAt(t, dir), ext, "right", &made)
 					if made != 2 {
 						t.Errorf("made %d times, want 2", made)
 					}
@@ -127,9 +127,9 @@ func TestDamageIsMended(t *testing.T) {
 func TestModes(t *testing.T) {
 	defer syscall.Umask(syscall.Umask(0o077))
 	c, made := openAt(t, t.TempDir()), 0
-	must(t, os.Chmod(fetch(t, c, dirForm, "a", &made), 0o644))
-	run := fetch(t, c, dirForm, "a", &made)
-	for path, want := range map[string]os.FileMode{c.Root(): 0o700, run: 0o755, filepath.Dir(run): 0o755, fetch(t, c, fileForm, "a", &made): 0o644} {
+	must(t, os.Chmod(fetch(t, c, dirExt, "a", &made), 0o644))
+	run := fetch(t, c, dirExt, "a", &made)
+	for path, want := range map[string]os.FileMode{c.Root(): 0o700, run: 0o755, filepath.Dir(run): 0o755, fetch(t, c, fileExt, "a", &made): 0o644} {
 		info, err := os.Stat(path)
 		must(t, err)
 		if info.Mode().Perm() != want {
@@ -175,7 +175,7 @@ func TestWaiters(t *testing.T) {
 	}
 }
 
-func TestRivalsAgreeOnOneEntry(t *testing.T) {
+func TestProcessesAgreeOnOneEntry(t *testing.T) {
 	dir := t.TempDir()
 	for range 50 {
 		var wg sync.WaitGroup
@@ -197,11 +197,11 @@ func TestRivalsAgreeOnOneEntry(t *testing.T) {
 				t.Fatalf("an entry was replaced: %v", entries)
 			}
 		}
-		must(t, os.Truncate(entries[0].Path, 0)) // so that they race to fix it
+		must(t, os.Truncate(entries[0].Path, 0)) // so that they race to replace it
 	}
 }
 
-func TestCleanedWhileMaking(t *testing.T) {
+func TestCleanDuringBuild(t *testing.T) {
 	dir, made := t.TempDir(), 0
 	got, err := openAt(t, dir).Dir(t.Context(), "k", "a", func(work string) error {
 		must(t, os.WriteFile(work+"/first", []byte("1"), 0o600))
@@ -217,13 +217,13 @@ func TestCleanedWhileMaking(t *testing.T) {
 	}
 }
 
-func TestOpenSweepsOnlyTheDead(t *testing.T) {
+func TestOpenSweepsOnlyUnlockedTemps(t *testing.T) {
 	dir := t.TempDir()
 	c := openAt(t, dir)
-	live, err := c.scratch(createDir)
+	live, err := c.newTemp(createDir)
 	must(t, err)
 	defer live.release()
-	dead, err := c.scratch(createDir)
+	dead, err := c.newTemp(createDir)
 	must(t, err)
 	dead.Close()
 	f, err := c.Temp()
@@ -239,13 +239,13 @@ func TestTrim(t *testing.T) {
 	dir := t.TempDir()
 	c := openAt(t, dir)
 	aged := func(key string, days time.Duration) string {
-		fetch(t, c, fileForm, key, new(int))
-		path, when := c.path("k", key, fileForm), time.Now().Add(-days*24*time.Hour)
+		fetch(t, c, fileExt, key, new(int))
+		path, when := c.path("k", key, fileExt), time.Now().Add(-days*24*time.Hour)
 		must(t, os.Chtimes(path, when, when))
 		return path
 	}
 	stale, older, old, reused := aged("a", 31), aged("b", 9), aged("c", 2), aged("d", 31)
-	fetch(t, openAt(t, dir), fileForm, "d", new(int))
+	fetch(t, openAt(t, dir), fileExt, "d", new(int))
 	c.Trim()
 	if exists(stale) || !exists(older) || !exists(reused) {
 		t.Error("Trim must remove just the stale entry")
@@ -262,7 +262,7 @@ func TestTrim(t *testing.T) {
 	}
 }
 
-func TestCleanSparesOtherFiles(t *testing.T) {
+func TestCleanKeepsOtherFiles(t *testing.T) {
 	dir := t.TempDir()
 	must(t, os.Mkdir(dir+"/"+rootPrefix+"7", 0o700))
 	must(t, os.WriteFile(dir+"/notes", nil, 0o600))
@@ -290,13 +290,13 @@ func TestUnusableFolder(t *testing.T) {
 	}
 }
 
-func TestMemosAreBounded(t *testing.T) {
+func TestVerifiedEntriesAreBounded(t *testing.T) {
 	c := openAt(t, t.TempDir())
-	for i := range 3 * maxWeight {
-		c.remember(strconv.Itoa(i/2), memo{manifest: manifest{names: []string{dataName}}})
+	for i := range 3 * maxVerifiedNames {
+		c.remember(strconv.Itoa(i/2), verifiedEntry{manifest: manifest{names: []string{dataName}}})
 	}
-	if len(c.memos) != maxWeight {
-		t.Errorf("%d memos", len(c.memos))
+	if len(c.verified) != maxVerifiedNames {
+		t.Errorf("%d verified entries", len(c.verified))
 	}
 }
 
@@ -320,7 +320,8 @@ func BenchmarkFile(b *testing.B) {
 			must(b, err)
 			spent[i] += time.Since(start)
 		}
-		openAt(b, dir).Forget("k", "a")
+		c := openAt(b, dir)
+		must(b, c.discard(c.path("k", "a", fileExt)))
 		must(b, os.Remove(dir+"/plain"))
 	}
 	b.ReportMetric(float64(spent[1])/float64(spent[0]), "cold/write")

@@ -33,12 +33,12 @@ type Entry struct {
 	Digest string // SHA-256 of the content in hex, taken as it was written
 }
 
-// File returns the file stored under kind and key, calling build to write it if
-// there is no sound one. The writer is buffered, and valid only during the call.
-// An error from build is returned and not stored. If the cache is deleted during
-// the call, build runs again.
-func (c *Cache) File(ctx context.Context, kind, key string, build func(w io.Writer) error) (Entry, error) {
-	path := c.path(kind, key, fileForm)
+// File returns the file stored under namespace and key, calling build to write it if
+// it is missing or corrupt. The writer is buffered, and valid only during the call. An
+// error from build is returned and not stored. If the cache is deleted during the
+// call, build runs again.
+func (c *Cache) File(ctx context.Context, namespace, key string, build func(w io.Writer) error) (Entry, error) {
+	path := c.path(namespace, key, fileExt)
 	m, err := c.entry(ctx, path, func(work string) (manifest, error) { return c.fillFile(work, seed(path), build) })
 	if err != nil {
 		return Entry{}, err
@@ -46,15 +46,15 @@ func (c *Cache) File(ctx context.Context, kind, key string, build func(w io.Writ
 	return Entry{Path: path + "/" + dataName, Size: m.size, Digest: m.digest}, nil
 }
 
-// Dir returns the folder stored under kind and key, calling build to fill an
-// empty one if there is no sound one. That folder is then made readable by all
-// and moved, so its content must not depend on its path. Errors and deletion are
-// as for File.
+// Dir returns the folder stored under namespace and key, calling build to fill an
+// empty one if it is missing or corrupt. That folder is then made readable by all and
+// moved, so its content must not depend on its path. Errors and deletion are as for
+// File.
 //
-// Files that appear later, such as Python's __pycache__, are not damage: to
-// replace the folder for them would take it from the programs running in it.
-func (c *Cache) Dir(ctx context.Context, kind, key string, build func(dir string) error) (string, error) {
-	path := c.path(kind, key, dirForm)
+// Files that appear later, such as Python's __pycache__, do not count as corruption:
+// replacing the folder would break the programs that are running in it.
+func (c *Cache) Dir(ctx context.Context, namespace, key string, build func(dir string) error) (string, error) {
+	path := c.path(namespace, key, dirExt)
 	_, err := c.entry(ctx, path, func(work string) (manifest, error) { return c.fillDir(work, seed(path), build) })
 	if err != nil {
 		return "", err
@@ -70,7 +70,7 @@ func (c *Cache) entry(ctx context.Context, path string, fill filler) (manifest, 
 		if m, ok := c.lookup(path); ok {
 			return m, nil
 		}
-		for range attempts {
+		for range maxAttempts {
 			if m, deleted, err := c.create(path, fill); !deleted {
 				return m, err
 			}
@@ -82,10 +82,10 @@ func (c *Cache) entry(ctx context.Context, path string, fill filler) (manifest, 
 	})
 }
 
-// create makes an entry. If deleted is set, the cache went away meanwhile, and
-// neither the maker's success nor its failure means anything.
+// create builds an entry. If deleted is set, the cache was removed meanwhile, and the
+// other results are meaningless.
 func (c *Cache) create(path string, fill filler) (m manifest, deleted bool, err error) {
-	s, err := c.scratch(createDir)
+	s, err := c.newTemp(createDir)
 	if err != nil {
 		return m, false, err
 	}
@@ -95,7 +95,7 @@ func (c *Cache) create(path string, fill filler) (m manifest, deleted bool, err 
 		return m, true, nil
 	}
 	if err != nil {
-		// A deletion in progress reaches the inside of the folder first.
+		// A recursive deletion removes the folder's content before the folder.
 		_, statErr := os.Lstat(s.Name() + "/" + dataName)
 		return m, errors.Is(err, fs.ErrNotExist) && statErr != nil, err
 	}
@@ -108,36 +108,36 @@ func (c *Cache) create(path string, fill filler) (m manifest, deleted bool, err 
 	return m, false, nil
 }
 
-// publish moves s to path, unless a sound entry is there, and describes whichever
-// of the two stays.
-func (c *Cache) publish(s *scratch, path string, m manifest) (manifest, error) {
-	stamp, settled := stampOf(s.Name(), m.names)
+// publish moves s to path, unless a valid entry is there, and returns the manifest of
+// the one that stays.
+func (c *Cache) publish(s *temp, path string, m manifest) (manifest, error) {
+	stamp, reliable := stampOf(s.Name(), m.names)
 	err := c.moveTo(s, path)
 	if err != nil {
-		// Judging an entry damaged and removing it must be one step. Otherwise, of
-		// two judges fixing it, the slower would remove the other's replacement.
+		// Finding an entry corrupt and removing it must be one step. Otherwise the slower of
+		// two processes would remove the other's replacement.
 		defer lock(filepath.Dir(path))()
 	}
 	for try := 0; err != nil; try++ {
-		// A vacant place may be filled at any moment, since that takes no lock.
+		// Creating a missing entry takes no lock, so one may appear at any moment.
 		if _, statErr := os.Lstat(path); statErr == nil {
 			if theirs, ok := c.lookup(path); ok {
 				return theirs, nil
 			}
 			_ = c.discard(path)
 		}
-		if try == attempts {
+		if try == maxAttempts {
 			return m, err
 		}
 		err = c.moveTo(s, path)
 	}
-	if settled {
-		c.remember(path, memo{m, stamp, time.Now()})
+	if reliable {
+		c.remember(path, verifiedEntry{m, stamp, time.Now()})
 	}
 	return m, nil
 }
 
-// lock locks a folder against other judges, where the file system can.
+// lock locks a folder against other processes, if the file system supports it.
 func lock(dir string) (unlock func()) {
 	f, err := open(dir, unix.O_RDONLY|unix.O_DIRECTORY, 0)
 	if err != nil {
@@ -150,15 +150,15 @@ func lock(dir string) (unlock func()) {
 	}
 }
 
-// A sink writes a file and takes its checksum and digest on the way.
-type sink struct {
+// A hashingWriter writes a file and computes its checksum and digest.
+type hashingWriter struct {
 	file *os.File
-	sum  summer
+	sum  treeSum
 	sha  hash.Hash
 	err  error
 }
 
-func (s *sink) Write(p []byte) (n int, err error) {
+func (s *hashingWriter) Write(p []byte) (n int, err error) {
 	n, s.err = s.file.Write(p)
 	s.sum.add(p[:n])
 	s.sha.Write(p[:n])
@@ -171,7 +171,7 @@ func (c *Cache) fillFile(work string, seed uint32, build func(io.Writer) error) 
 		return manifest{}, c.failed(err)
 	}
 	defer f.Close()
-	out := &sink{file: f, sum: summer{crc: seed}, sha: sha256.New()}
+	out := &hashingWriter{file: f, sum: treeSum{crc: seed}, sha: sha256.New()}
 	w := writers.Get().(*bufio.Writer)
 	w.Reset(out)
 	if err = build(w); err == nil {
@@ -180,13 +180,13 @@ func (c *Cache) fillFile(work string, seed uint32, build func(io.Writer) error) 
 	w.Reset(nil)
 	writers.Put(w)
 	if out.err != nil {
-		// A full disk is the cause, whatever the maker made of it.
+		// Report the write error, such as a full disk, whatever build returned.
 		return manifest{}, c.failed(out.err)
 	}
 	if err != nil {
 		return manifest{}, err
 	}
-	// Backdated, the file is settled at once, and need not be read back.
+	// Backdating makes the stamp reliable at once, so the file need not be read back.
 	past := time.Now().Add(-2 * coarseTick)
 	if err := errors.Join(f.Chmod(0o644), f.Close(), os.Chtimes(f.Name(), past, past)); err != nil {
 		return manifest{}, c.failed(err)
@@ -209,10 +209,10 @@ func (c *Cache) fillDir(work string, seed uint32, build func(string) error) (man
 			return err
 		}
 		m.names = append(m.names, path[len(work)+1:])
-		return share(path, d)
+		return makePublic(path, d)
 	})
 	if err == nil {
-		m.summer, err = sumOf(work, seed, m.names)
+		m.treeSum, err = sumOf(work, seed, m.names)
 	}
 	if err != nil {
 		return manifest{}, c.failed(err)
@@ -220,8 +220,8 @@ func (c *Cache) fillDir(work string, seed uint32, build func(string) error) (man
 	return m, nil
 }
 
-// share lets everybody read path, and run it if anybody could.
-func share(path string, d fs.DirEntry) error {
+// makePublic makes path readable by all, and executable by all if it is by anyone.
+func makePublic(path string, d fs.DirEntry) error {
 	info, err := d.Info()
 	if err != nil {
 		return err

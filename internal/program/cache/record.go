@@ -14,18 +14,18 @@ import (
 // A record starts with its payload's size (8 bytes) and checksum (4 bytes).
 const headerSize = 12
 
-// Bytes returns the record stored under kind and key, calling build to make it
-// if there is none. An error from build is returned and not stored.
-func (c *Cache) Bytes(ctx context.Context, kind, key string, build func() ([]byte, error)) ([]byte, error) {
-	data, err := c.records.Do(ctx, c.path(kind, key, recordForm), func() ([]byte, error) {
-		if data, ok := c.Get(kind, key); ok {
+// Bytes returns the record stored under namespace and key, calling build to make it if
+// there is none. An error from build is returned and not stored.
+func (c *Cache) Bytes(ctx context.Context, namespace, key string, build func() ([]byte, error)) ([]byte, error) {
+	data, err := c.records.Do(ctx, c.path(namespace, key, recordExt), func() ([]byte, error) {
+		if data, ok := c.Get(namespace, key); ok {
 			return data, nil
 		}
 		data, err := build()
 		if err != nil {
 			return nil, err
 		}
-		return data, c.Put(kind, key, data)
+		return data, c.Put(namespace, key, data)
 	})
 	if err != nil {
 		return nil, err
@@ -33,9 +33,9 @@ func (c *Cache) Bytes(ctx context.Context, kind, key string, build func() ([]byt
 	return bytes.Clone(data), nil // concurrent callers share data
 }
 
-// Get returns the record stored under kind and key, if there is a sound one.
-func (c *Cache) Get(kind, key string) ([]byte, bool) {
-	path := c.path(kind, key, recordForm)
+// Get returns the record stored under namespace and key, if there is a valid one.
+func (c *Cache) Get(namespace, key string) ([]byte, bool) {
+	path := c.path(namespace, key, recordExt)
 	data, used, ok := readRecord(path, seed(path))
 	if ok {
 		touch(path, used)
@@ -45,12 +45,12 @@ func (c *Cache) Get(kind, key string) ([]byte, bool) {
 
 // Put stores a small record. It may replace another, as readers hold a record's
 // bytes and never its path.
-func (c *Cache) Put(kind, key string, data []byte) error {
-	path := c.path(kind, key, recordForm)
+func (c *Cache) Put(namespace, key string, data []byte) error {
+	path := c.path(namespace, key, recordExt)
 	record := encodeRecord(seed(path), data)
 	var last error
-	for range attempts {
-		s, err := c.scratch(createFile)
+	for range maxAttempts {
+		s, err := c.newTemp(createFile)
 		if err != nil {
 			return err
 		}
@@ -74,8 +74,8 @@ func checksum(crc uint32, p []byte) uint32 {
 	return crc32.Update(crc, crc32.MakeTable(crc32.Castagnoli), p)
 }
 
-// seed starts an entry's checksums with its name, so that sound content in the
-// wrong place counts as damage.
+// seed starts an entry's checksums with its name, so that valid content under the
+// wrong name counts as corrupt.
 func seed(path string) uint32 { return checksum(0, []byte(filepath.Base(path))) }
 
 func encodeRecord(seed uint32, data []byte) []byte {

@@ -11,10 +11,10 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// A scratch is a file or folder under construction. Its maker holds a lock on
-// it, which the kernel drops when the maker dies. Unlike a process id, that
-// tells the living from the dead across containers and reboots.
-type scratch struct {
+// A temp is a file or folder under construction. Its creator holds a lock on it, which
+// the kernel drops when the process dies. Unlike a process id, that identifies
+// leftovers across containers and reboots.
+type temp struct {
 	*os.File
 	moved bool // it has become an entry
 }
@@ -22,17 +22,17 @@ type scratch struct {
 // Temp returns a file on the cache's file system that has no name, so it goes
 // away when it is closed or the judge is killed.
 func (c *Cache) Temp() (*os.File, error) {
-	s, err := c.scratch(createFile)
+	s, err := c.newTemp(createFile)
 	if err != nil {
 		return nil, err
 	}
-	_ = os.Remove(s.Name()) // fails if the cache was just deleted, which serves as well
+	_ = os.Remove(s.Name()) // fails only if the cache was just deleted, which is as good
 	return s.File, nil
 }
 
 // TempDir returns a new empty folder, and a function that removes it.
 func (c *Cache) TempDir() (dir string, remove func(), err error) {
-	s, err := c.scratch(createDir)
+	s, err := c.newTemp(createDir)
 	if err != nil {
 		return "", nil, err
 	}
@@ -57,7 +57,7 @@ func open(path string, flags int, perm uint32) (*os.File, error) {
 	}
 }
 
-// openRead does not hang on a pipe that stands where a file should be.
+// openRead does not block if the path is a named pipe.
 func openRead(path string) (*os.File, error) { return open(path, unix.O_RDONLY|unix.O_NONBLOCK, 0) }
 
 func createFile(path string) (*os.File, error) {
@@ -71,21 +71,21 @@ func createDir(path string) (*os.File, error) {
 	return open(path, unix.O_RDONLY, 0)
 }
 
-func (c *Cache) scratch(create func(path string) (*os.File, error)) (*scratch, error) {
+func (c *Cache) newTemp(create func(path string) (*os.File, error)) (*temp, error) {
 	var last error
-	for range attempts {
+	for range maxAttempts {
 		path := c.tempPath()
 		f, err := create(path)
 		if err != nil {
 			last = err
-			if err := c.fix(filepath.Dir(path)); err != nil {
+			if err := c.repair(filepath.Dir(path)); err != nil {
 				last = err
 			}
 			continue
 		}
-		// A sweep may have taken it for a leftover before we could lock it. On a
-		// file system without locks, sweeps cannot lock it either, and leave it.
-		s := &scratch{File: f}
+		// A sweep may have removed it as a leftover before we locked it. On a file system
+		// without locks, a sweep cannot lock it either, and leaves it alone.
+		s := &temp{File: f}
 		if err := flock(f, unix.LOCK_EX|unix.LOCK_NB); !errors.Is(err, unix.EWOULDBLOCK) && s.intact() {
 			return s, nil
 		}
@@ -95,27 +95,27 @@ func (c *Cache) scratch(create func(path string) (*os.File, error)) (*scratch, e
 	return nil, c.failed(last)
 }
 
-// intact reports whether the name still leads to what we created. A maker may
-// unwittingly recreate a deleted folder, with only part of its content.
-func (s *scratch) intact() bool {
+// intact reports whether the name still refers to what we created. A build function
+// may recreate a deleted folder with only part of its content.
+func (s *temp) intact() bool {
 	var held, named unix.Stat_t
 	return unix.Fstat(int(s.Fd()), &held) == nil && unix.Lstat(s.Name(), &named) == nil &&
 		held.Dev == named.Dev && held.Ino == named.Ino
 }
 
-func (s *scratch) release() {
+func (s *temp) release() {
 	if !s.moved {
 		_ = removeAll(s.Name()) // or else by a later sweep
 	}
 	s.Close()
 }
 
-// moveTo renames s to path. The system call replaces a file but not a folder
-// with something in it, so at most one maker of a folder succeeds.
-func (c *Cache) moveTo(s *scratch, path string) error {
+// moveTo renames s to path. rename(2) replaces a file but not a non-empty folder, so
+// only one of several processes can publish a folder.
+func (c *Cache) moveTo(s *temp, path string) error {
 	err := unix.Rename(s.Name(), path)
 	if err != nil && !errors.Is(err, fs.ErrExist) {
-		if err = c.fix(filepath.Dir(path)); err == nil {
+		if err = c.repair(filepath.Dir(path)); err == nil {
 			err = unix.Rename(s.Name(), path)
 		}
 	}
@@ -131,7 +131,7 @@ func flock(f *os.File, how int) error {
 	}
 }
 
-// sweep removes the scratch files and folders that nobody holds.
+// sweep removes the temporary files and folders that nobody has locked.
 func (c *Cache) sweep() {
 	dir := filepath.Join(c.root, tempName)
 	for _, name := range list(dir) {
@@ -139,7 +139,7 @@ func (c *Cache) sweep() {
 		f, err := openRead(path)
 		if err != nil {
 			if errors.Is(err, fs.ErrPermission) || errors.Is(err, unix.ELOOP) {
-				_ = removeAll(path) // a discarded entry: no maker's work looks like this
+				_ = removeAll(path) // a discarded entry; work in progress can always be opened
 			}
 			continue
 		}
@@ -161,8 +161,8 @@ func list(dir string) []string {
 	return names
 }
 
-// discard removes an entry. It is first renamed away, so that a slow removal
-// cannot eat into a successor of the same name.
+// discard removes an entry. It renames it first, so that a slow removal cannot damage
+// a new entry of the same name.
 func (c *Cache) discard(path string) error {
 	trash := c.tempPath()
 	err := unix.Rename(path, trash)
@@ -174,7 +174,7 @@ func (c *Cache) discard(path string) error {
 		if statErr == nil && info.IsDir() {
 			_ = os.Chmod(path, 0o700) // moving a folder writes to it
 		}
-		_ = c.fix(filepath.Dir(trash))
+		_ = c.repair(filepath.Dir(trash))
 		if err = unix.Rename(path, trash); err != nil {
 			return err
 		}

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	touchEvery = time.Hour // marking every use would make reads into writes
+	touchEvery = time.Hour // recording every use would turn reads into writes
 	trimEvery  = 24 * time.Hour
 	keepRecent = 6 * time.Hour // a running judge may hold these paths
 	keepUnused = 30 * 24 * time.Hour
@@ -23,7 +23,7 @@ const (
 	cleanPrefix = rootName + ".removed-"
 )
 
-// touch marks an entry as used, unless its mark is recent, and returns the mark.
+// touch updates an entry's modification time, unless that is recent, and returns it.
 func touch(path string, used time.Time) time.Time {
 	now := time.Now().Round(0) // by the wall clock, which runs on while a laptop sleeps
 	if now.Sub(used).Abs() < touchEvery {
@@ -59,12 +59,12 @@ func (c *Cache) trim(limit int64) {
 	}
 	var all []candidate
 	var total int64
-	for _, kind := range list(c.root) {
-		if kind == tempName {
+	for _, namespace := range list(c.root) {
+		if namespace == tempName {
 			continue
 		}
-		for _, name := range list(filepath.Join(c.root, kind)) {
-			path := filepath.Join(c.root, kind, name)
+		for _, name := range list(filepath.Join(c.root, namespace)) {
+			path := filepath.Join(c.root, namespace, name)
 			if info, err := os.Lstat(path); err == nil {
 				size := diskUsage(path, info)
 				all = append(all, candidate{path, info.ModTime(), size})
@@ -110,7 +110,7 @@ func Clean(dir string) (freed int64, err error) {
 	}
 	for _, e := range entries {
 		path := filepath.Join(dir, e.Name())
-		if !e.IsDir() || !madeByCache(path) {
+		if !e.IsDir() || !isCacheRoot(path) {
 			continue
 		}
 		// With one rename, a running judge loses all of its work in progress or
@@ -138,7 +138,7 @@ func usageAt(path string) int64 {
 	return diskUsage(path, info)
 }
 
-func madeByCache(path string) bool {
+func isCacheRoot(path string) bool {
 	name := filepath.Base(path)
 	if name == rootName || strings.HasPrefix(name, cleanPrefix) {
 		return true

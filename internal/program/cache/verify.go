@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	// maxWeight bounds the names remembered, and so the memory, at a few MB.
-	maxWeight = 8192
+	// maxVerifiedNames bounds the memory of Cache.verified, at a few MB.
+	maxVerifiedNames = 8192
 
 	// File times advance in ticks: of the kernel's clock, or of whole seconds on
 	// old file systems. These are upper bounds.
@@ -26,26 +26,26 @@ const (
 
 var buffers = sync.Pool{New: func() any { return new([bufferSize]byte) }}
 
-// A summer takes one checksum over the content, names and modes of some files.
-type summer struct {
+// A treeSum is one checksum over the content, names and modes of some files.
+type treeSum struct {
 	size int64
 	crc  uint32
 }
 
-func (s *summer) add(p []byte) {
+func (s *treeSum) add(p []byte) {
 	s.size += int64(len(p))
 	s.crc = checksum(s.crc, p)
 }
 
-// end closes the content of one file.
-func (s *summer) end(name string, mode fs.FileMode) {
+// end marks the end of one file's content.
+func (s *treeSum) end(name string, mode fs.FileMode) {
 	trailer := binary.BigEndian.AppendUint32([]byte(name), uint32(mode))
 	s.crc = checksum(s.crc, binary.BigEndian.AppendUint64(trailer, uint64(s.size)))
 }
 
 // A manifest describes the data of a file or folder entry.
 type manifest struct {
-	summer
+	treeSum
 	digest string   // of a file entry
 	names  []string // relative to the entry
 }
@@ -68,13 +68,13 @@ func readManifest(entry string) (manifest, bool) {
 		return manifest{}, false
 	}
 	fields := strings.Split(string(b[12:]), "\x00")
-	sum := summer{int64(binary.BigEndian.Uint64(b)), binary.BigEndian.Uint32(b[8:])}
+	sum := treeSum{int64(binary.BigEndian.Uint64(b)), binary.BigEndian.Uint32(b[8:])}
 	return manifest{sum, fields[0], fields[1:]}, len(fields) > 1
 }
 
-// sumOf reads the named files of an entry.
-func sumOf(entry string, seed uint32, names []string) (summer, error) {
-	sum := summer{crc: seed}
+// sumOf checksums the named files of an entry.
+func sumOf(entry string, seed uint32, names []string) (treeSum, error) {
+	sum := treeSum{crc: seed}
 	for _, name := range names {
 		path := entry + "/" + name
 		info, err := os.Lstat(path)
@@ -100,7 +100,7 @@ func sumOf(entry string, seed uint32, names []string) (summer, error) {
 	return sum, nil
 }
 
-func (s *summer) addFile(path string) error {
+func (s *treeSum) addFile(path string) error {
 	f, err := openRead(path)
 	if err != nil {
 		return err
@@ -120,10 +120,10 @@ func (s *summer) addFile(path string) error {
 	}
 }
 
-// stampOf digests what stat says of the named files. The stamp vouches for their
-// content only if they are settled: a file written during the present tick of
-// the clock could be written again without a trace.
-func stampOf(entry string, names []string) (stamp uint64, settled bool) {
+// stampOf hashes the stat data of the named files. An unchanged stamp implies
+// unchanged content only if reliable is set: a file that was written during the
+// current clock tick could be written again without changing its times.
+func stampOf(entry string, names []string) (stamp uint64, reliable bool) {
 	h := fnv.New64a()
 	buf := make([]byte, 0, 40)
 	now := time.Now()
@@ -150,21 +150,21 @@ func stampOf(entry string, names []string) (stamp uint64, settled bool) {
 	return h.Sum64(), true
 }
 
-// A memo says that an entry was sound when its files had this stamp.
-type memo struct {
+// A verifiedEntry records that an entry was valid when its files had this stamp.
+type verifiedEntry struct {
 	manifest
 	stamp uint64
 	used  time.Time // the entry's modification time
 }
 
-// lookup reports whether the file or folder entry at path is sound, and marks it
-// as used. It reads the content unless a memo vouches for it.
+// lookup reports whether the file or folder entry at path is valid, and marks it as
+// used. It reads the content unless the entry was verified with the same stamp.
 func (c *Cache) lookup(path string) (manifest, bool) {
 	c.mu.Lock()
-	known, ok := c.memos[path]
+	known, ok := c.verified[path]
 	c.mu.Unlock()
 	if ok {
-		if stamp, settled := stampOf(path, known.names); settled && stamp == known.stamp {
+		if stamp, reliable := stampOf(path, known.names); reliable && stamp == known.stamp {
 			known.used = touch(path, known.used)
 			c.remember(path, known)
 			return known.manifest, true
@@ -180,33 +180,33 @@ func (c *Cache) lookup(path string) (manifest, bool) {
 	if !ok {
 		return manifest{}, false
 	}
-	// Stamped before it is read, a file that changes meanwhile is read again.
-	stamp, settled := stampOf(path, m.names)
-	if sum, err := sumOf(path, seed(path), m.names); err != nil || sum != m.summer {
+	// Stamp before reading, so that a file that changes meanwhile is read again.
+	stamp, reliable := stampOf(path, m.names)
+	if sum, err := sumOf(path, seed(path), m.names); err != nil || sum != m.treeSum {
 		return manifest{}, false
 	}
-	if settled {
-		c.remember(path, memo{m, stamp, used})
+	if reliable {
+		c.remember(path, verifiedEntry{m, stamp, used})
 	}
 	return m, true
 }
 
-// remember keeps a memo, dropping others at random to stay within maxWeight. A
-// lost memo costs only one more reading.
-func (c *Cache) remember(path string, m memo) {
+// remember records a verified entry, evicting others at random to stay within
+// maxVerifiedNames. An evicted one is only read again.
+func (c *Cache) remember(path string, m verifiedEntry) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.weight += len(m.names) - len(c.memos[path].names)
-	c.memos[path] = m
-	if c.weight <= maxWeight {
+	c.verifiedNames += len(m.names) - len(c.verified[path].names)
+	c.verified[path] = m
+	if c.verifiedNames <= maxVerifiedNames {
 		return
 	}
-	for other, old := range c.memos {
+	for other, old := range c.verified {
 		if other == path {
 			continue
 		}
-		delete(c.memos, other)
-		if c.weight -= len(old.names); c.weight <= maxWeight {
+		delete(c.verified, other)
+		if c.verifiedNames -= len(old.names); c.verifiedNames <= maxVerifiedNames {
 			return
 		}
 	}

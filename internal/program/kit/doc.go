@@ -7,8 +7,8 @@ package kit
 
 import "embed"
 
-// Source is this package's own code. It shapes every generated test, so it is
-// part of a built-in's digest.
+// Source is this package's own code. It affects every generated test, so it is part of
+// each built-in's digest: any edit to these files, even of a comment, changes it.
 //
 //go:embed rand.go reader.go builtin.go
 var Source embed.FS

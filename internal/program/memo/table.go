@@ -1,9 +1,11 @@
-// Package memo remembers many small results in one record of the cache.
+// Package memo is a key-value table for many small results, such as verdicts.
 //
-// A file for each result would cost more to find than most tests cost to run. A
-// Table is read once and written shortly after it changes, so a judge that is
-// killed loses only its last moment of work. Keys name all that shapes a value:
-// nothing is ever invalidated, and a lost table costs only time.
+// Package cache stores one file for each key, which suits builds and generated tests.
+// For a verdict, finding that file would cost more than running most tests. So a Table
+// keeps all its values in memory, and stores them as a single record of the cache. It
+// is read once and saved shortly after each change, so a killed judge loses only its
+// latest results. A key covers everything that affects its value: nothing is ever
+// invalidated, and a lost table costs only time.
 package memo
 
 import (
@@ -18,11 +20,11 @@ import (
 )
 
 const (
-	// saveAfter is how long a change waits for others to share its write.
-	saveAfter = 250 * time.Millisecond
+	// saveDelay lets several changes share one write.
+	saveDelay = 250 * time.Millisecond
 
-	// spareBytes bounds the entries kept although this judge had no use for them.
-	spareBytes = 1 << 20
+	// maxUnusedBytes bounds the entries that are saved although this process did not use them.
+	maxUnusedBytes = 1 << 20
 
 	keyLength = 32 // hex digits
 )
@@ -30,8 +32,8 @@ const (
 // A Table maps keys to values that marshal to JSON. It is safe for concurrent
 // use. Judges that share one merge their entries, and at worst repeat some work.
 type Table struct {
-	cache     *cache.Cache
-	kind, key string
+	cache          *cache.Cache
+	namespace, key string
 
 	mu      sync.Mutex
 	entries map[string]entry
@@ -47,16 +49,16 @@ type entry struct {
 // Key returns a table's key for the given parts.
 func Key(parts ...string) string { return cache.Key(parts...)[:keyLength] }
 
-// Open reads the table of the given kind that parts name, or starts an empty one.
-// Each version of the judge has its own, as a new one may correct a result.
-func Open(c *cache.Cache, kind string, parts ...string) *Table {
-	t := &Table{cache: c, kind: kind, key: cache.Key(Version(), cache.Key(parts...)), used: map[string]bool{}}
+// Open reads the table that namespace and parts identify, or starts an empty one. Each
+// version of the judge has its own, as a new one may correct a result.
+func Open(c *cache.Cache, namespace string, parts ...string) *Table {
+	t := &Table{cache: c, namespace: namespace, key: cache.Key(Version(), cache.Key(parts...)), used: map[string]bool{}}
 	t.entries = t.read()
 	return t
 }
 
 func (t *Table) read() (entries map[string]entry) {
-	if data, ok := t.cache.Get(t.kind, t.key); !ok || json.Unmarshal(data, &entries) != nil || entries == nil {
+	if data, ok := t.cache.Get(t.namespace, t.key); !ok || json.Unmarshal(data, &entries) != nil || entries == nil {
 		return map[string]entry{}
 	}
 	return entries
@@ -80,7 +82,7 @@ func (t *Table) Get(key string, value any) bool {
 	return ok && json.Unmarshal(e.Value, value) == nil
 }
 
-// Put stores a value. One that cannot be stored is worked out again next time.
+// Put stores a value. One that cannot be marshalled is dropped.
 func (t *Table) Put(key string, value any) {
 	data, err := json.Marshal(value)
 	if err != nil {
@@ -103,7 +105,7 @@ func (t *Table) Forget(key string) {
 func (t *Table) changed(key string) {
 	t.used[key] = true
 	if t.timer == nil {
-		t.timer = time.AfterFunc(saveAfter, t.Save)
+		t.timer = time.AfterFunc(saveDelay, t.Save)
 	}
 }
 
@@ -119,7 +121,7 @@ func (t *Table) Save() {
 
 	kept := t.read() // another judge may have written since
 	maps.DeleteFunc(kept, func(key string, _ entry) bool { return t.used[key] })
-	room := spareBytes
+	room := maxUnusedBytes
 	for _, key := range slices.SortedFunc(maps.Keys(kept), func(a, b string) int { return cmp.Compare(kept[b].Saved, kept[a].Saved) }) {
 		if room -= len(key) + len(kept[key].Value); room < 0 {
 			delete(kept, key)
@@ -131,7 +133,7 @@ func (t *Table) Save() {
 		}
 	}
 	if data, err := json.Marshal(kept); err == nil {
-		_ = t.cache.Put(t.kind, t.key, data) // the results stand without it
+		_ = t.cache.Put(t.namespace, t.key, data) // failing only costs time
 	}
 }
 

@@ -48,7 +48,7 @@ func TestJudgesMergeAndForget(t *testing.T) {
 }
 
 func TestOnlyUnusedEntriesAreDropped(t *testing.T) {
-	open, big := opener(t), strings.Repeat("x", spareBytes/4)
+	open, big := opener(t), strings.Repeat("x", maxUnusedBytes/4)
 	table := open()
 	for i := range 8 {
 		table.Put(strconv.Itoa(i), big)

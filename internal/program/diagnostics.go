@@ -11,30 +11,30 @@ import (
 	"github.com/judge/judge/internal/base/display"
 )
 
-// head keeps the start of a compiler's messages, where the first error is.
-type head struct {
+// headBuffer keeps the start of a compiler's messages, where the first error is.
+type headBuffer struct {
 	mu   sync.Mutex
 	text []byte
 	cut  bool
 }
 
-func (h *head) Write(p []byte) (int, error) {
+func (h *headBuffer) Write(p []byte) (int, error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	n := min(len(p), keptMessage-len(h.text))
+	n := min(len(p), maxCompilerOutput-len(h.text))
 	h.text, h.cut = append(h.text, p[:n]...), h.cut || n < len(p)
 	return len(p), nil
 }
 
-func (h *head) String() string {
+func (h *headBuffer) String() string {
 	if h.cut {
 		return string(h.text) + "\n(further messages were cut)\n"
 	}
 	return string(h.text)
 }
 
-// summary puts a tool's complaint on one short line.
-func summary(output string) string {
+// oneLine shortens a tool's error output to one line.
+func oneLine(output string) string {
 	words := []rune(strings.Join(strings.Fields(output), " "))
 	if len(words) > 300 {
 		return string(words[:300]) + "..."
@@ -42,28 +42,28 @@ func summary(output string) string {
 	return string(words)
 }
 
-var missingHeader = pattern(`fatal error: '?([^:'\n]+)(?:: No such file|' file not found)`)
+var missingHeader = lazyRegexp(`fatal error: '?([^:'\n]+)(?:: No such file|' file not found)`)
 
-// ownNames turns the sources' paths in dir into the names that the user knows.
-func (s *snapshot) ownNames(dir string) *strings.Replacer {
+// userPaths replaces the sources' paths in dir with the names that the user knows.
+func (s *snapshot) userPaths(dir string) *strings.Replacer {
 	files := slices.SortedFunc(slices.Values(s.files), func(a, b *source) int { return cmp.Compare(len(b.staged), len(a.staged)) })
 	var pairs []string
 	for _, f := range files {
 		if f.path != "" {
-			pairs = append(pairs, path.Join(dir, f.staged), s.shown(f.place))
+			pairs = append(pairs, path.Join(dir, f.staged), s.displayName(f.location))
 		}
 	}
 	return strings.NewReplacer(pairs...)
 }
 
-// explain gives files their own names in a compiler's messages, and adds advice.
-func (s *sourced) explain(output string) string {
+// explain restores the user's file names in a compiler's messages, and adds a hint.
+func (s *sourceProgram) explain(output string) string {
 	if s.lang.interpreted() { // Node prints the path of the scratch folder too
 		output = regexp.MustCompile(`(?m)^(?:file://)?/\S*/(`+regexp.QuoteMeta(s.main.staged)+`:\d+)$`).ReplaceAllString(output, "$1")
 		// Python names no folder in an IndentationError.
 		output = strings.ReplaceAll(output, "("+path.Base(s.main.staged)+", line ", "("+s.main.staged+", line ")
 	}
-	output = s.ownNames(".").Replace(output)
+	output = s.userPaths(".").Replace(output)
 
 	if file := s.hiddenHeader(output); file != "" {
 		return output + "hint: " + file + " exists, but isolation hides it from the compiler; include it as \"" + path.Base(file) +
@@ -81,7 +81,7 @@ func (s *sourced) explain(output string) string {
 	return output
 }
 
-// pattern compiles an expression when it is first needed, to keep start-up fast.
-func pattern(expr string) func() *regexp.Regexp {
+// lazyRegexp compiles an expression on first use, to keep start-up fast.
+func lazyRegexp(expr string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
 }

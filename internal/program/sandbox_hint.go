@@ -12,7 +12,7 @@ import (
 
 const tryUncontained = "if you trust it, try --isolation none"
 
-// Symptoms are what a failed run showed.
+// Symptoms describe a failed run.
 type Symptoms struct {
 	ExitCode int
 	Signal   string // as "SIGSYS"
@@ -21,17 +21,17 @@ type Symptoms struct {
 }
 
 var (
-	filesRefused = pattern(`(?i)no such file or directory|permission denied|read-only file system|` +
+	fileErrors = lazyRegexp(`(?i)no such file or directory|permission denied|read-only file system|` +
 		`error while loading shared libraries|cannot open shared object|error loading shared library|: (?:command )?not found|` +
 		`ModuleNotFoundError|cannot find (?:module|package)|can't locate \S+ in @INC|NoSuchFileException|AccessDeniedException`)
-	networkRefused = pattern(`(?i)operation not permitted|network is unreachable|failure in name resolution|` +
+	networkErrors = lazyRegexp(`(?i)operation not permitted|network is unreachable|failure in name resolution|` +
 		`name or service not known|UnknownHostException|\b(?:EPERM|EAI_AGAIN)\b`)
 
-	// A call that opens a file by a literal name, with no comment sign before it.
-	opensFile = pattern(`(?m)^(?:[^/#\n]|/[^/*\n])*?\b(?:(?:f|fre)?open|Open|ReadFile|readFileSync|read_to_string|` +
+	// A call that opens a file by a literal name, outside a line comment.
+	opensFile = lazyRegexp(`(?m)^(?:[^/#\n]|/[^/*\n])*?\b(?:(?:f|fre)?open|Open|ReadFile|readFileSync|read_to_string|` +
 		`File(?:Reader|InputStream)?|i?fstream(?:\s+\w+)?)\s*[({]\s*["']([^"'\n]{1,200})["']`)
-	// A binary holds its library's calls whether it makes them or not, so only a name tells.
-	namesInput = pattern(`(input\.txt)|\x00([\w./-]{1,200}\.(?:txt|in|inp))\x00`)
+	// A binary contains libc's open calls even if it never makes them, so look for a file name.
+	inputFileName = lazyRegexp(`(input\.txt)|\x00([\w./-]{1,200}\.(?:txt|in|inp))\x00`)
 )
 
 // SandboxHint says how isolation may explain a failed run, or returns "". It is a
@@ -50,9 +50,9 @@ func (p *Program) SandboxHint(s Symptoms) string {
 		}
 	}
 	switch {
-	case s.ExitCode == 126, s.ExitCode == 127, filesRefused().MatchString(s.Stderr):
+	case s.ExitCode == 126, s.ExitCode == 127, fileErrors().MatchString(s.Stderr):
 		return "isolation may explain this: most files are hidden from the program, and it can write only in its working folder; " + tryUncontained
-	case networkRefused().MatchString(s.Stderr):
+	case networkErrors().MatchString(s.Stderr):
 		return "isolation may explain this: the program has no network and cannot reach other processes; " + tryUncontained
 	}
 	return ""
@@ -60,8 +60,8 @@ func (p *Program) SandboxHint(s Symptoms) string {
 
 // openedFile returns the name of a file that the program seems to open, or "".
 func (p *Program) openedFile() string {
-	switch o := p.origin.(type) {
-	case *sourced:
+	switch o := p.backend.(type) {
+	case *sourceProgram:
 		if o.main != nil {
 			return openedBy(o.main.data)
 		}
@@ -74,7 +74,7 @@ func (p *Program) openedFile() string {
 		if bytes.HasPrefix(content, []byte("#!")) {
 			return openedBy(content)
 		}
-		if m := namesInput().FindSubmatch(content); m != nil {
+		if m := inputFileName().FindSubmatch(content); m != nil {
 			return string(m[1]) + string(m[2])
 		}
 	}
@@ -83,7 +83,7 @@ func (p *Program) openedFile() string {
 
 func openedBy(source []byte) string {
 	if bytes.Contains(source, []byte("ONLINE_JUDGE")) || bytes.Contains(source, []byte("LOCAL")) {
-		return "" // the usual guards round a file that is read only at home
+		return "" // the usual guards around input that is read only when testing locally
 	}
 	for _, m := range opensFile().FindAllSubmatch(source, 100) {
 		if name := string(m[1]); !strings.HasPrefix(name, "/dev/") {
@@ -93,12 +93,12 @@ func openedBy(source []byte) string {
 	return ""
 }
 
-var unreadHeader = pattern(`fatal error: (?:cannot open file )?'?([^:'\n]+)(?:'?: (?:No such file|Permission denied)|' file not found)`)
+var unreadableHeader = lazyRegexp(`fatal error: (?:cannot open file )?'?([^:'\n]+)(?:'?: (?:No such file|Permission denied)|' file not found)`)
 
 // hiddenHeader returns the path of a header that a contained compiler could not
 // read although it is on this machine, or "".
-func (s *sourced) hiddenHeader(output string) string {
-	m := unreadHeader().FindStringSubmatch(output)
+func (s *sourceProgram) hiddenHeader(output string) string {
+	m := unreadableHeader().FindStringSubmatch(output)
 	// The author of a graded submission must not learn which files exist.
 	if m == nil || !filepath.IsAbs(m[1]) || s.spec.Alone || s.b.Runner.Isolation() == runner.None {
 		return ""

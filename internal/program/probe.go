@@ -17,9 +17,9 @@ import (
 	"github.com/judge/judge/internal/base/fsutil"
 )
 
-// lookPath finds a command in the user's PATH, or returns "". It skips
-// relative entries, which could lie in a submission, and over compiler caches,
-// which a contained compiler cannot use.
+// lookPath finds a command in the user's PATH, or returns "". It skips relative
+// entries, which could point into a submission, and compiler caches, which a contained
+// compiler cannot use.
 func lookPath(name string) string {
 	dirs := filepath.SplitList(os.Getenv("PATH"))
 	if strings.Contains(name, "/") {
@@ -40,7 +40,7 @@ func lookPath(name string) string {
 	return ""
 }
 
-// realPath keeps a path that cannot be resolved, so that its use reports the fault.
+// realPath resolves links. On failure it returns file, whose use then reports the error.
 func realPath(file string) string {
 	if resolved, err := fsutil.Real(file); err == nil {
 		return resolved
@@ -48,8 +48,8 @@ func realPath(file string) string {
 	return file
 }
 
-// stamp changes when a file is replaced, edited, made or removed.
-func stamp(file string) string {
+// fileStamp returns a string that changes when a file is created, edited, replaced or removed.
+func fileStamp(file string) string {
 	info, err := os.Stat(file)
 	if err != nil {
 		return ""
@@ -57,9 +57,9 @@ func stamp(file string) string {
 	return fmt.Sprint(info.Size(), info.ModTime().UnixNano(), info.Sys().(*syscall.Stat_t).Ino)
 }
 
-// steering describes the variables and files by which version managers choose a
-// toolchain when they are called outside any project.
-func steering() []string {
+// versionManagerState describes the variables and files from which version managers
+// such as pyenv choose a toolchain outside any project.
+func versionManagerState() []string {
 	var parts []string
 	for _, name := range []string{
 		"PATH", "HOME", "PYENV_VERSION", "RUSTUP_TOOLCHAIN", "JAVA_HOME", "JENV_VERSION", "NODENV_VERSION",
@@ -84,14 +84,14 @@ func steering() []string {
 		{"XDG_CONFIG_HOME", ".config", "mise/config.toml"},
 		{"HOME", "", ".tool-versions"},
 	} {
-		parts = append(parts, stamp(filepath.Join(cmp.Or(os.Getenv(f.variable), filepath.Join(home, f.fallback)), f.file)))
+		parts = append(parts, fileStamp(filepath.Join(cmp.Or(os.Getenv(f.variable), filepath.Join(home, f.fallback)), f.file)))
 	}
 	return parts
 }
 
-// ask runs a trusted command outside the sandbox and returns all that it prints.
-// It runs in the root folder, where no project's version file can steer a shim.
-func ask(ctx context.Context, env []string, argv ...string) (string, error) {
+// runTrusted runs a command outside the sandbox and returns its stdout and stderr. It
+// runs in /, so that no project's version file affects a shim.
+func runTrusted(ctx context.Context, env []string, argv ...string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, 10*time.Minute)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
@@ -116,27 +116,28 @@ func ask(ctx context.Context, env []string, argv ...string) (string, error) {
 	return stdout.String() + stderr.String(), nil
 }
 
-// installation returns what a tool in PREFIX/bin needs to see of its prefix.
-func installation(tool string) []string {
+// installPaths returns the paths that a tool in PREFIX/bin needs to read.
+func installPaths(tool string) []string {
 	tool = realPath(tool)
 	bin := filepath.Dir(tool)
 	if filepath.Base(bin) != "bin" {
-		return outside(tool)
+		return nonSystem(tool)
 	}
-	return append(outside(tool), within(filepath.Dir(bin), "bin", "lib", "lib64", "libexec", "include")...)
+	return append(nonSystem(tool), prefixPaths(filepath.Dir(bin), "bin", "lib", "lib64", "libexec", "include")...)
 }
 
-// within returns the named parts of a prefix. The prefix itself is never shown:
-// it may be a home or a project.
-func within(prefix string, names ...string) (paths []string) {
+// prefixPaths returns nonSystem of the named children of prefix. The prefix itself is
+// never exposed, since it may be a home folder or a project.
+func prefixPaths(prefix string, names ...string) (paths []string) {
 	for _, name := range names {
-		paths = append(paths, outside(filepath.Join(prefix, name))...)
+		paths = append(paths, nonSystem(filepath.Join(prefix, name))...)
 	}
 	return paths
 }
 
-// outside returns file if it exists and the sandbox does not show it anyway.
-func outside(file string) []string {
+// nonSystem returns file if it exists and is not in a system folder, which the sandbox
+// exposes anyway.
+func nonSystem(file string) []string {
 	top := strings.TrimPrefix(strings.TrimPrefix(file, "/usr/local"), "/usr") + "/"
 	for _, dir := range []string{"bin", "sbin", "lib", "lib32", "lib64", "libexec", "include", "share"} {
 		if strings.HasPrefix(top, "/"+dir+"/") {
@@ -147,4 +148,30 @@ func outside(file string) []string {
 		return nil
 	}
 	return []string{file}
+}
+
+func firstLine(s string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(s), "\n")
+	return strings.TrimSpace(line)
+}
+
+// probePaths runs a command that prints a version and then n absolute paths. Each line
+// starts with "judge:", since a shim may print lines of its own.
+func probePaths(ctx context.Context, n int, argv ...string) (version string, paths []string, err error) {
+	out, err := runTrusted(ctx, nil, argv...)
+	if err != nil {
+		return "", nil, err
+	}
+	for line := range strings.Lines(out) {
+		switch value, ok := strings.CutPrefix(strings.TrimSpace(line), "judge:"); {
+		case ok && version == "":
+			version = value
+		case ok && filepath.IsAbs(value):
+			paths = append(paths, value)
+		}
+	}
+	if len(paths) != n {
+		return "", nil, fmt.Errorf("it does not say where it is installed: %s", out)
+	}
+	return version, paths, nil
 }

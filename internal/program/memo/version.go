@@ -10,11 +10,11 @@ import (
 	"sync"
 )
 
-// Machine tells this machine from others, for results that depend on its speed.
-// Clones of one image share a name and an id, so the processor counts too.
+// Machine identifies this machine, for results that depend on its speed. Clones of one
+// image share a host name and a machine id, so the processor counts too.
 var Machine = sync.OnceValue(func() string {
 	host, _ := os.Hostname()
-	id, _ := os.ReadFile("/etc/machine-id") // what is absent tells nothing apart
+	id, _ := os.ReadFile("/etc/machine-id") // it may be missing
 	return Key(host, string(id), processor(), runtime.GOOS, runtime.GOARCH, strconv.Itoa(runtime.NumCPU()))[:12]
 })
 
@@ -32,11 +32,11 @@ func processor() string {
 	return ""
 }
 
-// Release is the version that the linker gave this judge, if any. The go command
-// may know of none for such a build, and results must not outlive their version.
+// Release is the version that the linker set, if any. The build info of such a binary
+// may have no version, and results must not be reused across versions.
 var Release string
 
-// Version tells this judge from others, whose results it must not take for its own.
+// Version identifies this build of the judge, which reuses only its own results.
 func Version() string { return Release + judgeVersion() }
 
 var judgeVersion = sync.OnceValue(func() string {

@@ -14,31 +14,31 @@ import (
 	"github.com/judge/judge/runner"
 )
 
-// override returns the built-in languages with a user's file laid over them.
-func override(file string, data []byte) ([]*language, error) {
+// mergeUserTable returns the built-in languages merged with a user's languages.toml.
+func mergeUserTable(file string, data []byte) ([]*language, error) {
 	var table map[string]language
 	doc, err := tomlfile.Decode(file, data, &table)
 	if err != nil {
 		return nil, err
 	}
-	list := slices.Clone(builtinLanguages())
+	list, builtinIDs := slices.Clone(builtinLanguages()), new(Languages).IDs()
 	index := func(id string) int { return slices.IndexFunc(list, func(l *language) bool { return l.id == id }) }
 	// Built-in languages come first, so that a new one inherits their changes.
 	ids := slices.Sorted(maps.Keys(table))
 	slices.SortStableFunc(ids, func(a, b string) int { return min(index(b), 0) - min(index(a), 0) })
 	for _, id := range ids {
-		user, l := table[id], language{family: plain{}}
+		user, l := table[id], language{hooks: defaultHooks{}}
 		old := index(id)
 		switch base := index(user.Base); {
-		case user.Base != "" && (base < 0 || !slices.Contains((*Languages)(nil).IDs(), user.Base)):
-			return nil, doc.Errorf(id+".base", "%q is not a built-in language; choose from %s", user.Base, strings.Join((*Languages)(nil).IDs(), ", "))
+		case user.Base != "" && !slices.Contains(builtinIDs, user.Base):
+			return nil, doc.Errorf(id+".base", "%q is not a built-in language; choose from %s", user.Base, strings.Join(builtinIDs, ", "))
 		case user.Base != "":
 			l = *list[base]
 			l.Name, l.Install = "", ""
 		case old >= 0:
 			l = *list[old]
 		case user.Run == nil:
-			if near := suggest.Nearest(id, (*Languages)(nil).IDs()); near != "" {
+			if near := suggest.Nearest(id, builtinIDs); near != "" {
 				return nil, doc.Errorf(id, "the new language %q has no run command; did you mean [%s]?", id, near)
 			}
 		}
@@ -50,7 +50,7 @@ func override(file string, data []byte) ([]*language, error) {
 		if old >= 0 {
 			list = slices.Delete(list, old, old+1)
 		}
-		// Only a language that states its extensions takes them from the others.
+		// Only a language that lists its extensions takes them over from the others.
 		switch {
 		case user.Extensions != nil:
 			list = append(list, &l)
@@ -63,7 +63,7 @@ func override(file string, data []byte) ([]*language, error) {
 	return list, nil
 }
 
-// merge takes every key that the user set.
+// merge copies every key that the user set.
 func (l *language) merge(user language) {
 	for to, from := range map[*string]string{&l.Name: user.Name, &l.Install: user.Install, &l.OutOfMemory: user.OutOfMemory} {
 		if from != "" {
@@ -75,7 +75,7 @@ func (l *language) merge(user language) {
 			*to = from
 		}
 	}
-	// A command written where {tool} stood becomes the tool, and so is probed.
+	// A literal command in the position of {tool} becomes the tool, so that it is probed.
 	for _, pair := range [][2][]string{{l.Compile, user.Compile}, {l.Run, user.Run}} {
 		old, now := pair[0], pair[1]
 		wasTool := len(l.Tool) == 0 || len(old) > 0 && old[0] == "{tool}"
@@ -87,7 +87,7 @@ func (l *language) merge(user language) {
 		l.Install = ""
 	}
 	if user.Compile != nil {
-		l.Link = nil // it finished the old command's work
+		l.Link = nil // it belonged to the old compile command
 	}
 	for to, from := range map[*[]string][]string{
 		&l.Extensions: user.Extensions, &l.Tool: user.Tool, &l.Compile: user.Compile, &l.Link: user.Link,
@@ -146,7 +146,7 @@ func (l *language) checkCommand(key string, argv []string) error {
 		if i == 0 && key != "env" && (arg == "" || !filepath.IsAbs(arg) && strings.Contains(arg, " ")) {
 			return fmt.Errorf(`%q is not a command; no shell reads it, so give each word apart, as ["g++", "-O2"]`, arg)
 		}
-		for _, name := range placeholdersIn(arg) {
+		for _, name := range placeholder().FindAllString(arg, -1) {
 			switch {
 			case key == "tool" || key == "env":
 				return fmt.Errorf("%s takes no placeholders, and has %s", key, name)
@@ -178,7 +178,7 @@ func (l *language) compileMemory() (int64, error) {
 }
 
 func (l *language) compileLimits() runner.Limits {
-	cpu, _ := l.compileTime() // both were checked with the table
+	cpu, _ := l.compileTime() // check has validated both
 	memory, _ := l.compileMemory()
 	return runner.Limits{
 		CPU: cpu, Wall: 3*cpu + time.Second, Memory: memory,
