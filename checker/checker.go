@@ -15,9 +15,9 @@ const (
 	// feed, vertical tab, form feed and carriage return. The empty Kind means
 	// Tokens too.
 	Tokens Kind = "tokens"
-	// Lines compares line by line, leading and inner whitespace included. It
-	// forgives whitespace at the end of a line (so CRLF too), blank lines at
-	// the end and a missing final newline.
+	// Lines compares line by line, leading and inner whitespace included. It ignores
+	// whitespace at the end of a line (so CRLF too), blank lines at the end and a missing
+	// final newline.
 	Lines Kind = "lines"
 	// Exact compares byte for byte.
 	Exact Kind = "exact"

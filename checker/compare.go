@@ -6,16 +6,16 @@ import (
 	"sync"
 )
 
-// bufferSize makes system calls rare while both windows stay in the CPU's cache.
+// bufferSize makes system calls rare while both buffers fit in the CPU's cache.
 const bufferSize = 128 << 10
 
 var comparisons = sync.Pool{New: func() any { return newComparison(bufferSize) }}
 
 // A comparison is the reusable state of one Check.
 //
-// Each kind has two gears. A quick loop skips whatever is plainly right
-// within the two windows and never rejects. Where it stops, a general step,
-// which can cross windows, decides.
+// Each Kind has a fast path and a slow path. The fast path skips what clearly matches
+// within the two buffers, and never rejects. Where it stops, the slow path, which can
+// refill the buffers, decides.
 type comparison struct {
 	Checker
 	ans, out       stream
@@ -46,7 +46,7 @@ func (m *comparison) run(c Checker, answer, output io.Reader) (*Difference, erro
 	}
 	m.ans.r, m.out.r = nil, nil // the pool must not keep them alive
 
-	// A failed read looks like an early end, so it voids either result.
+	// A failed read looks like an early end, so the result cannot be trusted.
 	if err := m.ans.failure(); err != nil {
 		return nil, fmt.Errorf("checker: reading the answer: %w", err)
 	}
@@ -78,7 +78,7 @@ func (m *comparison) exact() *Difference {
 
 func (m *comparison) tokens() *Difference {
 	for {
-		m.quickTokens()
+		m.fastTokens()
 		x, y := m.skipCommon()
 		inToken := m.ans.pos > 0 && !isSpace(m.ans.buf[m.ans.pos-1])
 		if isWord(x) && isWord(y) || inToken && (isWord(x) || isWord(y)) {
@@ -90,7 +90,7 @@ func (m *comparison) tokens() *Difference {
 	}
 }
 
-func (m *comparison) quickTokens() {
+func (m *comparison) fastTokens() {
 	a, b, i, j := m.ans.buf, m.out.buf, m.ans.pos, m.out.pos
 	for {
 		n := commonPrefix(a[i:], b[j:], m.IgnoreCase)
@@ -109,12 +109,12 @@ func (m *comparison) quickTokens() {
 
 func (m *comparison) lines() *Difference {
 	for {
-		m.quickLines()
+		m.fastLines()
 		if x, y := m.skipCommon(); x == eof && y == eof {
 			return nil
 		}
-		// The difference is forgiven only if both lines have just blanks left.
-		want, got := m.ans.place(), m.out.place()
+		// The difference is allowed only if both lines have only blanks left.
+		want, got := m.ans.snippet(), m.out.snippet()
 		x, y := m.ans.skip(blank), m.out.skip(blank)
 		if isWord(x) || isWord(y) {
 			return describe(&want, &got, trimmedLine)
@@ -125,7 +125,7 @@ func (m *comparison) lines() *Difference {
 	}
 }
 
-func (m *comparison) quickLines() {
+func (m *comparison) fastLines() {
 	a, b, i, j := m.ans.buf, m.out.buf, m.ans.pos, m.out.pos
 	for {
 		n := commonPrefix(a[i:], b[j:], m.IgnoreCase)
@@ -145,7 +145,7 @@ func (m *comparison) finish(u unit) *Difference {
 	if x == eof && y == eof {
 		return nil
 	}
-	want, got := m.ans.place(), m.out.place()
+	want, got := m.ans.snippet(), m.out.snippet()
 	// The side that ended has nothing to quote, not even its last token.
 	if x == eof {
 		want.at, want.end = 0, 0
@@ -157,6 +157,6 @@ func (m *comparison) finish(u unit) *Difference {
 
 // differ reports a difference at the cursors.
 func (m *comparison) differ(u unit) *Difference {
-	want, got := m.ans.place(), m.out.place()
+	want, got := m.ans.snippet(), m.out.snippet()
 	return describe(&want, &got, u)
 }

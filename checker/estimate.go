@@ -20,9 +20,9 @@ var pow10 = [...]float64{
 	1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22,
 }
 
-// estimate reads a number of everyday size, followed by whitespace, from the
-// start of b, and returns its value and length. The length is 0 for anything
-// else. If exact, v is the nearest float64; if not, it is within estimateError.
+// estimate quickly parses a number of ordinary size, followed by whitespace, at the
+// start of b, and returns its value and length. The length is 0 for anything else. If
+// exact, v is the nearest float64; if not, it is within estimateError.
 func estimate(b []byte) (v float64, length int, exact bool) {
 	if len(b) == 0 {
 		return 0, 0, false

@@ -4,7 +4,7 @@ import "math"
 
 func (m *comparison) floats() *Difference {
 	for {
-		m.quickFloats()
+		m.fastFloats()
 		if m.SameSpace && !m.skipSameSpace() {
 			return m.differ(rawLine)
 		}
@@ -17,8 +17,8 @@ func (m *comparison) floats() *Difference {
 	}
 }
 
-// quickFloats starts and stops outside tokens.
-func (m *comparison) quickFloats() {
+// fastFloats starts and stops outside tokens.
+func (m *comparison) fastFloats() {
 	a, b, i, j := m.ans.buf, m.out.buf, m.ans.pos, m.out.pos
 	for {
 		// A token that is only partly common has to be read from its start.
@@ -37,7 +37,7 @@ func (m *comparison) quickFloats() {
 			i, j = span(a, i, space), span(b, j, space)
 			continue // equal tokens need no parsing
 		}
-		p, q, ok := m.quickToken(a[i:], b[j:])
+		p, q, ok := m.fastToken(a[i:], b[j:])
 		if !ok {
 			break
 		}
@@ -49,9 +49,9 @@ func (m *comparison) quickFloats() {
 	m.ans.pos, m.out.pos = i, j
 }
 
-// quickToken reports whether a and b start with tokens that surely match and
-// that are followed by whitespace, and gives their lengths.
-func (m *comparison) quickToken(a, b []byte) (p, q int, ok bool) {
+// fastToken reports whether a and b start with tokens that certainly match and are
+// followed by whitespace, and returns their lengths.
+func (m *comparison) fastToken(a, b []byte) (p, q int, ok bool) {
 	want, p, wantExact := estimate(a)
 	if p == 0 {
 		p = span(a, 0, word)
@@ -65,7 +65,7 @@ func (m *comparison) quickToken(a, b []byte) (p, q int, ok bool) {
 		return p, q, m.within(want, got)
 	}
 	doubt := (math.Abs(want) + math.Abs(got)) * estimateError
-	return p, q, math.Abs(got-want)+doubt <= m.limit(want) || string(a[:p]) == string(b[:q])
+	return p, q, math.Abs(got-want)+doubt <= m.tolerance(want) || string(a[:p]) == string(b[:q])
 }
 
 // skipSameSpace moves past a run of whitespace, and reports whether it is the
@@ -82,8 +82,8 @@ func (m *comparison) skipSameSpace() bool {
 	}
 }
 
-// floatToken compares the tokens at the cursors, as text and as numbers at
-// once, since there is no going back.
+// floatToken compares the tokens at the cursors as text and as numbers in one pass,
+// since a stream cannot be rewound.
 func (m *comparison) floatToken() *Difference {
 	m.ansNum.reset()
 	var common int64
@@ -103,7 +103,7 @@ func (m *comparison) floatToken() *Difference {
 		return nil
 	}
 	m.outNum = m.ansNum
-	wantAt, gotAt := m.ans.place(), m.out.place()
+	wantAt, gotAt := m.ans.snippet(), m.out.snippet()
 	want, ok := m.ansNum.finish(&m.ans)
 	if !ok {
 		return describe(&wantAt, &gotAt, token)
@@ -117,7 +117,7 @@ func (m *comparison) floatToken() *Difference {
 	d.Output.Offset -= common
 	switch {
 	case ok:
-		d.Message += errorNote(math.Abs(got-want), m.limit(want))
+		d.Message += errorNote(math.Abs(got-want), m.tolerance(want))
 	case math.IsInf(got, 0):
 		d.Message += " (out of range)"
 	default:
@@ -126,8 +126,8 @@ func (m *comparison) floatToken() *Difference {
 	return d
 }
 
-// limit is the largest error allowed for the answer want.
-func (m *comparison) limit(want float64) float64 {
+// tolerance returns the largest error allowed for the answer want.
+func (m *comparison) tolerance(want float64) float64 {
 	// The conversion forbids fused arithmetic, which would differ between CPUs.
 	if rel := float64(m.RelTolerance * math.Abs(want)); rel > m.AbsTolerance {
 		return rel
@@ -136,7 +136,7 @@ func (m *comparison) limit(want float64) float64 {
 }
 
 func (m *comparison) within(want, got float64) bool {
-	limit := m.limit(want)
+	limit := m.tolerance(want)
 	excess := math.Abs(got-want) - limit
 	// A decimal error that equals the limit can exceed it in binary.
 	return excess <= 0 || excess <= limit/1024 && excess <= max(math.Abs(want), math.Abs(got))*0x1p-50

@@ -14,13 +14,13 @@ type unit uint8
 
 const (
 	token       unit = iota
-	trimmedLine      // a line without the trailing whitespace that Lines forgives
+	trimmedLine      // a line without the trailing whitespace that Lines ignores
 	rawLine          // a line with its line feed
 )
 
 const spaces = " \t\n\v\f\r"
 
-func describe(want, got *place, u unit) *Difference {
+func describe(want, got *snippet, u unit) *Difference {
 	return &Difference{
 		Answer: want.Position,
 		Output: got.Position,
@@ -30,7 +30,7 @@ func describe(want, got *place, u unit) *Difference {
 }
 
 // excerpt quotes the unit that p is in, with dots where it is cut.
-func (p *place) excerpt(u unit) string {
+func (p *snippet) excerpt(u unit) string {
 	text, ends := p.text[:p.end], "\n"
 	if u == token {
 		ends = spaces
@@ -51,14 +51,14 @@ func (p *place) excerpt(u unit) string {
 		return "an empty line"
 	}
 	var before, after string
-	if p.at-from > shown {
-		before, from = "...", p.at-shown
+	if p.at-from > quoteBytes {
+		before, from = "...", p.at-quoteBytes
 		for n := 1; n < utf8.UTFMax && from < to && !utf8.RuneStart(text[from]); n++ {
 			from++
 		}
 	}
-	if to-p.at > shown {
-		after, to = "...", p.at+shown
+	if to-p.at > quoteBytes {
+		after, to = "...", p.at+quoteBytes
 		for n := 1; n < utf8.UTFMax && !utf8.RuneStart(text[to]); n++ {
 			to--
 		}
@@ -66,8 +66,7 @@ func (p *place) excerpt(u unit) string {
 	return before + quote(text[min(from, to):to]) + after
 }
 
-// quote is strconv.Quote, but also escapes the "printable" characters that
-// leave no mark of their own.
+// quote is strconv.Quote, but also escapes "printable" characters that are invisible.
 func quote(text []byte) string {
 	var b strings.Builder
 	for _, r := range strconv.Quote(string(text)) {
@@ -88,9 +87,9 @@ func invisible(r rune) bool {
 		unicode.In(r, unicode.Inherited, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
 }
 
-// lookalikeNote names a character that stands opposite an ASCII one and could
-// be taken for it, such as a Cyrillic letter or a minus sign.
-func lookalikeNote(want, got *place) string {
+// lookalikeNote names a non-ASCII character that could be mistaken for the ASCII one
+// on the other side, such as a Cyrillic letter or a minus sign.
+func lookalikeNote(want, got *snippet) string {
 	x, _ := utf8.DecodeRune(want.text[want.at:want.end])
 	y, _ := utf8.DecodeRune(got.text[got.at:got.end])
 	ascii, other := min(x, y), max(x, y)

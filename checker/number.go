@@ -9,8 +9,8 @@ const (
 	// maxDigits exceeds the 768 significant digits that can decide how a
 	// decimal rounds to a float64. Of the rest, only "all zero or not" matters.
 	maxDigits = 780
-	// maxExponent is beyond the length of any stream, so no run of digits can
-	// bring an exponent that stopped growing there back into range.
+	// maxExponent caps the exponent. It exceeds the length of any stream, so no number of
+	// digits can bring a capped exponent back into range.
 	maxExponent = 1 << 58
 )
 

@@ -11,14 +11,14 @@ import (
 	"unicode/utf8"
 )
 
-// choppy returns its text in pieces of random size, empty ones too.
-type choppy struct {
+// randomReader returns its text in pieces of random size, empty ones too.
+type randomReader struct {
 	text string
 	most int
 	rng  *rand.Rand
 }
 
-func (c *choppy) Read(p []byte) (int, error) {
+func (c *randomReader) Read(p []byte) (int, error) {
 	n := copy(p, c.text[:min(len(c.text), c.rng.IntN(c.most+1))])
 	if c.text = c.text[n:]; c.text == "" && c.rng.IntN(2) == 0 {
 		return n, io.EOF
@@ -38,8 +38,8 @@ func randomChecker(rng *rand.Rand) Checker {
 	}
 }
 
-// agree holds c to the model, and to itself under tiny buffers and odd
-// chunking. It reports whether the output was accepted.
+// agree checks c against the model, and against itself with tiny buffers and random
+// read sizes. It reports whether the output was accepted.
 func agree(t *testing.T, rng *rand.Rand, c Checker, a, b string) bool {
 	t.Helper()
 	d, err := c.Check(strings.NewReader(a), strings.NewReader(b))
@@ -59,7 +59,7 @@ func agree(t *testing.T, rng *rand.Rand, c Checker, a, b string) bool {
 	}
 	for _, most := range []int{1, 13, 300} {
 		m := newComparison(minBuffer + rng.IntN(most))
-		again, err := m.run(c, &choppy{a, most, rng}, &choppy{b, most, rng})
+		again, err := m.run(c, &randomReader{a, most, rng}, &randomReader{b, most, rng})
 		if err != nil || !reflect.DeepEqual(d, again) {
 			t.Fatalf("%+v\n%q\n%q\nwhole: %+v\nin pieces: %+v, %v", c, a, b, d, again, err)
 		}
@@ -71,7 +71,7 @@ func randomNumber(rng *rand.Rand, v float64) string {
 	return strconv.FormatFloat(v, pick[byte](rng, 'f', 'e', 'E', 'g'), pick(rng, -1, -1, -1, 6, 9, 17, 40, 70), 64)
 }
 
-// randomPair returns two texts that are alike in the ways that c may forgive.
+// randomPair returns two texts that differ in ways that c may accept.
 func randomPair(rng *rand.Rand, c Checker) (string, string) {
 	gap := func() string {
 		return pick(rng, " ", " ", "\n", "\n", "\r\n", " \n", "\t\v\f", "\n\n", strings.Repeat(" ", 70))

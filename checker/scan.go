@@ -16,10 +16,10 @@ const (
 	space   = blank | newline
 )
 
-// notWord is indexed by byte. It leaves out word, so that it is static data.
-var notWord = [256]class{' ': blank, '\t': blank, '\v': blank, '\f': blank, '\r': blank, '\n': newline}
+// spaceClass is indexed by byte. Word bytes are 0, so that a literal can define it.
+var spaceClass = [256]class{' ': blank, '\t': blank, '\v': blank, '\f': blank, '\r': blank, '\n': newline}
 
-func isSpace(b byte) bool { return notWord[b] != 0 }
+func isSpace(b byte) bool { return spaceClass[b] != 0 }
 
 // isWord reports whether c, a byte or eof, is part of a token.
 func isWord(c int) bool { return c != eof && !isSpace(byte(c)) }
@@ -32,7 +32,7 @@ func span(b []byte, i int, c class) int {
 		}
 		return i
 	}
-	for i < len(b) && notWord[b[i]]&c != 0 {
+	for i < len(b) && spaceClass[b[i]]&c != 0 {
 		i++
 	}
 	return i

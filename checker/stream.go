@@ -8,10 +8,10 @@ import (
 )
 
 const (
-	// shown is how many bytes a message quotes on each side of a difference.
-	shown = 24
+	// quoteBytes is how many bytes a message quotes on each side of a difference.
+	quoteBytes = 24
 	// margin is how many are kept, so that the cut can fall between characters.
-	margin = shown + utf8.UTFMax
+	margin = quoteBytes + utf8.UTFMax
 	// minBuffer holds a margin on each side of the cursor.
 	minBuffer = 2 * margin
 
@@ -21,8 +21,8 @@ const (
 	maxEmptyReads = 100
 )
 
-// A stream is a window on a reader, with a cursor. The window keeps a margin of
-// bytes behind the cursor, so pos is 0 only at the start of the data.
+// A stream is a buffered reader with a cursor. The buffer keeps a margin of bytes
+// behind the cursor, so pos is 0 only at the start of the data.
 type stream struct {
 	r   io.Reader
 	err error // why reading stopped, io.EOF included
@@ -46,8 +46,8 @@ func (s *stream) failure() error {
 	return s.err
 }
 
-// ahead returns the unread part of the window: at least n bytes, for n up to
-// margin, unless the stream ends first.
+// ahead returns the unread part of the buffer: at least n bytes, for n up to margin,
+// unless the stream ends first.
 func (s *stream) ahead(n int) []byte {
 	if len(s.buf)-s.pos < n && s.err == nil {
 		s.fill(n)
@@ -101,15 +101,15 @@ func (s *stream) skip(c class) int {
 	return eof
 }
 
-// A place is a position and a copy of the bytes around it. It outlives the
-// window, for differences that turn out to matter only much further on.
-type place struct {
+// A snippet is a position and a copy of the bytes around it. It outlives the buffer's
+// content, for a difference that proves to matter only much later.
+type snippet struct {
 	Position
 	text    [minBuffer]byte
 	at, end int // text[at] is the byte at Position; text[:end] is in use
 }
 
-func (s *stream) place() (p place) {
+func (s *stream) snippet() (p snippet) {
 	after := s.ahead(margin)
 	s.countLines()
 	p.Position = Position{Offset: s.base + int64(s.pos), Line: s.line}

@@ -22,7 +22,7 @@ const (
 	cgroupRoot = "/sys/fs/cgroup"
 
 	accountingVariable = "RUNNER_TEST_ACCOUNTING"
-	doomedVariable     = "RUNNER_TEST_DOOMED"
+	victimVariable     = "RUNNER_TEST_VICTIM"
 )
 
 func TestCgroupV2(t *testing.T) {
@@ -42,7 +42,7 @@ func TestCgroupV2(t *testing.T) {
 			dir := filepath.Join(cgroupRoot, tt.dir)
 			must(t, os.MkdirAll(dir, 0o755))
 			inside := func(variable, value string) *exec.Cmd {
-				cmd := again(t, "^TestInsideCgroup$")
+				cmd := reexec(t, "^TestInsideCgroup$")
 				cmd.Env = append(cmd.Env, variable+"="+value)
 				cmd.SysProcAttr = &syscall.SysProcAttr{}
 				if tt.ordinary {
@@ -65,7 +65,7 @@ func TestCgroupV2(t *testing.T) {
 
 			for _, level := range []string{"full", "basic"} {
 				stdout, w := pipe(t)
-				cmd := inside(doomedVariable, level)
+				cmd := inside(victimVariable, level)
 				cmd.ExtraFiles, cmd.Stdout, cmd.Stderr = []*os.File{w}, os.Stdout, w // helpers hold stderr
 				must(t, cmd.Start())
 				w.Close()
@@ -86,7 +86,7 @@ func TestCgroupV2(t *testing.T) {
 
 // TestInsideCgroup is the process that TestCgroupV2 puts in a cgroup.
 func TestInsideCgroup(t *testing.T) {
-	if level := os.Getenv(doomedVariable); level != "" {
+	if level := os.Getenv(victimVariable); level != "" {
 		r := named(level).open(t)
 		c := mode(t, "daemon", 15_000)
 		c.Stdout = os.NewFile(3, "")

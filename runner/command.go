@@ -19,9 +19,9 @@ type Command struct {
 	// Env holds NAME=value pairs. Nothing is inherited from the caller.
 	Env []string
 
-	// Stdin is empty if nil. A regular file or a reader of bytes in memory
-	// reaches the program as a file that it can seek in and map. Its position
-	// afterwards is undefined, and a Read of any other kind may outlast the run.
+	// Stdin is empty if nil. A regular file or an in-memory reader reaches the program as
+	// a file that it can seek and mmap; its position afterwards is undefined. With any
+	// other reader, a Read may still be pending after the run.
 	Stdin io.Reader
 
 	// Stdout and Stderr are discarded if nil. With no output limit, a pipe is
@@ -68,7 +68,7 @@ type Result struct {
 	Memory   int64 // peak resident bytes
 }
 
-// A Status is the way a run ended. A broken limit outranks the exit code.
+// A Status is how a run ended. An exceeded limit takes precedence over the exit code.
 type Status string
 
 // The ways a run can end.

@@ -128,23 +128,15 @@ func TestHiddenPathsStayHidden(t *testing.T) {
 }
 
 func TestProgramsAreShownWhatTheyNeed(t *testing.T) {
-	testenv.Need(t, "gcc")
 	dir := t.TempDir()
-	gcc := func(source string, args ...string) {
-		cmd := exec.Command("gcc", append([]string{"-x", "c", "-"}, args...)...)
-		cmd.Dir, cmd.Stdin = dir, strings.NewReader(source)
-		if out, err := cmd.CombinedOutput(); err != nil {
-			t.Fatalf("%v: %s", err, out)
-		}
-	}
 	write(t, dir+"/lib/private", "secret", 0o644)
 	write(t, dir+"/deep/private", "secret", 0o644)
-	gcc("int one(void) { return 1; }", "-shared", "-fPIC", "-o", "deep/libone.so")
-	gcc("int one(void); int two(void) { return 2 * one(); }", "-shared", "-fPIC", "-o", "lib/libtwo.so", "-Ldeep", "-lone", "-Wl,-rpath,"+dir+"/deep")
-	gcc(`#include <stdio.h>
+	gcc(t, dir+"/deep/libone.so", "int one(void) { return 1; }", "-shared", "-fPIC")
+	gcc(t, dir+"/lib/libtwo.so", "int one(void); int two(void) { return 2 * one(); }", "-shared", "-fPIC", "-L"+dir+"/deep", "-lone", "-Wl,-rpath,"+dir+"/deep")
+	gcc(t, dir+"/interpreter", `#include <stdio.h>
 		int two(void);
 		int main(void) { printf("%d%s", two(), fopen("`+dir+`/lib/private", "r") ? " and more" : ""); }`,
-		"-o", "interpreter", "-Llib", "-ltwo", "-Wl,-rpath,$ORIGIN/lib")
+		"-L"+dir+"/lib", "-ltwo", "-Wl,-rpath,$ORIGIN/lib")
 	t.Setenv("PATH", dir+":"+os.Getenv("PATH"))
 	programs := []string{
 		dir + "/interpreter",

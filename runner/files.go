@@ -9,10 +9,10 @@ import (
 	"path/filepath"
 )
 
-var errTooMuch = errors.New("more data than the scratch limit")
+var errScratchLimit = errors.New("more data than the scratch limit")
 
-// copyIn fills the scratch folder. The program may run as another user, so
-// everything is open to all; the folder itself is out of others' reach.
+// copyIn fills the scratch folder. The program may run as another user, so every file
+// gets mode 0777; other users cannot reach the folder itself.
 func copyIn(scratch *os.Root, files fs.FS) error {
 	return fs.WalkDir(files, ".", func(name string, d fs.DirEntry, err error) error {
 		if err != nil || name == "." {
@@ -30,11 +30,11 @@ func copyIn(scratch *os.Root, files fs.FS) error {
 	})
 }
 
-// copyOut keeps what a program wrote, up to limit bytes: sparse files and hard
-// links can hold far more than the room they take. Links and special files stay
-// behind. Every file is executable, since chmod has no effect at Basic.
+// copyOut copies what a program wrote, up to limit bytes, since sparse files and hard
+// links can be far larger than their disk usage. Symbolic links and special files are
+// skipped. Every file is made executable, since chmod has no effect at Basic.
 func copyOut(dir string, scratch *os.Root, limit int64) error {
-	files := rawNames{scratch}
+	files := rootFS{scratch}
 	return fs.WalkDir(files, ".", func(name string, d fs.DirEntry, err error) error {
 		if err != nil || !d.IsDir() && !d.Type().IsRegular() {
 			return err
@@ -50,16 +50,16 @@ func copyOut(dir string, scratch *os.Root, limit int64) error {
 			return os.OpenFile(target, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o755)
 		})
 		if limit -= n; limit < 0 {
-			return errTooMuch
+			return errScratchLimit
 		}
 		return err
 	})
 }
 
-// rawNames is a folder as an fs.FS that also takes names that are not UTF-8.
-type rawNames struct{ root *os.Root }
+// rootFS is like os.Root.FS, but also accepts names that are not UTF-8.
+type rootFS struct{ root *os.Root }
 
-func (r rawNames) Open(name string) (fs.File, error) { return r.root.Open(name) }
+func (r rootFS) Open(name string) (fs.File, error) { return r.root.Open(name) }
 
 func copyFile(from fs.FS, name string, limit int64, create func() (*os.File, error)) (int64, error) {
 	in, err := from.Open(name)

@@ -20,7 +20,7 @@ const (
 	None  Isolation = "none"  // limits only; not a security boundary
 )
 
-// An UnavailableError says why a level of isolation cannot be had here.
+// An UnavailableError says why a level of isolation is not available on this machine.
 type UnavailableError struct {
 	Isolation Isolation
 	Cause     error
@@ -39,15 +39,15 @@ func open(want Isolation) (*sandbox.Pool, Isolation, error) {
 	case Auto, "":
 		for _, level := range []Isolation{Full, Basic} {
 			pool, _, err := open(level)
-			if _, lacking := errors.AsType[*UnavailableError](err); !lacking {
+			if _, unavailable := errors.AsType[*UnavailableError](err); !unavailable {
 				return pool, level, err
 			}
 		}
 		return open(None)
 	case Full, Basic, None:
 		pool, err := sandbox.Open(sandbox.Config{Level: sandbox.Level(want)})
-		if refusal, ok := errors.AsType[*sandbox.Refusal](err); ok {
-			err = &UnavailableError{Isolation: want, Cause: refusal.Cause, Fix: refusal.Fix}
+		if e, ok := errors.AsType[*sandbox.UnavailableError](err); ok {
+			err = &UnavailableError{Isolation: want, Cause: e.Cause, Fix: e.Fix}
 		}
 		return pool, want, err
 	}

@@ -70,7 +70,7 @@ func TestExitIsReported(t *testing.T) {
 	})
 }
 
-func TestUseIsTheProgramsOwn(t *testing.T) {
+func TestUsageIsTheProgramsOwn(t *testing.T) {
 	ballast := bytes.Repeat([]byte{1}, 200*mib)
 	t.Cleanup(func() { runtime.KeepAlive(ballast) })
 	input := filepath.Join(t.TempDir(), "input")

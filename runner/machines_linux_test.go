@@ -14,8 +14,8 @@ import (
 	"github.com/judge/judge/internal/base/testenv"
 )
 
-// again returns a command that runs some of these tests in a new process.
-func again(t *testing.T, tests string, wrapper ...string) *exec.Cmd {
+// reexec returns a command that runs some of these tests in a new process.
+func reexec(t *testing.T, tests string, wrapper ...string) *exec.Cmd {
 	t.Helper()
 	self, err := os.Executable()
 	if err != nil {
@@ -42,13 +42,13 @@ func mustPass(t *testing.T, cmd *exec.Cmd) {
 const coreTests = "^Test(Limits|Stdin|Inputs|Files|Nothing|NoProcess|Outside|Shown|Hidden|Program)"
 
 func TestAsOrdinaryUser(t *testing.T) {
-	cmd := again(t, coreTests+"/^(full|basic|none)$")
+	cmd := reexec(t, coreTests+"/^(full|basic|none)$")
 	testenv.AsOrdinaryUser(cmd)
 	mustPass(t, cmd)
 }
 
 func TestWithNamespacesRefused(t *testing.T) {
-	mustPass(t, again(t, "^Test(Limits|Outside)/^basic$", testenv.Refuser(t), "n"))
+	mustPass(t, reexec(t, "^Test(Limits|Outside)/^basic$", testenv.Refuser(t), "n"))
 }
 
 func TestAutoTakesTheBest(t *testing.T) {
@@ -60,7 +60,7 @@ func TestAutoTakesTheBest(t *testing.T) {
 		}
 		refuser := testenv.Refuser(t)
 		for refused, want := range map[string]Isolation{"": Full, "lp": Full, "n": Basic, "nlp": None} {
-			cmd := again(t, "^TestAutoTakesTheBest$", refuser, refused)
+			cmd := reexec(t, "^TestAutoTakesTheBest$", refuser, refused)
 			cmd.Env = append(cmd.Env, variable+"="+string(want))
 			mustPass(t, cmd)
 		}
@@ -108,7 +108,7 @@ func TestKilledCallerLeavesNothing(t *testing.T) {
 	each(t, func(s setup) bool { return s.name == string(s.Level) }, func(t *testing.T, s setup, _ *Runner) {
 		stdout, w := pipe(t)
 		stderr, stderrEnd := pipe(t)
-		cmd := again(t, "^TestKilledCallerLeavesNothing$")
+		cmd := reexec(t, "^TestKilledCallerLeavesNothing$")
 		temp := t.TempDir()
 		cmd.Env = append(cmd.Env, variable+"="+s.name, "TMPDIR="+temp)
 		cmd.ExtraFiles, cmd.Stderr = []*os.File{w}, stderrEnd

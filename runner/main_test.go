@@ -19,7 +19,7 @@ import (
 
 const mib = 1 << 20
 
-// subjectVariable hands the built subject to a test binary that is started again.
+// subjectVariable passes the built subject to a re-executed test binary.
 const subjectVariable = "RUNNER_TEST_SUBJECT"
 
 var buildDir string

@@ -18,9 +18,9 @@ const (
 	defaultScratch   = 64 << 20
 	defaultProcesses = 128
 
-	// Larger limits mean the same, and sums of them would overflow.
-	mostBytes     = 1 << 50
-	mostProcesses = 1 << 22
+	// Larger limits are clamped to these, so that sums cannot overflow.
+	maxBytes     = 1 << 50
+	maxProcesses = 1 << 22
 )
 
 // Options configure a Runner. The zero value takes the best isolation.
@@ -28,16 +28,16 @@ type Options struct {
 	Isolation Isolation
 }
 
-// A Runner runs commands, any number at a time. It keeps a sandbox ready for
-// each command that has run at once, so reuse it, and Close it at the end.
+// A Runner runs commands, any number at a time. It keeps its sandboxes for later
+// commands, so reuse it, and Close it at the end.
 type Runner struct {
 	isolation Isolation
 	pool      *sandbox.Pool
 	views     *view.Maker
 }
 
-// New returns a Runner. If the isolation asked for cannot be had, the error is
-// an *UnavailableError.
+// New returns a Runner. If the requested isolation is not available, the error is an
+// *UnavailableError.
 func New(opts Options) (*Runner, error) {
 	pool, level, err := open(opts.Isolation)
 	if err != nil {
@@ -46,17 +46,17 @@ func New(opts Options) (*Runner, error) {
 	return &Runner{isolation: level, pool: pool, views: view.NewMaker()}, nil
 }
 
-// Hide keeps files and folders out of the sight of contained programs started
-// from now on, even if they lie within a folder that a program may read. Naming a
-// path inside one, as the program or in Command.Readable, still shows that path.
-// Hide all that is private but runnable: a program names its own interpreter and
-// libraries, and is shown them unless they are hidden.
+// Hide hides files and folders from contained programs started from now on, even
+// inside a folder that a program may read. A path inside a hidden folder is still
+// visible if it is the program or is listed in Command.Readable. Hide private
+// executables and libraries too: a program names its own interpreter and libraries,
+// and can read them unless they are hidden.
 func (r *Runner) Hide(paths ...string) { r.views.Hide(paths) }
 
 // Isolation returns the level in use, which is never Auto.
 func (r *Runner) Isolation() Isolation { return r.isolation }
 
-// Accounting says how use is counted: "cgroup v2", "cgroup v1" or "polling".
+// Accounting says how resource usage is measured: "cgroup v2", "cgroup v1" or "polling".
 func (r *Runner) Accounting() string { return r.pool.Accounting() }
 
 // Close ends the commands still running and releases everything.
@@ -112,19 +112,19 @@ func runIn(ctx context.Context, box sandbox.Box, c Command, req *sandbox.Request
 		return Result{}, err
 	}
 	defer context.AfterFunc(ctx, kill)()
-	flooded, streamErr := s.pump(done, kill)
+	overLimit, streamErr := s.pump(done, kill)
 	usage, err := box.Wait()
 	if ctx.Err() != nil && err == nil {
-		return result(usage, req.Limits, flooded), ctx.Err()
+		return result(usage, req.Limits, overLimit), ctx.Err()
 	}
 	if err := cmp.Or(ctx.Err(), err, streamErr); err != nil {
 		return Result{}, err
 	}
 
-	res := result(usage, req.Limits, flooded)
+	res := result(usage, req.Limits, overLimit)
 	if c.KeepIn != "" {
 		switch err := copyOut(c.KeepIn, scratch, req.Limits.Scratch); {
-		case errors.Is(err, errTooMuch):
+		case errors.Is(err, errScratchLimit):
 			res.Status = ScratchLimit
 		case err != nil:
 			return Result{}, fmt.Errorf("keeping the scratch folder: %w", err)
@@ -156,28 +156,28 @@ func (r *Runner) request(c Command) (*sandbox.Request, error) {
 	return &sandbox.Request{
 		Args: append([]string{v.Program}, c.Args[1:]...),
 		Env:  append(slices.Clip(v.Env), c.Env...),
-		View: v.Shown,
+		View: v.Manifest,
 		Limits: sandbox.Limits{
 			CPU:       l.CPU,
 			Wall:      l.Wall,
-			Memory:    min(l.Memory, mostBytes),
-			Scratch:   min(cmp.Or(l.Scratch, defaultScratch), mostBytes),
-			Processes: int64(min(cmp.Or(l.Processes, defaultProcesses), mostProcesses)),
+			Memory:    min(l.Memory, maxBytes),
+			Scratch:   min(cmp.Or(l.Scratch, defaultScratch), maxBytes),
+			Processes: int64(min(cmp.Or(l.Processes, defaultProcesses), maxProcesses)),
 		},
 	}, nil
 }
 
-// result ranks the ways in which a run went wrong. The limit that stopped the
-// program comes first, and a limit passed between two looks still counts.
-func result(u sandbox.Usage, l sandbox.Limits, flooded bool) Result {
+// result chooses a run's status. The limit that stopped the program comes first, and a
+// limit that was exceeded between two samples still counts.
+func result(u sandbox.Usage, l sandbox.Limits, overLimit bool) Result {
 	res := Result{Status: OK, ExitCode: u.Exit.ExitStatus(), CPU: u.CPU, Wall: u.Wall, Memory: u.Memory}
 	if u.Exit.Signaled() {
 		res.Signal = u.Exit.Signal()
 	}
 	switch {
-	case u.Broke != "":
-		res.Status = Status(u.Broke)
-	case flooded:
+	case u.Exceeded != "":
+		res.Status = Status(u.Exceeded)
+	case overLimit:
 		res.Status = OutputLimit
 	case l.Memory > 0 && u.Memory > l.Memory:
 		res.Status = MemoryLimit

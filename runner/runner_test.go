@@ -99,8 +99,8 @@ func TestFilesGoInAndComeOut(t *testing.T) {
 func TestNothingIsLeftForTheNextRun(t *testing.T) {
 	each(t, nil, func(t *testing.T, _ setup, r *Runner) {
 		outside := write(t, t.TempDir()+"/outside", "x", 0o644)
-		if res, _ := run(t, r, mode(t, "litter", filepath.Dir(outside))); res.ExitCode != 0 {
-			t.Errorf("littering: %+v", res)
+		if res, _ := run(t, r, mode(t, "leave-files", filepath.Dir(outside))); res.ExitCode != 0 {
+			t.Errorf("leaving files: %+v", res)
 		}
 		if res, out := run(t, r, Command{Args: []string{"ls", "-A"}}); res.Status != OK || out != "" {
 			t.Errorf("the next run finds %q: %+v", out, res)

@@ -86,7 +86,7 @@ func (s *streams) addStdin(r io.Reader) error {
 	return s.feed(r)
 }
 
-// feed copies a stream to the program, which need not read all of it.
+// feed copies a stream to the program's stdin. The program need not read all of it.
 func (s *streams) feed(r io.Reader) error {
 	pr, pw, err := os.Pipe()
 	if err != nil {
@@ -134,16 +134,16 @@ func (s *streams) addOutput(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	// The write end stays open here, so its closing wakes nobody.
+	// The write end stays open here, so the program's exit causes no extra wake-up.
 	s.owned = append(s.owned, p[0], p[1])
 	s.files = append(s.files, p[1])
 	s.outputs = append(s.outputs, output{fd: p[0], to: w})
 	return unix.SetNonblock(p[0], true)
 }
 
-// pump copies output until done is readable and the pipes are empty. It calls
-// kill if a writer fails, or if the program floods a stream past the limit.
-func (s *streams) pump(done int, kill func()) (flooded bool, err error) {
+// pump copies output until done is readable and the pipes are empty. It calls kill if
+// a writer fails or the program exceeds the output limit.
+func (s *streams) pump(done int, kill func()) (overLimit bool, err error) {
 	buf := buffers.Get().(*[chunk]byte)
 	defer buffers.Put(buf)
 	var room [3]unix.PollFd
@@ -163,9 +163,9 @@ func (s *streams) pump(done int, kill func()) (flooded bool, err error) {
 			if !ended && polls[i+1].Revents == 0 {
 				continue
 			}
-			if flooded, err = s.outputs[i].drain(buf[:], s.limit, ended); flooded || err != nil {
+			if overLimit, err = s.outputs[i].drain(buf[:], s.limit, ended); overLimit || err != nil {
 				kill()
-				return flooded, err
+				return overLimit, err
 			}
 		}
 	}
@@ -177,7 +177,7 @@ func (s *streams) pump(done int, kill func()) (flooded bool, err error) {
 }
 
 // drain copies one chunk from the pipe, or all that it holds.
-func (o *output) drain(buf []byte, limit int64, all bool) (flooded bool, err error) {
+func (o *output) drain(buf []byte, limit int64, all bool) (overLimit bool, err error) {
 	for {
 		n, err := unix.Read(o.fd, buf)
 		switch {
@@ -189,16 +189,16 @@ func (o *output) drain(buf []byte, limit int64, all bool) (flooded bool, err err
 			return false, err
 		}
 		if o.total < chunk && o.total+int64(n) >= chunk {
-			sandbox.Widen(o.fd)
+			sandbox.GrowPipe(o.fd)
 		}
 		if o.total += int64(n); limit > 0 && o.total > limit {
-			n, flooded = n-int(o.total-limit), true
+			n, overLimit = n-int(o.total-limit), true
 		}
 		if _, err := o.to.Write(buf[:n]); err != nil {
 			return false, fmt.Errorf("storing its output: %w", err)
 		}
-		if flooded || !all {
-			return flooded, nil
+		if overLimit || !all {
+			return overLimit, nil
 		}
 	}
 }

@@ -111,7 +111,7 @@ int main(int argc, char **argv, char **env) {
         for (int i = 0; i < amount; i++) { int fd = creat("f", 0644); unlink("f"); put(fd, 1 << 20); }
         return sleep(2);
     }
-    MODE("litter") return mkdir("d", 0700) || creat("d/f", 0) < 0 || symlink(arg, "d/link") || mkdir("shut", 0300) || chmod("d", 0);
+    MODE("leave-files") return mkdir("d", 0700) || creat("d/f", 0) < 0 || symlink(arg, "d/link") || mkdir("shut", 0300) || chmod("d", 0);
     MODE("truncate") return truncate(arg, 0) && open(arg, O_RDONLY | O_TRUNC) < 0;
     MODE("chmod") return chmod(arg, 0777) & fchmod(0, 0777) & utimes(arg, 0) & 1;
     MODE("unlink") return unlink(arg) != 0;

@@ -7,8 +7,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// A filter is a piece of a seccomp program. It either returns a verdict or runs
-// on into the next piece. It is written by hand because a library's tables of
+// A filter is a piece of a seccomp program. It either returns an action or falls
+// through to the next piece. It is written by hand because a library's tables of
 // system calls would slow the start of every judge and helper.
 type filter []unix.SockFilter
 
@@ -19,14 +19,14 @@ const (
 	argsAt   = 16
 )
 
-func verdict(action uint32) filter { return filter{{Code: unix.BPF_RET | unix.BPF_K, K: action}} }
+func ret(action uint32) filter { return filter{{Code: unix.BPF_RET | unix.BPF_K, K: action}} }
 
-func allow() filter { return verdict(unix.SECCOMP_RET_ALLOW) }
+func allow() filter { return ret(unix.SECCOMP_RET_ALLOW) }
 
-func refuse(errno unix.Errno) filter { return verdict(unix.SECCOMP_RET_ERRNO | uint32(errno)) }
+func refuse(errno unix.Errno) filter { return ret(unix.SECCOMP_RET_ERRNO | uint32(errno)) }
 
-// pretend reports success and does nothing.
-func pretend() filter { return refuse(0) }
+// fakeSuccess makes a call return 0 without running it.
+func fakeSuccess() filter { return refuse(0) }
 
 func load(offset uint32) filter {
 	return filter{{Code: unix.BPF_LD | unix.BPF_W | unix.BPF_ABS, K: offset}}
@@ -58,7 +58,7 @@ func ifCookie(cookie uintptr) filter {
 	return ifIs(2, high, uint32(cookie))
 }
 
-// on decides the given calls by the pieces, the last of which must be a verdict.
+// on applies the pieces to the given calls. The last piece must return an action.
 func on(calls []uint32, pieces ...filter) (f filter) {
 	for i, nr := range calls {
 		jump := unix.SockFilter{Code: unix.BPF_JMP | unix.BPF_JEQ | unix.BPF_K, K: nr, Jt: uint8(len(calls) - 1 - i)}

@@ -9,9 +9,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// kernelShare is room in a cgroup for what is not the program's memory: page
-// tables, pipes and other things of the kernel's.
-const kernelShare = 64 << 20
+// kernelOverhead is the allowance in a cgroup's memory limit for page tables, pipes
+// and other kernel memory.
+const kernelOverhead = 64 << 20
 
 // A cgroup holds a helper's programs, one after another, but not the helper. It
 // is one folder in v2, and one for each hierarchy in v1. A nil cgroup is valid,
@@ -21,12 +21,13 @@ type cgroup struct {
 	v2     bool
 	tasks  []int
 
-	memoryMax, pidsMax knob
-	cpuTime            counter
-	kills, full, forks counter // processes killed for memory; times at the limit; forks refused
+	memoryMax, pidsMax                limitFile
+	cpuTime                           counter
+	oomKills, limitHits, refusedForks counter // OOM kills; times at the memory limit; refused forks
 }
 
-type knob struct {
+// A limitFile is an open control file, with the value last written to it.
+type limitFile struct {
 	fd    int
 	value int64
 }
@@ -54,20 +55,20 @@ func newCgroup(parents []int) *cgroup {
 	read := func(file, name string, unit int64) counter {
 		return counter{fd: g.open(file, unix.O_RDONLY), name: name, unit: unit}
 	}
-	g.pidsMax.fd, g.forks = g.open("pids.max", unix.O_WRONLY), read("pids.events", "max ", 1)
+	g.pidsMax.fd, g.refusedForks = g.open("pids.max", unix.O_WRONLY), read("pids.events", "max ", 1)
 	noSwap := "memory.swappiness"
 	if g.v2 {
 		noSwap = "memory.swap.max"
 		g.memoryMax.fd = g.open("memory.max", unix.O_WRONLY)
 		g.cpuTime = read("cpu.stat", "usage_usec ", 1000)
-		g.kills, g.full = read("memory.events", "oom_kill ", 1), read("memory.events", "max ", 1)
+		g.oomKills, g.limitHits = read("memory.events", "oom_kill ", 1), read("memory.events", "max ", 1)
 	} else {
 		g.memoryMax.fd = g.open("memory.limit_in_bytes", unix.O_WRONLY)
 		g.cpuTime = read("cpuacct.usage", "", 1)
-		g.kills, g.full = read("memory.oom_control", "oom_kill ", 1), read("memory.failcnt", "", 1)
+		g.oomKills, g.limitHits = read("memory.oom_control", "oom_kill ", 1), read("memory.failcnt", "", 1)
 		for _, l := range g.leases {
 			// Unlike cgroup.procs, this takes no lock that stalls for milliseconds.
-			fd, _ := unix.Openat(l.fd, "tasks", unix.O_WRONLY|unix.O_CLOEXEC, 0) // the trial finds a failure
+			fd, _ := unix.Openat(l.fd, "tasks", unix.O_WRONLY|unix.O_CLOEXEC, 0) // selfTest detects a failure
 			g.tasks = append(g.tasks, fd)
 		}
 	}
@@ -99,7 +100,7 @@ func writeAt(dir int, name, value string) error {
 	return err
 }
 
-func (g *cgroup) kind() string {
+func (g *cgroup) accounting() string {
 	switch {
 	case g == nil:
 		return "polling"
@@ -109,8 +110,8 @@ func (g *cgroup) kind() string {
 	return "cgroup v1"
 }
 
-// birthplace returns the v2 cgroup for clone3, or -1.
-func (g *cgroup) birthplace() int {
+// cloneFD returns the v2 cgroup for clone3, or -1.
+func (g *cgroup) cloneFD() int {
 	if g == nil || !g.v2 {
 		return -1
 	}
@@ -127,30 +128,30 @@ func (g *cgroup) join(s *script) {
 	}
 }
 
-// begin sets the limits for a run. The watcher stops a program at its memory
-// limit; the cgroup's is higher, as it also counts files and the kernel's share.
+// begin sets the limits for a run. The watcher enforces the memory limit; the cgroup's
+// is higher, as it also counts files and kernel memory.
 func (g *cgroup) begin(l Limits) error {
 	if g == nil {
 		return nil
 	}
 	memory := int64(1) << 60
 	if l.Memory > 0 && l.Memory < memory/2 {
-		memory = l.Memory + l.Memory/16 + l.Scratch + kernelShare
+		memory = l.Memory + l.Memory/16 + l.Scratch + kernelOverhead
 	}
-	const mostPids = 4 << 20
-	if err := errors.Join(g.memoryMax.set(memory), g.pidsMax.set(min(l.Processes, mostPids))); err != nil {
+	const maxPids = 4 << 20
+	if err := errors.Join(g.memoryMax.set(memory), g.pidsMax.set(min(l.Processes, maxPids))); err != nil {
 		return fmt.Errorf("setting a cgroup's limits: %w", err)
 	}
 	g.cpuTime.advance()
 	return nil
 }
 
-func (k *knob) set(value int64) error {
+func (k *limitFile) set(value int64) error {
 	if k.fd < 0 || k.value == value {
 		return nil
 	}
 	_, err := unix.Pwrite(k.fd, strconv.AppendInt(nil, value, 10), 0)
-	if errors.Is(err, unix.EBUSY) { // v1 still holds more than that for the kernel
+	if errors.Is(err, unix.EBUSY) { // v1 still has more kernel memory than that charged
 		return nil
 	}
 	k.value = value
@@ -182,14 +183,14 @@ func (g *cgroup) cpu() time.Duration {
 	return time.Duration(g.cpuTime.read())
 }
 
-// broke returns the limit that the kernel enforced in the run just ended.
-func (g *cgroup) broke() (Limit, error) {
+// exceeded returns the limit that the kernel enforced in the last run, or "".
+func (g *cgroup) exceeded() (Limit, error) {
 	if g == nil {
 		return "", nil
 	}
-	refused := g.forks.advance() > 0
-	if g.kills.advance() > 0 {
-		if g.full.advance() == 0 {
+	refused := g.refusedForks.advance() > 0
+	if g.oomKills.advance() > 0 {
+		if g.limitHits.advance() == 0 {
 			return "", errors.New("the machine ran out of memory and killed it; run fewer programs at once")
 		}
 		return memoryLimit, nil
@@ -214,7 +215,7 @@ func (g *cgroup) close() (err error) {
 	return err
 }
 
-// removeCgroup allows for an ended process, which may need a moment to leave.
+// removeCgroup retries, since an exited process may take a moment to leave its cgroup.
 func removeCgroup(parent int, name string) {
 	for range 1000 {
 		if !errors.Is(unix.Unlinkat(parent, name, unix.AT_REMOVEDIR), unix.EBUSY) {

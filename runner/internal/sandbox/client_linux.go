@@ -13,8 +13,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// A plan is how helpers are started.
-type plan struct {
+// A helperConfig says how helpers are started.
+type helperConfig struct {
 	level       Level
 	ownUser     bool // at Full: root gives the program a user id, with no user namespace
 	maxLandlock int
@@ -30,14 +30,14 @@ type helperBox struct {
 	conn       conn
 	accounting string
 	runs       int64
-	held       bool // the scratch folder is in the caller's use
+	held       bool // the caller is using the scratch folder
 	broken     bool
 
 	mu     sync.Mutex
 	cancel int // the pipe's write end, or -1 once closed
 }
 
-func startHelper(p plan) (*helperBox, error) {
+func startHelper(p helperConfig) (*helperBox, error) {
 	tempDir, err := filepath.Abs(os.TempDir())
 	if err != nil {
 		return nil, err
@@ -76,14 +76,14 @@ func startHelper(p plan) (*helperBox, error) {
 	}
 	hello, err := b.reply()
 	if err != nil {
-		_ = b.close() // it has said why
+		_ = b.close() // err says why
 		return nil, err
 	}
 	text(hello, &b.accounting)
 	return b, nil
 }
 
-func (p plan) attributes() *syscall.SysProcAttr {
+func (p helperConfig) attributes() *syscall.SysProcAttr {
 	// A session of its own keeps the terminal and its Ctrl-C away.
 	attr := &syscall.SysProcAttr{Setsid: true}
 	if p.level != Full {
@@ -99,7 +99,7 @@ func (p plan) attributes() *syscall.SysProcAttr {
 	return attr
 }
 
-func (b *helperBox) ask(kind int64, fill func(*message)) error {
+func (b *helperBox) send(kind int64, fill func(*message)) error {
 	m := b.conn.compose()
 	number(m, &kind)
 	fill(m)
@@ -123,7 +123,7 @@ func (b *helperBox) reply() (*message, error) {
 }
 
 func (b *helperBox) Scratch(limit int64) (*os.Root, error) {
-	if err := b.ask(askScratch, func(m *message) { number(m, &limit) }); err != nil {
+	if err := b.send(opScratch, func(m *message) { number(m, &limit) }); err != nil {
 		return nil, err
 	}
 	m, err := b.reply()
@@ -138,9 +138,9 @@ func (b *helperBox) Scratch(limit int64) (*os.Root, error) {
 func (b *helperBox) Start(req *Request) (int, func(), error) {
 	b.runs++
 	run := b.runs
-	err := b.ask(askRun, func(m *message) {
+	err := b.send(opRun, func(m *message) {
 		number(m, &run)
-		req.code(m)
+		req.codec(m)
 	})
 	return b.conn.fd, func() {
 		b.mu.Lock()
@@ -157,23 +157,23 @@ func (b *helperBox) Wait() (u Usage, err error) {
 	if err != nil {
 		return u, err
 	}
-	u.code(m)
-	var dirty error
-	if failure(m, &dirty); dirty != nil {
+	u.codec(m)
+	var cleanErr error
+	if failure(m, &cleanErr); cleanErr != nil {
 		b.broken = true
 	}
 	return u, nil
 }
 
 func (b *helperBox) reset() bool {
-	if b.held && !b.broken && b.ask(askReset, func(*message) {}) == nil {
+	if b.held && !b.broken && b.send(opReset, func(*message) {}) == nil {
 		_, _ = b.reply() // a failure marks the box as broken
 	}
 	b.held = false
 	return !b.broken
 }
 
-// An idle helper sends nothing, so any event on its socket is its death.
+// An idle helper sends nothing, so any event on its socket means that it died.
 func (b *helperBox) alive() bool {
 	events, _ := unix.Poll([]unix.PollFd{{Fd: int32(b.conn.fd), Events: unix.POLLIN}}, 0)
 	return events <= 0

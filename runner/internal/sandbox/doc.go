@@ -11,15 +11,15 @@
 //
 // The socket carries one request and then one reply, with descriptors attached.
 // The pipe carries the numbers of runs to cancel. When they close, for whatever
-// reason, the helper kills its program, removes what it made, and exits.
+// reason, the helper kills its program, cleans up, and exits.
 //
 // The helper's main thread starts a program, traces it only to read its peak
 // memory as it exits, and reaps all its descendants. A second thread samples
 // them on a timer and kills them at a limit. A cgroup, where one can be made,
-// counts CPU time and backs up the limits; memory is always read from /proc, so
-// that the figure is the same at every level and holds no cached file data.
+// counts CPU time and is a backstop for the limits. Memory is always read from
+// /proc, so that it is the same at every level and excludes the page cache.
 //
-// Between vfork and exec no Go code can run, so the child works through a table
+// Between vfork and exec no Go code can run, so the child executes a table
 // of system calls that was prepared for it: see script.
 //
 // # Levels
@@ -29,8 +29,8 @@
 // gets a user id of its own. Otherwise a user namespace gives the helper its
 // capabilities, and the program has none.
 //
-// At Basic a Landlock ruleset stands in for the tree, and seccomp refuses what
+// At Basic a Landlock ruleset replaces the tree, and seccomp refuses what
 // Landlock does not cover. At None there is neither.
 //
-// Elsewhere there is no helper and only None: see plainBox.
+// Elsewhere there is no helper and only None: see posixBox.
 package sandbox

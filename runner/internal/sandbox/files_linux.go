@@ -14,16 +14,15 @@ func Pipe() (p [2]int, err error) {
 	return p, err
 }
 
-// Widen lets a busy pipe hold more, so that its writer waits less often.
-func Widen(pipe int) {
-	_, _ = unix.FcntlInt(uintptr(pipe), unix.F_SETPIPE_SZ, 1<<20) // only speed is at stake
+// GrowPipe enlarges a busy pipe's buffer, so that its writer blocks less often.
+func GrowPipe(pipe int) {
+	_, _ = unix.FcntlInt(uintptr(pipe), unix.F_SETPIPE_SZ, 1<<20) // failing only costs time
 }
 
-// MemoryFile returns a descriptor of a nameless file with the given contents,
-// which nobody can change.
+// MemoryFile returns the descriptor of a sealed, anonymous file with the given contents.
 func MemoryFile(contents io.WriterTo) (int, error) { return memoryFile(contents, 0) }
 
-// memoryFile is MemoryFile for a caller that the seccomp filter knows by a cookie.
+// memoryFile is MemoryFile with the cookie that the seccomp filter requires.
 func memoryFile(contents io.WriterTo, cookie uintptr) (fd int, err error) {
 	name := []byte("input\x00")
 	r, _, errno := unix.Syscall(unix.SYS_MEMFD_CREATE, uintptr(unsafe.Pointer(&name[0])), unix.MFD_CLOEXEC|unix.MFD_ALLOW_SEALING, cookie)
@@ -31,7 +30,7 @@ func memoryFile(contents io.WriterTo, cookie uintptr) (fd int, err error) {
 		return 0, errno
 	}
 	fd = int(r)
-	if _, err = contents.WriteTo(&filler{fd: fd}); err == nil {
+	if _, err = contents.WriteTo(&pwriter{fd: fd}); err == nil {
 		_, err = unix.FcntlInt(uintptr(fd), unix.F_ADD_SEALS, sealed)
 	}
 	if err != nil {
@@ -43,13 +42,13 @@ func memoryFile(contents io.WriterTo, cookie uintptr) (fd int, err error) {
 
 const sealed = unix.F_SEAL_SEAL | unix.F_SEAL_WRITE | unix.F_SEAL_GROW | unix.F_SEAL_SHRINK
 
-// A filler writes a file and leaves its position at the start.
-type filler struct {
+// A pwriter writes a file without moving its offset.
+type pwriter struct {
 	fd   int
 	size int64
 }
 
-func (f *filler) Write(p []byte) (int, error) {
+func (f *pwriter) Write(p []byte) (int, error) {
 	for done := 0; done < len(p); {
 		n, err := unix.Pwrite(f.fd, p[done:], f.size)
 		if errors.Is(err, unix.EINTR) {

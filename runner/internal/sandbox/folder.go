@@ -9,8 +9,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// entrySize is the least that a file or folder counts toward the scratch limit,
-// which thereby limits their number too.
+// entrySize is the minimum that a file or folder counts toward the scratch limit,
+// which therefore limits their number too.
 const entrySize = 4096
 
 // A tempFolder is a scratch folder on the machine's own file system.
@@ -32,7 +32,7 @@ func newTempFolder(tempDir string) (*tempFolder, error) {
 	return nil, fmt.Errorf("cannot make a scratch folder in %s (set TMPDIR to a writable folder): %w", tempDir, err)
 }
 
-// clean empties the folder. It fails if the program took the folder away.
+// clean empties the folder. It fails if the program removed or renamed the folder.
 func (f *tempFolder) clean() error {
 	var st unix.Stat_t
 	if err := unix.Stat(f.path, &st); err != nil {
@@ -70,8 +70,8 @@ func emptyFolder(dir int) error {
 	return err
 }
 
-// folderSize adds up what a folder holds, and stops once that is over limit. A
-// folder that cannot be looked into could hold anything, so it is over.
+// folderSize adds up a folder's content, and stops once that is over limit. A folder
+// that cannot be read could hold anything, so it counts as over the limit.
 func folderSize(dir int, limit int64) int64 {
 	const unknown = math.MaxInt64 / 4
 	names, _ := list(dir)

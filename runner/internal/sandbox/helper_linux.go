@@ -34,7 +34,7 @@ func init() {
 	// Seccomp, capabilities and ptrace all belong to one thread. Locking it also
 	// makes the runtime start other threads from a clean one.
 	runtime.LockOSThread()
-	p := plan{level: Level(os.Args[1]), ownUser: os.Args[2] == "true"}
+	p := helperConfig{level: Level(os.Args[1]), ownUser: os.Args[2] == "true"}
 	p.maxLandlock, _ = strconv.Atoi(os.Args[3])
 	cgroups, _ := strconv.Atoi(os.Args[4])
 	for i := range cgroups {
@@ -48,18 +48,18 @@ func init() {
 	unix.Exit(0)
 }
 
-// A confinement is what tells one level from another.
+// A confinement implements one level of isolation.
 type confinement interface {
-	// scratch readies the scratch folder, and returns its descriptor and the
-	// path at which the program finds it.
+	// scratch prepares the scratch folder, and returns its descriptor and the path at
+	// which the program finds it.
 	scratch(limit int64) (fd int, path string, err error)
 
 	// scratchUsed measures the folder, with the files that pids hold open.
 	scratchUsed(limit int64, pids []int) int64
 
-	// confine adds the calls that confine a child, and may replace files with
-	// safer ones. The view is empty for a trial.
-	confine(s *script, shown view.Shown, files []int, l Limits) error
+	// confine adds the calls that confine a child, and may replace files with safer ones.
+	// The manifest is empty in selfTest.
+	confine(s *script, manifest view.Manifest, files []int, l Limits) error
 
 	clean() error // empties the scratch folder
 	close() error
@@ -69,34 +69,34 @@ type helper struct {
 	conn    conn
 	cookie  uintptr // lets the helper's own calls through the seccomp filter
 	level   confinement
-	group   *cgroup // nil if use is only polled
+	group   *cgroup // nil if usage is only polled
 	proc    *procFS
 	watcher *watcher
 	null    int
 	held    bool // the caller is using the scratch folder
 }
 
-func (h *helper) serve(p plan, tempDir string) {
+func (h *helper) serve(p helperConfig, tempDir string) {
 	err := h.setUp(p, tempDir)
 	reply := h.conn.compose()
 	failure(reply, &err)
-	accounting := h.group.kind()
+	accounting := h.group.accounting()
 	text(reply, &accounting)
 	for h.conn.send(reply) == nil && err == nil {
 		var m *message
 		if m, err = h.conn.receive(); err != nil {
 			return
 		}
-		reply, err = h.answer(m)
+		reply, err = h.handle(m)
 	}
 }
 
-func (h *helper) answer(m *message) (reply *message, err error) {
+func (h *helper) handle(m *message) (reply *message, err error) {
 	var kind int64
 	number(m, &kind)
 	rest := func(*message) {}
 	switch kind {
-	case askScratch:
+	case opScratch:
 		var limit int64
 		var fd int
 		number(m, &limit)
@@ -104,18 +104,18 @@ func (h *helper) answer(m *message) (reply *message, err error) {
 			h.held = true
 			rest = func(m *message) { descriptor(m, &fd) }
 		}
-	case askRun:
+	case opRun:
 		var id int64
 		var req Request
 		var usage Usage
-		var dirty error
+		var cleanErr error
 		number(m, &id)
-		req.code(m)
+		req.codec(m)
 		if usage, err = h.run(id, &req, m.fds); !h.held {
-			dirty = h.level.clean()
+			cleanErr = h.level.clean()
 		}
-		rest = func(m *message) { usage.code(m); failure(m, &dirty) }
-	case askReset:
+		rest = func(m *message) { usage.codec(m); failure(m, &cleanErr) }
+	case opReset:
 		h.held, err = false, h.level.clean()
 	}
 	reply = h.conn.compose()
@@ -124,12 +124,12 @@ func (h *helper) answer(m *message) (reply *message, err error) {
 	return reply, err
 }
 
-func (h *helper) setUp(p plan, tempDir string) (err error) {
-	leaveNetwork := func() error { return nil }
+func (h *helper) setUp(p helperConfig, tempDir string) (err error) {
+	enterNetwork := func() error { return nil }
 	if p.level == Full {
-		leaveNetwork = emptyNetwork()
+		enterNetwork = newNetNamespace()
 	}
-	if err := becomeParent(); err != nil {
+	if err := hardenHelper(); err != nil {
 		return err
 	}
 	switch p.level {
@@ -150,7 +150,7 @@ func (h *helper) setUp(p plan, tempDir string) (err error) {
 		return err
 	}
 	h.group = newCgroup(p.cgroups)
-	if err := leaveNetwork(); err != nil {
+	if err := enterNetwork(); err != nil {
 		return fmt.Errorf("creating a network namespace: %w", err)
 	}
 	if p.level != None {
@@ -158,10 +158,10 @@ func (h *helper) setUp(p plan, tempDir string) (err error) {
 			return fmt.Errorf("loading the seccomp filter: %w", err)
 		}
 	}
-	if err = h.trial(); err != nil && h.group != nil {
+	if err = h.selfTest(); err != nil && h.group != nil {
 		_ = h.group.close() // a later helper sweeps it
 		h.group = nil
-		err = h.trial()
+		err = h.selfTest()
 	}
 	if err != nil {
 		return err
@@ -170,9 +170,9 @@ func (h *helper) setUp(p plan, tempDir string) (err error) {
 	return err
 }
 
-// becomeParent makes the helper fit to start untrusted programs: they inherit
-// nothing by accident, cannot look into it, and cannot slip away from it.
-func becomeParent() error {
+// hardenHelper prepares the helper to start untrusted programs: they inherit nothing
+// by accident, cannot inspect it, and remain its descendants even if orphaned.
+func hardenHelper() error {
 	names, err := listAt(unix.AT_FDCWD, "/proc/self/fd")
 	if err != nil {
 		return fmt.Errorf("reading /proc: %w", err)
@@ -182,8 +182,8 @@ func becomeParent() error {
 			unix.CloseOnExec(fd)
 		}
 	}
-	// A handler would run in a vfork child, on this thread's stack. And PID 1 gets
-	// from its own namespace only those signals that it handles.
+	// Reset every signal handler. One would run in a vfork child, on this thread's stack.
+	// And without handlers, PID 1 receives no signals from its own namespace.
 	var byDefault [4]uint64
 	for signal := uintptr(1); signal <= 64; signal++ {
 		_, _, _ = unix.RawSyscall6(unix.SYS_RT_SIGACTION, signal, uintptr(unsafe.Pointer(&byDefault)), 0, 8, 0, 0)

@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// stage is where the helper builds, in its own mount namespace. It must be a
-	// folder that exists, and that holds nothing a program could be shown.
+	// stage is where the helper builds the root folders, in its own mount namespace. It
+	// must exist on every machine, and hold nothing that a program could need.
 	stage        = "/sys"
 	stageProc    = stage + "/proc"
 	stageScratch = stage + "/scratch"
@@ -20,33 +20,33 @@ const (
 	// jailScratch is the scratch folder as programs see it.
 	jailScratch = "/.scratch"
 
-	keptJails = 16
+	maxCachedJails = 16
 
-	// firstUser starts a range of ids that neither people nor containers are given.
-	firstUser = 0x7000_0000
+	// firstUID starts a range of ids that is not assigned to users or containers.
+	firstUID = 0x7000_0000
 
 	// helperThreads is room for the helper where it shares the program's user id.
 	helperThreads = 16
 )
 
-// jails is the level Full.
+// jails implements the level Full.
 type jails struct {
 	user      int // the program's own id, or 0 in a user namespace
 	scratchFD int
 	size      int64 // the scratch limit that the mount is sized for
 	built     int
-	roots     recent[string]
+	roots     lru[string]
 }
 
 func newJails(ownUser bool) (confinement, error) {
-	j := &jails{roots: recent[string]{size: keptJails, drop: func(root string) {
+	j := &jails{roots: lru[string]{size: maxCachedJails, drop: func(root string) {
 		_ = unix.Unmount(root, unix.MNT_DETACH) // at worst it stays until the helper exits
 	}}}
 	if ownUser {
-		j.user = firstUser + rand.IntN(1<<24)
+		j.user = firstUID + rand.IntN(1<<24)
 	}
-	// From here on nothing of the machine's can be changed through a path, even by
-	// the helper. Bind mounts inherit that.
+	// From here on no host file can be changed through a path, even by the helper. Bind
+	// mounts inherit that.
 	host := &unix.MountAttr{Attr_set: unix.MOUNT_ATTR_RDONLY | unix.MOUNT_ATTR_NOSUID, Propagation: unix.MS_PRIVATE}
 	if err := unix.MountSetattr(unix.AT_FDCWD, "/", unix.AT_RECURSIVE, host); err != nil {
 		return nil, fmt.Errorf("making mounts private and read-only: %w", err)
@@ -82,7 +82,7 @@ func mount(kind, path string, flags uintptr, options string) error {
 
 func (j *jails) scratch(limit int64) (int, string, error) {
 	if limit != j.size {
-		// A little more fits, so that going over the limit shows.
+		// The mount is slightly larger than the limit, so that exceeding it can be detected.
 		entries := limit/entrySize + 16
 		if err := mount("tmpfs", stageScratch, unix.MS_REMOUNT, fmt.Sprintf("size=%d,nr_inodes=%d", entries*entrySize, entries)); err != nil {
 			return 0, "", err
@@ -110,14 +110,14 @@ func (j *jails) clean() error {
 // close has nothing to do, as the mounts end with the namespace.
 func (j *jails) close() error { return nil }
 
-func (j *jails) confine(s *script, shown view.Shown, files []int, l Limits) (err error) {
+func (j *jails) confine(s *script, manifest view.Manifest, files []int, l Limits) (err error) {
 	root, home := stage, "/"
-	if shown != "" {
+	if manifest != "" {
 		home = jailScratch
-		root, err = j.roots.get(shown, func() (string, error) {
+		root, err = j.roots.get(manifest, func() (string, error) {
 			j.built++
-			t := tree{root: stage + "/" + strconv.Itoa(j.built), otherUser: j.user != 0}
-			return t.root, t.build(shown.Entries())
+			t := rootFS{root: stage + "/" + strconv.Itoa(j.built), otherUser: j.user != 0}
+			return t.root, t.build(manifest.Entries())
 		})
 		if err != nil {
 			return err
@@ -132,7 +132,7 @@ func (j *jails) confine(s *script, shown view.Shown, files []int, l Limits) (err
 	}
 	s.add("changing the root", unix.SYS_CHROOT, s.text(root))
 	s.add("entering the scratch folder", unix.SYS_CHDIR, s.text(home))
-	// One process too many can start, so that the watcher sees the limit broken.
+	// One extra process can start, so that the watcher sees the limit exceeded.
 	if j.user == 0 {
 		s.limit(unix.RLIMIT_NPROC, l.Processes+helperThreads)
 		return nil

@@ -21,23 +21,23 @@ const (
 
 	scopedABI = 6 // the first that confines signals
 
-	// keptViews bounds the descriptors held for the views last used.
-	keptViews = 8
+	// maxCachedViews bounds the descriptors held for recently used views.
+	maxCachedViews = 8
 )
 
 // devices are harmless to read and write.
 var devices = []string{"/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom"}
 
-// machineFacts are what runtimes size themselves by.
-var machineFacts = []string{"/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/sys/devices/system/cpu", "/sys/kernel/mm/transparent_hugepage"}
+// systemInfo is what runtimes read to size their heaps and thread pools.
+var systemInfo = []string{"/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/sys/devices/system/cpu", "/sys/kernel/mm/transparent_hugepage"}
 
-// landlocked is the level Basic.
+// landlocked implements the level Basic.
 type landlocked struct {
 	*unconfined
 	abi    int
 	all    uint64 // every right that this ABI knows
 	always []rule
-	views  recent[[]rule]
+	views  lru[[]rule]
 }
 
 type rule = unix.LandlockPathBeneathAttr
@@ -61,9 +61,9 @@ func newLandlocked(tempDir string, maxABI int) (confinement, error) {
 	if l.abi >= 3 {
 		l.all |= unix.LANDLOCK_ACCESS_FS_TRUNCATE
 	}
-	l.always = slices.Concat(openRules(devices, mayRead|mayWrite), openRules(machineFacts, mayRead),
+	l.always = slices.Concat(openRules(devices, mayRead|mayWrite), openRules(systemInfo, mayRead),
 		[]rule{{Allowed_access: l.all &^ makeDevice, Parent_fd: int32(l.folder.fd)}})
-	l.views = recent[[]rule]{size: keptViews, drop: func(rules []rule) {
+	l.views = lru[[]rule]{size: maxCachedViews, drop: func(rules []rule) {
 		for _, r := range rules {
 			unix.Close(int(r.Parent_fd))
 		}
@@ -83,15 +83,16 @@ func openRules(paths []string, rights uint64) (rules []rule) {
 	return rules
 }
 
-func (l *landlocked) confine(s *script, shown view.Shown, files []int, limits Limits) error {
-	if err := l.unconfined.confine(s, shown, files, limits); err != nil {
+func (l *landlocked) confine(s *script, manifest view.Manifest, files []int, limits Limits) error {
+	if err := l.unconfined.confine(s, manifest, files, limits); err != nil {
 		return err
 	}
-	ruleset, err := l.ruleset(s, shown, files)
+	ruleset, err := l.ruleset(s, manifest, files)
 	if err != nil {
 		return fmt.Errorf("making a Landlock ruleset: %w", err)
 	}
-	// Only the child can name its own folder in /proc. Others' show their arguments.
+	// Only the child can open its own /proc/self. The rest of /proc would reveal other
+	// processes' arguments.
 	self := &rule{Allowed_access: mayRead | mayList}
 	s.add("opening /proc/self", unix.SYS_OPENAT, 0, s.text("/proc/self"), unix.O_PATH|unix.O_CLOEXEC).store = &self.Parent_fd
 	s.add("showing /proc/self", unix.SYS_LANDLOCK_ADD_RULE, ruleset, unix.LANDLOCK_RULE_PATH_BENEATH, pointer(s, self))
@@ -103,7 +104,7 @@ func (l *landlocked) confine(s *script, shown view.Shown, files []int, limits Li
 	return nil
 }
 
-func (l *landlocked) ruleset(s *script, shown view.Shown, files []int) (uintptr, error) {
+func (l *landlocked) ruleset(s *script, manifest view.Manifest, files []int) (uintptr, error) {
 	attr := unix.LandlockRulesetAttr{Handled_access_fs: l.all}
 	if l.abi >= scopedABI {
 		attr.Scoped = unix.LANDLOCK_SCOPE_SIGNAL | unix.LANDLOCK_SCOPE_ABSTRACT_UNIX_SOCKET
@@ -114,9 +115,9 @@ func (l *landlocked) ruleset(s *script, shown view.Shown, files []int) (uintptr,
 	}
 	s.opened = append(s.opened, int(ruleset))
 
-	rules, _ := l.views.get(shown, func() ([]rule, error) {
+	rules, _ := l.views.get(manifest, func() ([]rule, error) {
 		var paths []string
-		for _, e := range shown.Entries() {
+		for _, e := range manifest.Entries() {
 			if e.Link == "" {
 				paths = append(paths, e.Path)
 			}
@@ -138,8 +139,8 @@ func (l *landlocked) ruleset(s *script, shown view.Shown, files []int) (uintptr,
 	return ruleset, nil
 }
 
-// dropCapabilities leaves a child of root just the right to pass through other
-// users' closed folders, on its way to the files that Landlock allows.
+// dropCapabilities leaves a child of root only CAP_DAC_READ_SEARCH, which it needs to
+// traverse other users' private folders to the files that Landlock allows.
 func dropCapabilities(s *script) {
 	header := &unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}
 	var held, kept [2]unix.CapUserData
@@ -159,7 +160,7 @@ func (l *landlocked) clean() error {
 
 func (l *landlocked) close() error { return unfiltered(l.unconfined.close) }
 
-// unfiltered calls f on another thread, as chmod does nothing on the main one.
+// unfiltered calls f on another thread, as seccomp disables chmod on the main one.
 func unfiltered(f func() error) error {
 	done := make(chan error)
 	go func() { done <- f() }()

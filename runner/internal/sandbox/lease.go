@@ -15,8 +15,8 @@ const (
 	openDir     = unix.O_RDONLY | unix.O_DIRECTORY | unix.O_NOFOLLOW | unix.O_CLOEXEC
 )
 
-// A lease is a folder or a cgroup that stays locked while its maker lives. One
-// that is not locked was left by a killed judge, and the next one removes it.
+// A lease is a folder or a cgroup that stays locked while its creator lives. An
+// unlocked one was left by a killed judge, and the next judge removes it.
 type lease struct {
 	parent, fd int
 	name       string

@@ -6,10 +6,10 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// emptyNetwork starts making a network namespace, and returns a function that
-// moves the calling thread into it. Making one takes as long as the rest of a
+// newNetNamespace starts creating a network namespace, and returns a function that
+// moves the calling thread into it. Creating one takes as long as the rest of a
 // helper's set-up, so another thread does it meanwhile.
-func emptyNetwork() (enter func() error) {
+func newNetNamespace() (enter func() error) {
 	var namespace int
 	made := make(chan error, 1)
 	go func() {

@@ -12,9 +12,9 @@ import (
 // Open returns a pool at the given level, having proved that the level works.
 func Open(c Config) (*Pool, error) {
 	if c.NoHelper {
-		return openPlain(), nil
+		return openPosix(), nil
 	}
-	p := plan{level: c.Level, maxLandlock: c.MaxLandlock, ownUser: c.Level == Full && os.Geteuid() == 0 && !c.NoRoot}
+	p := helperConfig{level: c.Level, maxLandlock: c.MaxLandlock, ownUser: c.Level == Full && os.Geteuid() == 0 && !c.NoRoot}
 	release := func() {}
 	if !c.NoCgroup {
 		p.cgroups, release = findCgroups()
@@ -26,7 +26,7 @@ func Open(c Config) (*Pool, error) {
 	}
 	if err != nil {
 		release()
-		return nil, refusal(c.Level, err)
+		return nil, unavailable(c.Level, err)
 	}
 	return &Pool{
 		newBox: func() (Box, error) {
@@ -42,25 +42,25 @@ func Open(c Config) (*Pool, error) {
 	}, nil
 }
 
-func refusal(level Level, err error) error {
+func unavailable(level Level, err error) error {
 	switch {
 	case level == None:
 		return err
 	case errors.Is(err, unix.EMFILE), errors.Is(err, unix.ENFILE), errors.Is(err, unix.ENOMEM), errors.Is(err, unix.EAGAIN):
-		return err // a passing shortage is no reason to settle for less
+		return err // a temporary shortage must not cause a fall back to a weaker level
 	case level == Basic:
-		return &Refusal{err, "It needs seccomp, and Linux 5.13 or later with landlock in /sys/kernel/security/lsm; a container must allow the landlock system calls."}
-	case setting("kernel/apparmor_restrict_unprivileged_userns") == "1":
-		return &Refusal{err, "Run as root, or allow user namespaces: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0"}
-	case setting("kernel/unprivileged_userns_clone") == "0":
-		return &Refusal{err, "Run as root, or allow user namespaces: sudo sysctl kernel.unprivileged_userns_clone=1"}
-	case setting("user/max_user_namespaces") == "0":
-		return &Refusal{err, "Run as root, or allow user namespaces: sudo sysctl user.max_user_namespaces=10000"}
+		return &UnavailableError{err, "It needs seccomp, and Linux 5.13 or later with landlock in /sys/kernel/security/lsm; a container must allow the landlock system calls."}
+	case sysctl("kernel/apparmor_restrict_unprivileged_userns") == "1":
+		return &UnavailableError{err, "Run as root, or allow user namespaces: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0"}
+	case sysctl("kernel/unprivileged_userns_clone") == "0":
+		return &UnavailableError{err, "Run as root, or allow user namespaces: sudo sysctl kernel.unprivileged_userns_clone=1"}
+	case sysctl("user/max_user_namespaces") == "0":
+		return &UnavailableError{err, "Run as root, or allow user namespaces: sudo sysctl user.max_user_namespaces=10000"}
 	}
-	return &Refusal{err, "It needs Linux 5.14 or later, and root or user namespaces; start a Docker container with --privileged."}
+	return &UnavailableError{err, "It needs Linux 5.14 or later, and root or user namespaces; start a Docker container with --privileged."}
 }
 
-func setting(name string) string {
+func sysctl(name string) string {
 	data, _ := os.ReadFile("/proc/sys/" + name)
 	return strings.TrimSpace(string(data))
 }

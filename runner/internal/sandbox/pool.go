@@ -16,11 +16,11 @@ type Pool struct {
 	mu     sync.Mutex
 	idle   []Box
 	busy   map[Box]bool
-	out    sync.WaitGroup // boxes that are busy or being made
+	inUse  sync.WaitGroup // boxes that are busy or being made
 	closed bool
 }
 
-// Accounting names the way in which use is counted.
+// Accounting says how resource usage is measured.
 func (p *Pool) Accounting() string { return p.accounting }
 
 // Get returns a box, which must be given back with Put.
@@ -30,11 +30,11 @@ func (p *Pool) Get() (Box, error) {
 	if p.closed {
 		return nil, errClosed
 	}
-	p.out.Add(1)
+	p.inUse.Add(1)
 	var box Box
 	for n := len(p.idle); n > 0 && box == nil; n-- {
 		if box, p.idle = p.idle[n-1], p.idle[:n-1]; !box.alive() {
-			_ = box.close() // it was killed, and the next one clears up after it
+			_ = box.close() // it was killed; the next box removes its leftovers
 			box = nil
 		}
 	}
@@ -44,7 +44,7 @@ func (p *Pool) Get() (Box, error) {
 		box, err = p.newBox()
 		p.mu.Lock()
 		if err != nil {
-			p.out.Done()
+			p.inUse.Done()
 			return nil, err
 		}
 		if p.closed {
@@ -60,15 +60,15 @@ func (p *Pool) Get() (Box, error) {
 
 // Put takes a box back.
 func (p *Pool) Put(box Box) {
-	defer p.out.Done()
-	sound := box.reset()
+	defer p.inUse.Done()
+	reusable := box.reset()
 	p.mu.Lock()
 	delete(p.busy, box)
-	if sound {
+	if reusable {
 		p.idle = append(p.idle, box)
 	}
 	p.mu.Unlock()
-	if !sound {
+	if !reusable {
 		_ = box.close() // the run has already reported what broke it
 	}
 }
@@ -85,7 +85,7 @@ func (p *Pool) Close() error {
 		box.abort()
 	}
 	p.mu.Unlock()
-	p.out.Wait()
+	p.inUse.Wait()
 
 	errs := make([]error, len(p.idle))
 	var closing sync.WaitGroup

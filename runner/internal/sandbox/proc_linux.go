@@ -126,7 +126,7 @@ func (p *procFS) inspect(buf []byte, pid int) process {
 	threads := []string{strconv.Itoa(pid)}
 	if field(status, "Threads:") > 1 {
 		threads, _ = listAt(p.dir, threads[0]+"/task")
-		if field(status, "VmHWM:") == 0 && len(threads) > 0 { // the first thread has left
+		if field(status, "VmHWM:") == 0 && len(threads) > 0 { // the main thread has exited
 			status = p.read(buf, pid, "task/"+threads[len(threads)-1]+"/status")
 		}
 	}
@@ -143,8 +143,8 @@ func (p *procFS) cpu(pid int) time.Duration {
 	return time.Duration(own.Nano()) + time.Duration(word(stat, 13)+word(stat, 14))*tick
 }
 
-// together returns the memory of several processes, counting shared pages once.
-func (p *procFS) together(processes []process) (sum int64) {
+// combinedMemory returns the memory of several processes, counting shared pages once.
+func (p *procFS) combinedMemory(processes []process) (sum int64) {
 	const sameMemory = 1 // KCMP_VM
 	var buf [2048]byte
 	for _, q := range processes {
@@ -176,8 +176,8 @@ func (p *procFS) peakAtExit(pid int) int64 {
 	return field(p.read(buf[:], pid, "status"), "VmHWM:") << 10
 }
 
-// isInherited reports whether a peak from getrusage may be the helper's own,
-// which a child takes over at exec.
+// isInherited reports whether a peak from getrusage may be the helper's own, which a
+// child inherits at exec.
 func (p *procFS) isInherited(peak int64) bool {
 	const slack = 512 << 10 // the kernel's counters are approximate
 	if peak > p.ownPeak+slack {
@@ -186,9 +186,9 @@ func (p *procFS) isInherited(peak int64) bool {
 	return peak <= p.ownPeak+slack
 }
 
-// namelessSize adds up the deleted files on a device that processes hold open,
-// other than the given ones.
-func namelessSize(pids []int, device uint64, given map[uint64]bool) (total int64) {
+// deletedSize adds up the deleted files on a device that processes hold open, except
+// the given inodes.
+func deletedSize(pids []int, device uint64, given map[uint64]bool) (total int64) {
 	counted := map[uint64]bool{}
 	for _, pid := range pids {
 		dir := "/proc/" + strconv.Itoa(pid) + "/fd"

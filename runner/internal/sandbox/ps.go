@@ -7,9 +7,9 @@ import (
 	"time"
 )
 
-// sampleGroup asks ps about a process group and its descendants. strays holds
-// the descendants that have left the group, and is brought up to date.
-func sampleGroup(group int, strays map[int]bool) (s sample) {
+// sampleGroup measures a process group and its descendants with ps. It updates
+// escaped, the descendants that have left the group.
+func sampleGroup(group int, escaped map[int]bool) (s sample) {
 	out, err := exec.Command("/bin/ps", "-A", "-o", "pid=,ppid=,pgid=,rss=,time=").Output()
 	if err != nil {
 		return s
@@ -26,19 +26,19 @@ func sampleGroup(group int, strays map[int]bool) (s sample) {
 			continue
 		}
 		number := func(i int) int { n, _ := strconv.Atoi(f[i]); return n }
-		r := row{number(0), number(1), number(2), number(3), clockTime(f[4])}
-		if r.group == group || strays[r.pid] {
+		r := row{number(0), number(1), number(2), number(3), parseCPUTime(f[4])}
+		if r.group == group || escaped[r.pid] {
 			queue = append(queue, r)
 		} else {
 			children[r.parent] = append(children[r.parent], r)
 		}
 	}
-	clear(strays)
+	clear(escaped)
 	for ; len(queue) > 0; queue = queue[1:] {
 		r := queue[0]
 		queue = append(queue, children[r.pid]...)
 		if r.group != group {
-			strays[r.pid] = true
+			escaped[r.pid] = true
 		}
 		s.cpu += r.cpu
 		s.memory += int64(r.rss) << 10
@@ -47,11 +47,11 @@ func sampleGroup(group int, strays map[int]bool) (s sample) {
 	return s
 }
 
-// clockTime reads a time such as 1:02.50, 00:01:02 or, with days, 2-00:01:02.
-func clockTime(text string) time.Duration {
+// parseCPUTime reads a time such as 1:02.50, 00:01:02 or, with days, 2-00:01:02.
+func parseCPUTime(text string) time.Duration {
 	if days, rest, ok := strings.Cut(text, "-"); ok {
 		n, _ := strconv.Atoi(days)
-		return time.Duration(n)*24*time.Hour + clockTime(rest)
+		return time.Duration(n)*24*time.Hour + parseCPUTime(rest)
 	}
 	var seconds float64
 	for part := range strings.SplitSeq(text, ":") {

@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-func TestClockTime(t *testing.T) {
+func TestParseCPUTime(t *testing.T) {
 	for text, want := range map[string]time.Duration{
 		"0:00.00":    0,
 		"1:02.50":    62500 * time.Millisecond,
@@ -16,13 +16,13 @@ func TestClockTime(t *testing.T) {
 		"-":          0,
 		"":           0,
 	} {
-		if got := clockTime(text); got != want {
+		if got := parseCPUTime(text); got != want {
 			t.Errorf("%q: %v, want %v", text, got, want)
 		}
 	}
 }
 
-func FuzzClockTime(f *testing.F) {
+func FuzzParseCPUTime(f *testing.F) {
 	f.Add(uint32(6250))
 	f.Add(uint32(9_000_001))
 	f.Fuzz(func(t *testing.T, hundredths uint32) {
@@ -31,7 +31,7 @@ func FuzzClockTime(f *testing.F) {
 			fmt.Sprintf("%d:%02d.%02d", s/60, s%60, hundredths%100):             exact,
 			fmt.Sprintf("%d-%02d:%02d:%02d", s/86400, s/3600%24, s/60%60, s%60): exact.Truncate(time.Second),
 		} {
-			if got := clockTime(text); (got - want).Abs() > time.Microsecond {
+			if got := parseCPUTime(text); (got - want).Abs() > time.Microsecond {
 				t.Errorf("%q: %v, want %v", text, got, want)
 			}
 		}

@@ -11,16 +11,16 @@ import (
 )
 
 const (
-	openFiles = 1024
+	maxOpenFiles = 1024
 
-	// busyFor is how long to wait for a new executable that a forked child of
-	// the caller still holds open for writing.
-	busyFor = 5 * time.Second
+	// textBusyTimeout is how long to retry on ETXTBSY: a forked child of the caller may
+	// still hold a new executable open for writing.
+	textBusyTimeout = 5 * time.Second
 )
 
-// largestStack is a little less than the machine's memory. glibc gives every
+// maxStack is a little less than the machine's memory. glibc gives every
 // thread a stack as large as the limit, and the kernel refuses a larger one.
-var largestStack = sync.OnceValue(func() int64 {
+var maxStack = sync.OnceValue(func() int64 {
 	var machine unix.Sysinfo_t
 	if unix.Sysinfo(&machine) != nil {
 		return math.MaxInt64
@@ -31,48 +31,48 @@ var largestStack = sync.OnceValue(func() int64 {
 // run runs one program, and closes the descriptors that came with the request.
 func (h *helper) run(id int64, req *Request, received []int) (Usage, error) {
 	s := &script{cookie: h.cookie, opened: received, calls: make([]call, 0, 32)}
-	pid, begun, err := h.launch(s, req)
+	pid, started, err := h.launch(s, req)
 	closeAll(s.opened) // so that a pipe ends when the program does
 	if err != nil {
 		return Usage{}, err
 	}
-	h.watcher.begin(id, pid, req.Limits, begun)
-	exit, peak, err := h.follow(pid)
-	wall := time.Since(begun)
+	h.watcher.begin(id, pid, req.Limits, started)
+	exit, peak, err := h.waitMain(pid)
+	wall := time.Since(started)
 	u, abandoned := h.watcher.end()
 	peak = max(peak, h.reapRest(pid))
 	u.Exit, u.Wall, u.Memory = exit, wall, max(u.Memory, peak)
 	u.CPU = max(u.CPU, time.Duration(h.watcher.reaped.Load()), h.group.cpu())
 
-	broke, groupErr := h.group.broke()
+	exceeded, groupErr := h.group.exceeded()
 	switch {
-	case u.Broke != "":
-	case broke != "":
-		u.Broke = broke
+	case u.Exceeded != "":
+	case exceeded != "":
+		u.Exceeded = exceeded
 	case exit.Signal() == unix.SIGXFSZ, h.level.scratchUsed(req.Limits.Scratch, nil) > req.Limits.Scratch:
-		u.Broke = scratchLimit
+		u.Exceeded = scratchLimit
 	}
 	return u, errors.Join(err, groupErr, abandoned)
 }
 
-func (h *helper) launch(s *script, req *Request) (pid int, begun time.Time, err error) {
+func (h *helper) launch(s *script, req *Request) (pid int, started time.Time, err error) {
 	_, home, err := h.level.scratch(req.Limits.Scratch)
 	if err != nil {
-		return 0, begun, err
+		return 0, started, err
 	}
 	if err := h.prepare(s, req); err != nil {
-		return 0, begun, err
+		return 0, started, err
 	}
 	s.add("tracing", unix.SYS_PTRACE, unix.PTRACE_TRACEME).optional = true
 	s.add("starting", unix.SYS_EXECVE, s.text(req.Args[0]), s.texts(req.Args), s.texts(environment(home, req.Env)))
 	for first := time.Now(); ; time.Sleep(time.Millisecond) {
 		if err := h.group.begin(req.Limits); err != nil {
-			return 0, begun, err
+			return 0, started, err
 		}
-		begun = time.Now()
-		pid, err = s.start(h.group.birthplace())
-		if !errors.Is(err, unix.ETXTBSY) || begun.Sub(first) > busyFor {
-			return pid, begun, err
+		started = time.Now()
+		pid, err = s.start(h.group.cloneFD())
+		if !errors.Is(err, unix.ETXTBSY) || started.Sub(first) > textBusyTimeout {
+			return pid, started, err
 		}
 	}
 }
@@ -83,10 +83,10 @@ func (h *helper) prepare(s *script, req *Request) (err error) {
 	h.group.join(s)
 	s.add("making a process group", unix.SYS_SETPGID, 0, 0, h.cookie)
 	s.limit(unix.RLIMIT_CORE, 0)
-	s.limit(unix.RLIMIT_NOFILE, openFiles)
+	s.limit(unix.RLIMIT_NOFILE, maxOpenFiles)
 	s.limit(unix.RLIMIT_FSIZE, l.Scratch+entrySize)
 	if l.Memory > 0 {
-		s.limit(unix.RLIMIT_STACK, max(min(l.Memory, largestStack()), 8<<20))
+		s.limit(unix.RLIMIT_STACK, max(min(l.Memory, maxStack()), 8<<20))
 	}
 	if l.CPU > 0 { // only in case the watcher is starved
 		s.limit(unix.RLIMIT_CPU, int64(l.CPU/time.Second)+3)
@@ -109,15 +109,15 @@ func (h *helper) prepare(s *script, req *Request) (err error) {
 	return nil
 }
 
-// trial takes a child through all but exec, to prove that the level works.
-func (h *helper) trial() error {
+// selfTest takes a child through every step but exec, to prove that the level works.
+func (h *helper) selfTest() error {
 	s := &script{cookie: h.cookie}
 	defer func() { closeAll(s.opened) }()
 	if err := h.prepare(s, &Request{Limits: Limits{Processes: 1}}); err != nil {
 		return err
 	}
 	s.add("exiting", unix.SYS_EXIT_GROUP, 0)
-	pid, err := s.start(h.group.birthplace())
+	pid, err := s.start(h.group.cloneFD())
 	if err != nil {
 		return err
 	}
@@ -128,16 +128,16 @@ func (h *helper) trial() error {
 	return nil
 }
 
-// follow waits for the program's first process, and reaps orphans meanwhile.
-func (h *helper) follow(pid int) (exit syscall.WaitStatus, peak int64, err error) {
+// waitMain waits for the program's first process, and reaps orphans meanwhile.
+func (h *helper) waitMain(pid int) (exit syscall.WaitStatus, peak int64, err error) {
 	var exact int64
 	for traced := false; ; {
-		child, status, rough, err := h.wait(0)
+		child, status, maxRSS, err := h.wait(0)
 		if err != nil {
 			return 0, 0, err
 		}
 		if !status.Stopped() {
-			if peak = max(peak, rough); child != pid {
+			if peak = max(peak, maxRSS); child != pid {
 				continue
 			}
 			if exact > 0 && h.proc.isInherited(peak) {
@@ -160,9 +160,9 @@ func (h *helper) follow(pid int) (exit syscall.WaitStatus, peak int64, err error
 	}
 }
 
-// wait waits for any child, and adds an ended one's time to the run's. rough is
+// wait waits for any child, and adds an exited one's CPU time to the run's. maxRSS is
 // its peak memory, or the helper's if that is larger.
-func (h *helper) wait(options int) (pid int, status unix.WaitStatus, rough int64, err error) {
+func (h *helper) wait(options int) (pid int, status unix.WaitStatus, maxRSS int64, err error) {
 	var usage unix.Rusage
 	for {
 		if pid, err = unix.Wait4(-1, &status, unix.WALL|options, &usage); !errors.Is(err, unix.EINTR) {
@@ -175,11 +175,11 @@ func (h *helper) wait(options int) (pid int, status unix.WaitStatus, rough int64
 	return pid, status, usage.Maxrss << 10, err
 }
 
-// reapRest ends the processes that outlived the first, and returns the peak
-// memory of the largest. Orphans come to the helper, so none is missed.
+// reapRest kills the processes that outlived the first, and returns the peak memory of
+// the largest. The helper is a subreaper, so it misses no orphan.
 func (h *helper) reapRest(group int) (peak int64) {
 	for {
-		pid, status, rough, err := h.wait(unix.WNOHANG)
+		pid, status, maxRSS, err := h.wait(unix.WNOHANG)
 		switch {
 		case err != nil:
 			return peak
@@ -188,8 +188,8 @@ func (h *helper) reapRest(group int) (peak int64) {
 			time.Sleep(100 * time.Microsecond)
 		case status.Stopped():
 			_ = unix.PtraceCont(pid, int(unix.SIGKILL)) // it may be dead already
-		case !h.proc.isInherited(rough):
-			peak = max(peak, rough)
+		case !h.proc.isInherited(maxRSS):
+			peak = max(peak, maxRSS)
 		}
 	}
 }

@@ -8,8 +8,8 @@ type sample struct {
 	memory, scratch, tasks int64
 }
 
-// breaks returns the limit that s is over, or "".
-func (s sample) breaks(l Limits) Limit {
+// exceeded returns the limit that s is over, or "".
+func (s sample) exceeded(l Limits) Limit {
 	switch {
 	case s.tasks > l.Processes:
 		return processLimit

@@ -20,8 +20,8 @@ const (
 	None  Level = "none"
 )
 
-// A Config chooses a level. Its other fields give up something that the machine
-// has, so that tests and benchmarks reach the code for machines that lack it.
+// A Config chooses a level. Its other fields disable a feature of the machine, so that
+// tests and benchmarks reach the code for machines that lack it.
 type Config struct {
 	Level Level
 
@@ -31,13 +31,13 @@ type Config struct {
 	MaxLandlock int  // the highest Landlock ABI to use, or 0 for any
 }
 
-// A Refusal says why the machine does not allow a level, and what would.
-type Refusal struct {
+// An UnavailableError says why the machine does not allow a level, and how to fix that.
+type UnavailableError struct {
 	Cause error
 	Fix   string
 }
 
-func (r *Refusal) Error() string { return r.Cause.Error() }
+func (r *UnavailableError) Error() string { return r.Cause.Error() }
 
 // Null stands for the null device in Request.Files.
 const Null = -1
@@ -46,7 +46,7 @@ const Null = -1
 type Request struct {
 	Args, Env []string
 	Files     []int // the program's descriptors 0, 1, 2 and so on
-	View      view.Shown
+	View      view.Manifest
 	Limits    Limits
 }
 
@@ -59,7 +59,7 @@ type Limits struct {
 // Usage is how a run ended and what it used.
 type Usage struct {
 	Exit      syscall.WaitStatus
-	Broke     Limit // the limit that stopped it, or ""
+	Exceeded  Limit // the limit that stopped it, or ""
 	CPU, Wall time.Duration
 	Memory    int64
 }
@@ -88,13 +88,13 @@ type Box interface {
 	// Wait waits until none of the run's processes is left.
 	Wait() (Usage, error)
 
-	// reset readies the box for another run, or reports that it is broken.
+	// reset prepares the box for another run, or reports that it is broken.
 	reset() bool
 
 	// alive reports whether an idle box can still run a program.
 	alive() bool
 
-	// abort ends the present run and all later ones, from any goroutine.
+	// abort ends the current run and all later ones, from any goroutine.
 	abort()
 
 	close() error

@@ -84,7 +84,7 @@ type cloneArgs struct {
 	cgroup     uint64
 }
 
-// start runs the script in a new child, born in the v2 cgroup if that is not -1.
+// start runs the script in a new child, created in the v2 cgroup unless that is -1.
 func (s *script) start(cgroup int) (pid int, err error) {
 	const flags = unix.CLONE_VM | unix.CLONE_VFORK
 	for i := range s.calls {

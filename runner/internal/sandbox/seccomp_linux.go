@@ -7,8 +7,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// lastKnownCall is the newest system call that the filter was written for.
-// Later ones seem absent, so that a new kernel opens no new way out.
+// lastKnownCall is the newest system call that the filter was written for. Later ones
+// fail with ENOSYS, so that a new kernel opens no new way out.
 const lastKnownCall = unix.SYS_MSEAL
 
 type calls = []uint32
@@ -21,7 +21,7 @@ func inheritedFilter(level Level, cookie uintptr) filter {
 	const typeMask = 0xf
 	f := slices.Concat(
 		load(archAt), when(unix.BPF_JEQ, auditArch, filter{{Code: unix.BPF_JMP | unix.BPF_JA, K: 1}}),
-		verdict(unix.SECCOMP_RET_KILL_PROCESS),
+		ret(unix.SECCOMP_RET_KILL_PROCESS),
 		load(numberAt), when(unix.BPF_JGT, lastKnownCall, absent),
 
 		// The network. A connected pair of sockets reaches nobody else.
@@ -48,9 +48,9 @@ func inheritedFilter(level Level, cookie uintptr) filter {
 			unix.SYS_FANOTIFY_INIT, unix.SYS_OPEN_BY_HANDLE_AT, unix.SYS_OPENAT2, unix.SYS_QUOTACTL, unix.SYS_QUOTACTL_FD,
 		}, absent),
 		on(calls{unix.SYS_IOCTL}, ifIs(1, denied, unix.TIOCSTI), ifArg(1, 0xff00, 'T'<<8, allow()), refuse(unix.ENOTTY)),
-		on(calls{unix.SYS_SYNC, unix.SYS_SYNCFS}, pretend()),
+		on(calls{unix.SYS_SYNC, unix.SYS_SYNCFS}, fakeSuccess()),
 
-		// Namespaces. The flags of clone3 are out of the filter's sight.
+		// Namespaces. The filter cannot read the flags of clone3, which are in memory.
 		on(calls{unix.SYS_UNSHARE, unix.SYS_SETNS}, denied),
 		on(calls{unix.SYS_CLONE}, ifArg(0, unix.CLONE_NEWUSER, 0, allow()), denied),
 		on(calls{unix.SYS_CLONE3}, ifCookie(cookie), absent),
@@ -83,17 +83,17 @@ func basicRules(cookie uintptr) filter {
 		// Linkers and archivers stop if these fail.
 		on(append(calls{
 			unix.SYS_FCHMOD, unix.SYS_FCHMODAT, unix.SYS_FCHMODAT2, unix.SYS_FCHOWN, unix.SYS_FCHOWNAT, unix.SYS_UTIMENSAT,
-		}, oldMetadataCalls...), pretend()),
+		}, oldMetadataCalls...), fakeSuccess()),
 		on(calls{unix.SYS_TRUNCATE}, denied),
 		on(calls{unix.SYS_OPENAT}, emptying(2)),
 		on(oldOpenCalls, emptying(1)),
 		// All processes stay in one group, so one signal kills them however fast they fork.
-		on(calls{unix.SYS_SETSID, unix.SYS_SETPGID}, ifCookie(cookie), pretend()),
+		on(calls{unix.SYS_SETSID, unix.SYS_SETPGID}, ifCookie(cookie), fakeSuccess()),
 	)
 }
 
-// confineSignals lets a child signal only its first process and its own group.
-// It stands in for Landlock's signal scope, and costs a filter for each run.
+// confineSignals lets a child signal only its first process and its own group. It
+// replaces Landlock's signal scope on older kernels, and costs a filter for each run.
 func confineSignals(s *script) {
 	const self = 0x7fff_ffff // replaced by the child's pid
 	denied := refuse(unix.EPERM)

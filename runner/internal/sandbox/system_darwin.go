@@ -12,9 +12,9 @@ import (
 // Open returns a pool at the given level.
 func Open(c Config) (*Pool, error) {
 	if c.Level != None {
-		return nil, &Refusal{errors.New("it needs Linux"), "Run the judge in a Linux container or virtual machine."}
+		return nil, &UnavailableError{errors.New("it needs Linux"), "Run the judge in a Linux container or virtual machine."}
 	}
-	return openPlain(), nil
+	return openPosix(), nil
 }
 
 // Pipe returns the read and the write end of a new pipe.
@@ -28,10 +28,10 @@ func Pipe() (p [2]int, err error) {
 	return p, err
 }
 
-// Widen has no effect, as these pipes size themselves.
-func Widen(int) {}
+// GrowPipe does nothing, as macOS sizes pipes itself.
+func GrowPipe(int) {}
 
-// MemoryFile returns a descriptor of a nameless file with the given contents.
+// MemoryFile returns the descriptor of an unlinked file with the given contents.
 func MemoryFile(contents io.WriterTo) (int, error) {
 	f, err := os.CreateTemp("", "judge-input-")
 	if err != nil {

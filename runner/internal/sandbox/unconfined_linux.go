@@ -9,7 +9,7 @@ import (
 	"github.com/judge/judge/runner/internal/view"
 )
 
-// unconfined is the level None, and the scratch folder of Basic.
+// unconfined implements the level None, and the scratch folder of Basic.
 type unconfined struct {
 	folder *tempFolder
 	device uint64
@@ -29,10 +29,10 @@ func newUnconfined(tempDir string) (confinement, error) {
 func (u *unconfined) scratch(int64) (int, string, error) { return u.folder.fd, u.folder.path, nil }
 
 func (u *unconfined) scratchUsed(limit int64, pids []int) int64 {
-	return folderSize(u.folder.fd, limit) + namelessSize(pids, u.device, u.inputs)
+	return folderSize(u.folder.fd, limit) + deletedSize(pids, u.device, u.inputs)
 }
 
-func (u *unconfined) confine(s *script, _ view.Shown, files []int, l Limits) error {
+func (u *unconfined) confine(s *script, _ view.Manifest, files []int, l Limits) error {
 	clear(u.inputs)
 	for _, fd := range files {
 		var st unix.Stat_t

@@ -14,15 +14,15 @@ import (
 )
 
 const (
-	shortestPause = time.Millisecond
-	longestPause  = 8 * time.Millisecond
+	minInterval = time.Millisecond
+	maxInterval = 8 * time.Millisecond
 
-	// maxStretch bounds how many times over the wall limit a run may take because
-	// it was waiting for a core.
-	maxStretch = 10
+	// maxWallFactor bounds a run's real time, as a multiple of its wall limit, however
+	// long it waits for a core.
+	maxWallFactor = 10
 )
 
-// A watcher samples the present run and kills it at a limit or when cancelled.
+// A watcher samples the current run, and kills it at a limit or when it is cancelled.
 type watcher struct {
 	h      *helper
 	isInit bool // the helper is PID 1 of a namespace of its own
@@ -30,11 +30,11 @@ type watcher struct {
 	reaped atomic.Int64 // CPU time of the processes that the helper has waited for
 
 	mu        sync.Mutex
-	cancelled int64 // the latest run to cancel, which may not have begun
+	cancelled int64 // the latest run to cancel, which may not have started
 	id        int64
 	pid       int // 0 between runs
 	limits    Limits
-	begun     time.Time
+	started   time.Time
 	usage     Usage
 	lastSum   int64         // the memory of all processes at the previous sample
 	delay     time.Duration // the longest that a thread has waited for a core
@@ -50,19 +50,19 @@ func startWatcher(h *helper, ownNamespace bool) (*watcher, error) {
 	return w, nil
 }
 
-func (w *watcher) begin(id int64, pid int, l Limits, begun time.Time) {
+func (w *watcher) begin(id int64, pid int, l Limits, started time.Time) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.id, w.pid, w.limits, w.begun = id, pid, l, begun
+	w.id, w.pid, w.limits, w.started = id, pid, l, started
 	w.usage, w.lastSum, w.delay = Usage{}, 0, 0
 	w.reaped.Store(0)
 	if w.cancelled >= id {
 		w.killAll(pid)
 	}
-	w.wakeIn(w.pause())
+	w.wakeIn(w.interval())
 }
 
-// end returns what the samples showed, and an error if the caller has left.
+// end returns the sampled usage, and an error if the caller is gone.
 func (w *watcher) end() (Usage, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -79,12 +79,13 @@ func (w *watcher) wakeIn(d time.Duration) {
 	_ = unix.TimerfdSettime(w.timer, 0, &unix.ItimerSpec{Value: unix.NsecToTimespec(int64(d))}, nil) // the arguments are valid
 }
 
-// pause is short enough that the run cannot get far past its CPU limit in it.
-func (w *watcher) pause() time.Duration {
+// interval returns the time to the next sample, short enough that the run cannot get
+// far past its CPU limit.
+func (w *watcher) interval() time.Duration {
 	if w.limits.CPU == 0 {
-		return longestPause
+		return maxInterval
 	}
-	return min(max((w.limits.CPU-w.usage.CPU)/time.Duration(runtime.NumCPU()), shortestPause), longestPause)
+	return min(max((w.limits.CPU-w.usage.CPU)/time.Duration(runtime.NumCPU()), minInterval), maxInterval)
 }
 
 func (w *watcher) loop() {
@@ -108,15 +109,15 @@ func (w *watcher) loop() {
 				w.killAll(w.pid)
 			}
 			// Setting the timer also clears it. Sampling must not take up a core.
-			w.wakeIn(max(w.pause(), min(time.Since(start), longestPause)))
+			w.wakeIn(max(w.interval(), min(time.Since(start), maxInterval)))
 		}
 		w.mu.Unlock()
 	}
 }
 
-// check takes a sample, and reports whether the run has broken a limit.
+// check takes a sample, and reports whether the run has exceeded a limit.
 func (w *watcher) check() bool {
-	if w.usage.Broke != "" {
+	if w.usage.Exceeded != "" {
 		return true
 	}
 	h, u := w.h, &w.usage
@@ -135,22 +136,22 @@ func (w *watcher) check() bool {
 	}
 	u.CPU = max(u.CPU, s.cpu, h.group.cpu())
 
-	// Processes share pages, and it is slow to find out how many. A sample is not
-	// atomic either, so a sum counts only once it has been seen twice.
+	// Counting shared pages once is slow, so it is done only when the peak may have risen.
+	// A sample is not atomic, so a sum counts only once it has been seen twice.
 	var sum int64
 	if len(processes) > 1 && s.tasks <= w.limits.Processes &&
 		(resident > u.Memory+u.Memory/16 || w.limits.Memory > 0 && resident > w.limits.Memory) {
-		sum = h.proc.together(processes)
+		sum = h.proc.combinedMemory(processes)
 	}
 	u.Memory, w.lastSum = max(u.Memory, min(sum, w.lastSum)), sum
 
-	if s.wall = time.Since(w.begun); w.limits.Wall > 0 && s.wall > w.limits.Wall/2 {
+	if s.wall = time.Since(w.started); w.limits.Wall > 0 && s.wall > w.limits.Wall/2 {
 		w.delay = max(w.delay, h.proc.longestDelay(processes))
-		s.wall = max(s.wall-w.delay, s.wall/maxStretch)
+		s.wall = max(s.wall-w.delay, s.wall/maxWallFactor)
 	}
 	s.cpu, s.memory, s.scratch = u.CPU, u.Memory, h.level.scratchUsed(w.limits.Scratch, pids)
-	u.Broke = s.breaks(w.limits)
-	return u.Broke != ""
+	u.Exceeded = s.exceeded(w.limits)
+	return u.Exceeded != ""
 }
 
 // killAll kills every process of the run. Some may be gone already.

@@ -12,9 +12,9 @@ import (
 
 // The requests. Every reply starts with an error, which is usually none.
 const (
-	askScratch int64 = iota // limit → the folder's descriptor
-	askRun                  // run number, Request → Usage, whether the box is still sound
-	askReset                // → nothing
+	opScratch int64 = iota // limit → the folder's descriptor
+	opRun                  // run number, Request → Usage, the error from cleaning up
+	opReset                // → nothing
 )
 
 // A message is a sequence of numbers and strings, with descriptors. One function
@@ -65,7 +65,7 @@ func descriptor(m *message, fd *int) {
 	}
 }
 
-func (r *Request) code(m *message) {
+func (r *Request) codec(m *message) {
 	sequence(m, &r.Args, text)
 	sequence(m, &r.Env, text)
 	sequence(m, &r.Files, descriptor)
@@ -77,9 +77,9 @@ func (r *Request) code(m *message) {
 	number(m, &r.Limits.Processes)
 }
 
-func (u *Usage) code(m *message) {
+func (u *Usage) codec(m *message) {
 	number(m, &u.Exit)
-	text(m, &u.Broke)
+	text(m, &u.Exceeded)
 	number(m, &u.CPU)
 	number(m, &u.Wall)
 	number(m, &u.Memory)
@@ -106,7 +106,7 @@ func failure(m *message, err *error) {
 	}
 }
 
-// A conn is one end of the socket. Only one message is ever on its way.
+// A conn is one end of the socket. Only one message is ever in flight.
 type conn struct {
 	fd  int
 	buf []byte

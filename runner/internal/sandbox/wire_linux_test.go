@@ -43,18 +43,18 @@ func FuzzWire(f *testing.F) {
 	f.Add("x", strings.Repeat("larger than a socket holds", 20_000), int64(math.MaxInt64))
 	f.Fuzz(func(t *testing.T, a, b string, n int64) {
 		req := Request{
-			Args: strings.Split(a, " "), Env: []string{b, ""}, Files: []int{Null}, View: view.Shown(a),
+			Args: strings.Split(a, " "), Env: []string{b, ""}, Files: []int{Null}, View: view.Manifest(a),
 			Limits: Limits{time.Duration(n), time.Duration(n + 1), n + 2, n + 3, n + 4},
 		}
 		usage := Usage{syscall.WaitStatus(n), Limit(a), time.Duration(n), time.Duration(n - 1), n - 2}
-		m, err := carry(t, func(m *message) { req.code(m); usage.code(m) })
+		m, err := carry(t, func(m *message) { req.codec(m); usage.codec(m) })
 		if err != nil {
 			t.Fatal(err)
 		}
 		var gotReq Request
 		var gotUsage Usage
-		gotReq.code(m)
-		gotUsage.code(m)
+		gotReq.codec(m)
+		gotUsage.codec(m)
 		if !reflect.DeepEqual(gotReq, req) || gotUsage != usage || len(m.data) > 0 {
 			t.Errorf("sent %+v and %+v, got %+v and %+v with %d bytes over", req, usage, gotReq, gotUsage, len(m.data))
 		}
@@ -67,14 +67,14 @@ func TestWireCarriesDescriptors(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer closeAll(p[:])
-	req := Request{Files: []int{p[0], Null, p[1]}, View: view.Shown(strings.Repeat("x", 1<<20))}
-	m, err := carry(t, req.code)
+	req := Request{Files: []int{p[0], Null, p[1]}, View: view.Manifest(strings.Repeat("x", 1<<20))}
+	m, err := carry(t, req.codec)
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer closeAll(m.fds)
 	var got Request
-	if got.code(m); len(got.Files) != 3 || got.Files[1] != Null {
+	if got.codec(m); len(got.Files) != 3 || got.Files[1] != Null {
 		t.Fatalf("got %v", got.Files)
 	}
 	if _, err := unix.Write(got.Files[2], []byte("hi")); err != nil {

@@ -41,15 +41,15 @@ func (m *Maker) entries(paths []string) []Entry {
 	var entries []Entry
 	for _, name := range paths {
 		if links, target, ok := resolve(name); ok {
-			entries = m.around(append(entries, links...), target)
+			entries = m.appendVisible(append(entries, links...), target)
 		}
 	}
 	return entries
 }
 
-// around adds a path, or, if something hidden lies within it, all else that it
-// holds. Landlock can only grant, so nothing can be covered up afterwards.
-func (m *Maker) around(entries []Entry, name string) []Entry {
+// appendVisible adds a path or, if it contains something hidden, everything else in
+// it. Landlock can only grant access, so nothing can be hidden afterwards.
+func (m *Maker) appendVisible(entries []Entry, name string) []Entry {
 	if name != "/" && !slices.ContainsFunc(m.hidden, func(h string) bool { return within(h, name) }) {
 		return append(entries, Entry{Path: name})
 	}
@@ -59,7 +59,7 @@ func (m *Maker) around(entries []Entry, name string) []Entry {
 		switch {
 		case slices.Contains(m.hidden, child):
 		case d.Type()&fs.ModeSymlink == 0:
-			entries = m.around(entries, child)
+			entries = m.appendVisible(entries, child)
 		default:
 			if target, err := os.Readlink(child); err == nil {
 				entries = append(entries, Entry{Path: child, Link: target})
@@ -69,8 +69,8 @@ func (m *Maker) around(entries []Entry, name string) []Entry {
 	return entries
 }
 
-// resolve follows an absolute path and returns the links on the way, where it
-// ends, and whether that exists.
+// resolve follows an absolute path, and returns the links on the way, the final path,
+// and whether that exists.
 func resolve(name string) (links []Entry, target string, ok bool) {
 	const maxLinks = 40
 	target = "/"

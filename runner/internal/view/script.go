@@ -13,12 +13,12 @@ var loaderCache = sync.OnceValue(func() []byte {
 	return data
 })
 
-// script adds the interpreter that the words of a "#!" line name.
-func (n *needs) script(words []string) {
+// addScript adds the interpreter that the words of a "#!" line name.
+func (d *deps) addScript(words []string) {
 	if len(words) == 0 {
 		return
 	}
-	n.interpreter(words[0])
+	d.addInterpreter(words[0])
 	if filepath.Base(words[0]) != "env" {
 		return
 	}
@@ -28,23 +28,23 @@ func (n *needs) script(words []string) {
 	}
 	name := words[i+1]
 	if strings.Contains(name, "/") {
-		n.interpreter(name)
+		d.addInterpreter(name)
 		return
 	}
 	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
-		if dir = behindShims(dir); filepath.IsAbs(dir) && isMachineCode(filepath.Join(dir, name)) {
-			n.interpreter(filepath.Join(dir, name))
+		if dir = resolveShims(dir); filepath.IsAbs(dir) && isMachineCode(filepath.Join(dir, name)) {
+			d.addInterpreter(filepath.Join(dir, name))
 			if !slices.Contains(filepath.SplitList(SystemPath), dir) {
-				n.binDirs = append(n.binDirs, dir)
+				d.binDirs = append(d.binDirs, dir)
 			}
 			return
 		}
 	}
 }
 
-// behindShims turns the shims folder of pyenv, rbenv and their kin into the bin
-// folder of the chosen version.
-func behindShims(dir string) string {
+// resolveShims maps the shims folder of pyenv, rbenv and the like to the bin folder of
+// the selected version.
+func resolveShims(dir string) string {
 	if filepath.Base(dir) != "shims" {
 		return dir
 	}
@@ -60,13 +60,13 @@ func behindShims(dir string) string {
 	return dir
 }
 
-// interpreter adds an interpreter with its own library. PREFIX/bin/python3 has
-// that in PREFIX/lib, which is shown only if it holds something like python*.
-func (n *needs) interpreter(name string) {
-	if !n.take(name, isMachineCode) {
+// addInterpreter adds an interpreter and its standard library. For PREFIX/bin/python3
+// that is PREFIX/lib, which is added only if it holds a folder named python*.
+func (d *deps) addInterpreter(name string) {
+	if !d.add(name, isMachineCode) {
 		return
 	}
-	n.linked(name, nil)
+	d.addELF(name, nil)
 	_, target, _ := resolve(name)
 	for _, file := range slices.Compact([]string{name, target}) {
 		prefix := filepath.Dir(filepath.Dir(file))
@@ -80,8 +80,8 @@ func (n *needs) interpreter(name string) {
 		}
 		for _, part := range []string{"/lib", "/pyvenv.cfg"} {
 			// A link here could lead anywhere.
-			if _, place, ok := resolve(prefix + part); ok && strings.HasSuffix(place, part) && !n.hidden(place) {
-				n.paths = append(n.paths, prefix+part)
+			if _, place, ok := resolve(prefix + part); ok && strings.HasSuffix(place, part) && !d.hidden(place) {
+				d.paths = append(d.paths, prefix+part)
 			}
 		}
 	}

@@ -1,6 +1,6 @@
-// Package view works out which files a contained program is shown: the
-// system's libraries, the program with its interpreter and shared libraries,
-// and what the caller adds, less what the caller hides.
+// Package view works out which files a contained program can see: the system's
+// libraries, the program with its interpreter and shared libraries, and what the
+// caller adds, except what the caller hides.
 package view
 
 import (
@@ -19,17 +19,17 @@ import (
 
 // A View is what one program needs in order to start.
 type View struct {
-	Program string   // absolute, or relative to the scratch folder
-	Env     []string // NAME=value pairs
-	Shown   Shown
+	Program  string   // absolute, or relative to the scratch folder
+	Env      []string // NAME=value pairs
+	Manifest Manifest
 
-	needs      []string // the interpreter and libraries
-	needsStamp string
+	deps      []string // the interpreter and libraries
+	depsStamp string
 }
 
-// Shown is a list of entries in one string, so that it can be sent and used as
-// a key. It changes whenever a file that it names is replaced.
-type Shown string
+// Manifest is a list of entries packed in one string, so that it can be sent to the
+// helper and used as a key. It changes whenever a file that it names is replaced.
+type Manifest string
 
 // An Entry is a file or folder to show, or a symbolic link to make. No folder
 // on its path is a link, and no entry lies within another.
@@ -37,32 +37,32 @@ type Entry struct {
 	Path string
 	Link string // the link's target, or ""
 
-	// Asked is set unless the entry is part of the system. It must then be
-	// readable even if only the caller has the right to read it.
-	Asked bool
+	// Required is set unless the entry is part of the system. It must then be readable
+	// even if only the caller has permission to read it.
+	Required bool
 }
 
 // Entries unpacks s.
-func (s Shown) Entries() []Entry {
+func (s Manifest) Entries() []Entry {
 	var entries []Entry
 	for fields := strings.Split(string(s), "\x00")[1:]; len(fields) >= 3; fields = fields[3:] {
-		entries = append(entries, Entry{Path: fields[0], Link: fields[1], Asked: fields[2] == "true"})
+		entries = append(entries, Entry{Path: fields[0], Link: fields[1], Required: fields[2] == "true"})
 	}
 	return entries
 }
 
-func pack(stamp string, entries []Entry) Shown {
+func pack(stamp string, entries []Entry) Manifest {
 	fields := []string{stamp}
 	for _, e := range entries {
-		fields = append(fields, e.Path, e.Link, strconv.FormatBool(e.Asked))
+		fields = append(fields, e.Path, e.Link, strconv.FormatBool(e.Required))
 	}
-	return Shown(strings.Join(fields, "\x00"))
+	return Manifest(strings.Join(fields, "\x00"))
 }
 
-// remembered bounds a Maker's memory.
-const remembered = 256
+// maxViews bounds a Maker's cache.
+const maxViews = 256
 
-// A Maker makes views and remembers the latest. It is safe for concurrent use.
+// A Maker makes views and caches them. It is safe for concurrent use.
 type Maker struct {
 	mu     sync.Mutex
 	hidden []string
@@ -114,8 +114,8 @@ func (m *Maker) For(program string, files fs.FS, readable []string) (*View, erro
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	v := m.views[string(stamp)]
-	if v == nil || v.needsStamp != stampAll(v.needs) {
-		if len(m.views) >= remembered {
+	if v == nil || v.depsStamp != stampAll(v.deps) {
+		if len(m.views) >= maxViews {
 			clear(m.views)
 		}
 		v = m.make(program, paths, stamp)
@@ -125,20 +125,20 @@ func (m *Maker) For(program string, files fs.FS, readable []string) (*View, erro
 }
 
 func (m *Maker) make(program string, paths []string, stamp []byte) *View {
-	n := needs{hidden: m.isHidden, seen: map[string]bool{}}
+	d := deps{hidden: m.isHidden, seen: map[string]bool{}}
 	if filepath.IsAbs(program) {
-		n.program(program)
+		d.addProgram(program)
 	}
-	entries := m.entries(append(paths, n.paths...))
+	entries := m.entries(append(paths, d.paths...))
 	for i := range entries {
-		entries[i].Asked = true
+		entries[i].Required = true
 	}
 	if m.system == nil {
 		m.system = m.entries(systemPaths())
 	}
 	entries = append(entries, m.system...)
-	v := &View{Program: program, Env: n.env(), needs: n.paths, needsStamp: stampAll(n.paths)}
-	v.Shown = pack(string(stamp)+v.needsStamp, outermost(entries))
+	v := &View{Program: program, Env: d.env(), deps: d.paths, depsStamp: stampAll(d.paths)}
+	v.Manifest = pack(string(stamp)+v.depsStamp, outermost(entries))
 	return v
 }
 
@@ -165,7 +165,7 @@ func locate(program string, files fs.FS) (string, error) {
 	return filepath.Abs(program)
 }
 
-// appendStamp adds what tells a file from the one that had its name before.
+// appendStamp appends stat data that changes when the file is replaced.
 func appendStamp(stamp []byte, name string) ([]byte, error) {
 	info, err := os.Stat(name)
 	if err != nil {

@@ -134,13 +134,13 @@ func TestHiddenPaths(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := beneath(root, v.Shown.Entries()); got != tt.want {
+		if got := beneath(root, v.Manifest.Entries()); got != tt.want {
 			t.Errorf("%+v: shown %q", tt, got)
 		}
 	}
 }
 
-func TestBehindShims(t *testing.T) {
+func TestResolveShims(t *testing.T) {
 	root := tree(t, ".pyenv/version")
 	t.Setenv("RBENV_VERSION", "")
 	for _, tt := range []struct{ dir, chosen, want string }{
@@ -150,7 +150,7 @@ func TestBehindShims(t *testing.T) {
 		{".rbenv/shims", "3.9", ".rbenv/shims"},
 	} {
 		t.Setenv("PYENV_VERSION", tt.chosen)
-		if got := behindShims(root + "/" + tt.dir); got != root+"/"+tt.want {
+		if got := resolveShims(root + "/" + tt.dir); got != root+"/"+tt.want {
 			t.Errorf("%+v: %s", tt, got)
 		}
 	}

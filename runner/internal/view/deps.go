@@ -11,13 +11,13 @@ import (
 	"strings"
 )
 
-// maxNeeds bounds the work that a program's headers can cause.
-const maxNeeds = 512
+// maxDeps bounds the work that a program's ELF headers can cause.
+const maxDeps = 512
 
-// needs collects what a program must see in order to start. The program names
-// these files itself, so only executables and libraries are taken, never data
-// and never anything hidden.
-type needs struct {
+// deps collects the files that a program needs in order to start. The untrusted
+// program names them itself, so only executables and libraries are accepted, never
+// data or anything hidden.
+type deps struct {
 	hidden func(string) bool
 	seen   map[string]bool
 
@@ -26,39 +26,39 @@ type needs struct {
 	libDirs []string // from the caller's LD_LIBRARY_PATH
 }
 
-func (n *needs) env() []string {
+func (d *deps) env() []string {
 	var env []string
-	if len(n.binDirs) > 0 {
-		env = append(env, "PATH="+strings.Join(append(n.binDirs, SystemPath), ":"))
+	if len(d.binDirs) > 0 {
+		env = append(env, "PATH="+strings.Join(append(d.binDirs, SystemPath), ":"))
 	}
-	if len(n.libDirs) > 0 {
-		env = append(env, "LD_LIBRARY_PATH="+strings.Join(n.libDirs, ":"))
+	if len(d.libDirs) > 0 {
+		env = append(env, "LD_LIBRARY_PATH="+strings.Join(d.libDirs, ":"))
 	}
 	return env
 }
 
-// program adds the needs of an executable or a script.
-func (n *needs) program(name string) {
+// addProgram adds the dependencies of an executable or a script.
+func (d *deps) addProgram(name string) {
 	head := readHead(name)
 	if line, ok := bytes.CutPrefix(head, []byte("#!")); ok {
 		line, _, _ = bytes.Cut(line, []byte("\n"))
-		n.script(strings.Fields(string(line)))
+		d.addScript(strings.Fields(string(line)))
 		return
 	}
-	n.linked(name, nil)
+	d.addELF(name, nil)
 }
 
-// take adds a file if it is of the right kind, and reports whether it is new.
-func (n *needs) take(name string, fits func(string) bool) bool {
-	if n.seen[name] || len(n.seen) > maxNeeds || !filepath.IsAbs(name) {
+// add adds a file if accept allows it, and reports whether it is new.
+func (d *deps) add(name string, accept func(string) bool) bool {
+	if d.seen[name] || len(d.seen) > maxDeps || !filepath.IsAbs(name) {
 		return false
 	}
-	n.seen[name] = true
+	d.seen[name] = true
 	_, target, ok := resolve(name)
-	if !ok || n.hidden(target) || !fits(target) {
+	if !ok || d.hidden(target) || !accept(target) {
 		return false
 	}
-	n.paths = append(n.paths, name)
+	d.paths = append(d.paths, name)
 	return true
 }
 
@@ -100,9 +100,9 @@ func readHead(name string) []byte {
 	return head[:size]
 }
 
-// linked adds an ELF file's loader and libraries. inherited is the search path
-// of the files that need it.
-func (n *needs) linked(name string, inherited []string) {
+// addELF adds an ELF file's loader and libraries. inherited is the search path of the
+// files that depend on it.
+func (d *deps) addELF(name string, inherited []string) {
 	f, err := elf.Open(name)
 	if err != nil {
 		return
@@ -111,7 +111,7 @@ func (n *needs) linked(name string, inherited []string) {
 	for _, p := range f.Progs {
 		if p.Type == elf.PT_INTERP {
 			loader, _ := io.ReadAll(io.LimitReader(p.Open(), 4096))
-			n.take(strings.TrimRight(string(loader), "\x00"), isLibrary)
+			d.add(strings.TrimRight(string(loader), "\x00"), isLibrary)
 		}
 	}
 	libraries, _ := f.DynString(elf.DT_NEEDED)
@@ -128,23 +128,23 @@ func (n *needs) linked(name string, inherited []string) {
 		}
 	}
 	dirs = append(dirs, inherited...)
-	for _, library := range libraries[:min(len(libraries), maxNeeds)] {
-		if found := n.find(library, dirs[:min(len(dirs), maxNeeds)]); n.take(found, isLibrary) {
-			n.linked(found, dirs)
+	for _, library := range libraries[:min(len(libraries), maxDeps)] {
+		if found := d.findLibrary(library, dirs[:min(len(dirs), maxDeps)]); d.add(found, isLibrary) {
+			d.addELF(found, dirs)
 		}
 	}
 }
 
-// find looks for a library as the loader does. It returns "" for one of the
-// system's, which is shown anyway.
-func (n *needs) find(library string, dirs []string) string {
+// findLibrary searches as the loader does. It returns "" for a system library, which
+// is visible anyway.
+func (d *deps) findLibrary(library string, dirs []string) string {
 	if strings.Contains(library, "/") {
 		return library
 	}
 	for i, dir := range slices.Concat(dirs, filepath.SplitList(os.Getenv("LD_LIBRARY_PATH"))) {
 		if _, err := os.Stat(dir + "/" + library); err == nil && filepath.IsAbs(dir) {
-			if i >= len(dirs) && !slices.Contains(n.libDirs, dir) {
-				n.libDirs = append(n.libDirs, dir)
+			if i >= len(dirs) && !slices.Contains(d.libDirs, dir) {
+				d.libDirs = append(d.libDirs, dir)
 			}
 			return dir + "/" + library
 		}

@@ -13,9 +13,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// A plainBox runs programs with nothing but POSIX: a process group, a shell's
-// ulimit, and ps to watch them. It is the level None outside Linux.
-type plainBox struct {
+// A posixBox runs programs with nothing but POSIX: a process group, a shell's ulimit,
+// and ps to watch them. It implements the level None outside Linux.
+type posixBox struct {
 	scratch *tempFolder
 	done    [2]int // a pipe that gets a byte when a run is over
 	aborted chan struct{}
@@ -23,11 +23,11 @@ type plainBox struct {
 	err     error
 }
 
-func openPlain() *Pool {
-	return &Pool{newBox: newPlainBox, accounting: "polling"}
+func openPosix() *Pool {
+	return &Pool{newBox: newPosixBox, accounting: "polling"}
 }
 
-func newPlainBox() (Box, error) {
+func newPosixBox() (Box, error) {
 	scratch, err := newTempFolder(os.TempDir())
 	if err != nil {
 		return nil, err
@@ -36,17 +36,17 @@ func newPlainBox() (Box, error) {
 	if err != nil {
 		return nil, errors.Join(err, scratch.close())
 	}
-	return &plainBox{scratch: scratch, done: done, aborted: make(chan struct{})}, nil
+	return &posixBox{scratch: scratch, done: done, aborted: make(chan struct{})}, nil
 }
 
-func (b *plainBox) Scratch(int64) (*os.Root, error) { return os.OpenRoot(b.scratch.path) }
+func (b *posixBox) Scratch(int64) (*os.Root, error) { return os.OpenRoot(b.scratch.path) }
 
-func (b *plainBox) Start(req *Request) (int, func(), error) {
+func (b *posixBox) Start(req *Request) (int, func(), error) {
 	cmd, err := b.command(req)
 	if err != nil {
 		return 0, nil, err
 	}
-	begun := time.Now()
+	started := time.Now()
 	err = cmd.Start()
 	for _, f := range append(cmd.ExtraFiles, cmd.Stdin.(*os.File), cmd.Stdout.(*os.File), cmd.Stderr.(*os.File)) {
 		f.Close()
@@ -57,7 +57,7 @@ func (b *plainBox) Start(req *Request) (int, func(), error) {
 	killed := make(chan struct{})
 	var once atomic.Bool
 	go func() {
-		b.usage, b.err = b.watch(cmd, req.Limits, begun, killed)
+		b.usage, b.err = b.watch(cmd, req.Limits, started, killed)
 		_, _ = unix.Write(b.done[1], []byte{0}) // the pipe is ours and empty
 	}()
 	return b.done[0], func() {
@@ -67,7 +67,7 @@ func (b *plainBox) Start(req *Request) (int, func(), error) {
 	}, nil
 }
 
-func (b *plainBox) command(req *Request) (*exec.Cmd, error) {
+func (b *posixBox) command(req *Request) (*exec.Cmd, error) {
 	if program := req.Args[0]; program[0] == '/' {
 		if err := unix.Access(program, unix.X_OK); err != nil {
 			return nil, err
@@ -101,13 +101,13 @@ func (b *plainBox) command(req *Request) (*exec.Cmd, error) {
 	return cmd, nil
 }
 
-func (b *plainBox) watch(cmd *exec.Cmd, l Limits, begun time.Time, killed <-chan struct{}) (u Usage, err error) {
+func (b *posixBox) watch(cmd *exec.Cmd, l Limits, started time.Time, killed <-chan struct{}) (u Usage, err error) {
 	group := cmd.Process.Pid
 	exited := make(chan error, 1)
 	go func() { exited <- cmd.Wait() }()
 	tick := time.NewTicker(50 * time.Millisecond)
 	defer tick.Stop()
-	strays := map[int]bool{}
+	escaped := map[int]bool{}
 	for running := true; running; {
 		running = false
 		select {
@@ -117,33 +117,33 @@ func (b *plainBox) watch(cmd *exec.Cmd, l Limits, begun time.Time, killed <-chan
 		case <-b.aborted:
 			err = errClosed
 		case <-tick.C:
-			s := sampleGroup(group, strays)
-			s.scratch, s.wall = folderSize(b.scratch.fd, l.Scratch), time.Since(begun)
+			s := sampleGroup(group, escaped)
+			s.scratch, s.wall = folderSize(b.scratch.fd, l.Scratch), time.Since(started)
 			u.CPU, u.Memory = max(u.CPU, s.cpu), max(u.Memory, s.memory)
-			u.Broke = s.breaks(l)
-			running = u.Broke == ""
+			u.Exceeded = s.exceeded(l)
+			running = u.Exceeded == ""
 		}
 	}
 	_ = unix.Kill(-group, unix.SIGKILL) // it may be gone
-	for pid := range strays {
+	for pid := range escaped {
 		_ = unix.Kill(pid, unix.SIGKILL)
 	}
 	if waitErr := <-exited; cmd.ProcessState == nil {
 		return u, waitErr
 	}
 	state := cmd.ProcessState
-	u.Exit, u.Wall = state.Sys().(syscall.WaitStatus), time.Since(begun)
+	u.Exit, u.Wall = state.Sys().(syscall.WaitStatus), time.Since(started)
 	u.CPU = max(u.CPU, state.UserTime()+state.SystemTime())
-	if runtime.GOOS == "darwin" { // elsewhere it includes the caller's own size
+	if runtime.GOOS == "darwin" { // on other systems Maxrss includes the caller's own size
 		u.Memory = max(u.Memory, state.SysUsage().(*syscall.Rusage).Maxrss)
 	}
-	if u.Broke == "" && folderSize(b.scratch.fd, l.Scratch) > l.Scratch {
-		u.Broke = scratchLimit
+	if u.Exceeded == "" && folderSize(b.scratch.fd, l.Scratch) > l.Scratch {
+		u.Exceeded = scratchLimit
 	}
 	return u, err
 }
 
-func (b *plainBox) Wait() (Usage, error) {
+func (b *posixBox) Wait() (Usage, error) {
 	for {
 		if _, err := unix.Read(b.done[0], make([]byte, 1)); !errors.Is(err, unix.EINTR) {
 			return b.usage, errors.Join(b.err, err)
@@ -151,13 +151,13 @@ func (b *plainBox) Wait() (Usage, error) {
 	}
 }
 
-func (b *plainBox) reset() bool { return b.scratch.clean() == nil }
+func (b *posixBox) reset() bool { return b.scratch.clean() == nil }
 
-func (b *plainBox) alive() bool { return true }
+func (b *posixBox) alive() bool { return true }
 
-func (b *plainBox) abort() { close(b.aborted) }
+func (b *posixBox) abort() { close(b.aborted) }
 
-func (b *plainBox) close() error {
+func (b *posixBox) close() error {
 	unix.Close(b.done[0])
 	unix.Close(b.done[1])
 	return b.scratch.close()

@@ -11,8 +11,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// own is the caller's cgroups, shared by all its pools.
-var own struct {
+// ownCgroups are the caller's cgroups, shared by all its pools.
+var ownCgroups struct {
 	sync.Mutex
 	users   int
 	parents []int
@@ -22,21 +22,21 @@ var own struct {
 // findCgroups opens the caller's own cgroups, beneath which helpers make theirs:
 // the v2 one if it can control memory, else the v1 ones with memory first.
 func findCgroups() (parents []int, release func()) {
-	own.Lock()
-	defer own.Unlock()
-	if own.users++; own.users == 1 {
+	ownCgroups.Lock()
+	defer ownCgroups.Unlock()
+	if ownCgroups.users++; ownCgroups.users == 1 {
 		memberships, _ := os.ReadFile("/proc/self/cgroup")
 		mounts, _ := os.ReadFile("/proc/self/mountinfo")
-		own.parents, own.restore = openCgroups(func(controller string) string {
+		ownCgroups.parents, ownCgroups.restore = openCgroups(func(controller string) string {
 			return cgroupDir(string(memberships), string(mounts), controller)
 		})
 	}
-	return own.parents, func() {
-		own.Lock()
-		defer own.Unlock()
-		if own.users--; own.users == 0 {
-			own.restore()
-			closeAll(own.parents)
+	return ownCgroups.parents, func() {
+		ownCgroups.Lock()
+		defer ownCgroups.Unlock()
+		if ownCgroups.users--; ownCgroups.users == 0 {
+			ownCgroups.restore()
+			closeAll(ownCgroups.parents)
 		}
 	}
 }
@@ -57,7 +57,7 @@ func openCgroups(find func(controller string) string) (parents []int, restore fu
 		}
 	}
 	restore = func() {}
-	if len(parents) > 0 && controllers[0] == "" && !slices.Contains(words(dirs[0], "cgroup.subtree_control"), "memory") {
+	if len(parents) > 0 && controllers[0] == "" && !slices.Contains(readFields(dirs[0], "cgroup.subtree_control"), "memory") {
 		var ok bool
 		if restore, ok = moveToLeaf(parents[0], dirs[0]); !ok {
 			closeAll(parents)
@@ -67,18 +67,18 @@ func openCgroups(find func(controller string) string) (parents []int, restore fu
 	return parents, restore
 }
 
-// leafName is the v2 cgroup into which a caller steps down, with its helpers.
+// leafName is the v2 child cgroup into which a caller moves, with its helpers.
 const leafName = "judge-caller"
 
-// moveToLeaf turns on the controllers beneath a v2 cgroup. v2 allows that only
-// while the cgroup itself holds no process, so the caller must be alone in it,
-// and steps down into a child. restore undoes it all.
+// moveToLeaf enables the controllers beneath a v2 cgroup. v2 allows that only while
+// the cgroup itself holds no process, so the caller must be alone in it, and moves
+// into a child. restore undoes it all.
 func moveToLeaf(parent int, dir string) (restore func(), ok bool) {
-	alone := slices.Equal(words(dir, "cgroup.procs"), []string{strconv.Itoa(os.Getpid())})
-	if !alone || !slices.Contains(words(dir, "cgroup.controllers"), "memory") || len(words(dir, "cgroup.subtree_control")) > 0 {
+	alone := slices.Equal(readFields(dir, "cgroup.procs"), []string{strconv.Itoa(os.Getpid())})
+	if !alone || !slices.Contains(readFields(dir, "cgroup.controllers"), "memory") || len(readFields(dir, "cgroup.subtree_control")) > 0 {
 		return nil, false
 	}
-	_ = unix.Mkdirat(parent, leafName, 0o755) // one that was left will do
+	_ = unix.Mkdirat(parent, leafName, 0o755) // a leftover one is fine
 	leaf, err := unix.Openat(parent, leafName, openDir, 0)
 	if err != nil {
 		return nil, false
@@ -88,8 +88,8 @@ func moveToLeaf(parent int, dir string) (restore func(), ok bool) {
 		_ = unix.Unlinkat(parent, leafName, unix.AT_REMOVEDIR) // busy if the caller has other children
 		unix.Close(leaf)
 	}
-	// The lock tells helpers that the caller lives. Unlike flock, this kind is
-	// gone before they can see a killed caller's socket close.
+	// The lock tells helpers that the caller is alive. Unlike flock, an fcntl lock is
+	// released before they can see a killed caller's socket close.
 	if unix.FcntlFlock(uintptr(leaf), unix.F_SETLK, &unix.Flock_t{Type: unix.F_RDLCK}) != nil ||
 		writeAt(leaf, "cgroup.procs", "0") != nil || writeAt(parent, "cgroup.subtree_control", "+memory") != nil {
 		restore()
@@ -99,8 +99,8 @@ func moveToLeaf(parent int, dir string) (restore func(), ok bool) {
 	return restore, true
 }
 
-// leaveLeaf turns the controllers off and takes this process back up. What
-// cannot be undone goes with the delegated cgroup itself.
+// leaveLeaf disables the controllers and moves this process back to the parent.
+// Whatever it cannot undo disappears with the delegated cgroup.
 func leaveLeaf(parent int) {
 	_ = writeAt(parent, "cgroup.subtree_control", "-memory -pids")
 	_ = writeAt(parent, "cgroup.procs", "0")
@@ -126,7 +126,7 @@ func clearAbandonedLeaf(parent int) {
 	removeCgroup(parent, leafName)
 }
 
-func words(dir, name string) []string {
+func readFields(dir, name string) []string {
 	data, _ := os.ReadFile(filepath.Join(dir, name))
 	return strings.Fields(string(data))
 }

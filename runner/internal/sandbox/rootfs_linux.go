@@ -13,8 +13,8 @@ import (
 	"github.com/judge/judge/runner/internal/view"
 )
 
-// A tree is the root folder of one view, under construction.
-type tree struct {
+// A rootFS is the root folder of one view, under construction.
+type rootFS struct {
 	root      string
 	otherUser bool // the program is not the caller's user
 }
@@ -27,7 +27,7 @@ var deviceLinks = []view.Entry{
 	{Path: "/dev/shm", Link: jailScratch},
 }
 
-func (t tree) build(entries []view.Entry) error {
+func (t rootFS) build(entries []view.Entry) error {
 	if err := mount("tmpfs", t.root, 0, "mode=755"); err != nil {
 		return err
 	}
@@ -35,8 +35,8 @@ func (t tree) build(entries []view.Entry) error {
 		entries = append(entries, view.Entry{Path: path})
 	}
 	for _, e := range append(entries, deviceLinks...) {
-		// Something else may have the name, and the system may change meanwhile.
-		if err := t.add(e); err != nil && e.Asked {
+		// A system entry may clash with another, or disappear meanwhile.
+		if err := t.add(e); err != nil && e.Required {
 			return fmt.Errorf("showing %s: %w", e.Path, err)
 		}
 	}
@@ -47,7 +47,7 @@ func (t tree) build(entries []view.Entry) error {
 	return unix.MountSetattr(unix.AT_FDCWD, t.root, 0, &unix.MountAttr{Attr_set: unix.MOUNT_ATTR_RDONLY})
 }
 
-func (t tree) add(e view.Entry) error {
+func (t rootFS) add(e view.Entry) error {
 	if err := os.MkdirAll(filepath.Dir(t.root+e.Path), 0o755); err != nil {
 		return err
 	}
@@ -58,13 +58,13 @@ func (t tree) add(e view.Entry) error {
 	if err != nil {
 		return err
 	}
-	if owner := info.Mode().Perm() >> 6 & 0o5; t.otherUser && e.Asked && info.Mode().Perm()&owner != owner {
+	if owner := info.Mode().Perm() >> 6 & 0o5; t.otherUser && e.Required && info.Mode().Perm()&owner != owner {
 		return t.copy(e.Path)
 	}
 	return t.bind(e.Path, e.Path, info.IsDir())
 }
 
-func (t tree) bind(source, path string, isDir bool) error {
+func (t rootFS) bind(source, path string, isDir bool) error {
 	var err error
 	if isDir {
 		err = unix.Mkdir(t.root+path, 0o755)
@@ -77,8 +77,8 @@ func (t tree) bind(source, path string, isDir bool) error {
 	return unix.Mount(source, t.root+path, "", unix.MS_BIND|unix.MS_REC, "")
 }
 
-// copy stands in for bind where only the owner may read or run the files.
-func (t tree) copy(path string) error {
+// copy replaces bind where only the owner may read or run the files.
+func (t rootFS) copy(path string) error {
 	return filepath.WalkDir(path, func(path string, d fs.DirEntry, err error) error {
 		switch {
 		case err != nil:

@@ -23,7 +23,7 @@ func gcc(t *testing.T, output, source string, flags ...string) string {
 	return output
 }
 
-func TestVastLimitsAreNoLimits(t *testing.T) {
+func TestHugeLimitsAreNoLimits(t *testing.T) {
 	threaded := gcc(t, t.TempDir()+"/a", `#include <pthread.h>
 		void *f(void *p) { return p; }
 		int main() { pthread_t t; return pthread_create(&t, 0, f, 0); }`, "-pthread")
@@ -86,7 +86,7 @@ func TestOnlyLibrariesAreShownAsLibraries(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if shown := strings.Contains(string(v.Shown), "\x00"+dir+"/other\x00"); shown != (flag == "-shared") {
+		if shown := strings.Contains(string(v.Manifest), "\x00"+dir+"/other\x00"); shown != (flag == "-shared") {
 			t.Errorf("built with %s: shown is %v", flag, shown)
 		}
 	}
