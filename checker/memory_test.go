@@ -18,6 +18,9 @@ func long(head, fill string, n int64, tail string) io.Reader {
 }
 
 func TestBoundedMemory(t *testing.T) {
+	if testing.Short() {
+		t.Skip("compares gigabytes")
+	}
 	const huge, big, accepted = 1 << 30, 1 << 24, -1
 	for _, tc := range []struct {
 		name           string

@@ -102,7 +102,10 @@ func randomPair(rng *rand.Rand, c Checker) (string, string) {
 }
 
 func TestAgreesWithModel(t *testing.T) {
-	const rounds = 8000
+	rounds := 8000
+	if testing.Short() {
+		rounds = 500
+	}
 	rng, accepted := rand.New(rand.NewPCG(1, 2)), 0
 	for range rounds {
 		c := randomChecker(rng)

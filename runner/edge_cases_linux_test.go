@@ -15,6 +15,9 @@ import (
 
 func gcc(t *testing.T, output, source string, flags ...string) string {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("compiles its own programs")
+	}
 	testenv.Need(t, "gcc")
 	cmd := exec.Command("gcc", append([]string{"-o", output, write(t, t.TempDir()+"/a.c", source, 0o644)}, flags...)...)
 	if out, err := cmd.CombinedOutput(); err != nil {

@@ -71,6 +71,9 @@ func TestExitIsReported(t *testing.T) {
 }
 
 func TestUsageIsTheProgramsOwn(t *testing.T) {
+	if testing.Short() {
+		t.Skip("fills hundreds of megabytes")
+	}
 	ballast := bytes.Repeat([]byte{1}, 200*mib)
 	t.Cleanup(func() { runtime.KeepAlive(ballast) })
 	input := filepath.Join(t.TempDir(), "input")

@@ -15,8 +15,12 @@ import (
 )
 
 // reexec returns a command that runs some of these tests in a new process.
+// With -short, it skips the test.
 func reexec(t *testing.T, tests string, wrapper ...string) *exec.Cmd {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("runs the test binary again")
+	}
 	self, err := os.Executable()
 	if err != nil {
 		t.Fatal(err)
@@ -48,10 +52,16 @@ func TestAsOrdinaryUser(t *testing.T) {
 }
 
 func TestWithNamespacesRefused(t *testing.T) {
+	if testing.Short() {
+		t.Skip("runs the test binary again")
+	}
 	mustPass(t, reexec(t, "^Test(Limits|Outside)/^basic$", testenv.Refuser(t), "n"))
 }
 
 func TestAutoTakesTheBest(t *testing.T) {
+	if testing.Short() {
+		t.Skip("runs the test binary again")
+	}
 	const variable = "RUNNER_TEST_BEST"
 	best := Isolation(os.Getenv(variable))
 	if best == "" {
@@ -162,6 +172,9 @@ func TestNextStartClearsWhatRemains(t *testing.T) {
 // A program that gets a fraction of a core stays within a wall limit that it
 // would meet on an idle machine.
 func TestLoadDoesNotChangeVerdicts(t *testing.T) {
+	if testing.Short() {
+		t.Skip("keeps a core busy")
+	}
 	testenv.Need(t, "taskset")
 	onOneCore := func(args ...string) []string {
 		return append([]string{"taskset", "-c", firstCore(t)}, args...)

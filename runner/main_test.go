@@ -101,9 +101,13 @@ func (s setup) open(t testing.TB, hidden ...string) *Runner {
 	return r
 }
 
-// each runs a test under the setups that want picks, or all if it is nil.
+// each runs a test under the setups that want picks, or all if it is nil. With
+// -short, it leaves out the variants of each level.
 func each(t *testing.T, want func(setup) bool, test func(*testing.T, setup, *Runner)) {
 	for _, s := range setups {
+		if testing.Short() && s.name != string(s.Level) {
+			continue
+		}
 		if want == nil || want(s) {
 			t.Run(s.name, func(t *testing.T) {
 				t.Parallel()

@@ -171,6 +171,9 @@ func TestNoProcessIsLeft(t *testing.T) {
 }
 
 func TestFreshExecutablesRunAtOnce(t *testing.T) {
+	if testing.Short() {
+		t.Skip("runs hundreds of programs")
+	}
 	exe, err := os.ReadFile(subject(t))
 	if err != nil {
 		t.Fatal(err)

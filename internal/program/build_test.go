@@ -196,6 +196,9 @@ func TestBrokenToolchainsAreNeverCompileErrors(t *testing.T) {
 }
 
 func TestShimIsProbedOnceFromRoot(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs python3")
+	}
 	testenv.Need(t, "python3")
 	python, err := shared.Toolchain(t.Context(), "python")
 	if err != nil {
@@ -217,6 +220,9 @@ func TestShimIsProbedOnceFromRoot(t *testing.T) {
 }
 
 func TestVirtualEnvironment(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs python3")
+	}
 	testenv.Need(t, "python3")
 	env := t.TempDir()
 	if out, err := exec.Command("python3", "-m", "venv", "--without-pip", env).CombinedOutput(); err != nil {

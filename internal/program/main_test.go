@@ -95,6 +95,7 @@ func tryOpen(b *Builder, path string, changes ...func(*Spec)) (*Program, error) 
 	return b.Open(spec)
 }
 
+// open opens a program. With -short, it skips the test if that needs a toolchain.
 func open(t *testing.T, b *Builder, path string, changes ...func(*Spec)) *Program {
 	t.Helper()
 	p, err := tryOpen(b, path, changes...)
@@ -102,6 +103,9 @@ func open(t *testing.T, b *Builder, path string, changes ...func(*Spec)) *Progra
 		t.Fatal(err)
 	}
 	if tool, ok := tools[p.Language()]; ok {
+		if testing.Short() {
+			t.Skip("needs " + tool)
+		}
 		testenv.Need(t, tool)
 	}
 	return p

@@ -42,6 +42,9 @@ func TestBadProgramsGetClearErrors(t *testing.T) {
 }
 
 func TestExecutablesAndScripts(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs gcc")
+	}
 	binary := testenv.CompileC(t, "#include <stdio.h>\nint main(int n, char **v) { puts(v[1]); }")
 	for _, file := range []string{binary, write(t, "a b", "#!/bin/sh\necho $1\n"), write(t, "a.sh", "#!/usr/bin/env sh\necho $1\n")} {
 		p := open(t, shared, file)
