@@ -54,10 +54,21 @@ func installAndRun(m *testing.M) error {
 	return nil
 }
 
-// TestScript runs testdata/script; its README lists the commands added here.
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
 func TestScript(t *testing.T) {
-	testscript.Run(t, testscript.Params{
-		Dir:                 "testdata/script",
+	testscript.Run(t, scriptParams("testdata/script"))
+}
+
+// scriptParams sets up the scripts in dir as testdata/script/README describes.
+func scriptParams(dir string) testscript.Params {
+	return testscript.Params{
+		Dir:                 dir,
 		RequireExplicitExec: true,
 		RequireUniqueNames:  true,
 		Setup: func(env *testscript.Env) error {
@@ -83,7 +94,7 @@ func TestScript(t *testing.T) {
 			"exits": exits, "json": jsonField, "need": need, "problem": writeProblem,
 			"text": safeText, "unescape": unescape,
 		},
-	})
+	}
 }
 
 func need(ts *testscript.TestScript, _ bool, commands []string) {

@@ -17,13 +17,6 @@ import (
 
 const patience = 30 * time.Second
 
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // judgeOnScript returns a call of the judge in a new folder that holds sol.sh and
 // the problem sum, whose two tests both want 3.
 func judgeOnScript(t testing.TB, script string, args ...string) *exec.Cmd {
