@@ -114,6 +114,7 @@ func TestLanguagesWorkBehindShims(t *testing.T) {
 }
 
 func TestExecutableFindsItsOwnLibrary(t *testing.T) {
+	skipIfShort(t)
 	library, err := os.ReadFile(testenv.CompileC(t, "int three(void) { return 3; }", "-shared", "-fPIC"))
 	must(t, err)
 	everywhere(t, func(t *testing.T, m *machine) {
@@ -189,6 +190,7 @@ func TestDoctorOnLanguages(t *testing.T) {
 }
 
 func TestNoteOnHiddenFiles(t *testing.T) {
+	skipIfShort(t)
 	const opens = "#include <stdio.h>\nint main() {\n%s freopen(\"input.txt\", \"r\", stdin);\nputs(\"0\"); }\n"
 	read := func(exe string) string {
 		data, err := os.ReadFile(exe)
@@ -226,6 +228,7 @@ func TestNoteOnHiddenFiles(t *testing.T) {
 }
 
 func TestNoteOn32BitProgram(t *testing.T) {
+	skipIfShort(t)
 	if runtime.GOARCH != "amd64" {
 		t.Skip("the program is written for x86")
 	}

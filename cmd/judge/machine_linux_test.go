@@ -92,6 +92,7 @@ func everywhere(t *testing.T, test func(*testing.T, *machine)) {
 
 func newMachine(t *testing.T, s setting) *machine {
 	t.Helper()
+	skipIfShort(t) // it probes every toolchain
 	m := &machine{setting: s, dir: testenv.OpenDir(t), cache: sharedCache, command: []string{judge}, tools: map[string]string{}}
 	if s.ordinary {
 		m.cache, m.command = m.path("cache"), []string{testenv.Public(t, judge)}

@@ -61,6 +61,14 @@ func must(t testing.TB, err error) {
 	}
 }
 
+// skipIfShort starts each test that takes over about a second.
+func skipIfShort(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("too slow for -short")
+	}
+}
+
 func TestScript(t *testing.T) {
 	testscript.Run(t, scriptParams("testdata/script"))
 }

@@ -72,6 +72,7 @@ func sleeper() (command string, running func() bool) {
 }
 
 func TestChildrenDoNotOutliveARun(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	for ending, code := range map[string]int{"sleep 0.2; echo 3": 0, "sleep 40": 1} {
 		sleep, running := sleeper()

@@ -17,6 +17,7 @@ import (
 )
 
 func TestQueueSurvivesKillsAndARestart(t *testing.T) {
+	skipIfShort(t)
 	c := newCluster(t)
 	const submissions = 1000
 	for i := range submissions {
@@ -50,6 +51,7 @@ func TestQueueSurvivesKillsAndARestart(t *testing.T) {
 }
 
 func TestQueueCarriesEveryKindOfProblem(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	testenv.Need(t, "gcc", "g++")
 	c := newCluster(t)
@@ -131,6 +133,7 @@ func TestQueueCarriesEveryKindOfProblem(t *testing.T) {
 }
 
 func TestQueueRedoesOnlyWhatChanged(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	c := newCluster(t)
 	c.script("sum/a.sh", "echo 3")
@@ -152,6 +155,7 @@ func TestQueueRedoesOnlyWhatChanged(t *testing.T) {
 }
 
 func TestTimeOutIsNotTakenFromAnotherMachine(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	c := newCluster(t)
 	c.script("sum/a.sh", fmt.Sprintf("[ -e %s/quick ] || sleep 60; echo 3", c.dir))
@@ -164,6 +168,7 @@ func TestTimeOutIsNotTakenFromAnotherMachine(t *testing.T) {
 }
 
 func TestGradeWaitsForAFitWorker(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	c := newCluster(t)
 	table := c.write("languages.toml", "[shell]\nextensions = [\".shell\"]\nrun = [\"sh\", \"{main}\"]\n")
@@ -220,6 +225,7 @@ func TestCtrlCHandsTheJobBack(t *testing.T) {
 }
 
 func TestJobThatKeepsKillingWorkersIsJE(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	c := newCluster(t)
 	started, release := c.stall()

@@ -21,6 +21,7 @@ func judgeInRepository(args ...string) *exec.Cmd {
 }
 
 func TestReadmeShowsARealFailure(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	testenv.Need(t, "gcc")
 	readme, err := os.ReadFile(filepath.Join(repository, "README.md"))
@@ -37,6 +38,7 @@ func TestReadmeShowsARealFailure(t *testing.T) {
 }
 
 func TestSeedRepeatsASearchWhateverTheJobs(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	testenv.Need(t, "gcc")
 	solution := filepath.Join(repository, "problems/bossroom/solutions/wa_empty_revives.c")
@@ -50,6 +52,7 @@ func TestSeedRepeatsASearchWhateverTheJobs(t *testing.T) {
 }
 
 func TestStressShrinksAProblemOnDisk(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	dir := shapeProblem(t, "array")
 	r, _ := stressed(t, dir, dir+"/WRONG.c", "--seed", "1", "--budget", "60s")
@@ -59,6 +62,7 @@ func TestStressShrinksAProblemOnDisk(t *testing.T) {
 }
 
 func TestRunShrinksOnATerminalOnly(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	testenv.Need(t, "gcc")
 	args := []string{"run", "bossroom", "problems/bossroom/solutions/wa_first_column.c"}
@@ -86,6 +90,7 @@ func TestRunShrinksOnATerminalOnly(t *testing.T) {
 }
 
 func TestCtrlCShowsTheBestSoFar(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	dir := shapeProblem(t, "array")
 	slow := testenv.Write(t, dir+"/slow.sh", "#!/bin/sh\nsleep 0.1; echo 0\n")

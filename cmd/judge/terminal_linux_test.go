@@ -80,6 +80,7 @@ func (term *terminal) screen() string {
 }
 
 func TestProgressFitsAndIsErased(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	for _, columns := range []uint16{20, 100} {
 		cmd := judgeOnScript(t, "sleep 0.3; echo 3", "run", "sum", "sol.sh", "-j", "1", "--isolation", "none")

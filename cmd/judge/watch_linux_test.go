@@ -88,6 +88,7 @@ func (w *watched) after(script, pattern string) string {
 }
 
 func TestWatchFollowsEveryKindOfSave(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	testenv.Need(t, "python3")
 	w := startWatching(t, "mkdir a lib; echo 'print(3)' >a/s.py", "sum", "a/s.py")
@@ -111,6 +112,7 @@ func TestWatchFollowsEveryKindOfSave(t *testing.T) {
 }
 
 func TestWatchFollowsHeadersAndSurvivesErrors(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	testenv.Need(t, "gcc")
 	w := startWatching(t, `printf '#include <stdio.h>\n#include "lib/n.h"\nint main(){puts(N);}' >s.c`, "sum", "s.c")
@@ -122,6 +124,7 @@ func TestWatchFollowsHeadersAndSurvivesErrors(t *testing.T) {
 }
 
 func TestWatchFollowsAFolderProgram(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	testenv.Need(t, "gcc")
 	w := startWatching(t, `mkdir p; printf '#include <stdio.h>\nint n(void);int main(){printf("%%d",n());}' >p/main.c`, "sum", "p")
@@ -161,6 +164,7 @@ func TestWatchCancelsARoundOnSave(t *testing.T) {
 }
 
 func TestWatchKeepsNoDescriptors(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	w := startWatching(t, "", "sum", "sol.sh", "-j", "1")
 	w.after("", "^AC")
