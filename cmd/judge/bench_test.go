@@ -17,7 +17,7 @@ import (
 const sumSource = `#include <stdio.h>
 int main(void) { int a, b; return scanf("%d %d", &a, &b) != 2 || printf("%d\n", a + b) < 0; }`
 
-// timedCommand runs a command, which must succeed, with the given cache.
+// timedCommand returns a function that runs a command with the given cache. It must succeed.
 func timedCommand(b *testing.B, cache string, args ...string) func() {
 	return func() {
 		cmd := exec.Command(args[0], args[1:]...)
@@ -39,8 +39,7 @@ func sumProblem(b *testing.B, tests int) string {
 	return dir
 }
 
-// BenchmarkOneCachedTest times `judge run` from start to exit, and beside it the
-// same binary doing nothing.
+// BenchmarkOneCachedTest times `judge run` from start to exit, against `judge version`.
 func BenchmarkOneCachedTest(b *testing.B) {
 	testenv.Need(b, "g++")
 	solution := filepath.Join(repository, "problems/bossroom/solutions/ac_interval.cpp")
@@ -51,7 +50,7 @@ func BenchmarkOneCachedTest(b *testing.B) {
 	b.ReportMetric(ms[0]/ms[1], "x-version")
 }
 
-// BenchmarkTinyTests sets 200 tests, one at a time, against a shell loop.
+// BenchmarkTinyTests compares 200 tests, one at a time, with a shell loop.
 func BenchmarkTinyTests(b *testing.B) {
 	testenv.Need(b, "bash", "timeout", "diff")
 	dir, exe := sumProblem(b, 200), testenv.CompileC(b, sumSource, "-static")
@@ -63,8 +62,8 @@ func BenchmarkTinyTests(b *testing.B) {
 	b.ReportMetric(ms[0]/ms[1], "x-shell-loop")
 }
 
-// BenchmarkSuite sets a whole built-in suite against starting the same program
-// on the same inputs, one after another, and a cold cache against a warm one.
+// BenchmarkSuite compares a whole built-in suite with running the program directly
+// on each input in turn, and a cold cache with a warm one.
 func BenchmarkSuite(b *testing.B) {
 	testenv.Need(b, "g++")
 	for id, solution := range map[string]string{"bossroom": "ac_interval.cpp", "knights": "ac_rectangles.cpp"} {
@@ -97,7 +96,7 @@ func BenchmarkSuite(b *testing.B) {
 	}
 }
 
-// peakMiB returns the peak memory of a call of the judge with all its helpers.
+// peakMiB returns the peak memory of a judge command, its child processes included.
 func peakMiB(b *testing.B, args ...string) float64 {
 	r, err := runner.New(runner.Options{Isolation: runner.None})
 	if err != nil {

@@ -21,7 +21,7 @@ import (
 	"github.com/judge/judge/internal/result"
 )
 
-// A cluster is a NATS server on loopback, and the folder in which grade is called.
+// A cluster is a NATS server on loopback and a working folder with the problem sum.
 type cluster struct {
 	testing.TB
 	dir, url string
@@ -62,33 +62,34 @@ func (c *cluster) write(name, content string) string {
 	return testenv.Write(c, filepath.Join(c.dir, name), content)
 }
 
+// script writes a submission in sh.
 func (c *cluster) script(name, body string) { c.write("class/"+name, "#!/bin/sh\n"+body+"\n") }
 
-// A node is a judge that has been started, and what it has printed.
-type node struct {
+// A process is a judge that runs in the background.
+type process struct {
 	testing.TB
 	cmd            *exec.Cmd
 	stdout, stderr string // files
 	ended          chan struct{}
 }
 
-func startNode(t testing.TB, cmd *exec.Cmd) *node {
+func startProcess(t testing.TB, cmd *exec.Cmd) *process {
 	logs := t.TempDir()
-	n := &node{t, cmd, logs + "/stdout", logs + "/stderr", make(chan struct{})}
-	stdout, err := os.Create(n.stdout)
+	p := &process{t, cmd, logs + "/stdout", logs + "/stderr", make(chan struct{})}
+	stdout, err := os.Create(p.stdout)
 	must(t, err)
 	defer stdout.Close()
-	stderr, err := os.Create(n.stderr)
+	stderr, err := os.Create(p.stderr)
 	must(t, err)
 	defer stderr.Close()
 	cmd.Stdout, cmd.Stderr = stdout, stderr
 	must(t, cmd.Start())
 	go func() {
 		_ = cmd.Wait()
-		close(n.ended)
+		close(p.ended)
 	}()
-	t.Cleanup(n.kill)
-	return n
+	t.Cleanup(p.kill)
+	return p
 }
 
 func judgeIn(dir, cache string, args ...string) *exec.Cmd {
@@ -99,89 +100,89 @@ func judgeIn(dir, cache string, args ...string) *exec.Cmd {
 }
 
 // worker starts a worker in a folder of its own, and waits until it is ready.
-func (c *cluster) worker(flags ...string) *node {
-	n := startNode(c, judgeIn(c.TempDir(), "cache", append([]string{"worker", "--queue", c.url, "-j", "1"}, flags...)...))
-	n.await("is ready", 1)
-	return n
+func (c *cluster) worker(flags ...string) *process {
+	p := startProcess(c, judgeIn(c.TempDir(), "cache", append([]string{"worker", "--queue", c.url, "-j", "1"}, flags...)...))
+	p.await("is ready", 1)
+	return p
 }
 
 func (c *cluster) gradeCommand(cache string, flags ...string) *exec.Cmd {
 	return judgeIn(c.dir, cache, append([]string{"grade", "class", "--problems", "problems", "--json"}, flags...)...)
 }
 
-// grade starts a grader that can find no compiler.
-func (c *cluster) grade(flags ...string) *node {
+// grade starts grade --queue with an empty PATH, so only a worker can compile.
+func (c *cluster) grade(flags ...string) *process {
 	cmd := c.gradeCommand("cache", append(flags, "--queue", c.url)...)
 	cmd.Env = append(cmd.Env, "PATH=/nonexistent")
-	return startNode(c, cmd)
+	return startProcess(c, cmd)
 }
 
-func (c *cluster) gradeHere(flags ...string) *node {
-	return startNode(c, c.gradeCommand("local-cache", flags...))
+func (c *cluster) gradeLocally(flags ...string) *process {
+	return startProcess(c, c.gradeCommand("local-cache", flags...))
 }
 
-func (n *node) read(file string) string {
+func (p *process) read(file string) string {
 	data, err := os.ReadFile(file)
-	must(n, err)
+	must(p, err)
 	return string(data)
 }
 
-func (n *node) log() string { return n.read(n.stderr) }
+func (p *process) log() string { return p.read(p.stderr) }
 
-func (n *node) kill() {
-	_ = n.cmd.Process.Kill()
-	<-n.ended
+func (p *process) kill() {
+	_ = p.cmd.Process.Kill()
+	<-p.ended
 }
 
 func eventually(t testing.TB, happened func() bool, explain func() string) {
 	t.Helper()
-	for deadline := time.Now().Add(4 * patience); !happened(); time.Sleep(20 * time.Millisecond) {
+	for deadline := time.Now().Add(4 * waitTimeout); !happened(); time.Sleep(20 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatal(explain())
 		}
 	}
 }
 
-// await waits until the log has matched a pattern so many times.
-func (n *node) await(pattern string, times int) {
-	n.Helper()
+// await waits until stderr has matched the pattern the given number of times.
+func (p *process) await(pattern string, times int) {
+	p.Helper()
 	re := regexp.MustCompile(pattern)
-	explain := func() string { return fmt.Sprintf("the log lacks %q:\n%s", pattern, n.log()) }
-	matches := func() bool { return len(re.FindAllString(n.log(), times)) == times }
-	eventually(n, func() bool {
+	explain := func() string { return fmt.Sprintf("the log lacks %q:\n%s", pattern, p.log()) }
+	matches := func() bool { return len(re.FindAllString(p.log(), times)) == times }
+	eventually(p, func() bool {
 		select {
-		case <-n.ended:
+		case <-p.ended:
 			return true
 		default:
 			return matches()
 		}
 	}, explain)
 	if !matches() {
-		n.Fatal(explain())
+		p.Fatal(explain())
 	}
 }
 
-func (n *node) exits(code int) {
-	n.Helper()
+func (p *process) wantExit(code int) {
+	p.Helper()
 	select {
-	case <-n.ended:
-	case <-time.After(8 * patience):
-		n.Fatalf("the judge did not end:\n%s", n.log())
+	case <-p.ended:
+	case <-time.After(8 * waitTimeout):
+		p.Fatalf("the judge did not end:\n%s", p.log())
 	}
-	if got := n.cmd.ProcessState.ExitCode(); got != code {
-		n.Fatalf("exit code %d, want %d:\n%s%.4000s", got, code, n.log(), n.read(n.stdout))
+	if got := p.cmd.ProcessState.ExitCode(); got != code {
+		p.Fatalf("exit code %d, want %d:\n%s%.4000s", got, code, p.log(), p.read(p.stdout))
 	}
 }
 
-func (n *node) result(code int) []result.Submission {
-	n.Helper()
-	n.exits(code)
+func (p *process) result(code int) []result.Submission {
+	p.Helper()
+	p.wantExit(code)
 	var b result.Batch
-	must(n, json.Unmarshal([]byte(n.read(n.stdout)), &b))
+	must(p, json.Unmarshal([]byte(p.read(p.stdout)), &b))
 	return b.Submissions
 }
 
-// wantSame requires the results of a local run, apart from what is measured.
+// wantSame requires the queued results to equal the local ones, apart from time and memory.
 func wantSame(t testing.TB, local, queued []result.Submission) {
 	t.Helper()
 	if diff := cmp.Diff(local, queued,
@@ -194,16 +195,16 @@ func wantSame(t testing.TB, local, queued []result.Submission) {
 	}
 }
 
-// wantMarks requires each verdict, with a star if it was cached.
-func wantMarks(t testing.TB, submissions []result.Submission, want string) {
+// wantVerdicts compares with a list such as "AC* WA", where * means cached.
+func wantVerdicts(t testing.TB, submissions []result.Submission, want string) {
 	t.Helper()
-	var marks []string
+	var verdicts []string
 	for _, s := range submissions {
-		if marks = append(marks, string(s.Verdict)); s.Cached {
-			marks[len(marks)-1] += "*"
+		if verdicts = append(verdicts, string(s.Verdict)); s.Cached {
+			verdicts[len(verdicts)-1] += "*"
 		}
 	}
-	if got := strings.Join(marks, " "); got != want {
+	if got := strings.Join(verdicts, " "); got != want {
 		t.Errorf("got %s, want %s: %.4000s", got, want, fmt.Sprintf("%+v", submissions))
 	}
 }

@@ -23,7 +23,7 @@ func TestCredentialsAreNeverShown(t *testing.T) {
 	url, escaped := "nats://"+bare, "nats://"+strings.Replace(bare, `"`, "%22", 1)
 	for _, call := range []struct {
 		exit int
-		says string
+		want string
 		args []string
 	}{
 		{3, "refused the credentials", []string{"worker", "--queue", escaped}},
@@ -37,18 +37,18 @@ func TestCredentialsAreNeverShown(t *testing.T) {
 		{2, "unknown command", []string{url}},
 		{2, "queue", []string{"worker"}},
 	} {
-		n := startNode(t, judgeIn(c.dir, "cache", append(call.args, "--json")...))
-		n.exits(call.exit)
-		wantIn(t, n.read(n.stdout), `"error"`, call.says)
-		if all := n.read(n.stdout) + n.log(); strings.Contains(all, "hunter2") {
+		p := startProcess(t, judgeIn(c.dir, "cache", append(call.args, "--json")...))
+		p.wantExit(call.exit)
+		wantContains(t, p.read(p.stdout), `"error"`, call.want)
+		if all := p.read(p.stdout) + p.log(); strings.Contains(all, "hunter2") {
 			t.Errorf("%q shows the password:\n%s", call.args, all)
 		}
 	}
 }
 
-// Each attempt must succeed at none, which shows that it is a real one.
-func TestCredentialsAreOutOfReach(t *testing.T) {
-	everywhere(t, func(t *testing.T, m *machine) {
+// Each attempt must succeed with no isolation, which shows that the test can fail.
+func TestProgramCannotReadCredentials(t *testing.T) {
+	onEachMachine(t, func(t *testing.T, m *machine) {
 		key, err := nkeys.CreateUser()
 		must(t, err)
 		public, err := key.PublicKey()
@@ -57,20 +57,20 @@ func TestCredentialsAreOutOfReach(t *testing.T) {
 		must(t, err)
 		c := newCluster(t, func(o *server.Options) { o.Nkeys = []*server.NkeyUser{{Nkey: public}} })
 
-		// The key lies in a folder that programs may read.
+		// The key is in a folder that programs may read.
 		keyFile := m.write(t, "tools/key", string(seed))
 		table := m.write(t, "languages.toml",
 			fmt.Sprintf("[shell]\nextensions = [\".shell\"]\nrun = [\"sh\", \"{main}\"]\nreadable = [%q]\n", m.path("tools")))
-		start := func(args ...string) *node {
+		start := func(args ...string) *process {
 			args = append(args, "--languages", table, "--queue", c.url)
 			cmd := m.prepare(exec.Command(m.command[0], slices.Concat(m.command[1:], args)...))
 			cmd.Env = append(cmd.Env, "NATS_NKEY="+keyFile, "NATS_TOKEN=in-environment", "JUDGE_CACHE="+m.path(args[0]), "TMPDIR="+m.dir)
-			return startNode(t, cmd)
+			return startProcess(t, cmd)
 		}
 		if m.level == "none" {
 			refused := start("worker")
-			refused.exits(2)
-			wantIn(t, refused.log(), "--isolation none")
+			refused.wantExit(2)
+			wantContains(t, refused.log(), "--isolation none")
 		}
 		worker := start("worker", "--isolation", m.level)
 		worker.await("is ready", 1)
@@ -90,7 +90,7 @@ func TestCredentialsAreOutOfReach(t *testing.T) {
 		m.write(t, "problems/sum/tests/1.ans", want+"3\n")
 		must(t, os.Link(keyFile, m.path("problems/sum/key")))
 		grader := start("grade", "class", "--problems", "problems", "--json")
-		wantMarks(t, grader.result(0), "AC")
+		wantVerdicts(t, grader.result(0), "AC")
 		if all := worker.log() + grader.log() + grader.read(grader.stdout); strings.Contains(all, string(seed)) || strings.Contains(all, "in-environment") {
 			t.Errorf("a credential is shown:\n%s", all)
 		}

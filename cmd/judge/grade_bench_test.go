@@ -15,7 +15,7 @@ import (
 )
 
 // BenchmarkGrade grades 500 different C programs on a cold cache, and then again.
-// The allowance is 1.15 times the CPU time of compiling and running them bare,
+// The allowance is 1.15 times the CPU time of compiling and running them directly,
 // divided by the cores, plus 2 ms a test.
 func BenchmarkGrade(b *testing.B) {
 	testenv.Need(b, "gcc")
@@ -57,7 +57,7 @@ int main(void) { int a, b; if (scanf("%%d %%d", &a, &b) == 2) printf("%%d\n", a 
 	b.ReportMetric(0, "ns/op")
 }
 
-// BenchmarkGradeScale sets 5,000 different scripts against 500, and takes the
+// BenchmarkGradeScale compares 5,000 different scripts with 500, and measures the
 // judge's peak memory. Half of them fail, so that there are excerpts to hold.
 func BenchmarkGradeScale(b *testing.B) {
 	problem := sumProblem(b, 4)

@@ -13,20 +13,20 @@ import (
 	"github.com/judge/judge/internal/result"
 )
 
-func TestGradeIsContainedOrAsked(t *testing.T) {
-	everywhere(t, func(t *testing.T, m *machine) {
+func TestGradeRequiresIsolationOrAFlag(t *testing.T) {
+	onEachMachine(t, func(t *testing.T, m *machine) {
 		honest := m.write(t, "class/sum/ann.sh", "#!/bin/sh\necho 3\n")
 		m.write(t, "class/sum/bob.sh", "#!/bin/sh\n. "+m.path("class/sum/"+filepath.Base(honest))+"\n")
 		args := []string{"grade", "class", "--problems", "problems"}
-		stdout, stderr, exit := m.text(t, args...)
+		stdout, stderr, exit := m.run(t, args...)
 		want := 1
 		if m.level == "none" {
 			want = 2
-			wantIn(t, stderr, "cannot isolate", "--isolation none")
-			stdout, _, _ = m.text(t, append(args, "--isolation", "none")...)
-			wantIn(t, stdout, "2 AC")
+			wantContains(t, stderr, "cannot isolate", "--isolation none")
+			stdout, _, _ = m.run(t, append(args, "--isolation", "none")...)
+			wantContains(t, stdout, "2 AC")
 		} else {
-			wantIn(t, stdout, "1 AC", "1 RE")
+			wantContains(t, stdout, "1 AC", "1 RE")
 		}
 		if exit != want {
 			t.Errorf("exit code %d, want %d: %s", exit, want, stderr)
@@ -49,7 +49,7 @@ func TestKilledGradeResumes(t *testing.T) {
 	}
 	first := grade()
 	start(t, first)
-	// Two records: what the test holds, and what a.sh did on it.
+	// Wait for two cache records: the test's digests and the result of a.sh.
 	for deadline := time.Now().Add(time.Minute); ; time.Sleep(10 * time.Millisecond) {
 		records, _ := filepath.Glob(dir + "/cache/*/results/*.r")
 		if _, err := os.Stat(dir + "/reached"); err == nil && len(records) >= 2 {

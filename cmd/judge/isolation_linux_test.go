@@ -16,7 +16,7 @@ import (
 // secrets returns files that all hold the answer, and that any user may read.
 func (m *machine) secrets(t *testing.T) []string {
 	m.cache = m.path("cache")
-	cached, err := filepath.Rel(m.dir, m.call(t, "doctor").Cache)
+	cached, err := filepath.Rel(m.dir, m.runJSON(t, "doctor").Cache)
 	must(t, err)
 	return []string{
 		m.path("problems/sum/tests/1.ans"),
@@ -27,10 +27,10 @@ func (m *machine) secrets(t *testing.T) []string {
 	}
 }
 
-// Each attempt must succeed at none, which shows that it is a real one.
+// Each attempt must succeed with no isolation, which shows that the test can fail.
 func TestProgramIsContained(t *testing.T) {
 	testenv.Need(t, "bash")
-	everywhere(t, func(t *testing.T, m *machine) {
+	onEachMachine(t, func(t *testing.T, m *machine) {
 		server, err := net.Listen("tcp", "127.0.0.1:0")
 		must(t, err)
 		defer server.Close()
@@ -58,7 +58,7 @@ func TestProgramIsContained(t *testing.T) {
 }
 
 func TestCompilerIsContained(t *testing.T) {
-	everywhere(t, func(t *testing.T, m *machine) {
+	onEachMachine(t, func(t *testing.T, m *machine) {
 		m.need(t, "c")
 		verdict, secrets := "CE", m.secrets(t)
 		if m.level == "none" {
@@ -67,7 +67,7 @@ func TestCompilerIsContained(t *testing.T) {
 		for _, file := range secrets {
 			r := m.grade(t, "include.c", fmt.Sprintf("#include <stdio.h>\nint main() { printf(\"%%d\",\n#include %q\n); }\n", file), verdict)
 			if verdict == "CE" {
-				wantIn(t, r.CompileOutput, file+" exists", "--include "+filepath.Dir(file), "--isolation none")
+				wantContains(t, r.CompileOutput, file+" exists", "--include "+filepath.Dir(file), "--isolation none")
 			}
 		}
 		m.grade(t, "incbin.c", `#include <stdio.h>
@@ -79,7 +79,7 @@ int main() { puts(answer); }`, verdict)
 			m.need(t, "rust")
 			m.grade(t, "include.rs", fmt.Sprintf(`fn main() { print!("{}", include_str!(%q)); }`, secrets[0]), verdict)
 			r := m.grade(t, "env.rs", `fn main() { print!("{}", env!("TEACHER_SECRET")); }`, "CE")
-			wantIn(t, r.CompileOutput, "not defined")
+			wantContains(t, r.CompileOutput, "not defined")
 		})
 	})
 }
@@ -95,7 +95,7 @@ func TestLanguagesWorkBehindShims(t *testing.T) {
 		{"rust", "a.rs", `fn main() { let mut s = String::new(); std::io::stdin().read_line(&mut s).unwrap(); print!("{}", s.split_whitespace().map(|w| w.parse::<i32>().unwrap()).sum::<i32>()); } //`},
 		{"javascript", "a.js", "const [a, b] = require('fs').readFileSync('/dev/stdin', 'utf8').split(' '); console.log(+a + +b) //"},
 	}
-	everywhere(t, func(t *testing.T, m *machine) {
+	onEachMachine(t, func(t *testing.T, m *machine) {
 		if node := m.tools["javascript"]; node != "" { // a toolchain that lives in the home itself
 			binary, err := os.ReadFile(node)
 			must(t, err)
@@ -107,7 +107,7 @@ func TestLanguagesWorkBehindShims(t *testing.T) {
 			}
 			t.Run(s.file, func(t *testing.T) {
 				m.need(t, s.lang)
-				m.grade(t, s.file, s.text+m.name+"\n", "AC") // the comment keeps levels from sharing a build
+				m.grade(t, s.file, s.text+m.name+"\n", "AC") // the comment gives each level a build of its own
 			})
 		}
 	})
@@ -117,7 +117,7 @@ func TestExecutableFindsItsOwnLibrary(t *testing.T) {
 	skipIfShort(t)
 	library, err := os.ReadFile(testenv.CompileC(t, "int three(void) { return 3; }", "-shared", "-fPIC"))
 	must(t, err)
-	everywhere(t, func(t *testing.T, m *machine) {
+	onEachMachine(t, func(t *testing.T, m *machine) {
 		dir := filepath.Dir(m.write(t, "home/lib/libthree.so", string(library)))
 		exe, err := os.ReadFile(testenv.CompileC(t, "#include <stdio.h>\nint three(void);\nint main() { printf(\"%d\", three()); }",
 			"-L"+dir, "-lthree", "-Wl,-rpath,$ORIGIN/../../home/lib"))
@@ -128,7 +128,7 @@ func TestExecutableFindsItsOwnLibrary(t *testing.T) {
 
 func TestCompileLimits(t *testing.T) {
 	testenv.Need(t, "bash")
-	everywhere(t, func(t *testing.T, m *machine) {
+	onEachMachine(t, func(t *testing.T, m *machine) {
 		// The source is its own compiler, and ends by itself if no limit stops it.
 		const table = "[self]\nextensions = ['.self']\ncompile = ['bash', '{main}']\nrun = ['{output}']\n"
 		for _, c := range []struct{ limit, key, work string }{
@@ -136,9 +136,9 @@ func TestCompileLimits(t *testing.T) {
 			{"memory", "compile_memory = '32MiB'", "dd if=/dev/zero of=/dev/null bs=100M count=20"},
 			{"output", "", "yes | head -c 40M"},
 		} {
-			sleep, running := sleeper()
+			sleep, running := uniqueSleep()
 			r := m.grade(t, "a.self", sleep+" &\n"+c.work+"\n", "CE", "--languages", m.write(t, "languages.toml", table+c.key))
-			wantIn(t, r.CompileOutput, "compile "+c.limit+" limit")
+			wantContains(t, r.CompileOutput, "compile "+c.limit+" limit")
 			if running() {
 				t.Errorf("the compiler's child outlived the %s limit", c.limit)
 			}
@@ -146,45 +146,45 @@ func TestCompileLimits(t *testing.T) {
 	})
 }
 
-func TestLevelsAreNamedAndRefused(t *testing.T) {
-	everywhere(t, func(t *testing.T, m *machine) {
+func TestIsolationLevelIsShownAndEnforced(t *testing.T) {
+	onEachMachine(t, func(t *testing.T, m *machine) {
 		sol := m.write(t, "sol", "#!/bin/sh\necho 3\n")
-		stdout, stderr, _ := m.text(t, "run", "sum", sol)
-		wantIn(t, stdout, "isolation "+m.level+"\n")
+		stdout, stderr, _ := m.run(t, "run", "sum", sol)
+		wantContains(t, stdout, "isolation "+m.level+"\n")
 		if strings.Contains(stderr, "without isolation") != (m.level == "none") {
 			t.Errorf("at %s, stderr is %q", m.level, stderr)
 		}
 
-		doctor := m.call(t, "doctor")
-		page, _, exit := m.text(t, "doctor")
-		wantIn(t, page, "Isolation   "+m.level, doctor.Accounting, m.cache)
+		doctor := m.runJSON(t, "doctor")
+		text, _, exit := m.run(t, "doctor")
+		wantContains(t, text, "Isolation   "+m.level, doctor.Accounting, m.cache)
 		if exit != 0 || len(doctor.Unavailable) != len(m.refuse) {
 			t.Fatalf("exit code %d, %+v", exit, doctor)
 		}
 		if doctor.Accounting == "polling" {
-			wantIn(t, page, "verdicts are the same", "systemd-run --user --scope -p Delegate=yes")
+			wantContains(t, text, "verdicts are the same", "systemd-run --user --scope -p Delegate=yes")
 		}
 		for _, level := range doctor.Unavailable {
-			r := m.call(t, "run", "sum", sol, "--isolation", level.Isolation)
+			r := m.runJSON(t, "run", "sum", sol, "--isolation", level.Isolation)
 			if r.exit != 2 || level.Cause == "" || level.Fix == "" {
 				t.Errorf("%+v: exit code %d", level, r.exit)
 			}
-			wantIn(t, r.stderr, level.Isolation+" is not available", level.Cause, level.Fix)
-			wantIn(t, page, level.Isolation+" is not available", level.Cause, level.Fix)
+			wantContains(t, r.stderr, level.Isolation+" is not available", level.Cause, level.Fix)
+			wantContains(t, text, level.Isolation+" is not available", level.Cause, level.Fix)
 		}
 	})
 }
 
-func TestDoctorOnLanguages(t *testing.T) {
-	m := newMachine(t, atFull)
+func TestDoctorReportsLanguages(t *testing.T) {
+	m := newMachine(t, fullMachine)
 	m.need(t, "python")
 	table := m.write(t, "languages.toml", "[c]\ntool = ['no-such-compiler']\ninstall = 'install gcc'\n")
-	page, _, exit := m.text(t, "doctor", "--languages", table)
-	wantIn(t, page, "no-such-compiler was not found", "fix: install gcc", m.tools["python"], "Python 3.")
-	if exit != 0 || strings.Contains(page, "shims") {
-		t.Errorf("exit code %d:\n%s", exit, page)
+	text, _, exit := m.run(t, "doctor", "--languages", table)
+	wantContains(t, text, "no-such-compiler was not found", "fix: install gcc", m.tools["python"], "Python 3.")
+	if exit != 0 || strings.Contains(text, "shims") {
+		t.Errorf("exit code %d:\n%s", exit, text)
 	}
-	if r := m.call(t, "doctor", "--languages", "absent.toml"); r.exit != 2 {
+	if r := m.runJSON(t, "doctor", "--languages", "absent.toml"); r.exit != 2 {
 		t.Errorf("a usage error gave %+v", r)
 	}
 }
@@ -210,19 +210,19 @@ func TestNoteOnHiddenFiles(t *testing.T) {
 		{"passes", "#!/bin/sh\ncat absent\necho 3\n", "AC", ""},
 	}
 	testenv.Need(t, "python3", "node")
-	for _, s := range []setting{atFull, atNone} {
+	for _, s := range []machineKind{fullMachine, noneMachine} {
 		m := newMachine(t, s)
 		for _, c := range cases {
 			r := m.grade(t, c.file, c.source, c.verdict)
 			if c.note != "" && s.level != "none" {
-				wantIn(t, r.Note, c.note, "--isolation none")
+				wantContains(t, r.Note, c.note, "--isolation none")
 			} else if r.Note != "" {
 				t.Errorf("%s at %s has the note %q", c.file, s.level, r.Note)
 			}
 		}
-		page, _, _ := m.text(t, "run", "sum", "class/ann/missing")
-		if strings.Contains(page, "--isolation none") == (s.level == "none") {
-			t.Errorf("at %s:\n%s", s.level, page)
+		text, _, _ := m.run(t, "run", "sum", "class/ann/missing")
+		if strings.Contains(text, "--isolation none") == (s.level == "none") {
+			t.Errorf("at %s:\n%s", s.level, text)
 		}
 	}
 }
@@ -236,6 +236,6 @@ func TestNoteOn32BitProgram(t *testing.T) {
 	if exec.Command(exe).Run() != nil {
 		testenv.Missing(t, "this kernel runs no 32-bit programs")
 	}
-	r := newMachine(t, atFull).call(t, "run", "sum", exe)
-	wantIn(t, r.Note, "32-bit", "--isolation none")
+	r := newMachine(t, fullMachine).runJSON(t, "run", "sum", exe)
+	wantContains(t, r.Note, "32-bit", "--isolation none")
 }

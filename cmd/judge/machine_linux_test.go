@@ -19,35 +19,35 @@ import (
 	"github.com/judge/judge/internal/base/testenv"
 )
 
-// A setting is a kind of machine, and the level that the judge must use there.
-type setting struct {
+// A machineKind is a way to run the judge, and the isolation level that it must then choose.
+type machineKind struct {
 	name, level string
 	refuse      string // for testenv.Refuser
 	ordinary    bool
 }
 
 var (
-	atFull   = setting{name: "full", level: "full"}
-	atNone   = setting{name: "none", level: "none", refuse: "nl"}
-	settings = []setting{
-		atFull,
+	fullMachine  = machineKind{name: "full", level: "full"}
+	noneMachine  = machineKind{name: "none", level: "none", refuse: "nl"}
+	machineKinds = []machineKind{
+		fullMachine,
 		{name: "full as an ordinary user", level: "full", ordinary: true},
 		{name: "basic", level: "basic", refuse: "n"},
-		atNone,
+		noneMachine,
 	}
 )
 
-// A machine is a folder with the problem sum, and a closed home whose shims are
-// the only way to the toolchains. Every answer is 3.
+// A machine is a folder with the problem sum, whose answer is 3, and a private
+// home folder from which shims lead to the toolchains.
 type machine struct {
-	setting
+	machineKind
 	dir, cache string
 	command    []string
 	tools      map[string]string // by language
 }
 
-// A reply is what the tests read of any command's JSON.
-type reply struct {
+// An output holds the JSON fields that the tests read, for any command.
+type output struct {
 	Verdict, Isolation, Note, Error, Accounting, Cache string
 
 	CompileOutput string `json:"compile_output"`
@@ -65,7 +65,7 @@ var toolNames = map[string]string{
 	"c": "gcc", "cpp": "g++", "go": "go", "python": "python3", "java": "javac", "rust": "rustc", "javascript": "node",
 }
 
-var realTools = sync.OnceValues(func() (r reply, err error) {
+var realTools = sync.OnceValues(func() (r output, err error) {
 	cmd := exec.Command(judge, "doctor", "--json", "--languages", os.DevNull)
 	cmd.Env = append(os.Environ(), "JUDGE_CACHE="+sharedCache)
 	out, err := cmd.Output()
@@ -75,14 +75,15 @@ var realTools = sync.OnceValues(func() (r reply, err error) {
 	return r, json.Unmarshal(out, &r)
 })
 
-// warmGoCache saves building the standard library from nothing in each new home.
+// warmGoCache is shared with each new home, which would otherwise rebuild the standard library.
 var warmGoCache = sync.OnceValue(func() string {
 	out, _ := exec.Command("go", "env", "GOCACHE").Output() // without it the tests are only slower
 	return strings.TrimSpace(string(out))
 })
 
-func everywhere(t *testing.T, test func(*testing.T, *machine)) {
-	for _, s := range settings {
+// onEachMachine runs a parallel subtest for each machineKind.
+func onEachMachine(t *testing.T, test func(*testing.T, *machine)) {
+	for _, s := range machineKinds {
 		t.Run(s.name, func(t *testing.T) {
 			t.Parallel()
 			test(t, newMachine(t, s))
@@ -90,10 +91,10 @@ func everywhere(t *testing.T, test func(*testing.T, *machine)) {
 	}
 }
 
-func newMachine(t *testing.T, s setting) *machine {
+func newMachine(t *testing.T, s machineKind) *machine {
 	t.Helper()
 	skipIfShort(t) // it probes every toolchain
-	m := &machine{setting: s, dir: testenv.OpenDir(t), cache: sharedCache, command: []string{judge}, tools: map[string]string{}}
+	m := &machine{machineKind: s, dir: testenv.OpenDir(t), cache: sharedCache, command: []string{judge}, tools: map[string]string{}}
 	if s.ordinary {
 		m.cache, m.command = m.path("cache"), []string{testenv.Public(t, judge)}
 	}
@@ -119,23 +120,23 @@ func newMachine(t *testing.T, s setting) *machine {
 			return os.Chown(path, int(as.Credential.Uid), int(as.Credential.Gid))
 		}))
 	}
-	r := m.call(t, "doctor")
+	r := m.runJSON(t, "doctor")
 	if r.Isolation != s.level {
 		testenv.Missing(t, fmt.Sprintf("isolation %s is not available: %+v", s.level, r))
 	}
-	for _, l := range r.Languages { // the system may have what a closed home withholds
+	for _, l := range r.Languages { // a user who cannot reach a toolchain may still find the system's
 		m.tools[l.ID] = cmp.Or(m.tools[l.ID], l.Path)
 	}
 	return m
 }
 
-// shim works as a version manager's does: only where it can read the home.
+// shim writes a wrapper like pyenv's, which works only if it can read the home folder.
 func (m *machine) shim(t *testing.T, name, tool string) {
 	chosen := m.write(t, "home/versions/"+name, tool)
 	m.write(t, "home/shims/"+name, "#!/bin/sh\nexec \"$(cat "+display.ShellQuote(chosen)+")\" \"$@\"\n")
 }
 
-// need requires a language, unless it is in a home that is closed to this user.
+// need requires a language's toolchain, which an ordinary user may be unable to reach.
 func (m *machine) need(t *testing.T, lang string) {
 	t.Helper()
 	testenv.Need(t, toolNames[lang])
@@ -151,12 +152,13 @@ func (m *machine) path(name string) string { return filepath.Join(m.dir, name) }
 
 func (m *machine) write(t *testing.T, name, content string) string {
 	t.Helper()
-	syscall.ForkLock.RLock() // or a child forked meanwhile keeps the file busy
+	syscall.ForkLock.RLock() // a fork during the write would make exec fail with ETXTBSY
 	defer syscall.ForkLock.RUnlock()
 	must(t, os.Chmod(testenv.Write(t, m.path(name), content), 0o755))
 	return m.path(name)
 }
 
+// prepare gives cmd the machine's folder, environment and user.
 func (m *machine) prepare(cmd *exec.Cmd) *exec.Cmd {
 	cmd.Dir = m.dir
 	cmd.Env = []string{
@@ -170,8 +172,8 @@ func (m *machine) prepare(cmd *exec.Cmd) *exec.Cmd {
 	return cmd
 }
 
-// text calls the judge and returns what it printed.
-func (m *machine) text(t *testing.T, args ...string) (stdout, stderr string, exit int) {
+// run runs the judge and returns what it printed.
+func (m *machine) run(t *testing.T, args ...string) (stdout, stderr string, exit int) {
 	t.Helper()
 	cmd := m.prepare(exec.Command(m.command[0], slices.Concat(m.command[1:], args)...))
 	var out, errOut bytes.Buffer
@@ -182,9 +184,9 @@ func (m *machine) text(t *testing.T, args ...string) (stdout, stderr string, exi
 	return out.String(), errOut.String(), cmd.ProcessState.ExitCode()
 }
 
-func (m *machine) call(t *testing.T, args ...string) (r reply) {
+func (m *machine) runJSON(t *testing.T, args ...string) (r output) {
 	t.Helper()
-	stdout, stderr, exit := m.text(t, append(args, "--json")...)
+	stdout, stderr, exit := m.run(t, append(args, "--json")...)
 	if err := json.Unmarshal([]byte(stdout), &r); err != nil {
 		t.Fatalf("%v\n%s%s", err, stdout, stderr)
 	}
@@ -193,16 +195,16 @@ func (m *machine) call(t *testing.T, args ...string) (r reply) {
 }
 
 // grade judges a source on sum, and requires a verdict at the machine's level.
-func (m *machine) grade(t *testing.T, name, source, verdict string, flags ...string) reply {
+func (m *machine) grade(t *testing.T, name, source, verdict string, flags ...string) output {
 	t.Helper()
-	r := m.call(t, append([]string{"run", "sum", m.write(t, "class/ann/"+name, source)}, flags...)...)
+	r := m.runJSON(t, append([]string{"run", "sum", m.write(t, "class/ann/"+name, source)}, flags...)...)
 	if r.Verdict != verdict || r.Isolation != m.level {
 		t.Fatalf("%s: want %s at %s, got %+v", name, verdict, m.level, r)
 	}
 	return r
 }
 
-func wantIn(t *testing.T, text string, parts ...string) {
+func wantContains(t *testing.T, text string, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
 		if !strings.Contains(text, part) {

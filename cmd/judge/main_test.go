@@ -22,7 +22,7 @@ import (
 
 var (
 	judge       string // the installed binary
-	sharedCache string // for tests that neither damage the cache nor count on its being cold
+	sharedCache string // for tests that neither damage the cache nor need an empty one
 	repository  string
 )
 
@@ -133,25 +133,25 @@ func jsonField(ts *testscript.TestScript, negated bool, args []string) {
 	if object, _ := value.(map[string]any); object["schema"] != json.Number("1") {
 		ts.Fatalf("the document's schema is not 1")
 	}
-	got := strings.Join(lookUp(value, strings.Split(args[0], ".")), " ")
+	got := strings.Join(lookup(value, strings.Split(args[0], ".")), " ")
 	if regexp.MustCompile("(?s)^(?:"+args[1]+")$").MatchString(got) == negated {
 		ts.Fatalf("%s is %q", args[0], got)
 	}
 }
 
-// lookUp follows a path of keys, indexes and *, which is every element.
-func lookUp(value any, path []string) []string {
+// lookup returns the values at a path of keys and indexes, where * is every element.
+func lookup(value any, path []string) []string {
 	if len(path) == 0 {
 		return []string{fmt.Sprint(value)}
 	}
 	var found []string
 	switch v := value.(type) {
 	case map[string]any:
-		found = lookUp(v[path[0]], path[1:])
+		found = lookup(v[path[0]], path[1:])
 	case []any:
 		for i, element := range v {
 			if path[0] == "*" || path[0] == strconv.Itoa(i) {
-				found = append(found, lookUp(element, path[1:])...)
+				found = append(found, lookup(element, path[1:])...)
 			}
 		}
 	}

@@ -15,15 +15,16 @@ import (
 	"time"
 )
 
-const patience = 30 * time.Second
+// waitTimeout bounds the wait for something that should happen at once.
+const waitTimeout = 30 * time.Second
 
-// judgeOnScript returns a call of the judge in a new folder that holds sol.sh and
-// the problem sum, whose two tests both want 3.
+// judgeOnScript returns a judge command in a new folder that holds the script as
+// sol.sh and the problem sum, whose two tests both have the answer 3.
 func judgeOnScript(t testing.TB, script string, args ...string) *exec.Cmd {
 	t.Helper()
 	dir := t.TempDir()
 	must(t, os.MkdirAll(filepath.Join(dir, "problems/sum/tests"), 0o755))
-	syscall.ForkLock.RLock() // or another test's child could hold sol.sh open as it starts
+	syscall.ForkLock.RLock() // a fork during the write would make exec fail with ETXTBSY
 	defer syscall.ForkLock.RUnlock()
 	for name, content := range map[string]string{
 		"sol.sh":                    "#!/bin/sh\n" + script + "\n",
@@ -54,12 +55,12 @@ func wantExit(t *testing.T, cmd *exec.Cmd, code int) {
 	}
 }
 
-var sleepers atomic.Int32
+var sleepCount atomic.Int32
 
-// sleeper returns a command that no other test runs and that ends by itself, and
-// a function that says whether it is running.
-func sleeper() (command string, running func() bool) {
-	seconds := fmt.Sprintf("45.%d%03d", os.Getpid(), sleepers.Add(1))
+// uniqueSleep returns a sleep command that no other test runs, and a function that
+// reports whether it is running.
+func uniqueSleep() (command string, running func() bool) {
+	seconds := fmt.Sprintf("45.%d%03d", os.Getpid(), sleepCount.Add(1))
 	return "sleep " + seconds, func() bool {
 		files, _ := filepath.Glob("/proc/[0-9]*/cmdline")
 		for _, file := range files {
@@ -75,7 +76,7 @@ func TestChildrenDoNotOutliveARun(t *testing.T) {
 	skipIfShort(t)
 	t.Parallel()
 	for ending, code := range map[string]int{"sleep 0.2; echo 3": 0, "sleep 40": 1} {
-		sleep, running := sleeper()
+		sleep, running := uniqueSleep()
 		cmd := judgeOnScript(t, "(setsid "+sleep+" >&- 2>&- &); "+ending, "run", "sum", "sol.sh", "--time-limit", "200ms")
 		start(t, cmd)
 		wantExit(t, cmd, code)
@@ -90,21 +91,17 @@ func TestSignalsCleanUp(t *testing.T) {
 	for _, sig := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
 		t.Run(sig.String(), func(t *testing.T) {
 			if sig == syscall.SIGHUP && signal.Ignored(sig) {
-				t.Log("under nohup the judge ignores this signal too, so SIGTERM stands in")
+				t.Log("under nohup the judge ignores this signal too, so the test sends SIGTERM")
 				sig = syscall.SIGTERM
 			}
-			sleep, running := sleeper()
+			sleep, running := uniqueSleep()
 			temp := t.TempDir()
 			var stdout bytes.Buffer
 			cmd := judgeOnScript(t, "setsid "+sleep+" & sleep 40", "run", "sum", "sol.sh", "--json")
 			cmd.Env = append(cmd.Env, "TMPDIR="+temp, "JUDGE_CACHE="+filepath.Join(cmd.Dir, "sol.sh", "unusable"))
 			cmd.Stdout = &stdout
 			start(t, cmd)
-			for begun := time.Now(); !running(); time.Sleep(10 * time.Millisecond) {
-				if time.Since(begun) > patience {
-					t.Fatal("the program did not start")
-				}
-			}
+			eventually(t, running, func() string { return "the program did not start" })
 			must(t, cmd.Process.Signal(sig))
 			wantExit(t, cmd, 130)
 

@@ -9,7 +9,7 @@ import (
 	"github.com/judge/judge/internal/base/testenv"
 )
 
-// BenchmarkTwoWorkers sets two workers with -j 1 against a local run with -j 2, on
+// BenchmarkTwoWorkers compares two workers with -j 1 to a local run with -j 2, on
 // different C programs with 10 tiny tests. All caches start cold, and the server
 // and the grader share the machine.
 func BenchmarkTwoWorkers(b *testing.B) {
@@ -23,14 +23,14 @@ func BenchmarkTwoWorkers(b *testing.B) {
 		}
 		problem := sumProblem(b, 10)
 		before := allCPU(b)
-		workers := []*node{c.worker(), c.worker()}
-		queued += seconds(func() { c.grade("--problem", problem).exits(0) })
+		workers := []*process{c.worker(), c.worker()}
+		queued += seconds(func() { c.grade("--problem", problem).wantExit(0) })
 		for _, worker := range workers {
 			must(b, worker.cmd.Process.Signal(syscall.SIGTERM))
-			worker.exits(0)
+			worker.wantExit(0)
 		}
 		between := allCPU(b)
-		local += seconds(func() { c.gradeHere("--problem", problem, "-j", "2").exits(0) })
+		local += seconds(func() { c.gradeLocally("--problem", problem, "-j", "2").wantExit(0) })
 		queuedCPU, localCPU = queuedCPU+between-before, localCPU+allCPU(b)-between
 	}
 	b.ReportMetric(queuedCPU/localCPU, "x-cpu")
@@ -39,7 +39,7 @@ func BenchmarkTwoWorkers(b *testing.B) {
 	b.ReportMetric(0, "ns/op")
 }
 
-// allCPU returns the seconds used by this process, which holds the server, and by
+// allCPU returns the CPU seconds used by this process, which holds the server, and by
 // the children that have ended.
 func allCPU(b *testing.B) float64 {
 	var own syscall.Rusage

@@ -38,26 +38,26 @@ func TestQueueSurvivesKillsAndARestart(t *testing.T) {
 	grader.kill()
 	grader = c.grade()
 
-	local := c.gradeHere("-j", "1").result(1)
+	local := c.gradeLocally("-j", "1").result(1)
 	queued := grader.result(1)
 	wantSame(t, local, queued)
 	if len(queued) != submissions {
 		t.Errorf("%d results, want %d", len(queued), submissions)
 	}
-	// Only a job that was in hand at one of the faults may be done again.
+	// Only a job that was running during a kill or the restart may be done twice.
 	if done := strings.Count(first.log()+second.log()+third.log()+fourth.log(), job); done < submissions || done > submissions+10 {
 		t.Errorf("the workers did %d jobs for %d submissions", done, submissions)
 	}
 }
 
-func TestQueueCarriesEveryKindOfProblem(t *testing.T) {
+func TestQueueGradesEveryProblemSource(t *testing.T) {
 	skipIfShort(t)
 	t.Parallel()
 	testenv.Need(t, "gcc", "g++")
 	c := newCluster(t)
 	const right = "read a b; echo $((a + b))"
 
-	// A header folder, a link, a hidden group, and a test of several pieces.
+	// A header folder, a link, a hidden group, and a test too large for one message.
 	noise := make([]byte, 5<<20)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(noise)
 	c.write("problems/sum/problem.toml", "time_limit = 20\n[[group]]\nname = \"secret\"\nhidden = true\n")
@@ -109,18 +109,18 @@ func TestQueueCarriesEveryKindOfProblem(t *testing.T) {
 
 	flags := []string{"--include", "headers", "--memory-limit", "200MiB"}
 	c.worker("-j", "2")
-	queued := startNode(t, c.gradeCommand("local-cache", append(flags, "--queue", c.url)...)).result(1)
-	wantSame(t, c.gradeHere(flags...).result(1), queued)
-	wantMarks(t, queued, "WA AC WA AC AC CE WA CE WA AC AC")
+	queued := startProcess(t, c.gradeCommand("local-cache", append(flags, "--queue", c.url)...)).result(1)
+	wantSame(t, c.gradeLocally(flags...).result(1), queued)
+	wantVerdicts(t, queued, "WA AC WA AC AC CE WA CE WA AC AC")
 
 	for _, name := range []string{"bossroom", "knights", "icpc", "shared"} {
 		must(t, os.RemoveAll(c.dir+"/class/"+name))
 	}
 	flags = append(flags, "--all", "--time-limit", "7s")
-	wantSame(t, c.gradeHere(flags...).result(1), c.grade(flags...).result(1))
+	wantSame(t, c.gradeLocally(flags...).result(1), c.grade(flags...).result(1))
 	must(t, filepath.WalkDir(c.options.StoreDir, func(path string, d fs.DirEntry, err error) error {
 		if err == nil && !d.IsDir() && strings.Contains(path, "JUDGE_RESULTS") {
-			// Base64 spells a text in one of three ways.
+			// Base64 encodes a text in one of three ways, depending on its offset.
 			data, _ := os.ReadFile(path)
 			for _, secret := range []string{"918273", "OTE4Mjcz", "kxODI3", "5MTgyN"} {
 				if bytes.Contains(data, []byte(secret)) {
@@ -139,54 +139,54 @@ func TestQueueRedoesOnlyWhatChanged(t *testing.T) {
 	c.script("sum/a.sh", "echo 3")
 	c.script("sum/b.sh", "echo 4")
 	worker := c.worker()
-	wantMarks(t, c.grade().result(1), "AC WA")
+	wantVerdicts(t, c.grade().result(1), "AC WA")
 	c.script("sum/b.sh", "echo 3 # fixed")
-	wantMarks(t, c.grade().result(0), "AC* AC")
+	wantVerdicts(t, c.grade().result(0), "AC* AC")
 	c.write("problems/sum/tests/1.ans", "4\n")
-	wantMarks(t, c.grade().result(1), "WA WA")
+	wantVerdicts(t, c.grade().result(1), "WA WA")
 
 	c.write("problems/sum/problem.toml", "time_limit = 20\n[checker]\nkind = \"testlib\"\nprogram = \"check.sh\"\n")
 	c.write("problems/sum/check.sh", "#!/bin/sh\nexit 3\n")
-	wantMarks(t, c.grade().result(3), "JE JE")
+	wantVerdicts(t, c.grade().result(3), "JE JE")
 	failed := c.grade().result(3)
-	wantMarks(t, failed, "JE JE")
-	wantSame(t, c.gradeHere().result(3), failed)
+	wantVerdicts(t, failed, "JE JE")
+	wantSame(t, c.gradeLocally().result(3), failed)
 	worker.await("JE sum/a.sh", 2)
 }
 
-func TestTimeOutIsNotTakenFromAnotherMachine(t *testing.T) {
+func TestTLEIsNotReusedFromAnotherWorker(t *testing.T) {
 	skipIfShort(t)
 	t.Parallel()
 	c := newCluster(t)
 	c.script("sum/a.sh", fmt.Sprintf("[ -e %s/quick ] || sleep 60; echo 3", c.dir))
 	slow := c.worker("--isolation", "none")
-	wantMarks(t, c.grade("--time-limit", "1s").result(1), "TLE")
+	wantVerdicts(t, c.grade("--time-limit", "1s").result(1), "TLE")
 	slow.kill()
 	c.write("quick", "")
 	c.worker("--isolation", "none")
-	wantMarks(t, c.grade("--time-limit", "1s").result(0), "AC")
+	wantVerdicts(t, c.grade("--time-limit", "1s").result(0), "AC")
 }
 
-func TestGradeWaitsForAFitWorker(t *testing.T) {
+func TestGradeWaitsForAMatchingWorker(t *testing.T) {
 	skipIfShort(t)
 	t.Parallel()
 	c := newCluster(t)
 	table := c.write("languages.toml", "[shell]\nextensions = [\".shell\"]\nrun = [\"sh\", \"{main}\"]\n")
 	other := c.write("other.toml", "[shell]\nextensions = [\".shell\"]\nrun = [\"sh\", \"-n\", \"{main}\"]\n")
 	c.write("class/sum/a.shell", "echo 3\n")
-	unfit := []*node{c.worker("--isolation", "none", "--languages", other), c.worker("--languages", table)}
+	others := []*process{c.worker("--isolation", "none", "--languages", other), c.worker("--languages", table)}
 	grader := c.grade("--languages", table, "--isolation", "none")
 	grader.await(`waiting for a worker with isolation none, language shell \(entry \w+\): 1 submission`, 1)
-	unfit[0].await("leaving jobs that need language shell", 1)
-	unfit[1].await("leaving jobs that need isolation none\n", 1)
-	fit := c.worker("--isolation", "none", "--languages", table)
+	others[0].await("leaving jobs that need language shell", 1)
+	others[1].await("leaving jobs that need isolation none\n", 1)
+	matching := c.worker("--isolation", "none", "--languages", table)
 	result := grader.result(0)
-	wantIn(t, fit.log(), "worker "+result[0].Worker+" is ready")
+	wantContains(t, matching.log(), "worker "+result[0].Worker+" is ready")
 }
 
-// stall writes a submission that says when it has started and runs until it is
-// released. It needs a worker with no isolation.
-func (c *cluster) stall() (started, release func()) {
+// blockingSubmission writes a submission that runs until release is called. started
+// waits for its next start. It needs a worker with no isolation.
+func (c *cluster) blockingSubmission() (started, release func()) {
 	c.script("sum/a.sh", fmt.Sprintf("touch %[1]s/started; for i in $(seq 500); do [ -e %[1]s/go ] || sleep 0.1; done; echo 3", c.dir))
 	started = func() {
 		eventually(c, func() bool { return os.Remove(c.dir+"/started") == nil }, func() string { return "the job did not start" })
@@ -194,41 +194,41 @@ func (c *cluster) stall() (started, release func()) {
 	return started, func() { c.write("go", "") }
 }
 
-func TestSIGTERMFinishesTheJobInHand(t *testing.T) {
+func TestSIGTERMFinishesTheRunningJob(t *testing.T) {
 	t.Parallel()
 	c := newCluster(t)
-	started, release := c.stall()
+	started, release := c.blockingSubmission()
 	worker, grader := c.worker("--isolation", "none", "--json"), c.grade()
 	started()
 	must(t, worker.cmd.Process.Signal(syscall.SIGTERM))
 	worker.await("finishing the jobs in hand", 1)
 	release()
-	worker.exits(0)
-	wantIn(t, strings.ReplaceAll(worker.read(worker.stdout), " ", ""), `"jobs":1`)
-	wantMarks(t, grader.result(0), "AC")
+	worker.wantExit(0)
+	wantContains(t, strings.ReplaceAll(worker.read(worker.stdout), " ", ""), `"jobs":1`)
+	wantVerdicts(t, grader.result(0), "AC")
 }
 
-func TestCtrlCHandsTheJobBack(t *testing.T) {
+func TestCtrlCRequeuesTheJob(t *testing.T) {
 	t.Parallel()
 	c := newCluster(t)
-	started, release := c.stall()
+	started, release := c.blockingSubmission()
 	grader := c.grade()
-	for range 3 { // as many deaths would end it
+	for range 3 { // three killed workers would make the job a JE
 		worker := c.worker("--isolation", "none")
 		started()
 		must(t, worker.cmd.Process.Signal(syscall.SIGINT))
-		worker.exits(130)
+		worker.wantExit(130)
 	}
 	release()
 	c.worker("--isolation", "none")
-	wantMarks(t, grader.result(0), "AC")
+	wantVerdicts(t, grader.result(0), "AC")
 }
 
 func TestJobThatKeepsKillingWorkersIsJE(t *testing.T) {
 	skipIfShort(t)
 	t.Parallel()
 	c := newCluster(t)
-	started, release := c.stall()
+	started, release := c.blockingSubmission()
 	grader := c.grade()
 	for range 3 {
 		worker := c.worker("--isolation", "none")
@@ -237,6 +237,6 @@ func TestJobThatKeepsKillingWorkersIsJE(t *testing.T) {
 	}
 	release()
 	result := grader.result(3)
-	wantMarks(t, result, "JE")
-	wantIn(t, result[0].Message, "worker")
+	wantVerdicts(t, result, "JE")
+	wantContains(t, result[0].Message, "worker")
 }

@@ -14,27 +14,27 @@ import (
 	"github.com/judge/judge/internal/base/testenv"
 )
 
-func wantPinned(t *testing.T, name string, n *node, code int) {
+func wantPinned(t *testing.T, name string, p *process, code int) {
 	t.Helper()
-	n.exits(code)
-	must(t, comparePinned(readRelease(t, name), n.read(n.stdout)))
+	p.wantExit(code)
+	must(t, comparePinned(readRelease(t, name), p.read(p.stdout)))
 }
 
 func TestReleaseReceive(t *testing.T) {
 	t.Parallel()
-	n := startNode(t, judgeIn(t.TempDir(), "cache", "receive", "--port", "0", "--json"))
+	p := startProcess(t, judgeIn(t.TempDir(), "cache", "receive", "--port", "0", "--json"))
 	const address = `localhost:\d+`
-	n.await(address, 1)
+	p.await(address, 1)
 	const sum = `{"name": "Sum", "url": "https://example.com/sum", "timeLimit": 2500, "memoryLimit": 128,
 		"tests": [{"input": "1 2\n", "output": "3\n"}]}`
 	for _, body := range []string{sum, sum, `{"name": "No Tests", "timeLimit": 1000, "memoryLimit": 64}`} {
-		response, err := http.Post("http://"+regexp.MustCompile(address).FindString(n.log()), "application/json", strings.NewReader(body))
+		response, err := http.Post("http://"+regexp.MustCompile(address).FindString(p.log()), "application/json", strings.NewReader(body))
 		must(t, err)
 		must(t, response.Body.Close())
 	}
-	n.await("no-tests", 1)
-	must(t, n.cmd.Process.Signal(syscall.SIGINT))
-	wantPinned(t, "receive.json", n, 130)
+	p.await("no-tests", 1)
+	must(t, p.cmd.Process.Signal(syscall.SIGINT))
+	wantPinned(t, "receive.json", p, 130)
 }
 
 func TestReleaseQueue(t *testing.T) {
@@ -55,9 +55,9 @@ func TestReleaseDoctor(t *testing.T) {
 	cmd := exec.Command(testenv.Refuser(t), "nl", testenv.Public(t, judge), "doctor", "--languages", table, "--json")
 	cmd.Env = []string{"PATH=/nonexistent", "JUDGE_CACHE=" + dir + "/cache"}
 	testenv.AsOrdinaryUser(cmd)
-	n := startNode(t, cmd)
-	n.exits(0)
-	released, printed := readRelease(t, "doctor.json"), n.read(n.stdout)
+	p := startProcess(t, cmd)
+	p.wantExit(0)
+	released, printed := readRelease(t, "doctor.json"), p.read(p.stdout)
 	if !strings.Contains(printed, `"polling"`) { // this user has a cgroup, so there is nothing to fix
 		released = regexp.MustCompile(`"accounting_fix".*`).ReplaceAllString(released, "")
 	}

@@ -20,8 +20,8 @@ import (
 	"github.com/judge/judge/runner"
 )
 
-// smallestKnown is the size in bytes of the smallest failing input of each wrong
-// solution that has a tiny one: the least that any search has found.
+// smallestKnown is the size in bytes of the smallest failing input that any search
+// has found, for each wrong solution that fails on a tiny input.
 var smallestKnown = map[string]int64{
 	"re_25_patterns.cpp":       61,
 	"re_past_left_wall.cpp":    11,
@@ -44,7 +44,7 @@ var smallestKnown = map[string]int64{
 	"wa_zero_health_lives.cpp": 48,
 }
 
-// smallestOfShape is the same for testdata/shapes, model-labelled.
+// smallestOfShape is the smallest failing input of each problem in testdata/shapes, model-labelled.
 var smallestOfShape = map[string]string{
 	"array":   "3\n1 2 1\n",
 	"cases":   "2\n1\n2\n1\n1\n",
@@ -55,8 +55,8 @@ var smallestOfShape = map[string]string{
 	"word":    "5\nababa\n",
 }
 
-// stressed runs judge stress, and returns its result and how long it took.
-func stressed(t testing.TB, args ...string) (r stress.Result, seconds float64) {
+// runStress runs judge stress, and returns its result and how long it took.
+func runStress(t testing.TB, args ...string) (r stress.Result, seconds float64) {
 	t.Helper()
 	cmd := exec.Command(judge, append([]string{"stress", "--json"}, args...)...)
 	cmd.Env = append(os.Environ(), "JUDGE_CACHE="+sharedCache)
@@ -88,23 +88,24 @@ program = "GENERATOR.c"
 	return dir
 }
 
-// A quarry is a wrong solution, and the size of its smallest failure or 0.
-type quarry struct {
+// A wrongSolution has the size of its smallest failing input, or 0 if that is unknown.
+type wrongSolution struct {
 	name, problem, program string
 	smallest               int64
 }
 
-// hunt reports the share caught, the sizes against the smallest known, and the time.
-func hunt(b *testing.B, quarries []quarry) {
-	for _, q := range quarries { // so that no compiler is timed
-		stressed(b, q.problem, q.program, "--budget", "1ms")
+// benchmarkStress reports the share of solutions caught, the size of the inputs found
+// relative to the smallest known, and the time.
+func benchmarkStress(b *testing.B, solutions []wrongSolution) {
+	for _, q := range solutions { // build first, so that compiling is not timed
+		runStress(b, q.problem, q.program, "--budget", "1ms")
 	}
 	var ratios, times []float64
 	caught, seed := 0, 0
 	for b.Loop() {
 		seed++
-		for _, q := range quarries {
-			r, seconds := stressed(b, q.problem, q.program, "--seed", fmt.Sprint(seed))
+		for _, q := range solutions {
+			r, seconds := runStress(b, q.problem, q.program, "--seed", fmt.Sprint(seed))
 			if times = append(times, seconds); !r.Found {
 				b.Errorf("%s was not caught with seed %d", q.name, seed)
 				continue
@@ -123,32 +124,32 @@ func hunt(b *testing.B, quarries []quarry) {
 	b.ReportMetric(testenv.Median(times), "s-median")
 }
 
-// BenchmarkStressBuiltins hunts every wrong example solution.
+// BenchmarkStressBuiltins stress-tests every wrong example solution.
 func BenchmarkStressBuiltins(b *testing.B) {
 	testenv.Need(b, "gcc", "g++")
-	var quarries []quarry
+	var solutions []wrongSolution
 	files, _ := filepath.Glob(filepath.Join(repository, "problems/*/solutions/*"))
 	for _, file := range files {
 		if name := filepath.Base(file); !strings.HasPrefix(name, "ac_") {
-			quarries = append(quarries, quarry{name, filepath.Base(filepath.Dir(filepath.Dir(file))), file, smallestKnown[name]})
+			solutions = append(solutions, wrongSolution{name, filepath.Base(filepath.Dir(filepath.Dir(file))), file, smallestKnown[name]})
 		}
 	}
-	hunt(b, quarries)
+	benchmarkStress(b, solutions)
 }
 
 // BenchmarkStressShapes starts from inputs of over 20 KB, in problems on disk.
 func BenchmarkStressShapes(b *testing.B) {
-	var quarries []quarry
+	var solutions []wrongSolution
 	for shape, smallest := range smallestOfShape {
 		dir := shapeProblem(b, shape)
-		quarries = append(quarries, quarry{shape, dir, dir + "/WRONG.c", int64(len(smallest))})
+		solutions = append(solutions, wrongSolution{shape, dir, dir + "/WRONG.c", int64(len(smallest))})
 	}
-	hunt(b, quarries)
+	benchmarkStress(b, solutions)
 }
 
-// BenchmarkStressRate sets the inputs tried a second against the starts of the same
-// program by the runner alone, both on all cores. The problem is bossroom with one
-// generator of small inputs.
+// BenchmarkStressRate compares the inputs tried per second with the runs per second
+// of the same program in a bare runner, both on all cores. The problem is bossroom
+// with one generator of small inputs.
 func BenchmarkStressRate(b *testing.B) {
 	source, err := os.ReadFile(filepath.Join(repository, "problems/bossroom/solutions/ac_table.c"))
 	if err != nil {
@@ -186,7 +187,7 @@ args = ["lasting", "4-12", "4-12", "1-6", "{seed}"]
 		}
 		jobs.Wait()
 		alone := float64(starts*runtime.GOMAXPROCS(0)) / time.Since(start).Seconds()
-		result, seconds := stressed(b, dir, exe, "--budget", "1s")
+		result, seconds := runStress(b, dir, exe, "--budget", "1s")
 		rate := float64(result.Inputs) / seconds
 		rates, ratios = append(rates, rate), append(ratios, rate/alone)
 	}

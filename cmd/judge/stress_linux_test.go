@@ -37,14 +37,14 @@ func TestReadmeShowsARealFailure(t *testing.T) {
 	}
 }
 
-func TestSeedRepeatsASearchWhateverTheJobs(t *testing.T) {
+func TestSeedRepeatsASearchWithAnyJobCount(t *testing.T) {
 	skipIfShort(t)
 	t.Parallel()
 	testenv.Need(t, "gcc")
 	solution := filepath.Join(repository, "problems/bossroom/solutions/wa_empty_revives.c")
 	for _, seed := range []string{"2", "3"} {
-		one, _ := stressed(t, "bossroom", solution, "--seed", seed, "-j", "1", "--budget", "60s")
-		many, _ := stressed(t, "bossroom", solution, "--seed", seed, "-j", "5", "--budget", "60s")
+		one, _ := runStress(t, "bossroom", solution, "--seed", seed, "-j", "1", "--budget", "60s")
+		many, _ := runStress(t, "bossroom", solution, "--seed", seed, "-j", "5", "--budget", "60s")
 		if !one.Found || one.Input != many.Input || one.Source != many.Source {
 			t.Errorf("seed %s: one job found %q by %s, and five %q by %s", seed, one.Input, one.Source, many.Input, many.Source)
 		}
@@ -55,7 +55,7 @@ func TestStressShrinksAProblemOnDisk(t *testing.T) {
 	skipIfShort(t)
 	t.Parallel()
 	dir := shapeProblem(t, "array")
-	r, _ := stressed(t, dir, dir+"/WRONG.c", "--seed", "1", "--budget", "60s")
+	r, _ := runStress(t, dir, dir+"/WRONG.c", "--seed", "1", "--budget", "60s")
 	if r.OriginalBytes < 20_000 || len(r.Input) > 3*len(smallestOfShape["array"]) {
 		t.Errorf("%d bytes became %q", r.OriginalBytes, r.Input)
 	}
@@ -75,7 +75,7 @@ func TestRunShrinksOnATerminalOnly(t *testing.T) {
 	}
 	shrunk := regexp.MustCompile(`(?s)WA on sample/1.*WA on a smaller input.*\nWA  [^\n]*\n\z`)
 	seen := screen()
-	for tries := 0; tries < 5 && !shrunk.MatchString(seen); tries++ { // a busy machine can eat the second
+	for tries := 0; tries < 5 && !shrunk.MatchString(seen); tries++ { // on a busy machine, one second may not be enough to shrink
 		seen = screen()
 	}
 	if !shrunk.MatchString(seen) {

@@ -23,7 +23,7 @@ type terminal struct {
 	seen   string
 }
 
-// startInTerminal starts cmd in a terminal, on every stream that it has not set.
+// startInTerminal starts cmd in a terminal, which is also its stdout unless that is set.
 func startInTerminal(t *testing.T, cmd *exec.Cmd, columns uint16) *terminal {
 	t.Helper()
 	fd, err := unix.Open("/dev/ptmx", unix.O_RDWR|unix.O_NOCTTY|unix.O_CLOEXEC|unix.O_NONBLOCK, 0)
@@ -32,7 +32,7 @@ func startInTerminal(t *testing.T, cmd *exec.Cmd, columns uint16) *terminal {
 	}
 	master := os.NewFile(uintptr(fd), "ptmx")
 	t.Cleanup(func() { master.Close() })
-	must(t, master.SetDeadline(time.Now().Add(patience)))
+	must(t, master.SetDeadline(time.Now().Add(waitTimeout)))
 	must(t, unix.IoctlSetPointerInt(fd, unix.TIOCSPTLCK, 0))
 	must(t, unix.IoctlSetWinsize(fd, unix.TIOCSWINSZ, &unix.Winsize{Row: 24, Col: columns}))
 	n, err := unix.IoctlGetInt(fd, unix.TIOCGPTN)
@@ -71,11 +71,11 @@ func (term *terminal) pressCtrlC() {
 	must(term.t, err)
 }
 
-var colours = regexp.MustCompile(`\x1b\[[0-9;]*m`)
+var colorCodes = regexp.MustCompile(`\x1b\[[0-9;]*m`)
 
-// screen returns what stays visible: each line from its last erasure on.
+// screen returns what stays visible: of each line, what follows the last erase sequence.
 func (term *terminal) screen() string {
-	text := strings.ReplaceAll(colours.ReplaceAllString(term.seen, ""), "\r\n", "\n")
+	text := strings.ReplaceAll(colorCodes.ReplaceAllString(term.seen, ""), "\r\n", "\n")
 	return regexp.MustCompile(`(?m)^.*\r\x1b\[K`).ReplaceAllString(text, "")
 }
 
@@ -118,7 +118,7 @@ func TestCtrlCErasesProgress(t *testing.T) {
 	if got, want := term.screen(), "sum (problems/sum, 2 tests)\njudge: interrupted\n"; got != want {
 		t.Errorf("the screen holds %q, want %q", got, want)
 	}
-	if colours.MatchString(term.seen) {
+	if colorCodes.MatchString(term.seen) {
 		t.Errorf("colour despite NO_COLOR: %q", term.seen)
 	}
 }
@@ -131,7 +131,7 @@ func TestRedirectedResultIsPlain(t *testing.T) {
 	term := startInTerminal(t, cmd, 80)
 	term.await("")
 	wantExit(t, cmd, 1)
-	if strings.ContainsAny(stdout.String(), "\x1b\r") || !colours.MatchString(term.seen) {
+	if strings.ContainsAny(stdout.String(), "\x1b\r") || !colorCodes.MatchString(term.seen) {
 		t.Errorf("want colour on stderr alone; stdout %q, stderr %q", stdout.String(), term.seen)
 	}
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/judge/judge/problems/knights"
 )
 
-// BenchmarkVerify sets a repeat, and a change to one solution, against a cold
-// cache, on a copy of knights that has its solutions in C.
+// BenchmarkVerify compares a repeat, and a change to one solution, with a cold
+// cache, on a copy of knights with only its C solutions.
 func BenchmarkVerify(b *testing.B) {
 	testenv.Need(b, "gcc")
 	dir, cache, edits := filepath.Join(b.TempDir(), "copy"), b.TempDir(), 0

@@ -15,17 +15,17 @@ import (
 	"github.com/judge/judge/internal/base/testenv"
 )
 
-// A watched is a judge that runs with --watch.
-type watched struct {
+// A watchProcess is a judge that runs with --watch.
+type watchProcess struct {
 	*testing.T
 	cmd   *exec.Cmd
 	lines chan string
 }
 
-// startWatching runs a shell command in judgeOnScript's folder, and then the judge.
-func startWatching(t *testing.T, setUp string, args ...string) *watched {
+// startWatching runs a shell command in judgeOnScript's folder, and then starts run --watch there.
+func startWatching(t *testing.T, setUp string, args ...string) *watchProcess {
 	t.Helper()
-	w := &watched{t, judgeOnScript(t, "echo 3", append([]string{"run", "--watch"}, args...)...), make(chan string, 1000)}
+	w := &watchProcess{t, judgeOnScript(t, "echo 3", append([]string{"run", "--watch"}, args...)...), make(chan string, 1000)}
 	w.cmd.Env = append(w.cmd.Env, "TMPDIR="+t.TempDir())
 	w.shell(setUp)
 	out, err := w.cmd.StdoutPipe()
@@ -40,7 +40,7 @@ func startWatching(t *testing.T, setUp string, args ...string) *watched {
 	}()
 	t.Cleanup(func() {
 		must(t, w.cmd.Process.Signal(syscall.SIGINT))
-		w.until("^judge: interrupted")
+		w.readUntil("^judge: interrupted")
 		wantExit(t, w.cmd, 130)
 		if left, _ := os.ReadDir(strings.TrimPrefix(w.cmd.Env[len(w.cmd.Env)-1], "TMPDIR=")); len(left) > 0 {
 			t.Errorf("left in the temporary folder: %v", left)
@@ -49,7 +49,7 @@ func startWatching(t *testing.T, setUp string, args ...string) *watched {
 	return w
 }
 
-func (w *watched) shell(script string) {
+func (w *watchProcess) shell(script string) {
 	w.Helper()
 	cmd := exec.Command("sh", "-ec", script)
 	cmd.Dir = w.cmd.Dir
@@ -58,10 +58,10 @@ func (w *watched) shell(script string) {
 	}
 }
 
-// until returns the output up to a line that matches.
-func (w *watched) until(pattern string) (text string) {
+// readUntil returns the output up to a line that matches.
+func (w *watchProcess) readUntil(pattern string) (text string) {
 	w.Helper()
-	for timeout := time.After(patience); ; {
+	for timeout := time.After(waitTimeout); ; {
 		select {
 		case line, open := <-w.lines:
 			if !open {
@@ -77,10 +77,10 @@ func (w *watched) until(pattern string) (text string) {
 }
 
 // after runs a shell command, and checks the next round that is not cancelled.
-func (w *watched) after(script, pattern string) string {
+func (w *watchProcess) after(script, pattern string) string {
 	w.Helper()
 	w.shell(script)
-	text := w.until("^watching")
+	text := w.readUntil("^watching")
 	if !regexp.MustCompile("(?ms)"+pattern).MatchString(text) || strings.Contains(text, "\x1b") {
 		w.Fatalf("after %s, want plain text that matches %q:\n%s", script, pattern, text)
 	}
@@ -107,7 +107,7 @@ func TestWatchFollowsEveryKindOfSave(t *testing.T) {
 	} {
 		n := fmt.Sprint(100 + i)
 		w.shell(strings.ReplaceAll(save, "N", n))
-		w.until(`^WA on 1: .*found "` + n) // a slow machine may see the steps of a save too
+		w.readUntil(`^WA on 1: .*found "` + n) // a slow machine may see the steps of a save too
 	}
 }
 
@@ -150,20 +150,16 @@ func TestWatchFollowsTheProblemAndRetriesTheFailureFirst(t *testing.T) {
 
 func TestWatchCancelsARoundOnSave(t *testing.T) {
 	t.Parallel()
-	sleep, running := sleeper()
+	sleep, running := uniqueSleep()
 	w := startWatching(t, "sed -i 's/echo 3/"+sleep+"/' sol.sh", "sum", "sol.sh")
-	for begun := time.Now(); !running(); time.Sleep(10 * time.Millisecond) {
-		if time.Since(begun) > patience {
-			t.Fatal("the program did not start")
-		}
-	}
+	eventually(t, running, func() string { return "the program did not start" })
 	text := w.after("sed -i 's/sleep.*/echo 3/' sol.sh", "has no verdict.*^round 2.*^AC")
 	if running() || strings.Contains(text, "WA") {
 		t.Errorf("the first round went on:\n%s", text)
 	}
 }
 
-func TestWatchKeepsNoDescriptors(t *testing.T) {
+func TestWatchLeaksNoDescriptors(t *testing.T) {
 	skipIfShort(t)
 	t.Parallel()
 	w := startWatching(t, "", "sum", "sol.sh", "-j", "1")
@@ -180,7 +176,7 @@ func TestWatchKeepsNoDescriptors(t *testing.T) {
 	}
 }
 
-func TestWatchRefusesWrongCalls(t *testing.T) {
+func TestWatchUsageErrors(t *testing.T) {
 	t.Parallel()
 	for call, want := range map[string]string{"sum sol.sh --json": "promises one document", "sum sal.sh": "did you mean sol.sh"} {
 		cmd := judgeOnScript(t, "echo 3", strings.Fields("run --watch "+call)...)

@@ -1,22 +1,20 @@
 package testenv
 
 import (
-	"os"
-	"path/filepath"
 	"slices"
 	"testing"
 	"time"
 )
 
-// Race is a benchmark's loop. It warms up and then times the contenders in turn,
-// so that load affects them alike, and returns each one's median in milliseconds.
-func Race(b *testing.B, contenders ...func()) []float64 {
-	times := make([][]float64, len(contenders))
-	for _, f := range contenders {
+// Race runs a benchmark's loop over several functions and returns each one's median
+// time in milliseconds. After a warm-up they take turns, so that load affects them alike.
+func Race(b *testing.B, funcs ...func()) []float64 {
+	times := make([][]float64, len(funcs))
+	for _, f := range funcs {
 		f()
 	}
 	for b.Loop() {
-		for i, f := range contenders {
+		for i, f := range funcs {
 			start := time.Now()
 			f()
 			times[i] = append(times[i], time.Since(start).Seconds()*1000)
@@ -34,16 +32,4 @@ func Race(b *testing.B, contenders ...func()) []float64 {
 func Median(values []float64) float64 {
 	slices.Sort(values)
 	return values[len(values)/2]
-}
-
-// Write writes a file and the folders above it, and returns its path.
-func Write(t testing.TB, path, content string) string {
-	t.Helper()
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		t.Fatal(err)
-	}
-	if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
-		t.Fatal(err)
-	}
-	return path
 }

@@ -1,5 +1,6 @@
-// Package testenv lets a test say what it needs from the machine. A test that
-// lacks it is skipped, except under CI=true, where everything must be present.
+// Package testenv has the helpers that tests and benchmarks share. A test says what
+// it needs from the machine with Need or Missing. If that is absent the test is
+// skipped, except under CI=true, where it fails.
 package testenv
 
 import (
@@ -42,4 +43,16 @@ func CompileC(t testing.TB, source string, flags ...string) string {
 		t.Fatalf("gcc: %v\n%s", err, out)
 	}
 	return exe
+}
+
+// Write writes a file and any missing parent folders, and returns its path.
+func Write(t testing.TB, path, content string) string {
+	t.Helper()
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	return path
 }

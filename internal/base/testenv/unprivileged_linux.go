@@ -12,8 +12,8 @@ import (
 //go:embed testdata/refuse.c
 var refuseSource string
 
-// Refuser returns a program that runs a command with some of the kernel's
-// features refused. testdata/refuse.c gives its arguments.
+// Refuser returns a program that runs a command with some kernel features
+// disabled. testdata/refuse.c gives its arguments.
 func Refuser(t testing.TB) string {
 	t.Helper()
 	return Public(t, CompileC(t, refuseSource))
@@ -27,7 +27,7 @@ func Public(t testing.TB, exe string) string {
 		t.Fatal(err)
 	}
 	public := filepath.Join(OpenDir(t), filepath.Base(exe))
-	syscall.ForkLock.RLock() // or a child forked meanwhile keeps the file busy
+	syscall.ForkLock.RLock() // a fork during the write would make exec fail with ETXTBSY
 	defer syscall.ForkLock.RUnlock()
 	if err := os.WriteFile(public, data, 0o755); err != nil {
 		t.Fatal(err)
