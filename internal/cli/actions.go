@@ -14,12 +14,12 @@ import (
 	"github.com/judge/judge/internal/result"
 )
 
-// actions is the judge's part in a step of GitHub Actions, whose runner obeys
-// commands that it finds on stdout and stderr.
+// actions is the state of a step of GitHub Actions, whose runner obeys workflow commands
+// that it finds on stdout and stderr.
 //
-// Commands are stopped while the judge runs, and annotations come at its exit. Both
+// Commands are stopped while the judge runs, and annotations are printed at its exit. Both
 // go to stderr, since stdout may be a document or a file. The runner reads the two
-// streams in no fixed order, so each is defused as well.
+// streams in no fixed order, so commands in each are escaped as well.
 type actions struct {
 	mu          sync.Mutex
 	token       string // resumes commands; "" unless they are stopped
@@ -28,45 +28,42 @@ type actions struct {
 
 func onActions() bool { return os.Getenv("GITHUB_ACTIONS") == "true" }
 
-// stopCommands guards the output of a command that judges programs.
-func (a *app) stopCommands(cmd *cobra.Command) {
+// stopCommands keeps the runner from obeying what a judged program prints.
+func (c *call) stopCommands(cmd *cobra.Command) {
 	if !onActions() || !slices.Contains([]string{"run", "stress", "grade", "report", "verify", "add", "worker"}, cmd.Name()) {
 		return
 	}
-	a.actions.mu.Lock()
-	defer a.actions.mu.Unlock()
-	a.stdout.defuser = new(report.CommandEscaper)
-	a.actions.token = rand.Text()
-	fmt.Fprintf(a.stderr.file, "::stop-commands::%s\n", a.actions.token)
+	c.actions.mu.Lock()
+	defer c.actions.mu.Unlock()
+	c.stdout.escaper = new(report.CommandEscaper)
+	c.actions.token = rand.Text()
+	fmt.Fprintf(c.stderr.file, "::stop-commands::%s\n", c.actions.token)
 }
 
 // resumeCommands is the last thing that the judge does, however it ends.
-func (a *app) resumeCommands() {
-	a.actions.mu.Lock()
-	defer a.actions.mu.Unlock()
-	if a.actions.token != "" {
-		fmt.Fprintf(a.stderr.file, "\n::%s::\n%s", a.actions.token, a.actions.annotations)
-		a.actions.token = ""
+func (c *call) resumeCommands() {
+	c.actions.mu.Lock()
+	defer c.actions.mu.Unlock()
+	if c.actions.token != "" {
+		fmt.Fprintf(c.stderr.file, "\n::%s::\n%s", c.actions.token, c.actions.annotations)
+		c.actions.token = ""
 	}
 }
 
-// tellActions prepares the annotations and adds to the step's summary. Nobody has
-// asked for that, so a failure is only a warning.
-func (a *app) tellActions(b *result.Batch) {
+// annotate prepares the annotations for submissions in dir, and adds to the step's summary.
+// The user has not asked for that, so a failure is only a warning.
+func (c *call) annotate(b *result.Batch, dir string, warnings []string) {
 	if !onActions() {
 		return
 	}
-	checkout := report.Checkout{Workspace: cmp.Or(os.Getenv("GITHUB_WORKSPACE"), "."), Dir: "."}
-	if cmd := a.reports.cmd; cmd.Name() == "grade" {
-		checkout.Dir = cmd.Flags().Arg(0)
-	}
-	a.actions.mu.Lock()
-	a.actions.annotations = checkout.Annotations(b, a.reports.caveats)
-	a.actions.mu.Unlock()
+	checkout := report.Checkout{Workspace: cmp.Or(os.Getenv("GITHUB_WORKSPACE"), "."), Dir: dir}
+	c.actions.mu.Lock()
+	c.actions.annotations = checkout.Annotations(b, warnings)
+	c.actions.mu.Unlock()
 
 	if path := os.Getenv("GITHUB_STEP_SUMMARY"); path != "" {
 		if err := addToSummary(path, b); err != nil {
-			a.warn("cannot write the step summary: %v", err)
+			c.Warn("cannot write the step summary: " + err.Error())
 		}
 	}
 }

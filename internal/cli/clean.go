@@ -5,14 +5,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/judge/judge/internal/app"
 	"github.com/judge/judge/internal/base/display"
 	"github.com/judge/judge/internal/base/units"
-	"github.com/judge/judge/internal/program/cache"
+	"github.com/judge/judge/internal/report"
 )
 
-func init() { register(cleanCommand) }
-
-func cleanCommand(a *app) *cobra.Command {
+func (c *call) cleanCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "clean",
 		Short: "Empty the cache",
@@ -24,22 +23,17 @@ that folder are left alone.`,
 		Args:              arguments,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(*cobra.Command, []string) error {
-			dir, err := cache.DefaultDir()
+			dir, freed, err := app.Clean()
 			if err != nil {
 				return err
 			}
-			freed, err := cache.Clean(dir)
-			switch {
-			case err != nil:
-				return err
-			case a.json:
-				return a.printJSON(map[string]any{"cache": dir, "freed_bytes": freed})
-			case freed == 0:
-				fmt.Fprintf(a.stdout, "The cache in %s is already empty.\n", display.Escape(dir))
-			default:
-				fmt.Fprintf(a.stdout, "Freed %s in %s.\n", units.Size(freed), display.Escape(dir))
-			}
-			return nil
+			return c.print(fields(map[string]any{"cache": dir, "freed_bytes": freed}), func(t report.Terminal) {
+				if freed == 0 {
+					fmt.Fprintf(t.W, "The cache in %s is already empty.\n", display.Escape(dir))
+				} else {
+					fmt.Fprintf(t.W, "Freed %s in %s.\n", units.Size(freed), display.Escape(dir))
+				}
+			})
 		},
 	}
 }

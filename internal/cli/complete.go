@@ -14,15 +14,15 @@ func completeWith(cmd *cobra.Command, flag string, words ...string) {
 	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp))
 }
 
-// completeProblemThen completes a first argument that is a PROBLEM, and leaves
-// the others to the shell as later directs.
-func (a *app) completeProblemThen(later cobra.ShellCompDirective) cobra.CompletionFunc {
+// completeProblemThen completes a first argument that is a PROBLEM, and the
+// other arguments as later says.
+func (c *call) completeProblemThen(later cobra.ShellCompDirective) cobra.CompletionFunc {
 	return func(_ *cobra.Command, args []string, prefix string) ([]string, cobra.ShellCompDirective) {
 		if len(args) > 0 {
 			return nil, later
 		}
 		var words []string
-		for _, p := range a.catalog().Starting(prefix) {
+		for _, p := range c.app.Catalog().Starting(prefix) {
 			if !offered(p.ID, prefix) {
 				continue
 			}
@@ -40,12 +40,13 @@ func (a *app) completeProblemThen(later cobra.ShellCompDirective) cobra.Completi
 }
 
 // completeFrom completes a flag's value from the problem in the first argument.
-func (a *app) completeFrom(list func(*problem.Problem) []string) cobra.CompletionFunc {
+func (c *call) completeFrom(list func(*problem.Problem) []string) cobra.CompletionFunc {
 	return func(_ *cobra.Command, args []string, prefix string) (words []string, _ cobra.ShellCompDirective) {
 		if len(args) == 0 {
 			return nil, cobra.ShellCompDirectiveNoFileComp
 		}
-		if p, err := a.catalog().Find(args[0]); err == nil {
+		if p, err := c.app.Catalog().Find(args[0]); err == nil {
+			defer p.Close()
 			for _, word := range list(p) {
 				if offered(word, prefix) {
 					words = append(words, word)
@@ -56,7 +57,7 @@ func (a *app) completeFrom(list func(*problem.Problem) []string) cobra.Completio
 	}
 }
 
-// offered leaves out a name that would act on the terminal or the shell.
+// offered leaves out a name that the terminal or the shell would interpret.
 func offered(word, prefix string) bool {
 	return strings.HasPrefix(word, prefix) && display.Escape(word) == word && !strings.ContainsAny(word, "$`")
 }
@@ -74,7 +75,7 @@ func testNames(p *problem.Problem) []string {
 	return names
 }
 
-func (a *app) completeLanguages(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-	languages, _ := a.languages() // a broken table leaves the built-in one
+func (c *call) completeLanguages(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+	languages, _ := c.app.Languages() // a broken table leaves the built-in one
 	return languages.IDs(), cobra.ShellCompDirectiveNoFileComp
 }

@@ -1,12 +1,15 @@
 package cli
 
 import (
+	"fmt"
 	"strings"
 
+	"github.com/judge/judge/internal/app"
+	"github.com/judge/judge/internal/report"
 	"github.com/spf13/cobra"
 )
 
-// plainBash stands in for what cobra's script takes from the bash-completion
+// plainBash replaces what cobra's script takes from the bash-completion
 // package, which macOS and most containers lack.
 const plainBash = `
 # Without the bash-completion package.
@@ -38,9 +41,7 @@ __judge_folders()
 }
 `
 
-func init() { register(completionCommand) }
-
-func completionCommand(a *app) *cobra.Command {
+func (c *call) completionCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "completion SHELL",
 		Short: "Print a completion script for bash, zsh or fish",
@@ -61,16 +62,14 @@ func completionCommand(a *app) *cobra.Command {
 			case "fish":
 				err = cmd.Root().GenFishCompletion(&script, true)
 			default:
-				err = wrongCallf("no completion for %q; choose from: %s", args[0], strings.Join(cmd.ValidArgs, ", "))
+				err = app.Usagef("no completion for %q; choose from: %s", args[0], strings.Join(cmd.ValidArgs, ", "))
 			}
 			if err != nil {
 				return err
 			}
-			if a.json {
-				return a.printJSON(map[string]string{"shell": args[0], "script": script.String()})
-			}
-			_, err = a.stdout.Write([]byte(script.String()))
-			return err
+			return c.print(fields(map[string]any{"shell": args[0], "script": script.String()}), func(t report.Terminal) {
+				fmt.Fprint(t.W, script.String())
+			})
 		},
 	}
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"regexp"
 	"slices"
@@ -37,7 +38,7 @@ func parseCalls(t *testing.T, where, text string) (names []string) {
 }
 
 func parse(words []string) (*cobra.Command, error) {
-	cmd, rest, err := rootCommand(newApp()).Find(words)
+	cmd, rest, err := newCall(context.Background()).rootCommand().Find(words)
 	if err != nil {
 		return cmd, err
 	}
@@ -49,7 +50,7 @@ func parse(words []string) (*cobra.Command, error) {
 }
 
 func TestHelpOfEveryCommandHasAnExampleThatParses(t *testing.T) {
-	root := rootCommand(newApp())
+	root := newCall(context.Background()).rootCommand()
 	for _, cmd := range append(root.Commands(), root) {
 		if cmd.Hidden {
 			continue

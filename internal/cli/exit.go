@@ -5,20 +5,15 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"syscall"
 
-	"github.com/spf13/cobra"
-
-	"github.com/judge/judge/internal/author/export"
+	"github.com/judge/judge/internal/app"
 	"github.com/judge/judge/internal/base/display"
-	"github.com/judge/judge/internal/grade"
-	"github.com/judge/judge/internal/program"
-	"github.com/judge/judge/runner"
+	"github.com/spf13/cobra"
 )
 
 const (
 	exitRejected    = 1
-	exitWrongCall   = 2
+	exitUsage       = 2
 	exitJudgeFailed = 3
 	exitInterrupted = 130
 )
@@ -31,80 +26,58 @@ func (s status) Error() string { return "exit code " + strconv.Itoa(int(s)) }
 const (
 	errRejected    = status(exitRejected)
 	errJudgeFailed = status(exitJudgeFailed)
+	errInterrupted = status(exitInterrupted)
 )
 
-// A codedError is an error with an exit code other than that of a failed judge.
-type codedError struct {
-	error
-	code int
-}
-
-func (e codedError) Unwrap() error { return e.error }
-
-// wrongCall marks err, if there is one, as the caller's to fix.
-func wrongCall(err error) error {
-	if err == nil {
-		return nil
-	}
-	return codedError{err, exitWrongCall}
-}
-
-func wrongCallf(format string, args ...any) error {
-	return wrongCall(fmt.Errorf(format, args...))
-}
-
-// usageError adds the right call to a complaint about flags or arguments.
-func usageError(cmd *cobra.Command, err error) error {
-	if errors.As(err, new(codedError)) {
-		return err
-	}
-	return wrongCallf("%w\nusage: %s; `%s --help` has more", err, cmd.UseLine(), cmd.CommandPath())
-}
-
 // exit reports how a command ended and returns the exit code.
-func (a *app) exit(err error, args []string) int {
-	if a.progress != nil {
-		a.progress.Stop()
-	}
+func (c *call) exit(err error, args []string) int {
 	var reported status
 	if err == nil || errors.As(err, &reported) {
-		// A reader that has seen enough, like head, is no failure.
-		lost := a.stdout.err.Load()
-		if lost == nil || errors.Is(*lost, syscall.EPIPE) {
+		if c.stdout.Err() == nil {
 			return int(reported)
 		}
-		err = fmt.Errorf("cannot print the result: %w", *lost)
+		err = fmt.Errorf("cannot print the result: %w", c.stdout.Err())
 	}
-	code := exitCode(err)
-	if a.interrupted.Load() {
+	code := exitJudgeFailed
+	switch {
+	case c.interrupted.Load():
 		code, err = exitInterrupted, errors.New("interrupted")
+	case errors.Is(err, app.ErrInvalidInput):
+		code = exitRejected
+	case app.IsUsageError(err):
+		code = exitUsage
 	}
 	message := withoutCredentials(err.Error(), args)
-	if a.json && !a.printedJSON {
-		_ = a.printJSON(map[string]string{"error": message})
+	if c.json && !c.printedJSON {
+		_ = c.print(fields(map[string]any{"error": message}), nil)
 	}
-	fmt.Fprintln(a.stderr, a.stderr.palette().Bad("judge:"), indentLater(display.EscapeLines(message)))
+	c.printError(message)
 	return code
 }
 
-func exitCode(err error) int {
-	var coded codedError
-	switch {
-	case errors.As(err, new(*program.MissingToolError)):
-		return exitJudgeFailed
-	case errors.As(err, &coded):
-		return coded.code
-	case errors.As(err, new(*runner.UnavailableError)),
-		errors.As(err, new(*grade.NoMatchError)),
-		errors.As(err, new(*export.ConflictError)):
-		return exitWrongCall
-	}
-	return exitJudgeFailed
+func (c *call) printError(message string) {
+	fmt.Fprintln(c.stderr, c.stderr.palette().Bad("judge:"), formatMessage(message))
 }
 
-// indentLater sets the lines of a message under its first.
-func indentLater(message string) string {
-	return strings.ReplaceAll(strings.TrimRight(message, "\n"), "\n", "\n  ")
+// formatMessage escapes a message, and indents its lines after the first.
+func formatMessage(message string) string {
+	return strings.ReplaceAll(strings.TrimRight(display.EscapeLines(message), "\n"), "\n", "\n  ")
+}
+
+// withUsage adds the command's usage line to an error about flags or arguments.
+func withUsage(cmd *cobra.Command, err error) error {
+	if app.IsUsageError(err) {
+		return err // it has its own advice
+	}
+	return app.Usagef("%w\nusage: %s; `%s --help` has more", err, cmd.UseLine(), cmd.CommandPath())
+}
+
+// withRightOrder shows the right command, if PROBLEM and PROGRAM were swapped.
+func withRightOrder(cmd *cobra.Command, args []string, err error) error {
+	if errors.Is(err, app.ErrSwapped) {
+		return fmt.Errorf("%w: %s", err, commandLine(cmd.Name(), args[1], args[0]))
+	}
+	return err
 }
 
 // asksForJSON finds --json among arguments that could not be parsed.
@@ -120,4 +93,24 @@ func asksForJSON(args []string) bool {
 		asked = asked || arg == "--json"
 	}
 	return asked
+}
+
+// withoutCredentials removes from a message the user and password of any URL among args.
+// A usage error would otherwise quote them, if the URL was put in the wrong place.
+func withoutCredentials(message string, args []string) string {
+	for i, arg := range args {
+		_, rest, isURL := strings.Cut(arg, "://")
+		if !isURL {
+			var joined bool
+			if rest, joined = strings.CutPrefix(strings.TrimLeft(arg, "-"), "queue="); !joined && args[0] != "worker" && (i == 0 || args[i-1] != "--queue") {
+				continue
+			}
+		}
+		if end := strings.LastIndex(rest, "@"); end > 0 {
+			secret := rest[:end+1]
+			quoted := strconv.Quote(secret)
+			message = strings.NewReplacer(secret, "", quoted[1:len(quoted)-1], "").Replace(message)
+		}
+	}
+	return message
 }

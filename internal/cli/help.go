@@ -1,29 +1,29 @@
 package cli
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/report"
 )
 
 // setHelp makes help wrap its flags to the terminal, honour --json, and refuse a
 // command that does not exist.
-func (a *app) setHelp(root *cobra.Command) {
+func (c *call) setHelp(root *cobra.Command) {
 	root.SetHelpFunc(func(cmd *cobra.Command, _ []string) {
-		if a.json {
-			_ = a.printJSON(map[string]string{"help": helpText(cmd, 80)})
-			return
-		}
-		_, _ = a.stdout.Write([]byte(helpText(cmd, min(a.stdout.columns(), 100))))
+		_ = c.print(fields(map[string]any{"help": helpText(cmd, 80)}), func(t report.Terminal) {
+			fmt.Fprint(t.W, helpText(cmd, min(t.Columns, 100)))
+		})
 	})
 	root.InitDefaultHelpCmd()
 	help, _, _ := root.Find([]string{"help"})
 	help.Short, help.Long, help.Use, help.Example = "Explain a command", "", "help [COMMAND]", "  judge help run"
 	help.Args = func(_ *cobra.Command, args []string) error {
 		if cmd, _, _ := root.Find(args); cmd == root {
-			return a.unknownCommand(root, args)
+			return c.unknownCommand(root, args)
 		}
 		return nil
 	}

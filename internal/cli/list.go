@@ -6,9 +6,7 @@ import (
 	"github.com/judge/judge/internal/report"
 )
 
-func init() { register(listCommand) }
-
-func listCommand(a *app) *cobra.Command {
+func (c *call) listCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "list",
 		Short: "List the problems",
@@ -17,32 +15,14 @@ func listCommand(a *app) *cobra.Command {
   judge list --problems course/week1 --json`,
 		Args:              arguments,
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			if err := a.checkProblemsFlag(cmd); err != nil {
+		RunE: func(*cobra.Command, []string) error {
+			problems, broken, err := c.app.List()
+			if err != nil {
 				return err
 			}
-			problems, broken := a.catalog().List()
-			var warnings []string
-			for _, err := range broken {
-				warnings = append(warnings, err.Error())
-			}
-			for _, p := range problems {
-				warnings = append(warnings, p.Warnings...)
-			}
-			const shown = 20 // a public collection has a thousand
-			for _, warning := range warnings[:min(len(warnings), shown)] {
-				a.warn("%s", warning)
-			}
-			if more := len(warnings) - shown; more > 0 {
-				a.warn("and %d more; `judge show PROBLEM` gives those of one problem", more)
-			}
-			if a.json {
-				return a.printJSON(report.NewProblemList(problems, broken))
-			}
-			a.stdout.text().Problems(problems)
-			return nil
+			return c.print(noHiddenTests{report.NewProblemList(problems, broken)}, func(t report.Terminal) { t.Problems(problems) })
 		},
 	}
-	a.problemsFlag(cmd)
+	c.problemsFlag(cmd)
 	return cmd
 }

@@ -2,18 +2,16 @@ package cli
 
 import (
 	"fmt"
-	"path/filepath"
-	"slices"
+	"io"
 
 	"github.com/spf13/cobra"
 
 	"github.com/judge/judge/internal/author/create"
 	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/report"
 )
 
-func init() { register(newCommand) }
-
-func newCommand(a *app) *cobra.Command {
+func (c *call) newCommand() *cobra.Command {
 	language := create.Languages[0]
 	cmd := &cobra.Command{
 		Use:   "new ID",
@@ -24,33 +22,26 @@ a generator and a wrong solution, and passes judge verify as it stands.`,
 		Example:           "  judge new stretch --lang python",
 		Args:              arguments,
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE:              func(cmd *cobra.Command, args []string) error { return a.newProblem(cmd, args[0], language) },
+		RunE: func(_ *cobra.Command, args []string) error {
+			id := args[0]
+			dir, files, err := c.app.NewProblem(id, language)
+			if err != nil {
+				return err
+			}
+			return c.print(fields(map[string]any{"problem": id, "dir": dir, "language": language, "files": files}), func(t report.Terminal) {
+				c.printNextSteps(t.W, id, dir, "."+create.Extension(language))
+			})
+		},
 	}
 	cmd.Flags().Var(choice{&language, create.Languages}, "lang", "write its programs in `LANGUAGE`: cpp, python or go")
 	completeWith(cmd, "lang", create.Languages...)
-	a.problemsFlag(cmd)
+	c.problemsFlag(cmd)
 	return cmd
 }
 
-func (a *app) newProblem(cmd *cobra.Command, id, language string) error {
-	if a.flags.problems == "" {
-		return wrongCallf(`--problems is empty; write "." for the working folder`)
-	}
-	if err := create.CheckID(a.catalog(), id); err != nil {
-		return wrongCall(err)
-	}
-	files, err := create.Create(a.flags.problems, id, language)
-	if err != nil {
-		return err
-	}
-	dir := filepath.Join(a.flags.problems, id)
-	if a.json {
-		return a.printJSON(map[string]any{"problem": id, "dir": dir, "language": language, "files": files})
-	}
-
-	ext := "." + create.Extension(language)
-	fmt.Fprintf(a.stdout, "Created %s, a small complete problem. Make it yours, in this order:\n\n", display.Escape(dir))
-	display.Table(a.stdout, [][]string{
+func (c *call) printNextSteps(w io.Writer, id, dir, ext string) {
+	fmt.Fprintf(w, "Created %s, a small complete problem. Make it yours, in this order:\n\n", display.Escape(dir))
+	display.Table(w, [][]string{
 		{"  statement.md", "the task"},
 		{"  problem.toml", "its title, limits and generated tests"},
 		{"  validate" + ext, "the rules of an input"},
@@ -59,13 +50,8 @@ func (a *app) newProblem(cmd *cobra.Command, id, language string) error {
 		{"  generate" + ext, "random inputs"},
 		{"  tests/", "samples and corner cases: delete these, and add your own"},
 	})
-	var where []string
-	if cmd.Flags().Changed("problems") {
-		where = []string{"--problems", a.flags.problems}
+	fmt.Fprintln(w, "\nNext:")
+	for _, args := range [][]string{{"show", id}, {"add", id, "--group", "sample"}, {"verify", id}} {
+		fmt.Fprintln(w, " ", commandLine(append(args, c.problemsArgs()...)...))
 	}
-	fmt.Fprintln(a.stdout, "\nNext:")
-	for _, call := range [][]string{{"show", id}, {"add", id, "--group", "sample"}, {"verify", id}} {
-		fmt.Fprintln(a.stdout, " ", commandLine(slices.Concat(call, where)...))
-	}
-	return nil
 }

@@ -1,19 +1,18 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"fmt"
-	"math"
-	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/judge/judge/internal/author/receive"
 	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/report"
 )
 
-func init() { register(receiveCommand) }
-
-func receiveCommand(a *app) *cobra.Command {
+func (c *call) receiveCommand() *cobra.Command {
 	var port int
 	cmd := &cobra.Command{
 		Use:   "receive",
@@ -24,69 +23,40 @@ overwritten. Ctrl-C ends it.`,
 		Example:           "  judge receive --problems contest",
 		Args:              arguments,
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE:              func(cmd *cobra.Command, _ []string) error { return a.receive(cmd, port) },
+		RunE:              func(cmd *cobra.Command, _ []string) error { return c.receive(cmd.Context(), port) },
 	}
 	cmd.Flags().IntVar(&port, "port", receive.DefaultPort, "listen on `PORT`; 0 takes any free one")
-	a.problemsFlag(cmd)
+	c.problemsFlag(cmd)
 	return cmd
 }
 
-func (a *app) receive(cmd *cobra.Command, port int) error {
-	dir := a.flags.problems
-	switch info, err := os.Stat(dir); {
-	case dir == "":
-		return wrongCallf(`--problems is empty; write "." for the working folder`)
-	case err == nil && !info.IsDir():
-		return wrongCallf("--problems %q: not a folder", dir)
-	case port < 0 || port > math.MaxUint16:
-		return wrongCallf("--port must be from 0 to %d, not %d", math.MaxUint16, port)
-	}
-	listeners, port, err := receive.Listen(port)
-	if err != nil {
-		return wrongCall(err)
-	}
-	fmt.Fprintf(a.stderr, "Listening on localhost:%d. Click Competitive Companion on a problem or a contest; Ctrl-C ends.\n", port)
-
+func (c *call) receive(ctx context.Context, port int) error {
 	receipts := []receive.Receipt{}
-	server := receive.Server{
-		Catalog: a.catalog(),
-		Failed:  func(err error) { a.warn("%v", err) },
-		Received: func(r receive.Receipt) {
-			receipts = append(receipts, r)
-			if !a.json {
-				a.printReceipt(cmd, r)
-			}
-			for _, warning := range r.Warnings {
-				a.warn("%s: %s", r.ID, warning)
-			}
+	err := c.app.Receive(ctx, port,
+		func(port int) {
+			fmt.Fprintf(c.stderr, "Listening on localhost:%d. Click Competitive Companion on a problem or a contest; Ctrl-C ends.\n", port)
 		},
-	}
-	if err := server.Serve(cmd.Context(), listeners); err != nil {
+		func(r receive.Receipt) {
+			receipts = append(receipts, r)
+			c.printText(noHiddenTests{r}, func(t report.Terminal) { c.printReceipt(t, r) })
+		})
+	if err != nil {
 		return err
 	}
-	if a.json {
-		if err := a.printJSON(map[string]any{"problems": receipts}); err != nil {
-			return err
-		}
-	}
-	return status(exitInterrupted)
+	return cmp.Or[error](c.print(fields(map[string]any{"problems": receipts}), func(report.Terminal) {}), errInterrupted)
 }
 
-func (a *app) printReceipt(cmd *cobra.Command, r receive.Receipt) {
-	title, dir := a.stdout.palette().Bold(display.Escape(r.Title)), display.Escape(r.Dir)
+func (c *call) printReceipt(t report.Terminal, r receive.Receipt) {
+	title, dir := t.Palette.Bold(display.Escape(r.Title)), display.Escape(r.Dir)
 	if r.Batch > 1 {
-		fmt.Fprintf(a.stdout, "[%d/%d] ", r.Place, r.Batch)
+		fmt.Fprintf(t.W, "[%d/%d] ", r.Place, r.Batch)
 	}
 	if r.Known {
-		fmt.Fprintf(a.stdout, "%s is already in %s, which stays as it is.\n", title, dir)
+		fmt.Fprintf(t.W, "%s is already in %s, which stays as it is.\n", title, dir)
 	} else {
-		fmt.Fprintf(a.stdout, "%s is now in %s, with %s.\n", title, dir, display.Count(r.Tests, "test"))
-	}
-	call := []string{"run", r.ID, "sol.cpp"}
-	if cmd.Flags().Changed("problems") {
-		call = append(call, "--problems", a.flags.problems)
+		fmt.Fprintf(t.W, "%s is now in %s, with %s.\n", title, dir, display.Count(r.Tests, "test"))
 	}
 	if r.Tests > 0 {
-		fmt.Fprintln(a.stdout, " ", commandLine(call...))
+		fmt.Fprintln(t.W, " ", commandLine(append([]string{"run", r.ID, "sol.cpp"}, c.problemsArgs()...)...))
 	}
 }

@@ -1,43 +1,40 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/judge/judge/internal/app"
 	"github.com/judge/judge/internal/base/suggest"
-	"github.com/judge/judge/internal/program"
-	"github.com/judge/judge/problems"
 )
-
-var commands []func(*app) *cobra.Command
-
-// register adds a command. Each command's file calls it from init.
-func register(command func(*app) *cobra.Command) {
-	commands = append(commands, command)
-}
 
 // Main runs the judge with the given arguments and returns its exit code.
 func Main(args []string) int {
-	if code, served := program.ServeBuiltin(problems.All(), args); served {
+	if code, served := app.ServeBuiltin(args); served {
 		return code
 	}
+	ctx, interrupt := context.WithCancel(context.Background())
+	defer interrupt()
+	c := newCall(ctx)
+	defer c.resumeCommands()
+	defer c.app.Close()
+	c.handleSignals(interrupt)
 
-	a := newApp()
-	defer a.close()
-	root := rootCommand(a)
+	root := c.rootCommand()
 	root.SetArgs(args)
-	cmd, err := root.ExecuteContextC(a.interruptible())
-	if err != nil && !a.started {
+	cmd, err := root.ExecuteContextC(ctx)
+	if err != nil && !c.started {
 		// The flags were not all read, and a script still needs its document.
-		a.json = asksForJSON(args)
-		err = usageError(cmd, err)
+		c.json = asksForJSON(args)
+		err = withUsage(cmd, err)
 	}
-	return a.exit(err, args)
+	return c.exit(err, args)
 }
 
-func rootCommand(a *app) *cobra.Command {
+func (c *call) rootCommand() *cobra.Command {
 	var showVersion bool
 	root := &cobra.Command{
 		Use:   "judge COMMAND",
@@ -45,13 +42,13 @@ func rootCommand(a *app) *cobra.Command {
 		Example: `  judge list
   judge show bossroom
   judge run bossroom sol.cpp`,
-		Args: a.unknownCommand,
+		Args: c.unknownCommand,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			switch {
 			case showVersion:
-				return a.printVersion()
-			case a.json:
-				return wrongCallf("no command given; `judge help` lists them")
+				return c.printVersion()
+			case c.json:
+				return app.Usagef("no command given; `judge help` lists them")
 			}
 			return cmd.Help()
 		},
@@ -63,30 +60,33 @@ func rootCommand(a *app) *cobra.Command {
 			if err := cmd.ValidateFlagGroups(); err != nil {
 				return err
 			}
-			a.started, a.reports.cmd = true, cmd
-			a.stopCommands(cmd)
+			c.started, c.app.ProblemsGiven = true, cmd.Flags().Changed("problems")
+			c.stopCommands(cmd)
 			return nil
 		},
 		SilenceErrors:     true,
 		SilenceUsage:      true,
 		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
 	}
-	root.SetOut(a.stdout)
-	root.SetErr(a.stderr)
-	root.SetFlagErrorFunc(a.flagError)
+	root.SetOut(c.stdout)
+	root.SetErr(c.stderr)
+	root.SetFlagErrorFunc(c.flagError)
 	root.Flags().BoolVar(&showVersion, "version", false, "print the version")
-	root.PersistentFlags().BoolVar(&a.json, "json", false, "print one JSON document on stdout, and nothing else")
-	root.PersistentFlags().Var(choice{&a.color, colorModes}, "color", "colour the output `WHEN`: auto, always or never")
+	root.PersistentFlags().BoolVar(&c.json, "json", false, "print one JSON document on stdout, and nothing else")
+	root.PersistentFlags().Var(choice{&c.color, colorModes}, "color", "colour the output `WHEN`: auto, always or never")
 	completeWith(root, "color", colorModes...)
-	for _, command := range commands {
-		root.AddCommand(command(a))
-	}
-	a.setHelp(root)
+	root.AddCommand(
+		c.runCommand(), c.stressCommand(), c.showCommand(), c.solveCommand(), c.listCommand(), c.receiveCommand(),
+		c.gradeCommand(), c.reportCommand(), c.workerCommand(),
+		c.newCommand(), c.addCommand(), c.verifyCommand(), c.exportCommand(),
+		c.doctorCommand(), c.cleanCommand(), c.completionCommand(), c.versionCommand(),
+	)
+	c.setHelp(root)
 	return root
 }
 
 // unknownCommand explains a first argument that names no command.
-func (a *app) unknownCommand(root *cobra.Command, args []string) error {
+func (c *call) unknownCommand(root *cobra.Command, args []string) error {
 	if len(args) == 0 {
 		return nil
 	}
@@ -97,7 +97,7 @@ func (a *app) unknownCommand(root *cobra.Command, args []string) error {
 		}
 	}
 	hint := "the commands are " + strings.Join(names, ", ")
-	if _, err := a.catalog().Find(args[0]); err == nil {
+	if c.app.IsProblem(args[0]) {
 		hint = fmt.Sprintf("did you mean `%s`?", commandLine("show", args[0]))
 		if len(args) > 1 {
 			hint = fmt.Sprintf("did you mean `%s`?", commandLine("run", args[0], args[1]))
@@ -105,7 +105,7 @@ func (a *app) unknownCommand(root *cobra.Command, args []string) error {
 	} else if near := suggest.Nearest(args[0], names); near != "" {
 		hint = fmt.Sprintf("did you mean %q?", near)
 	}
-	return wrongCallf("unknown command %q; %s", args[0], hint)
+	return app.Usagef("unknown command %q; %s", args[0], hint)
 }
 
 // arguments checks a command's arguments against the names in its Use line,

@@ -2,22 +2,23 @@ package cli
 
 import (
 	"cmp"
-	"strings"
+	"context"
+	"fmt"
+	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/judge/judge/internal/grade"
-	"github.com/judge/judge/internal/grade/suite"
+	"github.com/judge/judge/internal/app"
+	"github.com/judge/judge/internal/report"
 	"github.com/judge/judge/internal/result"
+	"github.com/judge/judge/internal/stress"
 )
 
-func init() { register(runCommand) }
-
-func runCommand(a *app) *cobra.Command {
+func (c *call) runCommand() *cobra.Command {
 	var (
-		all   bool
-		test  string
-		watch bool
+		o               app.RunOptions
+		watch, noShrink bool
 	)
 	cmd := &cobra.Command{
 		Use:   "run PROBLEM PROGRAM",
@@ -33,112 +34,102 @@ error and 3 if the judge itself failed.`,
   judge run bossroom sol.py --test 'sample/*'
   judge run ./my-problem ./a.out --all --json`,
 		Args:              arguments,
-		ValidArgsFunction: a.completeProblemThen(cobra.ShellCompDirectiveDefault),
+		ValidArgsFunction: c.completeProblemThen(cobra.ShellCompDirectiveDefault),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := a.checkReports(); err != nil {
+			reports, err := c.openReports(args...)
+			if err != nil {
 				return err
 			}
-			options := a.flags.gradeOptions()
-			options.All, options.Test, options.Digest = all, test, a.json || len(a.reports.files) > 0
-			run := func(options grade.Options) error { return a.run(cmd, args, options) }
+			o.Problem, o.Program, o.Digest = args[0], args[1], c.json || len(c.reportRequests) > 0
+			p := runPrinter{c, cmd, args, reports, !noShrink}
 			if watch {
-				return a.watch(cmd, args, options, run)
+				return withRightOrder(cmd, args, p.watch(cmd.Context(), o))
 			}
-			return run(options)
+			return withRightOrder(cmd, args, p.once(cmd.Context(), o))
 		},
 	}
-	cmd.Flags().BoolVar(&all, "all", false, "run every test, even after a failure")
-	cmd.Flags().StringVar(&test, "test", "", "run only the tests whose name or group matches `GLOB`")
+	cmd.Flags().BoolVar(&o.All, "all", false, "run every test, even after a failure")
+	cmd.Flags().StringVar(&o.Test, "test", "", "run only the tests whose name or group matches `GLOB`")
 	cmd.Flags().BoolVar(&watch, "watch", false, "judge again on each save, until Ctrl-C")
-	cmd.Flags().BoolVar(&a.flags.noShrink, "no-shrink", false, "do not spend a second on a smaller failing input, as is done on a terminal")
-	_ = cmd.RegisterFlagCompletionFunc("test", a.completeFrom(testNames))
-	a.reportFlag(cmd)
-	a.problemsFlag(cmd)
-	a.jobsFlag(cmd)
-	a.programFlags(cmd)
-	a.buildFlags(cmd)
+	cmd.Flags().BoolVar(&noShrink, "no-shrink", false, "do not spend a second on a smaller failing input, as is done on a terminal")
+	_ = cmd.RegisterFlagCompletionFunc("test", c.completeFrom(testNames))
+	c.reportFlag(cmd)
+	c.problemsFlag(cmd)
+	c.jobsFlag(cmd)
+	c.programFlags(cmd)
+	c.buildFlags(cmd)
 	return cmd
 }
 
-func (a *app) run(cmd *cobra.Command, args []string, options grade.Options) error {
-	s, prog, err := a.openSubmission(cmd, args)
+// A runPrinter prints the result of `judge run`, or of each round with --watch.
+type runPrinter struct {
+	*call
+	cmd     *cobra.Command
+	args    []string
+	reports *app.Reports
+	shrink  bool
+}
+
+func (p runPrinter) once(ctx context.Context, o app.RunOptions) error {
+	run, err := p.app.Run(ctx, o)
 	if err != nil {
 		return err
 	}
-	if err := s.Check(); err != nil {
-		return wrongCall(err)
-	}
-	a.announce(s)
-
-	progress := a.startProgress()
-	options.Progress = progress.Grading(prog.Name())
-	r, err := grade.Run(cmd.Context(), s, prog, options)
-	progress.Stop()
-	if err != nil {
-		return err
-	}
-	if err := a.watching.judged(r); err != nil {
-		return err
-	}
-	a.dropTemporaryPaths(r)
-	public := &result.Single(r, "").Submissions[0].Result
-	if onActions() { // the output is a log that others read
-		r, a.flags.noShrink = public, true
-	}
-	unwritten := a.writeRunReports(public, args[1])
-
-	if a.json {
-		err = a.printJSON(r)
-	} else {
-		smaller := a.smallerFailure(cmd.Context(), s, prog, options, r)
-		a.stdout.text().RunWith(r, smaller, func(test string) string { return repeatCommand(cmd, args, test) })
-	}
-	switch err = cmp.Or(err, unwritten); {
+	defer run.Close()
+	switch err := p.printRun(ctx, run); {
 	case err != nil:
 		return err
-	case r.JudgeFailed():
+	case run.Result.JudgeFailed():
 		return errJudgeFailed
-	case r.Verdict != result.AC:
+	case run.Result.Verdict != result.AC:
 		return errRejected
 	}
 	return nil
 }
 
-// announce says which problem is about to be used, and where it came from.
-func (a *app) announce(s *suite.Suite) {
-	a.warnOfAllowances(s)
-	out := a.stdout
-	if a.json {
-		out = a.stderr
+func (p runPrinter) printRun(ctx context.Context, run *app.Run) error {
+	b := result.Single(run.Result, p.args[1])
+	unwritten := p.reports.WriteRun(b)
+	p.annotate(b, ".", nil)
+
+	var smaller *stress.Result // only for a person who is waiting, so never in a log
+	if p.shrink && !p.json && p.stdout.terminal() && !onActions() {
+		smaller = run.Smaller(ctx)
 	}
-	out.text().Heading(s.Problem)
+	return cmp.Or(p.print(run.Result, func(t report.Terminal) { t.Run(run.Result, smaller, p.repeatCommand) }), unwritten)
 }
 
-// warnOfAllowances points out a mistyped [language.ID], which could cost a correct
-// program its extra time.
-func (a *app) warnOfAllowances(s *suite.Suite) {
-	if s.Problem.Dir == "" {
-		return // a built-in's are right
+// repeatCommand returns the command that runs one test again in the same way.
+func (p runPrinter) repeatCommand(test string) string {
+	flags := append([]string{"--test", test}, verdictFlags(p.cmd)...)
+	if p.cmd.ArgsLenAtDash() >= 0 { // an argument may look like a flag
+		return commandLine(slices.Concat([]string{"run"}, flags, []string{"--"}, p.args)...)
 	}
-	for _, warning := range s.Problem.IdleAllowances(s.Builder.Languages.IDs()) {
-		a.warn("%s", warning)
-	}
+	return commandLine(slices.Concat([]string{"run"}, p.args, flags)...)
 }
 
-// repeatCommand returns the command that runs one test again as cmd has run it.
-func repeatCommand(cmd *cobra.Command, args []string, test string) string {
-	flags := append([]string{"--test", test}, verdictFlags(cmd)...)
-	if cmd.ArgsLenAtDash() >= 0 { // an argument may look like a flag
-		return commandLine(append(append([]string{"run"}, flags...), "--", args[0], args[1])...)
+func (p runPrinter) watch(ctx context.Context, o app.RunOptions) error {
+	if p.json {
+		return app.Usagef("--watch cannot go with --json, which promises one document: watching gives a result for each save; drop one of them")
 	}
-	return commandLine(append([]string{"run", args[0], args[1]}, flags...)...)
-}
-
-// dropTemporaryPaths keeps a result from naming files that go when the judge exits.
-func (a *app) dropTemporaryPaths(r *result.Result) {
-	for _, c := range r.Cases {
-		if c.Failure != nil && a.temporaryCache != "" && strings.HasPrefix(c.Failure.InputPath, a.temporaryCache) {
-			c.Failure.InputPath = ""
-		}
-	}
+	stdoutOpen := func() bool { return p.stdout.err.Load() == nil }
+	return p.app.Watch(ctx, o, app.WatchOptions{
+		Ignore: append(p.reports.Paths(), "/dev/fd/1", "/dev/fd/2"),
+		Begin: func(round int, changed []string) bool {
+			p.stdout.text().Round(round, time.Now(), changed, p.stdout.terminal())
+			return stdoutOpen()
+		},
+		Retried: func(c result.Case) {
+			p.aside(func() { p.printText(&c, func(t report.Terminal) { t.Retried(c) }) })
+		},
+		Judged:  p.printRun,
+		Dropped: func(why string) { fmt.Fprintln(p.stdout, p.stdout.palette().Dim(why)) },
+		Waiting: func(err error) bool {
+			if err != nil {
+				p.printError(withRightOrder(p.cmd, p.args, err).Error())
+			}
+			fmt.Fprintln(p.stderr, p.stderr.palette().Dim("watching for a save; Ctrl-C ends"))
+			return stdoutOpen()
+		},
+	})
 }

@@ -1,10 +1,13 @@
 package cli
 
 import (
+	"errors"
+	"io/fs"
 	"os"
 	"strconv"
 	"sync"
 	"sync/atomic"
+	"syscall"
 
 	"golang.org/x/term"
 
@@ -21,16 +24,16 @@ type stream struct {
 	color *string // the value of --color
 	err   atomic.Pointer[error]
 
-	defusing sync.Mutex
-	defuser  *report.CommandEscaper // set on GitHub Actions
+	escaping sync.Mutex
+	escaper  *report.CommandEscaper // set on GitHub Actions
 }
 
 func (s *stream) Write(p []byte) (int, error) {
 	text := p
-	if s.defuser != nil {
-		s.defusing.Lock()
-		defer s.defusing.Unlock()
-		text = s.defuser.Escape(p)
+	if s.escaper != nil {
+		s.escaping.Lock()
+		defer s.escaping.Unlock()
+		text = s.escaper.Escape(p)
 	}
 	if s.err.Load() == nil {
 		if _, err := s.file.Write(text); err != nil {
@@ -39,6 +42,16 @@ func (s *stream) Write(p []byte) (int, error) {
 	}
 	return len(p), nil
 }
+
+// Err returns the first write error. A reader that has seen enough, like head, causes none.
+func (s *stream) Err() error {
+	if err := s.err.Load(); err != nil && !errors.Is(*err, syscall.EPIPE) {
+		return *err
+	}
+	return nil
+}
+
+func (s *stream) Stat() (fs.FileInfo, error) { return s.file.Stat() }
 
 // terminal reports whether the stream is a terminal that can colour and erase.
 func (s *stream) terminal() bool {

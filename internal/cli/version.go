@@ -8,29 +8,27 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/judge/judge/internal/program/memo"
+	"github.com/judge/judge/internal/report"
 )
 
 // version is set by the linker's -X flag in a release. Otherwise the go command
 // derives one from the commit.
 var version string
 
-func init() {
-	memo.Release = version
-	register(versionCommand)
-}
+func init() { memo.Release = version }
 
-func versionCommand(a *app) *cobra.Command {
+func (c *call) versionCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:               "version",
 		Short:             "Print the version",
 		Example:           "  judge version",
 		Args:              arguments,
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE:              func(*cobra.Command, []string) error { return a.printVersion() },
+		RunE:              func(*cobra.Command, []string) error { return c.printVersion() },
 	}
 }
 
-func (a *app) printVersion() error {
+func (c *call) printVersion() error {
 	v := version
 	if info, ok := debug.ReadBuildInfo(); ok && v == "" {
 		v = info.Main.Version
@@ -39,9 +37,7 @@ func (a *app) printVersion() error {
 		v = "devel"
 	}
 	platform := runtime.GOOS + "/" + runtime.GOARCH
-	if a.json {
-		return a.printJSON(map[string]string{"version": v, "go": runtime.Version(), "platform": platform})
-	}
-	fmt.Fprintf(a.stdout, "judge %s (%s, %s)\n", v, runtime.Version(), platform)
-	return nil
+	return c.print(fields(map[string]any{"version": v, "go": runtime.Version(), "platform": platform}), func(t report.Terminal) {
+		fmt.Fprintf(t.W, "judge %s (%s, %s)\n", v, runtime.Version(), platform)
+	})
 }

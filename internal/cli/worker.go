@@ -1,28 +1,18 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"os"
-	"runtime"
-	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/judge/judge/internal/base/display"
-	"github.com/judge/judge/internal/base/units"
-	"github.com/judge/judge/internal/batch/queue"
-	"github.com/judge/judge/internal/batch/remote"
-	"github.com/judge/judge/internal/result"
+	"github.com/judge/judge/internal/report"
 )
 
-func init() { register(workerCommand) }
-
-func workerCommand(a *app) *cobra.Command {
+func (c *call) workerCommand() *cobra.Command {
 	var url string
 	cmd := &cobra.Command{
 		Use:   "worker --queue URL",
@@ -43,69 +33,31 @@ NATS_PASSWORD; TLS from NATS_CA, NATS_CERT and NATS_KEY.`,
 			return nil
 		},
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE:              func(cmd *cobra.Command, _ []string) error { return a.work(cmd.Context(), url) },
+		RunE:              func(cmd *cobra.Command, _ []string) error { return c.work(cmd.Context(), url) },
 	}
 	queueFlag(cmd, &url, "take jobs from the NATS server at `URL`")
 	_ = cmd.MarkFlagRequired("queue")
-	a.jobsFlag(cmd)
-	a.toolFlags(cmd)
+	c.jobsFlag(cmd)
+	c.toolFlags(cmd)
 	return cmd
 }
 
-func (a *app) work(ctx context.Context, url string) error {
+func (c *call) work(ctx context.Context, url string) error {
 	var logging sync.Mutex
-	log := func(format string, args ...any) {
+	log := func(line string) {
 		logging.Lock()
 		defer logging.Unlock()
-		fmt.Fprintln(a.stderr, time.Now().Format(time.DateTime), display.Escape(fmt.Sprintf(format, args...)))
+		fmt.Fprintln(c.stderr, time.Now().Format(time.DateTime), display.Escape(line))
 	}
 	serving, stop := context.WithCancel(ctx)
 	defer stop()
-	drain := sync.OnceFunc(func() {
+	c.onTerminate.Store(new(sync.OnceFunc(func() {
 		stop()
 		go log("finishing the jobs in hand")
-	})
-	a.drain.Store(&drain)
-
-	a.flags.problems = ""
-	b, err := a.openBuilder(credentialFiles()...)
+	})))
+	name, jobs, err := c.app.Work(ctx, serving, url, log)
 	if err != nil {
 		return err
 	}
-	if err := a.refuseUncontained(b.Runner); err != nil {
-		return err
-	}
-	conn, err := a.dial(ctx, url, func(line string) { log("%s", line) })
-	if err != nil {
-		return err
-	}
-	// A server that is away must not hold up Ctrl-C.
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(3*time.Second, conn.Close) })()
-
-	host, _ := os.Hostname()
-	var graded atomic.Int64
-	w := &remote.Worker{
-		Conn: conn, Builder: b,
-		Name: fmt.Sprintf("%s-%d", cmp.Or(host, "worker"), os.Getpid()),
-		Jobs: cmp.Or(int(a.flags.jobs), runtime.GOMAXPROCS(0)),
-		Done: func(s *result.Submission, took time.Duration, err error) {
-			graded.Add(1)
-			if err != nil {
-				log("JE %s on %s: %v", s.Path, s.Problem, err)
-				return
-			}
-			log("%s %s on %s in %s", s.Verdict, s.Path, s.Problem, units.Duration(max(took.Round(time.Millisecond), time.Millisecond)))
-		},
-		Unfit: func(lacks []string) { log("leaving jobs that need %s", strings.Join(lacks, ", ")) },
-	}
-	log("worker %s is ready: %s at once, isolation %s, queue %s", w.Name, display.Count(w.Jobs, "job"), b.Runner.Isolation(), queue.SafeURL(url))
-	go every(serving, time.Hour, b.Cache.Trim)
-	if err := cmp.Or(w.Serve(serving, ctx), ctx.Err()); err != nil {
-		return err
-	}
-	log("stopped after %s", display.Count(int(graded.Load()), "job"))
-	if a.json {
-		return a.printJSON(map[string]any{"worker": w.Name, "jobs": graded.Load()})
-	}
-	return nil
+	return c.print(fields(map[string]any{"worker": name, "jobs": jobs}), func(report.Terminal) {})
 }

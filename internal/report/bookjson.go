@@ -10,13 +10,10 @@ import (
 	"github.com/judge/judge/internal/result"
 )
 
-// BatchJSON writes a book as JSON does, one submission at a time, because a large
-// class makes hundreds of megabytes. Changes that are not nil go with it.
-func BatchJSON(to io.Writer, b *result.Batch, changes []result.Change) error {
-	frame := struct {
-		result.Batch
-		Changes []result.Change `json:"changes,omitzero"`
-	}{*b, changes}
+// batchJSON writes what JSON would, but one submission at a time, because a large
+// batch is hundreds of megabytes.
+func batchJSON(to io.Writer, b *result.Batch) error {
+	frame := *b
 	frame.Submissions = []result.Submission{}
 	data, err := marshal(frame, "")
 	if err != nil {

@@ -167,7 +167,7 @@ func TestStreamedJSONIsPlainJSON(t *testing.T) {
 		if err := JSON(&want, *b); err != nil {
 			t.Fatal(err)
 		}
-		if got := rendered(t, func(w io.Writer, b *result.Batch) error { return BatchJSON(w, b, nil) }, b); got != want.String() {
+		if got := rendered(t, batchJSON, b); got != want.String() {
 			t.Errorf("got\n%s\nwant\n%s", got, &want)
 		}
 	}

@@ -49,7 +49,7 @@ func Gradescope(w io.Writer, b *result.Batch) error {
 		Tests: []gradescopeTest{},
 	}
 	var lines []string
-	if caveat := GradescopeCaveat(b); caveat != "" {
+	for _, caveat := range gradescopeWarnings(b) {
 		lines = append(lines, caveat)
 	}
 	for _, problem := range slices.Sorted(maps.Keys(counted)) {
@@ -75,16 +75,16 @@ func Gradescope(w io.Writer, b *result.Batch) error {
 	return err
 }
 
-// GradescopeCaveat says what becomes of a book of several authors, or returns "".
-func GradescopeCaveat(b *result.Batch) string {
+// gradescopeWarnings says what becomes of a batch of several authors.
+func gradescopeWarnings(b *result.Batch) []string {
 	authors := map[string]bool{}
 	for i := range b.Submissions {
 		authors[b.Submissions[i].Author] = true
 	}
 	if len(authors) < 2 {
-		return ""
+		return nil
 	}
-	return fmt.Sprintf("a Gradescope report holds one score, so these %d authors count as one team, with the best submission for each problem", len(authors))
+	return []string{fmt.Sprintf("a Gradescope report holds one score, so these %d authors count as one team, with the best submission for each problem", len(authors))}
 }
 
 func gradescopeTests(s *result.Submission) []gradescopeTest {

@@ -15,7 +15,7 @@ import (
 // first field is "schema".
 func JSON(w io.Writer, object any) error {
 	if b, ok := object.(*result.Batch); ok {
-		return BatchJSON(w, b, nil)
+		return batchJSON(w, b)
 	}
 	var compact bytes.Buffer
 	encoder := json.NewEncoder(&compact)

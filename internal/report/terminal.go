@@ -27,13 +27,9 @@ type Terminal struct {
 }
 
 // Run writes the result of one run: the tests, the first failure, and a last line
-// that starts with the verdict. repeat gives the command that runs one test again.
-func (t Terminal) Run(r *result.Result, repeat func(test string) string) {
-	t.RunWith(r, nil, repeat)
-}
-
-// RunWith is Run, with a smaller input that fails like the first failure, or nil.
-func (t Terminal) RunWith(r *result.Result, smaller *stress.Result, repeat func(test string) string) {
+// that starts with the verdict. smaller, if not nil, is a smaller input that fails in the
+// same way. repeat gives the command that runs one test again.
+func (t Terminal) Run(r *result.Result, smaller *stress.Result, repeat func(test string) string) {
 	t.println()
 	if r.Verdict == result.CE {
 		t.compileOutput(r.CompileOutput)

@@ -22,6 +22,13 @@ type Verification struct {
 	Broken   []string         `json:"broken"` // why others could not be loaded
 }
 
+// Redact redacts each problem's findings.
+func (v *Verification) Redact() {
+	for _, r := range v.Problems {
+		r.Redact()
+	}
+}
+
 // Verified writes one problem's checks, solutions and findings, and a last line
 // that says whether it is sound.
 func (t Terminal) Verified(r *verify.Result) {

@@ -20,6 +20,8 @@ type Batch struct {
 	Shard       *Shard       `json:"shard,omitempty"`
 	Submissions []Submission `json:"submissions"` // by path
 	Skipped     []Skipped    `json:"skipped"`     // by path; every shard lists them all
+	// Changes are from an earlier batch, if `judge report --against` named one.
+	Changes []Change `json:"changes,omitzero"`
 }
 
 // New returns an empty book, whose lists are not null in JSON.

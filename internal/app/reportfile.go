@@ -1,4 +1,4 @@
-package cli
+package app
 
 import (
 	"bufio"
@@ -12,28 +12,27 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 
 	"golang.org/x/sys/unix"
 
 	"github.com/judge/judge/internal/base/fsutil"
-	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/report"
 )
 
 // A reportFile is where one report goes.
 type reportFile struct {
-	format string
+	format report.Format
 	name   string      // as given
 	path   string      // absolute, past any links
 	info   fs.FileInfo // nil if there is no such file yet
-	stream *stream     // set for stdout and stderr
+	stream Stream      // set for stdout and stderr
 	direct bool        // a pipe, a device or a descriptor, which cannot be replaced
 }
 
-func (a *app) locateReport(name string) (reportFile, error) {
+func locateReport(name string, stdout, stderr Stream) (reportFile, error) {
 	f := reportFile{name: name, path: name}
 	if name == "-" {
-		f.stream = a.stdout
+		f.stream = stdout
 		return f, nil
 	}
 	info, err := os.Stat(name)
@@ -48,12 +47,12 @@ func (a *app) locateReport(name string) (reportFile, error) {
 		return f, nil
 	default:
 		f.info = info
-		streams := []*stream{a.stdout, a.stderr}
+		streams := []Stream{stdout, stderr}
 		if name == "/dev/stderr" { // on a terminal the two are one file
 			slices.Reverse(streams)
 		}
 		for _, s := range streams {
-			if own, err := s.file.Stat(); err == nil && os.SameFile(info, own) {
+			if own, err := s.Stat(); err == nil && os.SameFile(info, own) {
 				f.stream = s
 				return f, nil
 			}
@@ -89,7 +88,7 @@ func sameFile(info fs.FileInfo, path string) bool {
 	return err == nil && info != nil && os.SameFile(info, other)
 }
 
-func (f reportFile) clashes(g reportFile) bool {
+func (f reportFile) sameTarget(g reportFile) bool {
 	switch {
 	case f.stream != nil || g.stream != nil:
 		return f.stream == g.stream
@@ -97,47 +96,6 @@ func (f reportFile) clashes(g reportFile) bool {
 		return os.SameFile(f.info, g.info)
 	}
 	return !f.direct && f.path == g.path
-}
-
-// spareInputs refuses a report that would replace a file that the command names,
-// or a source or a test in a folder that it names. Other files in such a folder,
-// like the last run's report, may go.
-func (a *app) spareInputs(f reportFile) error {
-	if f.name == "-" {
-		return nil
-	}
-	replaces := f.info != nil && f.stream == nil && !f.direct
-	flags := a.reports.cmd.Flags()
-	inputs := slices.Concat(flags.Args(), a.flags.include, []string{a.flags.languages, a.flags.problems})
-	for _, name := range []string{"against", "problem"} {
-		if flag := flags.Lookup(name); flag != nil {
-			inputs = append(inputs, flag.Value.String())
-		}
-	}
-	languages, _ := a.languages() // a broken table is reported when it is opened
-	base := filepath.Base(f.path)
-	precious := languages.ForFile(base) != "" || base == problem.ConfigFile || strings.HasPrefix(base, "statement.") ||
-		slices.Contains([]string{".in", ".ans", ".out", ".h", ".hpp"}, filepath.Ext(base))
-	dir, name := filepath.Split(f.name)
-	dir, _ = fsutil.Real(dir)
-	written := filepath.Join(dir, name)
-	_, notLink := os.Readlink(written)
-
-	for _, input := range inputs {
-		root, err := fsutil.Real(input)
-		if input == "" || err != nil {
-			continue
-		}
-		switch {
-		case replaces && (sameFile(f.info, input) || precious && strings.HasPrefix(f.path, root+"/")):
-			return errors.New("the report would replace an input of this command; name another file")
-		case notLink == nil && strings.HasPrefix(written, root+"/"):
-			// A graded repository must not choose what the judge overwrites, nor
-			// send the report to a device.
-			return fmt.Errorf("that is a link inside %s, and no report is written through one; remove it, or name another file", input)
-		}
-	}
-	return nil
 }
 
 // draft creates a hidden file beside the report.
@@ -153,10 +111,7 @@ func (f reportFile) write(render func(io.Writer) error) error {
 	}
 	if f.stream != nil {
 		err := buffered(f.stream)
-		if lost := f.stream.err.Load(); lost != nil && !errors.Is(*lost, syscall.EPIPE) {
-			return *lost
-		}
-		return err
+		return cmp.Or(f.stream.Err(), err)
 	}
 	if f.direct {
 		file, err := os.OpenFile(f.path, os.O_WRONLY|os.O_APPEND, 0)

@@ -1,0 +1,135 @@
+package app
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/judge/judge/internal/program"
+	"github.com/judge/judge/internal/program/cache"
+	"github.com/judge/judge/problems"
+	"github.com/judge/judge/runner"
+)
+
+// ServeBuiltin runs a function of a built-in problem, if args ask for that. The judge
+// starts itself this way when such a function must run under limits.
+func ServeBuiltin(args []string) (exit int, served bool) {
+	return program.ServeBuiltin(problems.All(), args)
+}
+
+// openBuilder returns a builder that can run programs. They see neither the cache, nor
+// the folder of problems, nor the paths in hide.
+func (a *App) openBuilder(hide ...string) (*program.Builder, error) {
+	b, err := a.openBuilderWithoutRunner()
+	if err != nil {
+		return nil, err
+	}
+	a.startRunner()
+	if b.Runner, err = a.runner(); err != nil {
+		return nil, err
+	}
+	b.Runner.Hide(append(hide, b.Cache.Root(), a.Problems)...)
+	if !a.temporaryCache {
+		a.precompile(b)
+	}
+	return b, nil
+}
+
+// openBuilderWithoutRunner returns a builder that can only read programs.
+func (a *App) openBuilderWithoutRunner() (*program.Builder, error) {
+	languages, err := a.Languages()
+	if err != nil {
+		return nil, usage(err)
+	}
+	for _, dir := range a.Include {
+		if err := needFolder("--include", dir); err != nil {
+			return nil, err
+		}
+	}
+	if a.cache == nil {
+		if a.cache, err = a.openCache(); err != nil {
+			return nil, err
+		}
+	}
+	return &program.Builder{Cache: a.cache, Languages: languages, Builtins: problems.All(), Include: a.Include}, nil
+}
+
+// openCache opens the user's cache or, if that is unusable, a temporary one.
+func (a *App) openCache() (*cache.Cache, error) {
+	var c *cache.Cache
+	dir, unusable := cache.DefaultDir()
+	if unusable == nil {
+		c, unusable = cache.Open(dir)
+	}
+	if unusable == nil {
+		var trimming sync.WaitGroup
+		trimming.Go(c.Trim)
+		a.onClose(trimming.Wait)
+		return c, nil
+	}
+	dir, err := os.MkdirTemp("", "judge-cache-")
+	if err == nil {
+		a.onClose(func() {
+			_, err := cache.Clean(dir)
+			if err = cmp.Or(err, os.Remove(dir)); err != nil {
+				a.warn("%v", err)
+			}
+		})
+		c, err = cache.Open(dir)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%w (a temporary cache failed too: %w)", unusable, err)
+	}
+	a.warn("%v; a temporary cache stands in for now", unusable)
+	a.temporaryCache = true
+	return c, nil
+}
+
+// dropTemporaryPath keeps a result from naming a file that Close removes.
+func (a *App) dropTemporaryPath(path *string) {
+	if a.temporaryCache && strings.HasPrefix(*path, a.cache.Root()) {
+		*path = ""
+	}
+}
+
+// Clean empties the user's cache, and returns its folder and the bytes freed.
+func Clean() (dir string, freed int64, err error) {
+	if dir, err = cache.DefaultDir(); err == nil {
+		freed, err = cache.Clean(dir)
+	}
+	return dir, freed, err
+}
+
+// precompile lets b precompile headers in the background, and has Close wait for that.
+func (a *App) precompile(b *program.Builder) {
+	finish := b.Precompile(a.lifetime)
+	a.onClose(func() {
+		notice := time.AfterFunc(300*time.Millisecond, func() {
+			a.ui.Delaying("precompiling <bits/stdc++.h>, once, to speed up later builds")
+		})
+		defer notice.Stop()
+		finish()
+	})
+}
+
+// startRunner starts the runner in the background. Its first sandbox takes a few
+// milliseconds, in which a problem can be loaded.
+func (a *App) startRunner() {
+	if a.runner != nil {
+		return
+	}
+	options := runner.Options{Isolation: a.Isolation}
+	start := sync.OnceValues(func() (*runner.Runner, error) { return runner.New(options) })
+	a.runner = start
+	go func() { _, _ = start() }() // openBuilder reports a failure
+	a.onClose(func() {
+		if r, err := start(); err == nil {
+			if err := r.Close(); err != nil {
+				a.warn("%v", err)
+			}
+		}
+	})
+}

@@ -1,0 +1,203 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/judge/judge/internal/batch"
+	"github.com/judge/judge/internal/batch/submission"
+	"github.com/judge/judge/internal/grade"
+	"github.com/judge/judge/internal/grade/suite"
+	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/problem/catalog"
+	"github.com/judge/judge/internal/program"
+	"github.com/judge/judge/internal/result"
+)
+
+// Above largeBatch submissions the heap is mostly results, and the garbage collector
+// must not let it double.
+const largeBatch = 2000
+
+// GradeOptions say what [App.Grade] grades.
+type GradeOptions struct {
+	Dir     string
+	Problem string // an id or a path; "" takes each submission's from its name
+	All     bool   // run every test, even after a failure
+
+	// Changed, if set, is a git ref, and only what differs from it is graded.
+	// NothingChanged is called if that is nothing.
+	Changed        *string
+	NothingChanged func()
+
+	ShardIndex, ShardCount int     // both 0 for the whole folder
+	Queue                  *string // if set, the URL of the workers' NATS server
+}
+
+// A batchSession is the state of one Grade.
+type batchSession struct {
+	*App
+	dir  string
+	only string // the one problem, as an id or a path, or ""
+
+	index   *catalog.Index
+	byPath  *problem.Problem  // the one problem, if it is a path
+	exclude map[string]string // folders that hold no submissions, and why
+	hide    []string          // from programs
+	builder *program.Builder  // has no runner if workers do the grading
+}
+
+// Grade grades the submissions in a folder.
+func (a *App) Grade(ctx context.Context, o GradeOptions) (*result.Batch, error) {
+	s, err := a.openBatch(ctx, o)
+	if err != nil {
+		return nil, err
+	}
+	found, err := s.findSubmissions()
+	if err != nil {
+		return nil, err
+	}
+	defer found.Close()
+	if o.Changed != nil {
+		if err := found.KeepChanged(ctx, *o.Changed); err != nil {
+			return nil, Usagef("--changed: %w", err)
+		}
+		if len(found.Entries) == 0 {
+			o.NothingChanged()
+		}
+	}
+	a.warnAll(found.Duplicates())
+	var shard *result.Shard
+	if o.ShardCount > 0 {
+		shard = found.Shard(o.ShardIndex, o.ShardCount)
+	}
+	if len(found.Entries) > largeBatch && os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(20)
+	}
+
+	options := a.gradeOptions()
+	options.All = o.All
+	var b *result.Batch
+	if o.Queue != nil {
+		b, err = s.gradeOnWorkers(ctx, *o.Queue, found, options)
+	} else {
+		b, err = s.gradeHere(ctx, found, options)
+	}
+	if err != nil {
+		return nil, err
+	}
+	b.Shard = shard
+	return b, nil
+}
+
+func (a *App) openBatch(ctx context.Context, o GradeOptions) (s *batchSession, err error) {
+	if err := errors.Join(needFolder("cannot grade", o.Dir), a.checkProblemsFolder()); err != nil {
+		return nil, err
+	}
+	if o.Queue == nil {
+		a.startRunner()
+	}
+	s = &batchSession{App: a, dir: o.Dir, only: o.Problem, exclude: map[string]string{}}
+	if err := s.applyTrust(ctx); err != nil {
+		return nil, err
+	}
+	if o.Queue == nil {
+		s.builder, err = a.openContainedBuilder(s.hide...)
+	} else {
+		s.builder, err = a.openBuilderWithoutRunner()
+	}
+	if err != nil {
+		return nil, err
+	}
+	if ids := s.builder.Languages.IDs(); a.Lang != "" && !slices.Contains(ids, a.Lang) {
+		return nil, Usagef("--lang %q: choose from: %s", a.Lang, strings.Join(ids, ", "))
+	}
+	return s, nil
+}
+
+// findSubmissions lists the submissions. Finding none is an error.
+func (s *batchSession) findSubmissions() (*submission.Set, error) {
+	found, err := submission.Find(s.dir, submission.Rules{
+		Problem: s.only, Identify: s.index.ID, Exclude: s.exclude,
+		IsSource: func(name string) bool {
+			return s.builder.Languages.ForFile(name) != "" || s.Lang != "" && !strings.EqualFold(filepath.Ext(name), ".md")
+		},
+		OneProgram: func(name string, files submission.Files) bool {
+			_, err := batch.Open(s.builder, name, files, s.Lang, nil)
+			return err == nil
+		},
+	})
+	if err != nil || len(found.Entries) > 0 {
+		return found, usage(err)
+	}
+	found.Close()
+	const listed = 20
+	lines := []string{"no submissions in " + s.dir}
+	if s.only == "" {
+		lines[0] += "; lay them out as WHO/PROBLEM.ext, PROBLEM/WHO.ext or WHO/PROBLEM/, or give --problem"
+	}
+	for _, skipped := range found.Skipped[:min(len(found.Skipped), listed)] {
+		lines = append(lines, skipped.Path+": "+skipped.Reason)
+	}
+	if more := len(found.Skipped) - listed; more > 0 {
+		lines = append(lines, fmt.Sprintf("and %d more", more))
+	}
+	return nil, usage(errors.New(strings.Join(lines, "\n")))
+}
+
+func (s *batchSession) gradeHere(ctx context.Context, found *submission.Set, options grade.Options) (*result.Batch, error) {
+	local := batch.NewLocal(options, s.Lang)
+	defer local.Close()
+	if err := s.addProblems(ctx, found, local.Add); err != nil {
+		return nil, err
+	}
+	progress := s.ui.StartProgress()
+	defer progress.Stop()
+	return batch.Run(ctx, found, local, options.Jobs, progress.Batch(len(found.Entries)))
+}
+
+// addProblems gives a grader each problem that has submissions.
+func (s *batchSession) addProblems(ctx context.Context, found *submission.Set, add func(context.Context, string, *suite.Suite) error) error {
+	var names []string
+	for _, e := range found.Entries {
+		names = append(names, e.Problem)
+	}
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
+		tests, err := s.suiteOf(ctx, name)
+		if err != nil {
+			return err
+		}
+		if err := add(ctx, name, tests); err != nil {
+			return usage(err)
+		}
+		s.announce(tests)
+	}
+	return nil
+}
+
+// suiteOf returns a problem's tests, with a time limit. One that must be derived is
+// measured here even for a queue, so that all workers use the same.
+func (s *batchSession) suiteOf(ctx context.Context, name string) (_ *suite.Suite, err error) {
+	p, b := s.byPath, s.builder
+	if p == nil {
+		if p, err = s.openProblem(name); err != nil {
+			return nil, err
+		}
+		s.onClose(p.Close)
+	}
+	if b.Runner == nil && p.Limits.Time == 0 && s.TimeLimit == 0 {
+		if b, err = s.openContainedBuilder(s.hide...); err != nil {
+			return nil, fmt.Errorf("cannot derive the time limit of %s here, so give --time-limit: %w", p.ID, err)
+		}
+	}
+	if b.Runner != nil {
+		b.Runner.Hide(p.Dir)
+	}
+	return s.withTimeLimit(ctx, suite.New(p, b))
+}

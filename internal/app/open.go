@@ -1,0 +1,157 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/judge/judge/internal/grade/suite"
+	"github.com/judge/judge/internal/grade/timelimit"
+	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/problem/catalog"
+	"github.com/judge/judge/internal/program"
+	"github.com/judge/judge/problems"
+)
+
+// ErrSwapped is the usage error of a program given as the problem, and a problem as the program.
+var ErrSwapped = Usagef("the problem comes first")
+
+// Catalog returns the problems that an id can name.
+func (a *App) Catalog() catalog.Catalog {
+	return catalog.Catalog{Dir: a.Problems, Builtins: problems.All()}
+}
+
+// checkProblemsFolder refuses a mistyped --problems, which would let a built-in be
+// used in place of the problem that was meant.
+func (a *App) checkProblemsFolder() error {
+	if !a.ProblemsGiven {
+		return nil
+	}
+	return needFolder("--problems", a.Problems)
+}
+
+func needFolder(what, dir string) error {
+	info, err := os.Stat(dir)
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		return Usagef("%s %q: %w", what, dir, failure.Err)
+	}
+	if err == nil && !info.IsDir() {
+		return Usagef("%s %q: not a folder", what, dir)
+	}
+	return usage(err)
+}
+
+// openProblem loads the problem that a PROBLEM argument names. The caller closes it.
+func (a *App) openProblem(name string) (*problem.Problem, error) {
+	if err := a.checkProblemsFolder(); err != nil {
+		return nil, err
+	}
+	p, err := a.Catalog().Find(name)
+	if err != nil {
+		return nil, usage(err)
+	}
+	a.warnAll(p.Warnings)
+	return p, nil
+}
+
+// openSuite returns the tests of p, with a builder whose programs cannot see them.
+func (a *App) openSuite(p *problem.Problem) (*suite.Suite, error) {
+	b, err := a.openBuilder(p.Dir)
+	if err != nil {
+		return nil, err
+	}
+	if p.Dir != "" { // a built-in runs only the judge's own code
+		a.warnIfUncontained(b.Runner)
+	}
+	return suite.New(p, b), nil
+}
+
+// withTimeLimit returns the suite with a time limit, which it derives if neither the
+// problem nor the options state one.
+func (a *App) withTimeLimit(ctx context.Context, s *suite.Suite) (*suite.Suite, error) {
+	p := s.Problem
+	switch {
+	case p.Limits.Time > 0:
+		return s, nil
+	case a.TimeLimit > 0:
+		p.Limits.Time, p.Derived = a.TimeLimit, nil
+	default:
+		progress := a.ui.StartProgress()
+		defer progress.Stop()
+		if err := timelimit.Derive(ctx, p, s.Builder, a.jobs(), progress.Doing); err != nil {
+			return nil, err
+		}
+	}
+	return suite.New(p, s.Builder), nil
+}
+
+// openSubmission opens a user's program, and the suite that is to judge it. opened, if
+// set, is told of the suite before any source is read. The caller closes its problem.
+func (a *App) openSubmission(ctx context.Context, name, path string, opened func(*suite.Suite)) (s *suite.Suite, prog *program.Program, err error) {
+	a.startRunner()
+	p, err := a.openProblem(name)
+	if err != nil {
+		if a.swapped(name, path) {
+			err = ErrSwapped
+		}
+		return nil, nil, err
+	}
+	defer func() {
+		if err != nil {
+			p.Close()
+		}
+	}()
+	spec, err := program.FromPath(path)
+	if err != nil {
+		return nil, nil, usage(err)
+	}
+	if s, err = a.openSuite(p); err != nil {
+		return nil, nil, err
+	}
+	if opened != nil {
+		opened(s)
+	}
+	spec.Lang, spec.Overlays = a.Lang, p.Overlays
+	if prog, err = s.Builder.Open(spec); err != nil {
+		return nil, nil, usage(err)
+	}
+	if s, err = a.withTimeLimit(ctx, s); err != nil {
+		return nil, nil, err
+	}
+	a.warnIfUncontained(s.Builder.Runner)
+	return s, prog, nil
+}
+
+// swapped reports whether first is a program and second a problem.
+func (a *App) swapped(first, second string) bool {
+	if _, err := os.Stat(filepath.Join(first, problem.ConfigFile)); err == nil {
+		return false // a broken problem, whose own error says more
+	}
+	_, err := program.FromPath(first)
+	return err == nil && a.IsProblem(second)
+}
+
+// IsProblem reports whether name is a problem that loads.
+func (a *App) IsProblem(name string) bool {
+	p, err := a.Catalog().Find(name)
+	if err == nil {
+		p.Close()
+	}
+	return err == nil
+}
+
+// announce says which problem is about to be used.
+func (a *App) announce(s *suite.Suite) {
+	a.warnOfAllowances(s)
+	a.ui.Using(s.Problem)
+}
+
+// warnOfAllowances points out a mistyped [language.ID], which could cost a correct
+// program its extra time.
+func (a *App) warnOfAllowances(s *suite.Suite) {
+	if s.Problem.Dir != "" { // a built-in's are right
+		a.warnAll(s.Problem.IdleAllowances(s.Builder.Languages.IDs()))
+	}
+}

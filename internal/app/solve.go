@@ -1,0 +1,49 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/judge/judge/internal/grade/kind"
+	"github.com/judge/judge/internal/grade/testcase"
+)
+
+// ErrInvalidInput says that the problem's validator has refused the input of Solve.
+var ErrInvalidInput = errors.New("the input is not valid")
+
+// Solve returns a problem's id, and its reference's answer to the input in stdin.
+func (a *App) Solve(ctx context.Context, name string, stdin func() io.Reader) (id string, answer testcase.Data, err error) {
+	p, err := a.openProblem(name)
+	if err != nil {
+		return "", answer, err
+	}
+	defer p.Close()
+	if kind.Of(p).Output() != kind.ProgramOutput {
+		return "", answer, Usagef("problem %q is interactive, so an input alone has no answer", p.ID)
+	}
+	if p.Reference == nil {
+		return "", answer, Usagef("problem %q has no reference; %s", p.ID, p.Advice.AddReference)
+	}
+	s, err := a.openSuite(p)
+	if err != nil {
+		return "", answer, err
+	}
+	input, err := s.Read(ctx, stdin())
+	if err != nil {
+		return "", answer, err
+	}
+
+	progress := a.ui.StartProgress()
+	defer progress.Stop()
+	progress.Doing("solving")
+	tc, reason, err := s.ValidateTyped(ctx, testcase.Case{Input: input}, "")
+	if err == nil && reason != "" {
+		err = fmt.Errorf("%w: %s", ErrInvalidInput, reason)
+	}
+	if err == nil {
+		tc, err = s.Solve(ctx, tc)
+	}
+	return p.ID, tc.Answer, err
+}

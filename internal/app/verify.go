@@ -1,0 +1,69 @@
+package app
+
+import (
+	"context"
+
+	"github.com/judge/judge/internal/author/verify"
+	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/report"
+)
+
+// Verify checks the named problems, or else all that the catalog lists. It calls done
+// with each result as soon as that is known.
+func (a *App) Verify(ctx context.Context, names []string, done func(r *verify.Result, last bool)) (*report.Verification, error) {
+	a.startRunner()
+	problems, broken, err := a.problemsToVerify(names)
+	if err != nil {
+		return nil, err
+	}
+	all := &report.Verification{Sound: len(broken) == 0, Problems: []*verify.Result{}, Broken: []string{}}
+	for _, err := range broken {
+		all.Broken = append(all.Broken, err.Error())
+	}
+	a.warnAll(all.Broken)
+	for i, p := range problems {
+		r, err := a.verifyProblem(ctx, p)
+		if err != nil {
+			return nil, err
+		}
+		all.Problems, all.Sound = append(all.Problems, r), all.Sound && r.Sound
+		done(r, i == len(problems)-1)
+	}
+	return all, nil
+}
+
+func (a *App) problemsToVerify(names []string) (problems []*problem.Problem, broken []error, err error) {
+	if len(names) == 0 {
+		problems, broken, err = a.listProblems()
+		for _, p := range problems {
+			a.warnAll(p.Warnings)
+		}
+	}
+	for _, name := range names {
+		p, err := a.openProblem(name)
+		if err != nil {
+			return nil, nil, err
+		}
+		a.onClose(p.Close)
+		problems = append(problems, p)
+	}
+	return problems, broken, err
+}
+
+func (a *App) verifyProblem(ctx context.Context, p *problem.Problem) (*verify.Result, error) {
+	s, err := a.openSuite(p)
+	if err != nil {
+		return nil, err
+	}
+	a.warnAll(p.VerifyWarnings)
+	if s, err = a.withTimeLimit(ctx, s); err != nil {
+		return nil, err
+	}
+	a.announce(s)
+	progress := a.ui.StartProgress()
+	defer progress.Stop()
+	return verify.Run(ctx, s, verify.Options{
+		Jobs:     a.jobs(),
+		Progress: func(done, total int, doing string) { progress.Count(done, 0, total, doing) },
+	})
+}

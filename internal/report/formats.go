@@ -1,0 +1,44 @@
+package report
+
+import (
+	"io"
+	"slices"
+
+	"github.com/judge/judge/internal/report/html"
+	"github.com/judge/judge/internal/result"
+)
+
+// A Format is a kind of file that --report writes.
+type Format struct {
+	Name  string
+	Write func(io.Writer, *result.Batch) error
+	// Warnings, if set, says what the format cannot show of a batch.
+	Warnings func(*result.Batch) []string
+}
+
+// formats are in alphabetical order. A new one needs its line here, and no other.
+var formats = []Format{
+	{Name: "csv", Write: CSV},
+	{Name: "gradescope", Write: Gradescope, Warnings: gradescopeWarnings},
+	{Name: "html", Write: html.Write},
+	{Name: "json", Write: batchJSON},
+	{Name: "junit", Write: JUnit},
+	{Name: "markdown", Write: Markdown},
+}
+
+// FormatNamed returns the format of that name, if there is one.
+func FormatNamed(name string) (Format, bool) {
+	i := slices.IndexFunc(formats, func(f Format) bool { return f.Name == name })
+	if i < 0 {
+		return Format{}, false
+	}
+	return formats[i], true
+}
+
+// FormatNames returns the names of all formats.
+func FormatNames() (names []string) {
+	for _, f := range formats {
+		names = append(names, f.Name)
+	}
+	return names
+}
