@@ -37,6 +37,7 @@ func TestImportsPointDownTheTableOfWings(t *testing.T) {
 		return 0
 	}
 
+	commandLineOnly := regexp.MustCompile(`^(github.com/spf13/|golang.org/x/term$|os/signal$)`)
 	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...").Output()
 	if err != nil {
 		t.Fatal(err)
@@ -46,6 +47,9 @@ func TestImportsPointDownTheTableOfWings(t *testing.T) {
 		importer := strings.TrimPrefix(names[0], module)
 		own := rank(importer)
 		for _, name := range names[1:] {
+			if strings.HasPrefix(importer, "internal/") && importer != "internal/cli" && commandLineOnly.MatchString(name) {
+				t.Errorf("%s imports %s, but only internal/cli may know of flags and terminals", importer, name)
+			}
 			if name, ours := strings.CutPrefix(name, module); ours && rank(name) < own {
 				t.Errorf("%s imports %s, which is higher in the table", importer, name)
 			}
