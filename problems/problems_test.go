@@ -145,6 +145,7 @@ func TestSuite(t *testing.T) {
 			check(name, input)
 		}
 		var hashes strings.Builder
+		answers := sha256.New()
 		for _, g := range generators(t, p) {
 			if g.Count == 0 {
 				continue
@@ -152,7 +153,9 @@ func TestSuite(t *testing.T) {
 			h := sha256.New()
 			for seed := 1; seed <= g.Count; seed++ {
 				args := g.argsFor(seed)
-				h.Write(check(fmt.Sprintf("%s-%d", g, seed), generate(t, p, kit.NewRand(args...), args)))
+				input := generate(t, p, kit.NewRand(args...), args)
+				h.Write(check(fmt.Sprintf("%s-%d", g, seed), input))
+				fmt.Fprintln(answers, answer(t, p.Solve, input))
 			}
 			fmt.Fprintf(&hashes, "%x %s\n", h.Sum(nil)[:12], g)
 		}
@@ -161,13 +164,15 @@ func TestSuite(t *testing.T) {
 				t.Errorf("%s: least value reached: %t, greatest: %t", name, b.AtMin, b.AtMax)
 			}
 		}
-		comparePinned(t, filepath.Join(p.ID, "testdata", "hashes.txt"), hashes.String())
+		fmt.Fprintf(&hashes, "%x (answers)\n", answers.Sum(nil)[:12])
+		comparePinned(t, p, hashes.String())
 	})
 }
 
-func comparePinned(t *testing.T, file, got string) {
+func comparePinned(t *testing.T, p kit.Builtin, got string) {
 	t.Helper()
-	if *update {
+	file := filepath.Join(p.ID, "testdata", "hashes.txt")
+	if *update && p.Digests == nil { // they promise that the tests have not changed
 		testenv.Write(t, file, got)
 	}
 	want, err := os.ReadFile(file)
@@ -175,7 +180,7 @@ func comparePinned(t *testing.T, file, got string) {
 		t.Fatalf("%v; make it with go test ./problems -update", err)
 	}
 	if diff := cmp.Diff(string(want), got); diff != "" {
-		t.Errorf("generated tests changed; if that is meant, run go test ./problems -update (-pinned +now):\n%s", diff)
+		t.Errorf("generated tests changed; if that is meant, delete the Digests in %s.go and run go test ./problems -update (-pinned +now):\n%s", p.ID, diff)
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/judge/judge/internal/program/cache"
@@ -23,9 +24,10 @@ const builtinArg = "judge:builtin"
 
 // A builtin is one function of a built-in problem.
 type builtin struct {
-	name  string
-	files fs.FS
-	call  func(args []string, in io.Reader, out *bufio.Writer) error
+	name    string
+	stated  string        // its entry in kit.Builtin.Digests
+	sources func() string // the digest of its Go sources
+	call    func(args []string, in io.Reader, out *bufio.Writer) error
 }
 
 func findBuiltin(builtins []kit.Builtin, name string) (*builtin, error) {
@@ -35,7 +37,7 @@ func findBuiltin(builtins []kit.Builtin, name string) (*builtin, error) {
 		return nil, fmt.Errorf("builtin:%s does not exist: there is no built-in problem %q", name, id)
 	}
 	p := builtins[i]
-	fn := &builtin{name: name, files: p.Files}
+	fn := &builtin{name: name, stated: p.Digests[function], sources: sync.OnceValue(func() string { return digestSources(name, p.Files) })}
 	switch {
 	case function == "solve" && p.Solve != nil:
 		fn.call = func(_ []string, in io.Reader, out *bufio.Writer) error { return p.Solve(in, out) }
@@ -67,9 +69,9 @@ func (b *Builder) openBuiltin(spec Spec) (*Program, error) {
 	return b.newProgram(spec.Name, "builtin", fn), nil
 }
 
-func (fn *builtin) digest() string {
-	parts := []string{"builtin", fn.name}
-	for _, fsys := range []fs.FS{fn.files, kit.Source} {
+func digestSources(name string, files fs.FS) string {
+	parts := []string{"builtin", name}
+	for _, fsys := range []fs.FS{files, kit.Source} {
 		if fsys == nil {
 			continue
 		}
@@ -82,7 +84,15 @@ func (fn *builtin) digest() string {
 	return cache.Key(parts...)
 }
 
-func (*builtin) tools(context.Context) (string, error) { return "", nil }
+func (fn *builtin) digest() string {
+	if fn.stated != "" {
+		return fn.stated
+	}
+	return fn.sources()
+}
+
+// tools puts the sources in the cache key, which must not rely on a stated digest.
+func (fn *builtin) tools(context.Context) (string, error) { return fn.sources(), nil }
 
 func (fn *builtin) build(context.Context) (*runConfig, error) {
 	self, err := os.Executable()

@@ -24,4 +24,8 @@ var Problem = kit.Builtin{
 	Brute:    brute,
 	Validate: validate,
 	Generate: generate,
+	Digests: map[string]string{
+		"solve":    "1073deaa4763718a3bb43d4c8365bfa41ee8998ccbe51169b1d540794ade6950",
+		"generate": "261f095949df9e781e85da2fd153146abd900de2b6d6035fb8414f3411062ef7",
+	},
 }

@@ -25,4 +25,8 @@ var Problem = kit.Builtin{
 	Brute:    brute,
 	Validate: validate,
 	Generate: generate,
+	Digests: map[string]string{
+		"solve":    "3ab8be03c7fb87c93e3ccdb99e1d0e761622f28c8902f0fed3570943a635e3c6",
+		"generate": "0172d3aaf4910395ac0a6edd4b5866fadb4336d053c1023e376be27590c93cdb",
+	},
 }

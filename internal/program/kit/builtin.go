@@ -23,4 +23,9 @@ type Builtin struct {
 	// Generate writes one input of the shape that args name. It draws only from
 	// r, and whatever r returns within the ranges asked for, the input is valid.
 	Generate func(r *Rand, args []string, out *bufio.Writer) error
+
+	// Digests, by function name, replace the digest of the Go sources in a suite's
+	// digest. So results stay comparable between releases while the sources are edited
+	// but the tests stay the same. Delete them when a generated input or answer changes.
+	Digests map[string]string
 }

@@ -8,7 +8,7 @@ package kit
 import "embed"
 
 // Source is this package's own code. It affects every generated test, so it is part of
-// each built-in's digest: any edit to these files, even of a comment, changes it.
+// each built-in's cache key.
 //
 //go:embed rand.go reader.go builtin.go
 var Source embed.FS
