@@ -42,7 +42,10 @@ func (s *batchSession) gradeOnWorkers(ctx context.Context, url string, found *su
 	return batch.Run(ctx, found, g, remote.MaxInFlight, progress.Batch(len(found.Entries)))
 }
 
-// reportWaiting says which jobs no worker can take: at once, and again each minute,
+// repeatWaiting is how often a log is told again that jobs have no worker.
+const repeatWaiting = time.Minute
+
+// reportWaiting says which jobs no worker can take, at once and then now and again,
 // until stop is called.
 func reportWaiting(ctx context.Context, g *remote.Grader, progress Progress) (stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
@@ -52,7 +55,7 @@ func reportWaiting(ctx context.Context, g *remote.Grader, progress Progress) (st
 		every(ctx, 250*time.Millisecond, func() {
 			lines := g.Waiting()
 			for _, key := range slices.Sorted(maps.Keys(lines)) {
-				if time.Since(reported[key]) > time.Minute {
+				if time.Since(reported[key]) > repeatWaiting {
 					reported[key] = time.Now()
 					progress.Println(display.Escape(lines[key]))
 				}
