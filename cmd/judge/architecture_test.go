@@ -1,6 +1,7 @@
 package main
 
 import (
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -53,6 +54,32 @@ func TestImportsPointDownTheTableOfWings(t *testing.T) {
 			if name, ours := strings.CutPrefix(name, module); ours && rank(name) < own {
 				t.Errorf("%s imports %s, which is higher in the table", importer, name)
 			}
+		}
+	}
+}
+
+// The page names functions, methods and types as PACKAGE.NAME.
+func TestTheArchitecturePageNamesCodeThatExists(t *testing.T) {
+	t.Parallel()
+	text, err := os.ReadFile(filepath.Join(repository, "docs/architecture.md"))
+	must(t, err)
+	sources := map[string]string{} // by package name
+	must(t, filepath.WalkDir(repository, func(path string, _ fs.DirEntry, err error) error {
+		if err == nil && strings.HasSuffix(path, ".go") && !strings.HasSuffix(path, "_test.go") {
+			var source []byte
+			source, err = os.ReadFile(path)
+			sources[filepath.Base(filepath.Dir(path))] += string(source)
+		}
+		return err
+	}))
+	names := regexp.MustCompile("`([a-z]+)\\.(\\w+)`").FindAllStringSubmatch(string(text), -1)
+	if len(names) == 0 {
+		t.Fatal("the page names no function")
+	}
+	for _, m := range names {
+		declared := regexp.MustCompile(`(?m)^(type|func|func \(.+?\)) ` + m[2] + `\b`)
+		if m[2] != "go" && m[2] != "toml" && !declared.MatchString(sources[m[1]]) {
+			t.Errorf("package %s has no %s", m[1], m[2])
 		}
 	}
 }
