@@ -2,68 +2,120 @@ package statement
 
 import (
 	"html"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/text"
 )
 
-// reach bounds the search for a closing mark, which keeps a text full of
-// unclosed ones from taking quadratic time.
-const reach = 2000
+// inline returns the text of a paragraph, a heading or a cell.
+func (r renderer) inline(parent ast.Node) []span { return r.appendSpans(nil, parent, false) }
 
-func within(s string) string { return s[:min(len(s), reach)] }
-
-// inline parses the text of a paragraph, a heading or a cell.
-func (r renderer) inline(s string) (spans []span) {
-	open := map[string]int{} // the span of each emphasis mark that awaits its twin
-	for i := 0; i < len(s); {
-		n := strings.IndexAny(s[i:], "\\`$*_![<&")
-		if n < 0 {
-			n = len(s) - i
+func (r renderer) appendSpans(spans []span, parent ast.Node, bold bool) []span {
+	add := func(s span) {
+		s.bold = bold
+		spans = append(spans, s)
+	}
+	for n := range parent.Children() {
+		switch n := n.(type) {
+		case *ast.Text:
+			add(span{text: n.Value.Value(r.source)})
+			if n.HardLineBreak() {
+				add(span{text: "\n"})
+			} else if n.SoftLineBreak() {
+				add(span{text: " "})
+			}
+		case *ast.CodeSpan:
+			add(span{text: n.Value.Value(r.source), code: true})
+		case *ast.Image:
+			add(image(plainText(r.inline(n))))
+		case *ast.Link:
+			start := len(spans)
+			spans = r.appendSpans(spans, n, bold)
+			if url := n.Destination.Value(r.source); url != plainText(spans[start:]) && url != "" && url[0] != '#' {
+				add(span{text: " (" + url + ")", dim: true})
+			}
+		case *spanNode:
+			add(n.span)
+			spans = r.appendSpans(spans, n, bold || n.span.bold)
 		}
-		if n > 0 {
-			spans = append(spans, span{text: s[i : i+n]})
-			i += n
-			continue
-		}
-		if found, n := r.construct(s[:i], s[i:]); n > 0 {
-			spans = append(spans, found...)
-			i += n
-			continue
-		}
-		n = 1
-		if strings.IndexByte("*_`$", s[i]) >= 0 {
-			n = run(s[i:], s[i])
-		}
-		mark := s[i : i+n]
-		opens, closes := emphasis(s[:i], mark, s[i+n:])
-		i += n
-		if start, ok := open[mark]; ok && closes {
-			spans[start].text = ""
-			embolden(spans[start:])
-			delete(open, mark)
-			continue
-		}
-		if opens {
-			open[mark] = len(spans)
-		}
-		spans = append(spans, span{text: mark})
 	}
 	return spans
 }
 
-// emphasis says what mark can do. Stars that touch an operand on their outer side
-// are multiplication, but Korean particles do follow a closing mark directly.
-func emphasis(before, mark, after string) (opens, closes bool) {
-	if len(mark) > 3 || mark[0] != '*' && mark[0] != '_' {
-		return false, false
+func plainText(spans []span) string {
+	var b strings.Builder
+	for _, s := range spans {
+		b.WriteString(s.text)
 	}
-	prev, _ := utf8.DecodeLastRuneInString(before)
-	next, _ := utf8.DecodeRuneInString(after)
-	opens = after != "" && !unicode.IsSpace(next) && !strings.ContainsRune(",)'", next) &&
-		!isAlphanumeric(prev) && prev != ')' && prev != ']' && (mark[0] == '*' || !unicode.IsLetter(prev))
-	closes = !unicode.IsSpace(prev) && prev != '(' && prev != '\'' && (!isAlphanumeric(next) || len(mark) > 1)
-	return opens, closes
+	return b.String()
+}
+
+func image(alt string) span {
+	if strings.TrimSpace(alt) == "" {
+		return span{text: "[image]", dim: true}
+	}
+	return span{text: "[image: " + alt + "]", dim: true}
+}
+
+// A spanNode is what our inline parsers produce: finished text, or a style for
+// its children.
+type spanNode struct {
+	ast.BaseInline
+	span span
+}
+
+var kindSpan = ast.NewNodeKind("Span")
+
+func newSpanNode(s span) ast.Node {
+	n := &spanNode{span: s}
+	n.Init(n)
+	return n
+}
+
+func (n *spanNode) Kind() ast.NodeKind        { return kindSpan }
+func (n *spanNode) Dump([]byte) *ast.NodeDump { return ast.NewNodeDump(n, nil) }
+
+// An inlineParser calls parse at each of its trigger characters. parse returns
+// nil if the character is just text.
+type inlineParser struct {
+	triggers string
+	parse    func(text.Reader, parser.Context) ast.Node
+}
+
+func (p inlineParser) Trigger() []byte { return []byte(p.triggers) }
+
+func (p inlineParser) Parse(_ ast.Node, r text.Reader, pc parser.Context) ast.Node {
+	return p.parse(r, pc)
+}
+
+// maxLookahead limits the search for a closing mark, so that many unclosed ones
+// do not take quadratic time.
+const maxLookahead = 2000
+
+func lookahead(s string) string { return s[:min(len(s), maxLookahead)] }
+
+// peek returns the next maxLookahead bytes of the block, with spaces for line feeds.
+func peek(r text.Reader) string {
+	defer r.SetPosition(r.Position())
+	var b []byte
+	for line, _ := r.PeekLine(); line != nil && len(b) < maxLookahead; line, _ = r.PeekLine() {
+		b = append(b, line[:min(len(line), maxLookahead-len(b))]...)
+		r.AdvanceLine()
+	}
+	return strings.ReplaceAll(string(b), "\n", " ")
+}
+
+// countLeading counts the bytes c that start s.
+func countLeading[S string | []byte](s S, c byte) (n int) {
+	for n < len(s) && s[n] == c {
+		n++
+	}
+	return n
 }
 
 func isLetter(r rune) bool { return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' }
@@ -72,73 +124,27 @@ func isDigit(r rune) bool { return '0' <= r && r <= '9' }
 
 func isAlphanumeric(r rune) bool { return isLetter(r) || isDigit(r) }
 
-// construct parses what starts s, and returns its length, or 0 if it is just text.
-func (r renderer) construct(before, s string) ([]span, int) {
-	if formula, n := mathSpan(before, s); n > 0 {
-		return []span{{text: tex(formula)}}, n
-	}
-	switch s[0] {
-	case '\\':
-		if len(s) > 1 && s[1] > ' ' && s[1] <= '~' && !isAlphanumeric(rune(s[1])) {
-			return []span{{text: s[1:2]}}, 2
-		}
-	case '`':
-		code, n := codeSpan(s)
-		return []span{{text: code, code: true}}, n
-	case '!':
-		if label, _, n := r.link(s[1:]); n > 0 {
-			return image(label), n + 1
-		}
-	case '[':
-		label, address, n := r.link(s)
-		// a[i](x) is not a link.
-		if prev, _ := utf8.DecodeLastRuneInString(before); n == 0 || r.depth >= maxDepth || (isAlphanumeric(prev) || prev == ']') && !isAddress(address) {
-			break
-		}
-		spans := r.inside(0).inline(label)
-		if address != label && address != "" && address[0] != '#' {
-			spans = append(spans, span{text: " (" + address + ")", dim: true})
-		}
-		return spans, n
-	case '<':
-		return r.tag(within(s))
-	case '&':
-		if end := strings.IndexByte(s[:min(len(s), 12)], ';'); end > 0 {
-			// An entity becomes one character; anything longer was only half understood.
-			if text := html.UnescapeString(s[:end+1]); utf8.RuneCountInString(text) == 1 {
-				return []span{{text: text}}, end + 1
-			}
-		}
-	}
-	return nil, 0
+func isURL(s string) bool {
+	return (strings.HasPrefix(s, "http://") || strings.HasPrefix(s, "https://")) && !strings.Contains(s, " ")
 }
 
-func image(alt string) []span {
-	if blank(alt) {
-		return []span{{text: "[image]", dim: true}}
-	}
-	return []span{{text: "[image: " + alt + "]", dim: true}}
-}
-
-func codeSpan(s string) (code string, length int) {
-	s = within(s)
-	n := run(s, '`')
-	for i := n; i < len(s); i++ {
-		m := run(s[i:], '`')
-		if m == n {
-			if code = s[n:i]; code[0] == ' ' && code[len(code)-1] == ' ' && !blank(code) {
-				code = code[1 : len(code)-1]
-			}
-			return code, i + n
+func parseMath(r text.Reader, _ parser.Context) ast.Node {
+	s := peek(r)
+	formula, n := mathSpan(r.PrecedingCharacter(), s)
+	if n == 0 {
+		// The second dollar of an unclosed $$ opens nothing.
+		if n = countLeading(s, '$'); n < 2 {
+			return nil
 		}
-		i += m
+		formula = s[:n]
 	}
-	return "", 0
+	r.Advance(n)
+	return newSpanNode(span{text: tex(formula)})
 }
 
-// mathSpan parses a formula between \( and \), \[ and \], or one to three dollars.
-func mathSpan(before, s string) (formula string, length int) {
-	s = within(s)
+// mathSpan parses a formula between \( and \), \[ and \], or one to three
+// dollars. prev is the character before s. length is 0 if s starts with none.
+func mathSpan(prev rune, s string) (formula string, length int) {
 	looksLikeTeX := func() bool { return strings.ContainsAny(formula, `\^_=`) }
 	for _, marks := range [][2]string{{`\(`, `\)`}, {`\[`, `\]`}} {
 		if rest, ok := strings.CutPrefix(s, marks[0]); ok {
@@ -148,7 +154,7 @@ func mathSpan(before, s string) (formula string, length int) {
 			}
 		}
 	}
-	n := run(s, '$')
+	n := countLeading(s, '$')
 	if n == 0 || n > 3 {
 		return "", 0
 	}
@@ -158,13 +164,15 @@ func mathSpan(before, s string) (formula string, length int) {
 			end++
 		}
 	}
-	if end >= len(s) || run(s[end:], '$') < n {
+	if end >= len(s) || countLeading(s[end:], '$') < n {
 		return "", 0
 	}
 	formula = s[n:end]
+	if strings.Contains(formula, "</") { // as in <b>$</b>5 or <b>$</b>6
+		return "", 0
+	}
 	if n == 1 {
 		// These are prices: "$5 and $10", "$5-$10", "5$ or 6$", "$5, so $n$ is".
-		prev, _ := utf8.DecodeLastRuneInString(before)
 		next, _ := utf8.DecodeRuneInString(s[end+1:])
 		first, last := formula[0], formula[len(formula)-1]
 		if isDigit(prev) || isDigit(next) || strings.Contains(formula, "`") ||
@@ -175,93 +183,108 @@ func mathSpan(before, s string) (formula string, length int) {
 	return formula, end + n
 }
 
-// link parses [label](address), [label][name] or [name].
-func (r renderer) link(s string) (label, address string, length int) {
-	s = within(s)
-	end := closing(s, '[', ']')
-	if end < 0 {
-		return "", "", 0
-	}
-	label, rest := s[1:end], s[end+1:]
-	if n := closing(rest, '(', ')'); n > 0 {
-		address, title, _ := strings.Cut(strings.TrimSpace(rest[1:n]), " ")
-		if title != "" && !strings.HasPrefix(title, `"`) {
-			return "", "", 0
-		}
-		return label, strings.Trim(address, "<>"), end + n + 2
-	}
-	name, length := label, end+1
-	if n := closing(rest, '[', ']'); n > 0 {
-		if length += n + 1; n > 1 {
-			name = rest[1:n]
-		}
-	}
-	if address, ok := r.links[strings.ToLower(name)]; ok {
-		return label, address, length
-	}
-	return "", "", 0
+// parseEmphasis replaces CommonMark's flanking rules. Stars that touch an operand
+// on their outer side are multiplication, but a Korean particle may follow a
+// closing mark directly.
+func parseEmphasis(r text.Reader, pc parser.Context) ast.Node {
+	line, _ := r.PeekLine()
+	mark, n := line[0], countLeading(line, line[0])
+	prev := r.PrecedingCharacter()
+	next, _ := utf8.DecodeRune(line[n:])
+	opens := n <= 3 && n < len(line) && !unicode.IsSpace(next) && !strings.ContainsRune(",)'", next) &&
+		!isAlphanumeric(prev) && prev != ')' && prev != ']' && (mark == '*' || !unicode.IsLetter(prev))
+	closes := n <= 3 && !unicode.IsSpace(prev) && prev != '(' && prev != '\'' && (!isAlphanumeric(next) || n > 1)
+	return pushDelimiter(r, pc, n, parser.NewDelimiter(opens, closes, n, mark, pairStyle{bold: true}))
 }
 
-// closing returns the index of the bracket that closes the one starting s, or -1.
-func closing(s string, left, right byte) int {
-	if s == "" || s[0] != left {
-		return -1
-	}
-	for i, depth := 0, 0; i < len(s); i++ {
-		switch s[i] {
-		case '\\':
-			i++
-		case left:
-			depth++
-		case right:
-			if depth--; depth == 0 {
-				return i
-			}
-		}
-	}
-	return -1
+// pushDelimiter consumes the n bytes of d. goldmark pairs delimiters at the end
+// of the block, and turns those without a partner back into text.
+func pushDelimiter(r text.Reader, pc parser.Context, n int, d *parser.Delimiter) ast.Node {
+	_, at := r.PeekLine()
+	d.Value = text.NewSingleLineValueFromSegment(at.WithStop(at.Start+n), r.Decoder())
+	r.Advance(n)
+	pc.PushDelimiter(d)
+	return d
 }
 
-func isAddress(s string) bool {
-	return (strings.HasPrefix(s, "http://") || strings.HasPrefix(s, "https://")) && !strings.Contains(s, " ")
+// A pairStyle is the style of the text between two delimiters.
+type pairStyle span
+
+func (pairStyle) IsDelimiter(byte) bool  { return true }
+func (s pairStyle) OnMatch(int) ast.Node { return newSpanNode(span(s)) }
+
+// CanOpenCloser does not pair * with **, as in "*p = 2**10". *** pairs with both.
+func (pairStyle) CanOpenCloser(opener, closer *parser.Delimiter) bool {
+	return opener.Char == closer.Char && opener.OriginalLength+closer.OriginalLength != 3
 }
 
-// tag parses the little HTML that statements use. The rest, like vector<int>, is text.
-func (r renderer) tag(s string) ([]span, int) {
-	if end := strings.Index(s, "-->"); end > 0 && strings.HasPrefix(s, "<!--") {
-		return nil, end + len("-->")
+// linkParser is goldmark's, except that a[i](x) is not a link.
+type linkParser struct{ parser.InlineParser }
+
+func (p linkParser) Parse(parent ast.Node, r text.Reader, pc parser.Context) ast.Node {
+	n := p.InlineParser.Parse(parent, r, pc)
+	link, ok := n.(*ast.Link)
+	if !ok || isURL(link.Destination.Value(r.Source())) {
+		return n
 	}
-	name, rest, ok := strings.Cut(s[1:], ">")
+	if prev, _ := utf8.DecodeLastRune(r.Source()[:link.Pos()]); !isAlphanumeric(prev) && prev != ']' {
+		return n
+	}
+	_, end := r.Position()
+	written := r.ValueBetween(link.Pos(), end.Start).Value(r.Source())
+	return newSpanNode(span{text: strings.ReplaceAll(written, "\n", " ")})
+}
+
+func (p linkParser) CloseBlock(parent ast.Node, r text.Reader, pc parser.Context) {
+	p.InlineParser.(parser.CloseBlocker).CloseBlock(parent, r, pc)
+}
+
+// Markdown goes on inside these elements.
+var (
+	boldTags      = []string{"b", "i", "u", "em", "strong"}
+	containerTags = append([]string{"p", "span", "var", "center"}, boldTags...)
+)
+
+// parseTag parses the little HTML that statements use. The rest, like
+// vector<int>, is text.
+func parseTag(r text.Reader, pc parser.Context) ast.Node {
+	s := peek(r)
+	if end := strings.Index(s, commentEnd); end > 0 && strings.HasPrefix(s, commentStart) {
+		r.Advance(end + len(commentEnd))
+		return parser.Nil
+	}
+	tag, rest, ok := strings.Cut(s[1:], ">")
 	if !ok {
-		return nil, 0
+		return nil
 	}
-	n := len(name) + 2
+	length := len(tag) + len("<>")
+	name, isEnd := strings.CutPrefix(tag, "/")
+	if i := slices.Index(containerTags, name); i >= 0 {
+		// Delimiters pair up by their character, so each tag gets its own.
+		style := pairStyle{bold: slices.Contains(boldTags, name)}
+		return pushDelimiter(r, pc, length, parser.NewDelimiter(!isEnd, isEnd, 1, byte(i), style))
+	}
+	body, _, hasEnd := strings.Cut(rest, "</"+tag+">")
+	withBody := length + len(body) + len("</>") + len(tag)
+	var out span
 	switch {
-	case isAddress(name):
-		return []span{{text: name}}, n
-	case strings.TrimRight(name, " /") == "br":
-		return []span{{text: "\n"}}, n
-	case strings.HasPrefix(name, "img "):
-		_, alt, _ := strings.Cut(name, `alt="`)
+	case isURL(tag):
+		out.text = tag
+	case strings.TrimRight(tag, " /") == "br":
+		out.text = "\n"
+	case strings.HasPrefix(tag, "img "):
+		_, alt, _ := strings.Cut(tag, `alt="`)
 		alt, _, _ = strings.Cut(alt, `"`)
-		return image(html.UnescapeString(alt)), n
+		out = image(html.UnescapeString(alt))
+	case hasEnd && tag == "sup":
+		out.text, length = script('^', html.UnescapeString(body)), withBody
+	case hasEnd && tag == "sub":
+		out.text, length = script('_', html.UnescapeString(body)), withBody
+	case hasEnd && (tag == "code" || tag == "kbd" || tag == "tt"):
+		out, length = span{text: html.UnescapeString(body), code: true}, withBody
+	default:
+		return nil
 	}
-	body, _, ok := strings.Cut(rest, "</"+name+">")
-	if !ok || r.depth >= maxDepth {
-		return nil, 0
-	}
-	n += len(body) + len(name) + 3
-	switch name {
-	case "sup":
-		return []span{{text: script('^', html.UnescapeString(body))}}, n
-	case "sub":
-		return []span{{text: script('_', html.UnescapeString(body))}}, n
-	case "code", "kbd", "tt":
-		return []span{{text: html.UnescapeString(body), code: true}}, n
-	case "b", "i", "u", "em", "strong":
-		return embolden(r.inside(0).inline(body)), n
-	case "p", "span", "var", "center":
-		return r.inside(0).inline(body), n
-	}
-	return nil, 0
+	r.Advance(length)
+	return newSpanNode(out)
 }

@@ -3,78 +3,130 @@ package statement
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
+
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/text"
 
 	"github.com/judge/judge/internal/base/display"
 )
 
 const columnGap = "  "
 
-func isTable(lines []string) bool {
-	if len(lines) < 2 || !strings.Contains(lines[0], "|") || !strings.Contains(lines[1], "|") {
-		return false
+// tableParser reads a GitHub table. goldmark's own splits a cell at the bars of
+// $|S|$, and then drops the cells that outnumber the header's.
+type tableParser struct{ blockDefaults }
+
+func (tableParser) Trigger() []byte             { return []byte("|-:") }
+func (tableParser) CanInterruptParagraph() bool { return true }
+
+// Open starts a table at its delimiter row, and takes the header from the end of
+// the open paragraph.
+func (tableParser) Open(parent ast.Node, r text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	p, ok := pc.LastOpenedBlock().Node.(*ast.Paragraph)
+	if !ok || p.Parent() != parent {
+		return nil, parser.NoChildren
 	}
-	return !slices.ContainsFunc(cells(lines[1]), func(cell string) bool {
-		dashes := strings.Trim(cell, ":")
-		return dashes == "" || run(dashes, '-') != len(dashes)
-	})
+	source, above := r.Source(), p.Source()
+	header := above[len(above)-1]
+	_, line := r.PeekLine()
+	if !hasBar(source, header) || !hasBar(source, line) {
+		return nil, parser.NoChildren
+	}
+	table := newBlock(kindTable)
+	for _, cell := range splitRow(source, line) {
+		if dashes := strings.Trim(cell.Str(source), ":"); dashes == "" || strings.Trim(dashes, "-") != "" {
+			return nil, parser.NoChildren
+		}
+		table.aligns = append(table.aligns, cell.Str(source))
+	}
+	p.SetSource(above[:len(above)-1])
+	addRow(table, source, header)
+	r.AdvanceToEOL()
+	return table, parser.NoChildren
 }
 
-// cells splits a row at its bars, except those escaped or inside code or a
-// formula, such as $|S|$.
-func cells(line string) (out []string) {
-	s := strings.TrimPrefix(strings.TrimSpace(line), "|")
-	start := 0
+func (tableParser) Continue(table ast.Node, r text.Reader, _ parser.Context) parser.State {
+	if _, line := r.PeekLine(); !hasBar(r.Source(), line) {
+		return parser.Close
+	}
+	addRow(table, r.Source(), takeLine(r))
+	return parser.Continue | parser.NoChildren
+}
+
+func hasBar(source []byte, line text.Segment) bool { return strings.Contains(line.Str(source), "|") }
+
+func addRow(table ast.Node, source []byte, line text.Segment) {
+	row := newBlock(kindRow)
+	for _, segment := range splitRow(source, line) {
+		cell := ast.NewParagraph()
+		cell.AppendSource(segment)
+		row.AppendChild(cell)
+	}
+	table.AppendChild(row)
+}
+
+// splitRow splits a line at its bars, except those escaped or inside code or a
+// formula.
+func splitRow(source []byte, line text.Segment) (cells []text.Segment) {
+	line = line.TrimLeftSpace(source).TrimRightSpace(source)
+	s := line.Str(source)
+	start := min(countLeading(s, '|'), 1)
 	add := func(end int) {
-		out = append(out, strings.ReplaceAll(strings.TrimSpace(s[start:end]), `\|`, "|"))
+		cell := text.NewSegment(line.Start+start, line.Start+end)
+		cells = append(cells, cell.TrimLeftSpace(source).TrimRightSpace(source))
 		start = end + 1
 	}
-	for i := 0; i < len(s); i++ {
+	for i := start; i < len(s); i++ {
 		switch s[i] {
 		case '\\':
 			i++
 		case '`':
-			_, n := codeSpan(s[i:])
-			i += max(n, run(s[i:], '`')) - 1
+			ticks := s[i : i+countLeading(s[i:], '`')]
+			i += len(ticks) - 1
+			if end := strings.Index(lookahead(s[i+1:]), ticks); end >= 0 {
+				i += end + len(ticks)
+			}
 		case '$':
-			if formula, n := mathSpan(s[:i], s[i:]); n > 0 && strings.Count(formula, "|")%2 == 0 {
+			prev, _ := utf8.DecodeLastRuneInString(s[:i])
+			if formula, n := mathSpan(prev, lookahead(s[i:])); n > 0 && strings.Count(formula, "|")%2 == 0 {
 				i += n - 1
 			}
 		case '|':
 			add(i)
 		}
 	}
-	if start < len(s) || len(out) == 0 {
+	if start < len(s) || len(cells) == 0 {
 		add(len(s))
 	}
-	return out
+	return cells
 }
 
-func (r renderer) table(lines []string) (out []string, used int) {
-	for used = 2; used < len(lines) && !blank(lines[used]) && strings.Contains(lines[used], "|"); {
-		used++
-	}
+func (r renderer) table(table *customBlock) (out []string) {
 	var rows [][][]span
 	var widths []int
-	for i, line := range slices.Concat(lines[:1], lines[2:used]) {
-		var row [][]span
-		for j, cell := range cells(line) {
+	for row := range table.Children() {
+		var cells [][]span
+		for j, cell := range slices.Collect(row.Children()) {
 			spans := r.inline(cell)
-			if i == 0 {
-				spans = embolden(spans)
+			for k, s := range spans {
+				// In a table a bar may be escaped even inside code.
+				spans[k].text = strings.ReplaceAll(s.text, `\|`, "|")
+				spans[k].bold = s.bold || len(rows) == 0
 			}
 			if j == len(widths) {
 				widths = append(widths, 1)
 			}
-			widths[j] = max(widths[j], widest(r.wrap(spans, r.columns)))
-			row = append(row, spans)
+			widths[j] = max(widths[j], maxWidth(r.wrap(spans, r.columns)))
+			cells = append(cells, spans)
 		}
-		rows = append(rows, row)
+		rows = append(rows, cells)
 	}
 	narrow(widths, r.columns-len(columnGap)*(len(widths)-1))
 
-	aligns := cells(lines[1])
 	for i, row := range rows {
-		out = append(out, r.row(row, widths, aligns)...)
+		out = append(out, r.row(row, widths, table.aligns)...)
 		if i == 0 {
 			rules := make([]string, len(widths))
 			for j, width := range widths {
@@ -83,7 +135,7 @@ func (r renderer) table(lines []string) (out []string, used int) {
 			out = append(out, r.palette.Dim(strings.Join(rules, columnGap)))
 		}
 	}
-	return out, used
+	return out
 }
 
 // narrow lowers the greatest widths until they all fit in room, or reach minColumns.

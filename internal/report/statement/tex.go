@@ -61,7 +61,7 @@ func (p *texParser) argument() string {
 }
 
 func (p *texParser) atom() string {
-	if end := closing(within(p.rest), '{', '}'); end > 0 && p.depth < maxDepth {
+	if end := groupEnd(p.rest); end > 0 && p.depth < maxDepth {
 		group := texParser{p.rest[1:end], p.depth + 1}
 		p.rest = p.rest[end+1:]
 		return group.all()
@@ -70,7 +70,7 @@ func (p *texParser) atom() string {
 	switch {
 	case p.depth >= maxDepth:
 	case char == "^" || char == "_":
-		// TeX would raise only the 1 of 10^18, which nobody means.
+		// TeX would raise only the 1 of 10^18, but the author means 18.
 		if digits := p.takeWhile(isDigit); digits != "" {
 			return script(char[0], digits)
 		}
@@ -127,7 +127,7 @@ func (p *texParser) command() string {
 	case "pmod":
 		return " (mod " + p.argument() + ")"
 	case "text", "textrm", "textbf", "textit", "texttt":
-		if end := closing(within(p.rest), '{', '}'); end > 0 && !strings.Contains(p.rest[:end], `\`) {
+		if end := groupEnd(p.rest); end > 0 && !strings.Contains(p.rest[:end], `\`) {
 			text := p.rest[1:end]
 			p.rest = p.rest[end+1:]
 			return text
@@ -142,10 +142,30 @@ func (p *texParser) command() string {
 		return name
 	}
 	// An unknown command keeps its braces, or it would run into its argument.
-	if end := closing(within(p.rest), '{', '}'); end > 0 {
+	if end := groupEnd(p.rest); end > 0 {
 		return `\` + name + "{" + p.argument() + "}"
 	}
 	return `\` + name
+}
+
+// groupEnd returns the index of the brace that closes the one starting s, or -1.
+func groupEnd(s string) int {
+	if !strings.HasPrefix(s, "{") {
+		return -1
+	}
+	for i, depth := 0, 0; i < len(lookahead(s)); i++ {
+		switch s[i] {
+		case '\\':
+			i++
+		case '{':
+			depth++
+		case '}':
+			if depth--; depth == 0 {
+				return i
+			}
+		}
+	}
+	return -1
 }
 
 // operand puts s in parentheses unless it is one character or one number.

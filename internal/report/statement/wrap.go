@@ -7,25 +7,25 @@ import (
 	"github.com/judge/judge/internal/base/display"
 )
 
-// A span is a stretch of text in one style. It is not yet escaped, and a line
+// A span is a piece of text in one style. It is not yet escaped, and a line
 // feed in it is a forced break.
 type span struct {
 	text string
 	bold bool
 	dim  bool
-	code bool // its spaces are kept, and are no places to wrap at
+	code bool // its spaces are kept, and lines do not break at them
 }
 
-func embolden(spans []span) []span {
+func setBold(spans []span) []span {
 	for i := range spans {
 		spans[i].bold = true
 	}
 	return spans
 }
 
-// A filler sets words into lines. It colours each piece by itself, so that no
-// colour runs over the end of a line into a margin.
-type filler struct {
+// A wrapper fills lines with words. It colours each piece separately, so that no
+// colour runs past the end of a line into the next margin.
+type wrapper struct {
 	palette display.Palette
 	columns int
 	lines   []string
@@ -34,9 +34,10 @@ type filler struct {
 	word    []span // escaped, and waiting for the word's end
 }
 
-// wrap is the way to the terminal for all text but blocks of code.
+// wrap escapes spans and breaks them into lines. All text except code blocks
+// goes through it.
 func (r renderer) wrap(spans []span, columns int) []string {
-	f := filler{palette: r.palette, columns: columns}
+	w := wrapper{palette: r.palette, columns: columns}
 	for _, s := range spans {
 		stops := " \t\n"
 		if s.code {
@@ -49,77 +50,77 @@ func (r renderer) wrap(spans []span, columns int) []string {
 				end = len(rest)
 			}
 			if s.text = display.Escape(rest[:end]); s.text != "" {
-				f.word = append(f.word, s)
+				w.word = append(w.word, s)
 			}
 			if end == len(rest) {
 				break
 			}
-			f.endWord()
+			w.endWord()
 			if rest[end] == '\n' {
-				f.endLine()
+				w.endLine()
 			}
 			rest = rest[end+1:]
 		}
 	}
-	f.endWord()
-	if f.line.Len() > 0 {
-		f.endLine()
+	w.endWord()
+	if w.line.Len() > 0 {
+		w.endLine()
 	}
-	return f.lines
+	return w.lines
 }
 
-func (f *filler) endLine() {
-	f.lines = append(f.lines, f.line.String())
-	f.line.Reset()
-	f.width = 0
+func (w *wrapper) endLine() {
+	w.lines = append(w.lines, w.line.String())
+	w.line.Reset()
+	w.width = 0
 }
 
-func (f *filler) endWord() {
-	if len(f.word) == 0 {
+func (w *wrapper) endWord() {
+	if len(w.word) == 0 {
 		return
 	}
 	width := 0
-	for _, s := range f.word {
+	for _, s := range w.word {
 		width += display.Width(s.text)
 	}
-	if f.width > 0 && f.width+1+width > f.columns {
-		f.endLine()
-	} else if f.width > 0 {
-		f.put(span{}, " ")
+	if w.width > 0 && w.width+1+width > w.columns {
+		w.endLine()
+	} else if w.width > 0 {
+		w.put(span{}, " ")
 	}
-	for _, s := range f.word {
-		if width <= f.columns {
-			f.put(s, s.text)
+	for _, s := range w.word {
+		if width <= w.columns {
+			w.put(s, s.text)
 		} else {
-			f.putBroken(s)
+			w.putBroken(s)
 		}
 	}
-	f.word = f.word[:0]
+	w.word = w.word[:0]
 }
 
-// putBroken sets part of a word that is longer than a line.
-func (f *filler) putBroken(s span) {
-	start, width := 0, f.width
+// putBroken adds part of a word that is longer than a line.
+func (w *wrapper) putBroken(s span) {
+	start, width := 0, w.width
 	for i := 0; i < len(s.text); {
 		end := characterEnd(s.text, i)
-		w := display.Width(s.text[i:end])
-		if width > 0 && width+w > f.columns {
-			f.put(s, s.text[start:i])
-			f.endLine()
+		charWidth := display.Width(s.text[i:end])
+		if width > 0 && width+charWidth > w.columns {
+			w.put(s, s.text[start:i])
+			w.endLine()
 			start, width = i, 0
 		}
-		width, i = width+w, end
+		width, i = width+charWidth, end
 	}
-	f.put(s, s.text[start:])
+	w.put(s, s.text[start:])
 }
 
 // characterEnd returns the end of the character at i, with the accents or jamo
-// that join it, which are those that take less room together than apart.
+// that combine with it. Runes combine if they are narrower together than apart.
 func characterEnd(s string, i int) int {
-	const longest = 32 // bytes; keeps a pile of accents from taking quadratic time
+	const maxLength = 32 // bytes; keeps a long run of accents from taking quadratic time
 	_, size := utf8.DecodeRuneInString(s[i:])
 	end := i + size
-	for end < len(s) && end-i < longest && s[end] >= utf8.RuneSelf {
+	for end < len(s) && end-i < maxLength && s[end] >= utf8.RuneSelf {
 		_, size = utf8.DecodeRuneInString(s[end:])
 		alone := display.Width(s[end : end+size])
 		if alone > 0 && display.Width(s[i:end+size]) >= display.Width(s[i:end])+alone {
@@ -130,15 +131,15 @@ func characterEnd(s string, i int) int {
 	return end
 }
 
-func (f *filler) put(style span, text string) {
-	f.width += display.Width(text)
+func (w *wrapper) put(style span, text string) {
+	w.width += display.Width(text)
 	switch {
 	case style.dim:
-		text = f.palette.Dim(text)
+		text = w.palette.Dim(text)
 	case style.code:
-		text = f.palette.Warn(text)
+		text = w.palette.Warn(text)
 	case style.bold:
-		text = f.palette.Bold(text)
+		text = w.palette.Bold(text)
 	}
-	f.line.WriteString(text)
+	w.line.WriteString(text)
 }
