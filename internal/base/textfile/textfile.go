@@ -6,144 +6,135 @@ package textfile
 import (
 	"bufio"
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"io"
-	"sync"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode/utf32"
 	"golang.org/x/text/transform"
 )
 
 const (
-	crlf       = "\r\n"
+	// sniffSize is how much of a file decides its encoding. It is the same for
+	// a stream and a slice, so that they never disagree.
+	sniffSize  = 512
 	bufferSize = 64 << 10
 )
+
+var crlf = []byte("\r\n")
 
 // Decode returns data as clean text. It never changes data, and returns data
 // itself if that is clean.
 func Decode(data []byte) []byte {
-	enc := sniff(data)
-	data = data[enc.mark:]
-	if t := enc.decoder(); t != nil {
-		// The decoder replaces what it cannot convert, so it does not fail.
-		data, _, _ = transform.Bytes(t, data)
-	}
-	if !bytes.Contains(data, []byte(crlf)) {
+	if !isEncoded(data) && !bytes.Contains(data, crlf) {
 		return data
 	}
-	return appendLF(make([]byte, 0, len(data)), data)
+	data, _, _ = transform.Bytes(cleaner(), data) // what cannot be converted is replaced
+	return data
 }
 
-// appendLF appends src to dst with LF for CRLF. dst may be src[:0].
-func appendLF(dst, src []byte) []byte {
-	for {
-		i := bytes.Index(src, []byte(crlf))
-		if i < 0 {
-			return append(dst, src...)
-		}
-		dst = append(dst, src[:i]...)
-		src = src[i+1:]
-	}
+// NewReader returns a reader of what [Decode] makes of the contents of r.
+func NewReader(r io.Reader) io.Reader {
+	return transform.NewReader(bufio.NewReaderSize(r, bufferSize), cleaner())
 }
-
-var buffers = sync.Pool{New: func() any { return new([bufferSize]byte) }}
 
 // IsClean reports whether [Decode] would leave the contents of r unchanged. It
 // stops reading once it knows that the answer is no.
 func IsClean(r io.Reader) (bool, error) {
-	buf := buffers.Get().(*[bufferSize]byte)
-	defer buffers.Put(buf)
-
-	n, err := fill(r, buf[:], sniffSize)
-	if sniff(buf[:n]) != (encoding{}) {
-		return false, nil
-	}
-	afterCR := false
-	for {
-		if n > 0 {
-			if afterCR && buf[0] == '\n' || bytes.Contains(buf[:n], []byte(crlf)) {
-				return false, nil
-			}
-			afterCR = buf[n-1] == '\r'
-		}
-		if errors.Is(err, io.EOF) {
+	in := bufio.NewReaderSize(r, bufferSize)
+	for first := true; ; first = false {
+		chunk, err := in.Peek(bufferSize)
+		switch {
+		case first && isEncoded(chunk), bytes.Contains(chunk, crlf):
+			return false, nil
+		case errors.Is(err, io.EOF):
 			return true, nil
-		}
-		if err != nil {
+		case err != nil:
 			return false, err
 		}
-		n, err = r.Read(buf[:])
+		_, _ = in.Discard(len(chunk) - 1) // the last byte may be the CR of a CRLF
 	}
 }
 
-// fill reads at least want bytes. Unlike io.ReadAtLeast it passes r's error on
-// as it is, so a cut-off archive is not mistaken for a short file.
-func fill(r io.Reader, buf []byte, want int) (n int, err error) {
-	for n < want && err == nil {
-		var m int
-		m, err = r.Read(buf[n:])
-		n += m
-	}
-	return n, err
+func cleaner() transform.Transformer { return transform.Chain(new(toUTF8), toLF{}) }
+
+// isEncoded reports whether data has a byte order mark or is UTF-16.
+func isEncoded(data []byte) bool {
+	head := data[:min(len(data), sniffSize)]
+	decoded, _, _ := transform.Bytes(decoderFor(head), head)
+	return !bytes.Equal(decoded, head)
 }
 
-// NewReader returns a reader of what [Decode] makes of the contents of r. It
-// reads nothing until it is read itself.
-func NewReader(r io.Reader) io.Reader { return &reader{src: r} }
-
-type reader struct {
-	src    io.Reader
-	buf    []byte
-	ready  []byte // converted and not yet returned
-	heldCR bool   // the last read ended in a CR, which an LF may follow
-	err    error
+// decoderFor picks the decoder for a file that starts with head. Its default is
+// not the UTF-8 decoder, which would replace invalid bytes.
+func decoderFor(head []byte) transform.Transformer {
+	unmarked := transform.Transformer(transform.Nop)
+	switch {
+	case bytes.HasPrefix(head, []byte("\xff\xfe\x00\x00")), bytes.HasPrefix(head, []byte("\x00\x00\xfe\xff")):
+		return utf32.UTF32(utf32.LittleEndian, utf32.UseBOM).NewDecoder() // BOMOverride knows no UTF-32
+	case isUTF16(head, binary.LittleEndian):
+		unmarked = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder()
+	case isUTF16(head, binary.BigEndian):
+		unmarked = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewDecoder()
+	}
+	return unicode.BOMOverride(unmarked)
 }
 
-func (r *reader) Read(p []byte) (int, error) {
-	if r.buf == nil {
-		r.start()
+// isUTF16 reports whether head, read in 16-bit units, is mostly ASCII text and
+// has no control character. Text in a one-byte encoding has no zero bytes and
+// so never passes.
+func isUTF16(head []byte, order binary.ByteOrder) bool {
+	if len(head) < 4 || len(head)%2 != 0 || bytes.IndexByte(head, 0) < 0 {
+		return false
 	}
-	for len(r.ready) == 0 {
-		if r.err != nil {
-			return 0, r.err
+	ascii := 0
+	for i := 0; i < len(head); i += 2 {
+		switch u := order.Uint16(head[i:]); {
+		case u == '\t', u == '\n', u == '\r', ' ' <= u && u <= '~':
+			ascii++
+		case u < 0xa0:
+			return false
 		}
-		r.convert()
 	}
-	n := copy(p, r.ready)
-	r.ready = r.ready[n:]
-	return n, nil
+	return ascii > len(head)/4
 }
 
-// start learns the encoding and arranges for src to yield UTF-8 with no mark.
-func (r *reader) start() {
-	r.buf = make([]byte, bufferSize)
-	head := make([]byte, sniffSize)
-	n, err := fill(r.src, head, sniffSize)
-	if err != nil {
-		r.src = failed{err}
+// toUTF8 waits for the head of the file, and then runs the decoder for it.
+type toUTF8 struct{ decoder transform.Transformer }
+
+func (t *toUTF8) Reset() { t.decoder = nil }
+
+func (t *toUTF8) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, err error) {
+	if t.decoder == nil {
+		if len(src) < sniffSize && !atEOF {
+			return 0, 0, transform.ErrShortSrc
+		}
+		t.decoder = decoderFor(src[:min(len(src), sniffSize)])
 	}
-	enc := sniff(head[:n])
-	r.src = io.MultiReader(bytes.NewReader(head[enc.mark:n]), r.src)
-	if t := enc.decoder(); t != nil {
-		r.src = transform.NewReader(bufio.NewReaderSize(r.src, bufferSize), t)
-	}
+	return t.decoder.Transform(dst, src, atEOF)
 }
 
-func (r *reader) convert() {
-	held := 0
-	if r.heldCR {
-		r.buf[0], held = '\r', 1
+// toLF turns CRLF into LF.
+type toLF struct{ transform.NopResetter }
+
+func (toLF) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, err error) {
+	if !atEOF && bytes.HasSuffix(src, crlf[:1]) {
+		src, err = src[:len(src)-1], transform.ErrShortSrc // an LF may follow
 	}
-	var n int
-	n, r.err = r.src.Read(r.buf[held:])
-	chunk := r.buf[:held+n]
-	r.heldCR = r.err == nil && len(chunk) > 0 && chunk[len(chunk)-1] == '\r'
-	if r.heldCR {
-		chunk = chunk[:len(chunk)-1]
+	for {
+		length := bytes.Index(src[nSrc:], crlf)
+		if length < 0 {
+			length = len(src) - nSrc
+		}
+		n := copy(dst[nDst:], src[nSrc:nSrc+length])
+		nDst, nSrc = nDst+n, nSrc+n
+		switch {
+		case nSrc == len(src):
+			return nDst, nSrc, err
+		case nDst == len(dst):
+			return nDst, nSrc, transform.ErrShortDst
+		}
+		nSrc++ // the CR
 	}
-	r.ready = appendLF(chunk[:0], chunk)
 }
-
-// failed repeats the error of a reader that must not be read again.
-type failed struct{ err error }
-
-func (f failed) Read([]byte) (int, error) { return 0, f.err }

@@ -29,8 +29,8 @@ var cases = []struct{ name, in, want string }{
 	{"binary", "\x01\x00\x02\x00", "\x01\x00\x02\x00"},
 }
 
-// agree checks that the streaming functions do what Decode does.
-func agree(t *testing.T, in []byte) {
+// checkStreams checks that the streaming functions do what Decode does.
+func checkStreams(t *testing.T, in []byte) {
 	t.Helper()
 	want := Decode(in)
 	same := func(r io.Reader) io.Reader { return r }
@@ -39,7 +39,7 @@ func agree(t *testing.T, in []byte) {
 			t.Errorf("NewReader(%.80q) gave %.80q, %v; want %.80q", in, got, err, want)
 		}
 		if clean, err := IsClean(split(bytes.NewReader(in))); err != nil || clean != bytes.Equal(in, want) {
-			t.Errorf("Clean(%.80q) = %v, %v", in, clean, err)
+			t.Errorf("IsClean(%.80q) = %v, %v", in, clean, err)
 		}
 	}
 }
@@ -54,14 +54,14 @@ func TestDecode(t *testing.T) {
 }
 
 func TestCRLFAcrossBuffers(t *testing.T) {
-	for _, edge := range []int{sniffSize, bufferSize, sniffSize + bufferSize} {
+	for _, edge := range []int{sniffSize, 4096, bufferSize, 2*bufferSize - 1} {
 		for n := edge - 2; n <= edge; n++ {
-			agree(t, []byte(strings.Repeat("x", n)+"\r\ny"))
+			checkStreams(t, []byte(strings.Repeat("x", n)+"\r\ny"))
 		}
 	}
 }
 
-func TestReadErrorIsNotAnEnd(t *testing.T) {
+func TestReadErrorIsNotEOF(t *testing.T) {
 	for _, n := range []int{0, 3, 2 * sniffSize} {
 		cut := func() io.Reader {
 			return io.MultiReader(strings.NewReader(strings.Repeat("x", n)), iotest.ErrReader(io.ErrUnexpectedEOF))
@@ -79,5 +79,5 @@ func FuzzStreamsAgree(f *testing.F) {
 		f.Add([]byte(tc.in))
 		f.Add([]byte(strings.Repeat(tc.in, 100)))
 	}
-	f.Fuzz(agree)
+	f.Fuzz(checkStreams)
 }
