@@ -1,29 +1,99 @@
 package tomlfile
 
 import (
+	"cmp"
+	"iter"
+	"regexp"
 	"strconv"
 	"strings"
+	"sync"
+
+	"github.com/BurntSushi/toml"
 )
 
-// lines maps a key path to the line where it first appears.
-type lines map[string]int
+var tokenPattern = sync.OnceValue(func() *regexp.Regexp {
+	const (
+		multiline = `"""(?s:\\.|[^\\])*?"{3,5}|'''(?s:.)*?'{3,5}`
+		quoted    = `"(?:\\.|[^"\\\n])*"|'[^'\n]*'`
+	)
+	return regexp.MustCompile(multiline + `|` + quoted + `|#.*|[][{}=,.\n]|[^][{}=,.\s"'#]+`)
+})
 
-func (l lines) line(path string) int {
-	for {
-		if n, ok := l[path]; ok {
-			return n
+// tokens yields the strings, words, punctuation and line feeds of text, each
+// with its line number. It skips comments.
+func tokens(text string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		line := 1
+		for _, token := range tokenPattern().FindAllString(text, -1) {
+			if token[0] != '#' && !yield(line, token) {
+				return
+			}
+			line += strings.Count(token, "\n")
 		}
-		i := strings.LastIndexByte(path, '.')
-		if i < 0 {
-			return 1
-		}
-		path = path[:i]
 	}
 }
 
-// locate finds the keys of text, which the parser has accepted. The parser
-// keeps positions to itself, and only one for all the tables of a list.
-func locate(text string) lines { return scan(text).found }
+// locate maps each key path of a valid file to the line where it first appears.
+// The parser has one position for all the tables of a list and none for a list's
+// items. But it lists the keys in order: one for each header and each "=".
+func locate(text string, keys []toml.Key) map[string]int {
+	lines := map[string]int{}
+	items := map[string]int{} // how many items each list has so far
+	var line int
+	child := func(parent, key string) string {
+		path := join(parent, key)
+		lines[path] = cmp.Or(lines[path], line)
+		return path
+	}
+	addItem := func(list string) string {
+		items[list]++
+		return child(list, strconv.Itoa(items[list]-1))
+	}
+	nextKey := func() (path string) {
+		for _, part := range keys[0] {
+			for items[path] > 0 {
+				path = join(path, strconv.Itoa(items[path]-1))
+			}
+			path = child(path, part)
+		}
+		keys = keys[1:]
+		return path
+	}
+
+	var open []string // the path of each open list, and "" for each inline table
+	var path, token string
+	prev := "\n"
+	for line, token = range tokens(text) {
+		inList := len(open) > 0 && open[len(open)-1] != ""
+		if len(open) > 0 && token == "\n" {
+			continue
+		}
+		if inList && (prev == "[" || prev == ",") && token != "]" {
+			path = addItem(open[len(open)-1])
+		}
+		switch {
+		case token == "=", token == "[" && prev == "\n":
+			path = nextKey()
+		case token == "[" && prev == "[" && len(open) == 0: // a [[header]]
+			addItem(path)
+		case token == "[":
+			open = append(open, path)
+		case token == "{":
+			open = append(open, "")
+		case (token == "]" || token == "}") && len(open) > 0:
+			open = open[:len(open)-1]
+		}
+		prev = token
+	}
+	return lines
+}
+
+func join(path, key string) string {
+	if path == "" {
+		return key
+	}
+	return path + "." + key
+}
 
 const maxDepth = 64
 
@@ -34,160 +104,22 @@ func tooDeep(text string) int {
 	if strings.Count(text, "[")+strings.Count(text, "{")+strings.Count(text, ".") < harmless {
 		return 0
 	}
-	return scan(text).tooDeep
-}
-
-func scan(text string) scanner {
-	s := scanner{rest: text, line: 1, found: lines{}}
-	listed := map[string]int{} // how many tables each [[list]] has so far
-	table := ""
-	for s.blank(); s.rest != ""; s.blank() {
-		if !s.take("[") {
-			s.pair(table)
-			continue
+	depth, open := 0, []int{0} // open has the depth just inside each open bracket
+	for line, token := range tokens(text) {
+		switch token {
+		case ".":
+			depth++
+		case "[", "{":
+			depth++
+			open = append(open, depth)
+		case "]", "}":
+			open = open[:max(len(open)-1, 1)]
+		case ",", "\n":
+			depth = open[len(open)-1]
 		}
-		list := s.take("[")
-		table = ""
-		keys := s.keys()
-		for i, key := range keys {
-			table = s.note(table, key)
-			if list && i == len(keys)-1 {
-				listed[table]++
-			}
-			if n := listed[table]; n > 0 {
-				table = s.note(table, strconv.Itoa(n-1))
-			}
+		if depth > maxDepth {
+			return line
 		}
-		s.take("]")
-		s.take("]")
 	}
-	return s
-}
-
-type scanner struct {
-	rest    string
-	line    int
-	found   lines
-	tooDeep int // the line at which it gave up
-}
-
-func (s *scanner) skip(n int) string {
-	n = min(n, len(s.rest))
-	skipped := s.rest[:n]
-	s.line += strings.Count(skipped, "\n")
-	s.rest = s.rest[n:]
-	return skipped
-}
-
-func (s *scanner) take(prefix string) bool {
-	return strings.HasPrefix(s.rest, prefix) && s.skip(len(prefix)) != ""
-}
-
-// until skips at least one byte, and then up to any of stops.
-func (s *scanner) until(stops string) string {
-	i := strings.IndexAny(s.rest, stops)
-	if i < 0 {
-		i = len(s.rest)
-	}
-	return s.skip(max(i, 1))
-}
-
-// blank skips white space and comments.
-func (s *scanner) blank() {
-	for {
-		s.skip(len(s.rest) - len(strings.TrimLeft(s.rest, " \t\r\n")))
-		if !strings.HasPrefix(s.rest, "#") {
-			return
-		}
-		s.until("\n")
-	}
-}
-
-func (s *scanner) note(parent, key string) string {
-	if strings.Count(parent, ".") >= maxDepth {
-		s.rest, s.tooDeep = "", s.line
-		return parent
-	}
-	if parent != "" {
-		key = parent + "." + key
-	}
-	if _, ok := s.found[key]; !ok {
-		s.found[key] = s.line
-	}
-	return key
-}
-
-// keys reads a dotted key.
-func (s *scanner) keys() (keys []string) {
-	for more := true; more; more = s.take(".") {
-		s.blank()
-		key, quoted := s.text()
-		if !quoted {
-			key = s.until(" \t.=]")
-		}
-		keys = append(keys, key)
-		s.blank()
-	}
-	return keys
-}
-
-// text reads a string of any of the four kinds, if one comes next.
-func (s *scanner) text() (string, bool) {
-	for _, quote := range []string{`"""`, `'''`, `"`, `'`} {
-		if !s.take(quote) {
-			continue
-		}
-		n := 0
-		for n < len(s.rest) && !strings.HasPrefix(s.rest[n:], quote) {
-			if s.rest[n] == '\\' && quote[0] == '"' {
-				n++
-			}
-			n++
-		}
-		text := s.skip(n)
-		s.take(quote)
-		for len(quote) == 3 && s.take(quote[:1]) { // the text may end in quotes
-			text += quote[:1]
-		}
-		if plain, err := strconv.Unquote(`"` + text + `"`); err == nil && quote == `"` {
-			text = plain
-		}
-		return text, true
-	}
-	return "", false
-}
-
-func (s *scanner) pair(path string) {
-	for _, key := range s.keys() {
-		path = s.note(path, key)
-	}
-	s.take("=")
-	s.blank()
-	s.value(path)
-}
-
-func (s *scanner) value(path string) {
-	if _, ok := s.text(); ok {
-		return
-	}
-	switch {
-	case s.take("["):
-		for i := 0; s.more("]"); i++ {
-			s.value(s.note(path, strconv.Itoa(i)))
-		}
-	case s.take("{"):
-		for s.more("}") {
-			s.pair(path)
-		}
-	default:
-		s.until(",]}#\n")
-	}
-}
-
-// more moves to the next item of a list or an inline table, or past its end.
-func (s *scanner) more(end string) bool {
-	s.blank()
-	s.take(",")
-	s.blank()
-	return s.rest != "" && !s.take(end)
+	return 0
 }

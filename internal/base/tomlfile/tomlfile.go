@@ -1,16 +1,19 @@
-// Package tomlfile reads a TOML file strictly and reports every fault as
-// "FILE:LINE: cause", in the words of the person who wrote the file.
+// Package tomlfile reads a TOML file strictly and reports an error as
+// "FILE:LINE: cause", in terms of the file rather than of Go.
 //
-// The file is parsed once, and its values are checked against the shape of the
-// destination before they are stored. Lines are worked out only for an error.
+// The file is parsed once, and its values are checked against the destination's
+// type before they are stored. Lines are worked out only for an error.
 package tomlfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -25,10 +28,15 @@ import (
 type Doc struct {
 	name string
 	text string
+	keys []toml.Key
+
+	locateOnce sync.Once
+	lines      map[string]int // by key path
 }
 
 // Decode stores the file in v, a pointer to a struct or a map. name is what
 // errors call the file. Keys are case-sensitive, and an unknown key is an error.
+// Number fields must be signed integers or float64.
 func Decode(name string, data []byte, v any) (*Doc, error) {
 	return decode(name, data, v, true)
 }
@@ -55,10 +63,14 @@ func decode(name string, data []byte, v any, strict bool) (*Doc, error) {
 	if err := meta.PrimitiveDecode(parsed, &values); err != nil {
 		return nil, d.syntaxError(err)
 	}
-	c := shapeCheck{root: reflect.TypeOf(v), strict: strict, known: map[reflect.Type]map[string]reflect.Type{}}
-	c.value(nil, values, c.root)
-	if len(c.faults) > 0 {
-		return nil, d.first(c.faults)
+	d.keys = meta.Keys()
+	c := typeChecker{topLevel: fields(reflect.TypeOf(v)), strict: strict}
+	c.value(location{}, values, reflect.TypeOf(v))
+	if len(c.errors) > 0 {
+		first := slices.MinFunc(c.errors, func(a, b keyError) int {
+			return cmp.Or(d.line(a.path)-d.line(b.path), cmp.Compare(a.path, b.path))
+		})
+		return nil, d.Errorf(first.path, "%s", printable(first.message))
 	}
 	if err := meta.PrimitiveDecode(parsed, v); err != nil {
 		return nil, d.syntaxError(err)
@@ -69,20 +81,15 @@ func decode(name string, data []byte, v any, strict bool) (*Doc, error) {
 // Errorf returns an error on the line of keyPath. If the file lacks that key,
 // it is on the line of the nearest table around it, or else on line 1.
 func (d *Doc) Errorf(keyPath, format string, args ...any) error {
-	return fmt.Errorf("%s:%d: %w", d.name, locate(d.text).line(keyPath), fmt.Errorf(format, args...))
+	return fmt.Errorf("%s:%d: %w", d.name, d.line(keyPath), fmt.Errorf(format, args...))
 }
 
-// first reports the fault that comes first in the file.
-func (d *Doc) first(faults []fault) error {
-	lines := locate(d.text)
-	best := faults[0]
-	for _, f := range faults[1:] {
-		a, b := lines.line(f.path), lines.line(best.path)
-		if a < b || a == b && f.path < best.path {
-			best = f
-		}
+func (d *Doc) line(path string) int {
+	d.locateOnce.Do(func() { d.lines = locate(d.text, d.keys) })
+	for path != "" && d.lines[path] == 0 {
+		path = path[:max(strings.LastIndexByte(path, '.'), 0)]
 	}
-	return fmt.Errorf("%s:%d: %s", d.name, lines.line(best.path), printable(best.cause))
+	return max(d.lines[path], 1)
 }
 
 func (d *Doc) syntaxError(err error) error {
@@ -90,14 +97,14 @@ func (d *Doc) syntaxError(err error) error {
 	if !errors.As(err, &pe) {
 		return fmt.Errorf("%s:1: %s", d.name, printable(strings.TrimPrefix(err.Error(), "toml: ")))
 	}
-	// The parser's own count is one ahead when it stops at a line break.
+	// The parser's line number is one ahead when it stops at a line break.
 	at := min(max(pe.Position.Start, 0), len(d.text))
 	number := 1 + strings.Count(d.text[:at], "\n")
 	line, _, _ := strings.Cut(d.text[strings.LastIndexByte(d.text[:at], '\n')+1:], "\n")
 	return fmt.Errorf("%s:%d: %s", d.name, number, printable(explain(pe.Message, line)))
 }
 
-// explain adds the fix for the slips that people make most.
+// explain adds the fix for the most common mistakes.
 func explain(message, line string) string {
 	key, value, assigns := strings.Cut(line, "=")
 	key, value = strings.TrimSpace(key), strings.TrimSpace(value)
@@ -138,7 +145,7 @@ func explain(message, line string) string {
 	return fmt.Sprintf("text needs quotes: write %s = %q", key, value)
 }
 
-// printable keeps the file's own bytes from acting on a terminal.
+// printable replaces control characters, which a message may quote from the file.
 func printable(s string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) {

@@ -16,14 +16,14 @@ type item struct {
 type settings struct {
 	Title string
 	Count int8
-	Ratio float64 `toml:"time_ratio"`
-	Open  bool
+	Ratio float64 `toml:"time_ratio,omitzero"`
+	Open  bool    `toml:",omitempty"`
 	Inner struct{ Kind string }
-	Items []item `toml:"item"`
+	Items []item `toml:"item,omitempty"`
 	Named map[string]item
 }
 
-var faults = []struct{ text, want string }{
+var badFiles = []struct{ text, want string }{
 	{"\ntitel = 'a'", `f:2: unknown key "titel"; did you mean "title"?`},
 	{"Title = 'a'", `f:1: unknown key "Title"; did you mean "title"?`},
 	{"zzz = 1\nyyy = 1", `f:1: unknown key "zzz"; the keys are count, inner,`},
@@ -33,6 +33,9 @@ var faults = []struct{ text, want string }{
 	{"[[item]]\n[[item]]\ntags = [\n'a', # ]\n2]", "f:5: each item of item.tags must be text"},
 	{"title = '''\n[inner]\n'''\nopen = 'yes'", "f:4: open must be true or false"},
 	{"[named.\"c++\"]\nnaem = 'a'", `f:2: unknown key "naem" in [named.c++]; did you mean "name"?`},
+	{"item = [\n{name = '=['},\n{tags = [\n'a',\n1.5]},\n]", "f:5: each item of item.tags must be text"},
+	{"title = \"\"\"\\\"\"\"\n=\"\"\"\" # =\nnamed.a.name = 1", "f:3: named.a.name must be text"},
+	{"named = 1", "f:1: named must be a table headed [named]"},
 	{"[item]", "f:1: item must be tables headed [[item]], with two brackets"},
 	{"count = 300", "f:1: count is out of range"},
 	{"count = 1.5", "f:1: count must be a whole number"},
@@ -51,21 +54,21 @@ var faults = []struct{ text, want string }{
 	{strings.Repeat("a.", 2000) + "a = 1", "f:1: lists and tables are nested"},
 }
 
-func TestFaults(t *testing.T) {
-	for _, tc := range faults {
+func TestErrors(t *testing.T) {
+	for _, tc := range badFiles {
 		if _, err := Decode("f", []byte(tc.text), new(settings)); !strings.Contains(fmt.Sprint(err), tc.want) {
 			t.Errorf("%.60q:\ngot  %v\nwant %s", tc.text, err, tc.want)
 		}
 	}
 }
 
-const sound = "title = '가'\ntime_ratio = 2\n[[item]]\nname = 'a'\n[[item]]\ntags = ['x']\n"
+const goodFile = "title = '가'\ntime_ratio = 2\n[[item]]\nname = 'a'\n[[item]]\ntags = ['x']\n"
 
 func TestLineEnds(t *testing.T) {
 	want := settings{Title: "가", Ratio: 2, Items: []item{{Name: "a"}, {Tags: []string{"x"}}}}
 	for _, end := range []string{"\n", "\r\n", "\r"} {
 		var got settings
-		doc, err := Decode("f", []byte("\ufeff"+strings.ReplaceAll(sound, "\n", end)), &got)
+		doc, err := Decode("f", []byte("\ufeff"+strings.ReplaceAll(goodFile, "\n", end)), &got)
 		if err != nil || !reflect.DeepEqual(got, want) {
 			t.Fatalf("%q: got %+v, %v", end, got, err)
 		}
@@ -87,19 +90,18 @@ func TestBracketsInTextAreNotNesting(t *testing.T) {
 
 func TestPeek(t *testing.T) {
 	var got struct{ Title string }
-	if _, err := Peek("f", []byte(sound), &got); err != nil || got.Title != "가" {
+	if _, err := Peek("f", []byte(goodFile), &got); err != nil || got.Title != "가" {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }
 
 func FuzzDecode(f *testing.F) {
-	f.Add(sound)
-	for _, tc := range faults {
+	f.Add(goodFile)
+	for _, tc := range badFiles {
 		f.Add(tc.text[:min(len(tc.text), 200)])
 	}
 	oneLine := regexp.MustCompile(`^f:[1-9]\d*: \P{Cc}+$`)
 	f.Fuzz(func(t *testing.T, text string) {
-		locate(text) // tooDeep scans text that the parser has not seen
 		doc, err := Decode("f", []byte(text), new(settings))
 		if err == nil {
 			err = doc.Errorf("item.0.name", "bad")
