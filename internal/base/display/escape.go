@@ -18,16 +18,16 @@ func Escape(s string) string { return escape(s, false) }
 // EscapeLines is Escape for text of several lines: it keeps line feeds and tabs.
 func EscapeLines(s string) string { return escape(s, true) }
 
-func escape(s string, lines bool) string {
+func escape(s string, multiline bool) string {
 	var b strings.Builder
 	done := 0
 	for i := 0; i < len(s); {
-		if c := s[i]; ' ' <= c && c <= '~' || lines && (c == '\n' || c == '\t') {
+		if c := s[i]; ' ' <= c && c <= '~' || multiline && (c == '\n' || c == '\t') {
 			i++
 			continue
 		}
 		r, size := utf8.DecodeRuneInString(s[i:])
-		if size == 1 || hidden(r) {
+		if size == 1 || isInvisible(r) {
 			b.WriteString(s[done:i])
 			switch {
 			case size == 1:
@@ -61,53 +61,11 @@ func escapeByte(c byte) string {
 	return string([]byte{'\\', 'x', digits[c>>4], digits[c&15]})
 }
 
-// hidden reports whether r, which is not ASCII, shows as nothing or as a blank.
-func hidden(r rune) bool {
+// isInvisible reports whether r, which is not ASCII, shows as nothing or as a blank.
+func isInvisible(r rune) bool {
 	switch r {
 	case 0x034f, 0x115f, 0x1160, 0x3164, 0xffa0: // the grapheme joiner and the Hangul fillers
 		return true
 	}
 	return unicode.In(r, unicode.Cc, unicode.Cf, unicode.Z, unicode.Noncharacter_Code_Point)
-}
-
-// ShellQuote returns arg as one word of a command that users paste into a shell.
-// Plain words stay bare. What Escape would change goes into $'...', which bash,
-// zsh and ksh read.
-func ShellQuote(arg string) string {
-	if Escape(arg) != arg {
-		return dollarQuote(arg)
-	}
-	special := func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-+=.,/:@%", r)
-	}
-	// zsh expands a leading = to the path of a command.
-	if arg != "" && arg[0] != '=' && !strings.ContainsFunc(arg, special) {
-		return arg
-	}
-	return "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
-}
-
-func dollarQuote(arg string) string {
-	var b strings.Builder
-	b.WriteString("$'")
-	for len(arg) > 0 {
-		_, size := utf8.DecodeRuneInString(arg)
-		char := arg[:size]
-		arg = arg[size:]
-		switch {
-		case char == `\` || char == "'":
-			b.WriteString(`\` + char)
-		case char == "\n" || char == "\r" || char == "\t":
-			b.WriteString(escapeByte(char[0]))
-		case char == "!" || Escape(char) != char:
-			// Octal, as shells disagree on where \x ends and on what \u means. A bare
-			// ! could start a history expansion.
-			for _, c := range []byte(char) {
-				fmt.Fprintf(&b, `\%03o`, c)
-			}
-		default:
-			b.WriteString(char)
-		}
-	}
-	return b.String() + "'"
 }

@@ -10,24 +10,24 @@ type Palette struct{ enabled bool }
 func NewPalette(enabled bool) Palette { return Palette{enabled} }
 
 // Good shows a success, in green.
-func (p Palette) Good(s string) string { return p.paint(color.FgGreen, s) }
+func (p Palette) Good(s string) string { return p.apply(color.FgGreen, s) }
 
 // Bad shows a failure, in red.
-func (p Palette) Bad(s string) string { return p.paint(color.FgRed, s) }
+func (p Palette) Bad(s string) string { return p.apply(color.FgRed, s) }
 
 // Warn shows a warning, in yellow.
-func (p Palette) Warn(s string) string { return p.paint(color.FgYellow, s) }
+func (p Palette) Warn(s string) string { return p.apply(color.FgYellow, s) }
 
 // Dim shows a detail, faintly.
-func (p Palette) Dim(s string) string { return p.paint(color.Faint, s) }
+func (p Palette) Dim(s string) string { return p.apply(color.Faint, s) }
 
 // Bold shows a heading or a stressed word.
-func (p Palette) Bold(s string) string { return p.paint(color.Bold, s) }
+func (p Palette) Bold(s string) string { return p.apply(color.Bold, s) }
 
-// Mark points at a place in a text, in reverse video.
-func (p Palette) Mark(s string) string { return p.paint(color.ReverseVideo, s) }
+// Mark highlights part of a text, in reverse video.
+func (p Palette) Mark(s string) string { return p.apply(color.ReverseVideo, s) }
 
-func (p Palette) paint(attribute color.Attribute, s string) string {
+func (p Palette) apply(attribute color.Attribute, s string) string {
 	if !p.enabled || s == "" {
 		return s
 	}

@@ -7,8 +7,8 @@ import (
 )
 
 // Table writes rows in columns two spaces apart, with no trailing blanks. Cells
-// may be coloured, so the caller escapes them. Like the rest of a command's
-// printing, it leaves write errors to w.
+// may be coloured, so the caller escapes them. Write errors are ignored: a
+// caller that cares passes a writer that records them.
 func Table(w io.Writer, rows [][]string) {
 	var widths []int
 	for _, row := range rows {

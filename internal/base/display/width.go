@@ -7,7 +7,7 @@ import (
 	"github.com/mattn/go-runewidth"
 )
 
-// measure ignores the locale, so that the same text is laid out alike everywhere.
+// measure ignores the locale, so that layout is the same everywhere.
 var measure = &runewidth.Condition{StrictEmojiNeutral: true}
 
 // Width returns the columns that s takes on a terminal. Characters of ambiguous
@@ -39,7 +39,7 @@ func nextColour(s string) (before, colour, after string) {
 
 // Cut returns s if it fits in columns, and otherwise as much of it as fits with
 // a closing "…". It cuts between characters, and keeps colour sequences, so that
-// a colour that began also ends.
+// every colour is reset.
 func Cut(s string, columns int) string {
 	if Width(s) <= columns {
 		return s
@@ -48,16 +48,16 @@ func Cut(s string, columns int) string {
 		return ""
 	}
 	var b strings.Builder
-	room := columns - 1
+	remaining := columns - 1
 	for s != "" {
 		var text, colour string
 		text, colour, s = nextColour(s)
-		if width := measure.StringWidth(text); width <= room {
+		if width := measure.StringWidth(text); width <= remaining {
 			b.WriteString(text)
-			room -= width
-		} else if room >= 0 {
-			b.WriteString(measure.Truncate(text, room, "") + "…")
-			room = -1
+			remaining -= width
+		} else if remaining >= 0 {
+			b.WriteString(measure.Truncate(text, remaining, "") + "…")
+			remaining = -1
 		}
 		b.WriteString(colour)
 	}
@@ -77,7 +77,7 @@ func Head(b []byte, n int) []byte {
 	if n >= len(b) {
 		return b
 	}
-	start, _ := straddling(b, max(n, 0))
+	start, _ := runeAround(b, max(n, 0))
 	return b[:start]
 }
 
@@ -86,13 +86,13 @@ func Tail(b []byte, n int) []byte {
 	if n >= len(b) {
 		return b
 	}
-	_, end := straddling(b, len(b)-max(n, 0))
+	_, end := runeAround(b, len(b)-max(n, 0))
 	return b[end:]
 }
 
-// straddling returns the bounds of the valid character that a cut at i would
+// runeAround returns the bounds of the valid character that a cut at i would
 // split, or i twice if there is none.
-func straddling(b []byte, i int) (start, end int) {
+func runeAround(b []byte, i int) (start, end int) {
 	for start = i - 1; start >= 0 && start > i-utf8.UTFMax; start-- {
 		if _, size := utf8.DecodeRune(b[start:]); start+size > i {
 			return start, start + size

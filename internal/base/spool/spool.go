@@ -1,4 +1,4 @@
-// Package spool holds what a program writes, in bounded memory.
+// Package spool stores a program's output in bounded memory.
 package spool
 
 import (
@@ -10,7 +10,7 @@ import (
 	"sync"
 )
 
-// maxPooled keeps the rare large buffer from living on in the pool.
+// maxPooled is the largest buffer that is reused, so that the pool stays small.
 const maxPooled = 1 << 20
 
 var buffers = sync.Pool{New: func() any { return new([]byte) }}
@@ -60,8 +60,8 @@ func (s *Spool) store(p []byte) (err error) {
 	return err
 }
 
-// Err returns the error of the first write that failed. Whatever became of the
-// program after that, a full disk is not its fault.
+// Err returns the error of the first write that failed. Check it before giving a
+// verdict: a full disk is not the program's fault.
 func (s *Spool) Err() error { return s.err }
 
 // Reader returns a new reader of the content, valid until Close.
@@ -72,7 +72,7 @@ func (s *Spool) Reader() *io.SectionReader {
 	return io.NewSectionReader(bytes.NewReader(*s.buf), 0, s.size)
 }
 
-// Bytes returns a copy of the content, unless that has outgrown the limit.
+// Bytes returns a copy of the content, or false if it is over the limit.
 func (s *Spool) Bytes() ([]byte, bool) {
 	if s.file != nil {
 		return nil, false

@@ -11,7 +11,7 @@ import (
 	"testing"
 )
 
-func TestKeepsWhatIsWrittenHoweverItIsDivided(t *testing.T) {
+func TestRandomWrites(t *testing.T) {
 	dir, rng := t.TempDir(), rand.New(rand.NewPCG(1, 1))
 	for range 200 {
 		want, limit := []byte(strings.Repeat("가", rng.IntN(4000))), rng.IntN(12000)
@@ -34,7 +34,7 @@ func TestKeepsWhatIsWrittenHoweverItIsDivided(t *testing.T) {
 	}
 }
 
-func TestRemembersAFullDisk(t *testing.T) {
+func TestWriteErrorIsKept(t *testing.T) {
 	s := New(2, func() (*os.File, error) { return nil, syscall.ENOSPC })
 	defer s.Close()
 	for _, p := range []string{"abc", "d"} {

@@ -2,7 +2,7 @@ package spool
 
 import "github.com/judge/judge/internal/base/display"
 
-// tailSize is how much a Tail shows.
+// tailSize is the most that Bytes returns.
 const tailSize = 1024
 
 // A Tail keeps the last kilobyte written to it. The zero Tail is ready for use.

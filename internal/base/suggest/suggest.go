@@ -9,24 +9,24 @@ import (
 )
 
 // Nearest returns the known word that word most likely stands for, or "" if
-// none is near. Letter case and width, hyphens and underscores do not count,
-// two swapped letters are one slip, and a word is near one that it begins or
-// ends. Of equally near words the first wins.
+// none is near. A word is near one that is a few typos away, or of which it is
+// a prefix or a suffix. Letter case and width, hyphens, underscores and spaces
+// are ignored. The first of equally near words wins.
 func Nearest(word string, known []string) string {
-	best, least := "", math.MaxInt
-	w := fold(word)
+	best, bestCost := "", math.MaxInt
+	w := normalize(word)
 	for _, k := range known {
 		if k == word {
 			return k
 		}
-		if c, near := cost(w, fold(k)); near && c < least {
-			best, least = k, c
+		if c, near := cost(w, normalize(k)); near && c < bestCost {
+			best, bestCost = k, c
 		}
 	}
 	return best
 }
 
-func fold(s string) []rune {
+func normalize(s string) []rune {
 	return []rune(strings.Map(func(r rune) rune {
 		if r == '_' || r == '-' || r == ' ' {
 			return -1
@@ -35,9 +35,9 @@ func fold(s string) []rune {
 	}, strings.ToLower(norm.NFKC.String(s))))
 }
 
-// cost ranks a prefix after one slip and before two, and a suffix after both.
+// cost ranks a prefix after one typo and before two, and a suffix after both.
 func cost(a, b []rune) (c int, near bool) {
-	const slip = 100
+	const typo = 100
 	if len(a) > len(b) {
 		a, b = b, a
 	}
@@ -51,36 +51,36 @@ func cost(a, b []rune) (c int, near bool) {
 	}
 	c = math.MaxInt
 	if extra <= allowed {
-		if d := distance(a, b); d <= allowed && d*2 <= len(a)+1 {
-			c = d * slip
+		if d := editDistance(a, b); d <= allowed && d*2 <= len(a)+1 {
+			c = d * typo
 		}
 	}
 	switch {
 	case len(a) >= 2 && string(b[:len(a)]) == string(a) && (len(a) >= 3 || extra <= 4):
-		c = min(c, slip+min(extra, slip-1))
+		c = min(c, typo+min(extra, typo-1))
 	case len(a) >= 4 && string(b[extra:]) == string(a):
-		c = min(c, 2*slip+min(extra, slip-1))
+		c = min(c, 2*typo+min(extra, typo-1))
 	}
 	return c, c != math.MaxInt
 }
 
-// distance counts insertions, deletions, changes and swaps of neighbours.
-func distance(a, b []rune) int {
-	older, old, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
+// editDistance counts insertions, deletions, changes and swaps of neighbours.
+func editDistance(a, b []rune) int {
+	prev2, prev, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
 	for j := range row {
 		row[j] = j
 	}
 	for i := range a {
-		older, old, row = old, row, older
+		prev2, prev, row = prev, row, prev2
 		row[0] = i + 1
 		for j := range b {
 			change := 1
 			if a[i] == b[j] {
 				change = 0
 			}
-			row[j+1] = min(old[j+1]+1, row[j]+1, old[j]+change)
+			row[j+1] = min(prev[j+1]+1, row[j]+1, prev[j]+change)
 			if i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j] {
-				row[j+1] = min(row[j+1], older[j-1]+1)
+				row[j+1] = min(row[j+1], prev2[j-1]+1)
 			}
 		}
 	}

@@ -15,11 +15,11 @@ func TestNearest(t *testing.T) {
 		}
 	}
 	if got := Nearest("count", []string{"counting", "mount", "fount"}); got != "mount" {
-		t.Errorf("got %q, want the first word that is one slip away", got)
+		t.Errorf("got %q, want the first word that is one typo away", got)
 	}
 }
 
-func FuzzNearnessIsMutual(f *testing.F) {
+func FuzzNearestIsSymmetric(f *testing.F) {
 	f.Add("knights", "knihgts")
 	f.Add("가\xff", "_")
 	f.Fuzz(func(t *testing.T, a, b string) {

@@ -1,4 +1,4 @@
-// Package units reads and writes times and sizes the way people do.
+// Package units parses and formats times and sizes, such as "1.5s" and "256 MiB".
 package units
 
 import (
@@ -17,8 +17,7 @@ const (
 	GiB = 1 << 30
 )
 
-// The largest values leave room for the multiples and sums that are made of
-// a limit.
+// These are low enough that multiples and sums of a limit do not overflow.
 const (
 	maxDuration = 365 * 24 * time.Hour
 	maxSize     = 1 << 50
@@ -27,7 +26,7 @@ const (
 // ParseDuration reads a time such as "1s", "500 ms" or "1m30s". A bare number
 // is in seconds. The time must be above zero.
 func ParseDuration(s string) (time.Duration, error) {
-	n, unit := split(s)
+	n, unit := splitUnit(s)
 	switch unit {
 	case "", "s", "sec", "secs", "second", "seconds", "초":
 		n *= float64(time.Second)
@@ -37,16 +36,16 @@ func ParseDuration(s string) (time.Duration, error) {
 		n *= float64(time.Minute)
 	default:
 		n = math.NaN()
-		if d, err := time.ParseDuration(joinParts(s)); err == nil {
+		if d, err := time.ParseDuration(removeSpaces(s)); err == nil {
 			n = float64(d)
 		}
 	}
-	d, err := whole(s, n, float64(maxDuration), `a time; write it like "1s", "1.5s" or "500ms"`)
+	d, err := roundInRange(s, n, float64(maxDuration), `a time; write it like "1s", "1.5s" or "500ms"`)
 	return time.Duration(d), err
 }
 
-// joinParts closes up "1m 30 s", but not "1 5s", which must not become 15 s.
-func joinParts(s string) string {
+// removeSpaces joins "1m 30 s", but not "1 5s", which must not become 15 s.
+func removeSpaces(s string) string {
 	const numeric = "0123456789."
 	var b strings.Builder
 	inNumber := false
@@ -63,7 +62,7 @@ func joinParts(s string) string {
 // ParseSize reads a size such as "256MiB" or "1 GB", in bytes. A bare number is
 // in MiB, and as on online judges MB means MiB. The size must be above zero.
 func ParseSize(s string) (int64, error) {
-	n, unit := split(s)
+	n, unit := splitUnit(s)
 	switch unit {
 	case "b", "byte", "bytes":
 	case "k", "kb", "kib", "kilobyte", "kilobytes":
@@ -75,11 +74,11 @@ func ParseSize(s string) (int64, error) {
 	default:
 		n = math.NaN()
 	}
-	return whole(s, n, maxSize, `a size; write it like "256MiB", "1.5GiB" or "512KiB"`)
+	return roundInRange(s, n, maxSize, `a size; write it like "256MiB", "1.5GiB" or "512KiB"`)
 }
 
-// split parts a decimal number, NaN if there is none, from its unit.
-func split(s string) (float64, string) {
+// splitUnit returns the number that starts s, or NaN, and the unit after it.
+func splitUnit(s string) (float64, string) {
 	s = strings.ToLower(strings.TrimSpace(s))
 	unit := strings.TrimLeft(s, "0123456789.+-e")
 	n, err := strconv.ParseFloat(s[:len(s)-len(unit)], 64)
@@ -89,15 +88,16 @@ func split(s string) (float64, string) {
 	return n, strings.TrimSpace(unit)
 }
 
-func whole(s string, n, most float64, kind string) (int64, error) {
+// roundInRange rounds n, which was parsed from s, and requires 1 to limit.
+func roundInRange(s string, n, limit float64, expected string) (int64, error) {
 	switch {
 	case math.IsNaN(n):
-		return 0, fmt.Errorf("%q is not %s", s, kind)
+		return 0, fmt.Errorf("%q is not %s", s, expected)
 	case n <= 0:
 		return 0, fmt.Errorf("%q must be more than zero", s)
 	case math.Round(n) < 1:
 		return 0, fmt.Errorf("%q is too small", s)
-	case n > most:
+	case n > limit:
 		return 0, fmt.Errorf("%q is too large", s)
 	}
 	return int64(math.Round(n)), nil

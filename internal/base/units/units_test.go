@@ -29,7 +29,7 @@ func TestParseSize(t *testing.T) {
 	}
 }
 
-func TestRefused(t *testing.T) {
+func TestParseErrors(t *testing.T) {
 	for s, want := range map[string]string{
 		"": "is not a", "fast": "is not a", "nan": "is not a", "inf": "is not a", "0x10": "is not a",
 		"1,5": "is not a", "1 5m": "is not a", "1. 5m": "is not a", "1..5": "is not a", "2 parsecs": "is not a",
@@ -43,7 +43,7 @@ func TestRefused(t *testing.T) {
 	}
 }
 
-func TestWrite(t *testing.T) {
+func TestFormat(t *testing.T) {
 	for micros, want := range map[time.Duration]string{
 		0: "0 ms", 440: "0.4 ms", 12400: "12 ms", 999600: "1 s", 1001000: "1.001 s", 61240000: "61.2 s",
 	} {
