@@ -12,9 +12,10 @@ import (
 )
 
 var tokenPattern = sync.OnceValue(func() *regexp.Regexp {
+	// An unclosed string matches too, or each of its quotes would start a new search.
 	const (
-		multiline = `"""(?s:\\.|[^\\])*?"{3,5}|'''(?s:.)*?'{3,5}`
-		quoted    = `"(?:\\.|[^"\\\n])*"|'[^'\n]*'`
+		multiline = `"""(?s:\\.?|[^\\])*?(?:"{3,5}|\z)|'''(?s:.)*?(?:'{3,5}|\z)`
+		quoted    = `"(?:\\.|[^"\\\n])*"?|'[^'\n]*'?`
 	)
 	return regexp.MustCompile(multiline + `|` + quoted + `|#.*|[][{}=,.\n]|[^][{}=,.\s"'#]+`)
 })
