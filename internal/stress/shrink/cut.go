@@ -2,76 +2,90 @@ package shrink
 
 import "slices"
 
+// maxItems bounds the memory spent on a header number that is not really a count.
+const maxItems = 1 << 24
+
 // A cut removes items from one axis of one case.
 type cut struct {
 	*schema
-	*plan
-	axis axis
-	old  [][]row
-	n    int
-	kept []int // ascending
-	// cols is what a square grid keeps of its columns; it has as many as kept.
-	cols []int
+	*strategy
+	axis     axis
+	old      [][]row // the case before the cut
+	n        int     // the length of the axis before the cut
+	kept     []int   // ascending
+	keptCols []int   // kept, unless a square grid keeps other columns than rows
 }
 
-// apply returns the case after the cut, or nil if it cannot be made.
-func (c cut) apply() [][]row {
-	if c.cols == nil {
-		c.cols = c.kept
+// cutCase returns the input with only the kept items on one axis of case ci, or
+// nil if that cannot be done. keptCols may be nil.
+func (in *parsedInput) cutCase(ci int, a axis, st *strategy, kept, keptCols []int) *parsedInput {
+	if keptCols == nil {
+		keptCols = kept
 	}
-	parts := slices.Clone(c.old)
-	edges := -1
-	if c.mode == contract {
-		edges = c.edgeRule(c.refs)
-	}
-	for ri, r := range c.rules {
-		if r.rows.follows(c.axis) && ri != edges {
-			parts[ri] = pick(parts[ri], c.spread(r.rows, c.kept))
-		}
-		if r.cols.follows(c.axis) {
-			parts[ri] = pickColumns(parts[ri], c.spread(r.cols, c.cols), r.chars)
-		}
-	}
-	c.setCount(parts, c.axis, len(c.kept))
-	if len(c.refs) > 0 && (len(c.kept) == 0 || !c.renumber(parts, edges)) {
+	c := cut{in.schema, st, a, in.cases[ci], in.length(in.cases[ci], a), kept, keptCols}
+	if len(kept) >= c.n || c.n > maxItems {
 		return nil
 	}
-	return parts
+	blocks, edges := slices.Clone(c.old), -1
+	if c.mode == contractEdge {
+		edges = c.edgeRule(c.indexFields)
+	}
+	for ri, r := range c.rules {
+		if r.rows.uses(a) && ri != edges {
+			blocks[ri] = pick(blocks[ri], c.positions(r.rows, kept))
+		}
+		if r.cols.uses(a) {
+			blocks[ri] = pickColumns(blocks[ri], c.positions(r.cols, keptCols), r.chars)
+		}
+	}
+	setCount(blocks, a, len(kept))
+	if len(c.indexFields) > 0 && (len(kept) == 0 || !c.renumber(blocks, edges)) {
+		return nil
+	}
+	return in.withCase(ci, blocks)
 }
 
-func (sc *schema) setCount(parts [][]row, a axis, n int) {
-	if a.col >= 0 && sc.rules[a.rule].header {
-		parts[a.rule] = []row{withCount(parts[a.rule][0], a.col, n)}
+func setCount(blocks [][]row, a axis, n int) {
+	if a.col >= 0 {
+		blocks[a.rule] = []row{withInt(blocks[a.rule][0], a.col, n)}
 	}
 }
 
-// spread turns the items kept into the rows or columns kept.
-func (c cut) spread(z size, kept []int) []int {
-	var out []int
+// positions returns which of z rows or columns belong to the kept items.
+func (c cut) positions(z size, kept []int) (out []int) {
+	each := z.mul
 	switch {
 	case z.product && z.of == c.axis:
-		width := count(c.old, z.by)
-		for _, i := range kept {
-			out = appendRange(out, i*width, (i+1)*width)
-		}
+		each = headerCount(c.old, z.by)
 	case z.product:
-		for i := range count(c.old, z.of) {
+		for i := range headerCount(c.old, z.of) {
 			for _, j := range kept {
 				out = append(out, i*c.n+j)
 			}
 		}
-	case z.add < 0:
-		// The first item has no entry, as the root has no parent.
+		return out
+	case z.add < 0: // the first item has no entry, as a root has no parent
 		for _, i := range kept[min(1, len(kept)):] {
 			out = append(out, i-1)
 		}
+		return out
 	case z.add > 0:
-		out = append(slices.Clone(kept), c.n)
+		return append(slices.Clone(kept), c.n)
 	case z.mul == 1:
-		out = kept
-	default:
-		for _, i := range kept {
-			out = appendRange(out, i*z.mul, (i+1)*z.mul)
+		return kept
+	}
+	for _, i := range kept {
+		out = appendRange(out, i*each, (i+1)*each)
+	}
+	return out
+}
+
+// pick returns the items at the given indices, skipping those past the end.
+func pick[T any](items []T, indices []int) []T {
+	out := make([]T, 0, len(indices))
+	for _, i := range indices {
+		if i < len(items) {
+			out = append(out, items[i])
 		}
 	}
 	return out
@@ -89,44 +103,31 @@ func pickColumns(rows []row, cols []int, chars bool) []row {
 	return out
 }
 
-// maxItems bounds the memory spent on a header number that counts nothing.
-const maxItems = 1 << 24
-
-// cutCase returns the model with only the kept items on one axis of a case.
-func (m *model) cutCase(c int, a axis, p *plan, kept, cols []int) *model {
-	n := m.length(m.cases[c], a)
-	if len(kept) >= n || n > maxItems {
-		return nil
-	}
-	return m.withCase(c, cut{m.schema, p, a, m.cases[c], n, kept, cols}.apply())
-}
-
-// named lists the items of an axis that a plan's fields mention.
-func (m *model) named(c int, a axis, p *plan) []int {
-	n := m.length(m.cases[c], a)
-	var out []int
-	for ri, rows := range m.cases[c] {
+// referencedItems lists the items of an axis that a strategy's index fields refer to in case ci.
+func (in *parsedInput) referencedItems(ci int, a axis, st *strategy) (items []int) {
+	for ri, rows := range in.cases[ci] {
 		for _, r := range rows {
 			for col, token := range r {
-				f := m.fieldOf(ri, r, col)
-				if !p.refs[f] {
+				f := in.fieldOf(ri, r, col)
+				if !st.indexFields[f] {
 					continue
 				}
-				if letter := m.seen[f].letter; letter != 0 {
+				if letter := in.stats[f].letter; letter != 0 {
 					for i := range len(token) {
-						out = append(out, int(token[i])-int(letter))
+						items = append(items, int(token[i])-int(letter))
 					}
-				} else if v, ok := integer(token); ok {
-					out = append(out, v-p.base)
+				} else if v, ok := parseInt(token); ok {
+					items = append(items, v-st.base)
 				}
 			}
 		}
 	}
-	slices.Sort(out)
-	return slices.DeleteFunc(slices.Compact(out), func(i int) bool { return i < 0 || i >= n })
+	slices.Sort(items)
+	n := in.length(in.cases[ci], a)
+	return slices.DeleteFunc(slices.Compact(items), func(i int) bool { return i < 0 || i >= n })
 }
 
 // square reports whether the axis is both sides of a grid.
 func (sc *schema) square(a axis) bool {
-	return slices.ContainsFunc(sc.rules, func(r rule) bool { return r.rows.follows(a) && r.cols.follows(a) })
+	return slices.ContainsFunc(sc.rules, func(r rule) bool { return r.rows.uses(a) && r.cols.uses(a) })
 }

@@ -1,16 +1,54 @@
-// Package shrink makes a failing input small without knowing its format.
+// Package shrink makes a failing input small without being told its format.
 //
-// Deleting text rarely leaves an input valid, because counts stop matching. So
-// the package guesses a schema, a list of rules such as "a header, then as many
-// lines as its second number says" (infer.go), and reads the input by it
-// (schema.go). Each count is an axis, and to cut items from an axis is to edit
-// the count and all that it governs at once (cut.go). Which other values name
-// those items cannot be seen in the text, so there are several plans for
-// renumbering them (plan.go, renumber.go), and those that the validator keeps
-// refusing are dropped (sweep.go). A schema guessed from a large input is kept,
-// since in a tiny one every number could count anything.
+// Deleting text rarely leaves an input valid, because counts and indices stop
+// matching. So the package infers the format from the input itself and makes
+// edits that keep to it. The caller judges each edited input, a candidate, so a
+// wrong guess costs only tries.
 //
-// Then numbers are lowered and words simplified, and a short random walk looks
-// for a way out of the local minimum (wander.go). No guess has to be right: only
-// a candidate that was seen to fail is ever returned.
+// # Terms
+//
+//	4 5       rule 0: a header, which counts two axes: 4 vertices and 5 edges
+//	5 1 9 7   rule 1: one row, with a column for each vertex
+//	1 2       rule 2: a row for each edge, with two columns
+//	2 3
+//	...
+//
+// A schema is a guess at the format: a list of rules that describes one case,
+// and how cases repeat. A rule matches a block of rows, and a row is the tokens
+// of a line. An axis is a list of items, such as the vertices. A field is the
+// tokens that have the same meaning, such as the first column of rule 2.
+//
+// To cut items from an axis is to lower its count, delete their rows and
+// columns, and renumber the fields that index the axis. The text does not show
+// which fields those are, so each axis has several strategies, and those that
+// keep giving invalid candidates are ruled out.
+//
+// # Inferring the format
+//
+// This part is document.go and schema*.go. It needs only a text, and runs no
+// candidate. tokenize splits the text into rows, inferSchemas returns the
+// likeliest schemas, schema.parse splits the rows into cases and blocks, and
+// learnFields collects each field's range of values.
+//
+// # Stages
+//
+//  1. normalizeSpace removes odd spacing.
+//  2. cutBulk cuts by several schemas, and keeps the one that removed most. It is
+//     used from then on, because in a tiny input any number could count anything.
+//  3. repeatPasses cuts (cut*.go), lowers numbers and simplifies words
+//     (value*.go) until none of that makes progress.
+//  4. randomWalk looks for a way out of that local minimum. If it finds one,
+//     stage 3 runs again.
+//  5. bisectNumbers finds the least failing value of the last long numbers.
+//
+// # Guarantees
+//
+// The result is the input or a candidate that was seen to fail, and is never
+// larger than the input. No text is tried twice. Unless the context ends, the
+// result does not depend on timing or on the number of jobs: every stage goes
+// through firstFailing, which uses outcomes in list order, and all random
+// choices have fixed seeds.
+//
+// Limits and costs are heuristics that trade tries for size. BenchmarkFormats
+// shows what changing one does to both.
 package shrink

@@ -11,20 +11,20 @@ import (
 	"testing"
 )
 
-// A shape is a problem. solve reads strictly, and answers as the reference does
-// for bug 0 and as a wrong solution for the others.
-type shape struct {
+// A format is a small problem to shrink inputs of. solve validates its input, and
+// acts as the reference for bug 0 and as a wrong solution for the others.
+type format struct {
 	name     string
 	generate func(g *writer)
 	solve    func(in *reader, bug int) any
-	smallest []string // known for each bug from 1 on, with / for a line break
+	smallest []string // the smallest known failing input of each bug, with / for a line break
 }
 
-type refusal struct{}
+type invalidInput struct{}
 
 func require(ok bool) {
 	if !ok {
-		panic(refusal{})
+		panic(invalidInput{})
 	}
 }
 
@@ -90,35 +90,35 @@ func (g *writer) word(n int, alphabet string) string {
 	return string(out)
 }
 
-func (sh shape) outcome(text string, bug int) (o Outcome) {
+func (ft format) outcome(text string, bug int) (o Outcome) {
 	defer func() {
-		if r := recover(); r != nil && r != (refusal{}) {
+		if r := recover(); r != nil && r != (invalidInput{}) {
 			panic(r)
 		}
 	}()
 	in := &reader{text}
-	want := sh.solve(in, 0)
+	want := ft.solve(in, 0)
 	require(in.rest == "")
-	if want != sh.solve(&reader{text}, bug) {
+	if want != ft.solve(&reader{text}, bug) {
 		return Fails
 	}
 	return Passes
 }
 
-func (sh shape) failing(tb testing.TB, bug int, seed uint64) string {
+func (ft format) failingInput(tb testing.TB, bug int, seed uint64) string {
 	for i := range uint64(300) {
 		g := &writer{Rand: rand.New(rand.NewPCG(seed, i))}
-		sh.generate(g)
-		if sh.outcome(g.String(), bug) == Fails {
+		ft.generate(g)
+		if ft.outcome(g.String(), bug) == Fails {
 			return g.String()
 		}
 	}
-	tb.Fatalf("%s: no generated input shows bug %d", sh.name, bug)
+	tb.Fatalf("%s: no generated input shows bug %d", ft.name, bug)
 	return ""
 }
 
-// shrunk runs Text and checks what it promises for any input.
-func shrunk(tb testing.TB, input string, jobs int, outcome func(string) Outcome) (result string, tries int) {
+// checkedShrink runs Text and checks what it promises for any input.
+func checkedShrink(tb testing.TB, input string, jobs int, outcome func(string) Outcome) (result string, tries int) {
 	var mu sync.Mutex
 	tried := map[string]bool{}
 	result = string(Text(context.Background(), []byte(input), jobs, func(_ context.Context, text []byte) Outcome {
@@ -136,6 +136,9 @@ func shrunk(tb testing.TB, input string, jobs int, outcome func(string) Outcome)
 	return result, len(tried)
 }
 
-func allShapes() []shape {
-	return slices.Concat(listShapes(), graphShapes(), textShapes(), oddShapes(), builtinShapes())
+func allFormats() []format {
+	if testing.Short() {
+		return slices.Concat(listFormats()[:2], graphFormats()[:1], textFormats()[:1], irregularFormats()[:1])
+	}
+	return slices.Concat(listFormats(), graphFormats(), textFormats(), irregularFormats(), builtinFormats())
 }

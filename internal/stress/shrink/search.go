@@ -8,58 +8,59 @@ import (
 
 type digest = [sha256.Size]byte
 
-// A search holds the best input and everything learnt about other ones.
+// A search holds the best input so far, and what earlier tries have shown.
 type search struct {
 	ctx  context.Context
 	jobs int
 	try  func(context.Context, []byte) Outcome
 
-	best    string
-	split   *page // of best, made on demand
-	trusted *schema
-	floors  map[floor]int // how often a value was refused in a field
+	best     string
+	bestDoc  *document          // see doc
+	schema   *schema            // the one that has worked best
+	rejected map[fieldValue]int // see lower
 
-	// known includes tries made ahead of need, which depend on jobs. Decisions
-	// may rest only on asked, the candidates that one job would have tried.
-	known map[digest]Outcome
-	asked map[digest]bool
+	// outcomes includes speculative tries, which depend on jobs. Decisions may
+	// depend only on visited, the candidates that a single job would have tried.
+	outcomes map[digest]Outcome
+	visited  map[digest]bool
 }
 
 func newSearch(ctx context.Context, input string, jobs int, try func(context.Context, []byte) Outcome) *search {
 	return &search{
-		ctx: ctx, jobs: max(jobs, 1), try: try, best: input, floors: map[floor]int{},
-		known: map[digest]Outcome{sha256.Sum256([]byte(input)): Fails}, asked: map[digest]bool{},
+		ctx: ctx, jobs: max(jobs, 1), try: try, best: input, rejected: map[fieldValue]int{},
+		outcomes: map[digest]Outcome{sha256.Sum256([]byte(input)): Fails}, visited: map[digest]bool{},
 	}
 }
 
-func (s *search) over() bool { return s.ctx.Err() != nil }
+func (s *search) stopped() bool { return s.ctx.Err() != nil }
 
-func (s *search) page() *page {
-	if s.split == nil {
-		s.split = splitPage(s.best)
+// doc returns the best input, tokenized.
+func (s *search) doc() *document {
+	if s.bestDoc == nil {
+		s.bestDoc = tokenize(s.best)
 	}
-	return s.split
+	return s.bestDoc
 }
 
 func smaller(a, b string) bool { return len(a) < len(b) || len(a) == len(b) && a < b }
 
-// A series is a numbered list of candidates, built only when needed.
-type series struct {
-	n     int
-	build func(i int) string                 // "" for none; must not depend on outcomes
-	skip  func(i int) bool                   // optional; may depend on what note has seen
-	note  func(i int, o Outcome, fresh bool) // optional
-	loose bool                               // candidates need not be smaller than the best
+// candidates is a list of n candidates, which are built on demand.
+type candidates struct {
+	n           int
+	build       func(i int) string                 // "" for none; must not depend on outcomes
+	skip        func(i int) bool                   // optional; may depend on what observe has seen
+	observe     func(i int, o Outcome, isNew bool) // optional; isNew is false for a text visited before
+	allowLarger bool                               // also try those that are not smaller than the best
 }
 
-type candidate struct {
-	text []byte
-	id   digest
-}
-
-// first returns the index and text of the first candidate that fails, or -1.
-// It becomes the best if it is smaller.
-func (s *search) first(list series) (int, string) {
+// firstFailing returns the index of the first candidate that fails, or -1. That
+// candidate becomes the best if it is smaller. Spare jobs try later candidates
+// speculatively.
+func (s *search) firstFailing(list candidates) int {
+	type candidate struct {
+		text string
+		id   digest
+	}
 	built := map[int]*candidate{}
 	get := func(i int) *candidate {
 		if list.skip != nil && list.skip(i) {
@@ -67,68 +68,54 @@ func (s *search) first(list series) (int, string) {
 		}
 		c, ok := built[i]
 		if !ok {
-			if text := list.build(i); text != "" && (list.loose || smaller(text, s.best)) {
-				c = &candidate{text: []byte(text)}
-				c.id = sha256.Sum256(c.text)
+			if text := list.build(i); text != "" && (list.allowLarger || smaller(text, s.best)) {
+				c = &candidate{text, sha256.Sum256([]byte(text))}
 			}
 			built[i] = c
 		}
 		return c
 	}
-	for i := 0; i < list.n && !s.over(); i++ {
+	tried := func(c *candidate) bool { _, ok := s.outcomes[c.id]; return ok }
+	for i := 0; i < list.n && !s.stopped(); i++ {
 		c := get(i)
 		delete(built, i)
 		if c == nil {
 			continue
 		}
-		text := string(c.text)
-		if _, ok := s.known[c.id]; !ok {
-			batch := map[digest][]byte{c.id: c.text}
-			for j := i + 1; j < list.n && len(batch) < s.jobs && !s.over(); j++ {
-				if next := get(j); next != nil {
-					if _, ok := s.known[next.id]; !ok {
-						batch[next.id] = next.text
-					}
+		if !tried(c) {
+			texts := map[digest]string{c.id: c.text}
+			for j := i + 1; j < list.n && len(texts) < s.jobs && !s.stopped(); j++ {
+				if next := get(j); next != nil && !tried(next) {
+					texts[next.id] = next.text
 				}
 			}
-			s.run(batch)
+			s.tryAll(texts)
 		}
-		outcome, fresh := s.known[c.id], !s.asked[c.id]
-		s.asked[c.id] = true
-		if list.note != nil {
-			list.note(i, outcome, fresh)
+		if list.observe != nil {
+			list.observe(i, s.outcomes[c.id], !s.visited[c.id])
 		}
-		if outcome == Fails {
-			if smaller(text, s.best) {
-				s.best, s.split = text, nil
+		s.visited[c.id] = true
+		if s.outcomes[c.id] == Fails {
+			if smaller(c.text, s.best) {
+				s.best, s.bestDoc = c.text, nil
 			}
-			return i, text
+			return i
 		}
 	}
-	return -1, ""
+	return -1
 }
 
-// run tries a batch at once. Each try gets a copy that it may keep or change.
-func (s *search) run(batch map[digest][]byte) {
+// tryAll tries texts in parallel. Each try gets a copy that it may keep or change.
+func (s *search) tryAll(texts map[digest]string) {
 	var wg sync.WaitGroup
 	var mu sync.Mutex
-	for id, text := range batch {
+	for id, text := range texts {
 		wg.Go(func() {
-			outcome := s.try(s.ctx, append([]byte(nil), text...))
+			outcome := s.try(s.ctx, []byte(text))
 			mu.Lock()
 			defer mu.Unlock()
-			s.known[id] = outcome
+			s.outcomes[id] = outcome
 		})
 	}
 	wg.Wait()
-}
-
-// among takes the first of n candidates that is smaller and fails.
-func (s *search) among(n int, build func(i int) string) bool {
-	i, _ := s.first(series{n: n, build: build})
-	return i >= 0
-}
-
-func (s *search) offer(texts ...string) bool {
-	return s.among(len(texts), func(i int) string { return texts[i] })
 }

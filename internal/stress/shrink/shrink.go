@@ -5,45 +5,48 @@ import (
 	"strings"
 )
 
-// Outcome is what became of one candidate.
+// Outcome is the result of trying a candidate.
 type Outcome int
 
 // The outcomes of a try.
 const (
-	Invalid Outcome = iota // the validator refuses it
+	Invalid Outcome = iota // the validator rejects it
 	Passes                 // valid, but does not fail in the same way
 	Fails                  // valid, and fails in the same way
 )
 
-// The sizes in bytes up to which costly passes are worth their tries.
+// Sizes of the best input, in bytes, that decide which passes are worth their tries.
 const (
-	tiny  = 400
-	small = 3000
+	tinyInput  = 400    // up to here, words and numbers are edited a character at a time
+	smallInput = 3000   // up to here, cuts are thorough and the random walk runs
+	largeInput = 20_000 // from here, tries are slow, so the boldest cuts go first
 )
+
+// How many schemas are tried: more at the start, when a right one gains most.
+const firstSchemas, laterSchemas = 6, 3
 
 // Text returns the smallest failing input it finds, the best so far if ctx
 // ends. Inputs are ordered by length, then lexicographically, and input itself
-// is taken to fail. try is called from up to jobs goroutines, never twice with
-// the same text; the result does not depend on jobs or timing unless ctx ends.
+// is assumed to fail. try is called from up to jobs goroutines.
 func Text(ctx context.Context, input []byte, jobs int, try func(ctx context.Context, candidate []byte) Outcome) []byte {
 	s := newSearch(ctx, string(input), jobs, try)
-	s.tidy()
-	s.coarse()
-	s.settle()
-	settled := s.best
-	for s.wander() {
-		s.settle()
-		settled = s.best
+	s.normalizeSpace()
+	s.cutBulk()
+	s.repeatPasses()
+	reduced := s.best
+	for s.randomWalk() {
+		s.repeatPasses()
+		reduced = s.best
 	}
-	s.polish()
-	if s.best != settled { // a walk that gains no byte still leaves random values behind
+	s.bisectNumbers()
+	if s.best != reduced { // even a walk without progress can leave random values behind
 		s.lowerEach()
 	}
 	return []byte(s.best)
 }
 
-// tidy drops odd spacing, if the failure does not depend on it.
-func (s *search) tidy() {
+// normalizeSpace removes odd spacing, if the failure does not depend on it.
+func (s *search) normalizeSpace() {
 	if !strings.ContainsAny(s.best, "\t\r") && !strings.Contains(s.best, "  ") &&
 		!strings.Contains(s.best, " \n") && !strings.HasSuffix(s.best, "\n\n") {
 		return
@@ -53,78 +56,80 @@ func (s *search) tidy() {
 		b.WriteString(strings.Join(strings.Fields(line), " "))
 		b.WriteByte('\n')
 	}
-	s.offer(strings.TrimRight(b.String(), "\n")+"\n", b.String())
+	texts := []string{strings.TrimRight(b.String(), "\n") + "\n", b.String()}
+	s.firstFailing(candidates{n: len(texts), build: func(i int) string { return texts[i] }})
 }
 
-// coarse makes the big cuts, and keeps the schema that made the biggest.
-func (s *search) coarse() {
-	gain := 0.0
-	for again := true; again && !s.over(); {
+// cutBulk makes the big cuts, and keeps the schema that made the biggest.
+func (s *search) cutBulk() {
+	bestRatio := 0.0
+	for again := true; again && !s.stopped(); {
 		start := len(s.best)
-		for _, sc := range s.guesses(6) {
+		for _, sc := range s.likelySchemas(firstSchemas) {
 			before := len(s.best)
-			s.cutAll(sc, false)
-			if g := float64(before+1) / float64(len(s.best)+1); g > gain {
-				gain, s.trusted = g, sc
+			s.cutBy(sc, false)
+			if ratio := float64(before+1) / float64(len(s.best)+1); ratio > bestRatio {
+				bestRatio, s.schema = ratio, sc
 			}
 			if len(s.best) < start/4 {
 				break
 			}
 		}
 		s.cutInsideLines()
-		again = len(s.best) > tiny && len(s.best) < start*3/4
+		again = len(s.best) > tinyInput && len(s.best) < start*3/4
 	}
 }
 
-// settle repeats the passes until none shortens the input, cheap ones first.
-func (s *search) settle() {
+// repeatPasses runs the passes, cheap ones first, and starts over after any that makes progress.
+func (s *search) repeatPasses() {
+	cutAxes := func() { s.cutBy(s.parseBest().schema, len(s.best) <= smallInput) }
 	passes := []func(){
-		func() { s.lowerTogether(); s.cutTrusted(); s.cutInsideLines() },
-		func() { s.lowerEach(); s.simplifyWords(); s.cutTrusted() },
+		func() { s.lowerTogether(); cutAxes(); s.cutInsideLines() },
+		func() { s.lowerEach(); s.simplifyWords(); cutAxes() },
 		s.lowerPairs,
-		s.guessAgain,
-		s.cutBlindly,
+		s.cutByNewSchemas,
+		s.cutWithoutSchema,
 	}
-	for i := 0; i < len(passes) && !s.over(); i++ {
-		// A large input that gives way only by crumbs would never settle.
+	for i := 0; i < len(passes) && !s.stopped(); i++ {
 		before := len(s.best)
 		passes[i]()
-		if len(s.best) < before-before/tiny*8 {
+		if s.madeProgress(before) {
 			i = -1
 		}
 	}
 }
 
-// guessAgain starts afresh, in case the trusted schema or its plans were wrong.
-func (s *search) guessAgain() {
-	for i, sc := range s.guesses(3) {
+// madeProgress asks for a gain of about 2%, or of any byte in a tiny input. A
+// large input that loses a few bytes at a time would never finish.
+func (s *search) madeProgress(before int) bool { return len(s.best) < before-before/tinyInput*8 }
+
+// cutByNewSchemas infers again, in case the kept schema or its strategies are wrong.
+func (s *search) cutByNewSchemas() {
+	for i, sc := range s.likelySchemas(laterSchemas) {
 		before := len(s.best)
-		s.cutAll(sc, i == 0 && before > tiny/8 && before <= small)
+		s.cutBy(sc, i == 0 && before > tinyInput/8 && before <= smallInput)
 		if len(s.best) < before-before/4 {
-			s.trusted = sc
+			s.schema = sc
 		}
 	}
 }
 
-func (s *search) cutTrusted() { s.cutAll(s.model().schema, len(s.best) <= small) }
-
-func (s *search) guesses(n int) []*schema {
-	if s.over() {
+func (s *search) likelySchemas(n int) []*schema {
+	if s.stopped() {
 		return nil
 	}
-	return infer(s.page(), n)
+	return inferSchemas(s.doc(), n)
 }
 
-// model reads the best input by the trusted schema, or else by a new guess.
-func (s *search) model() *model {
-	if s.trusted != nil {
-		if m := s.trusted.read(s.page()); m != nil {
-			m.study()
-			return m
-		}
+// parseBest parses the best input by the kept schema, or by a new one if that does not match.
+func (s *search) parseBest() (in *parsedInput) {
+	if s.schema != nil {
+		in = s.schema.parse(s.doc())
 	}
-	s.trusted = infer(s.page(), 1)[0]
-	m := s.trusted.read(s.page())
-	m.study()
-	return m
+	if in == nil {
+		s.schema = inferSchemas(s.doc(), 1)[0]
+		in = s.schema.parse(s.doc())
+	}
+	in.analyze()
+	return in
 }

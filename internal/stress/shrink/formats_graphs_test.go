@@ -49,8 +49,8 @@ func (g *writer) edges(n, m, base int) [][2]int {
 	return out
 }
 
-func graphShapes() []shape {
-	return []shape{
+func graphFormats() []format {
+	return []format{
 		{"tree", func(g *writer) {
 			g.line(2500)
 			for _, e := range g.edges(2500, 2499, 1) {
@@ -79,11 +79,11 @@ func graphShapes() []shape {
 			}
 		}, func(in *reader, bug int) any {
 			h := in.ints(2, 1, 1e6)
-			worth := in.ints(h[0], 1, 1000)
+			values := in.ints(h[0], 1, 1000)
 			d, sum := distances(readGraph(in, h[0], h[0]-1, 0, 2), 0, false), 0
 			for range h[1] {
 				if q := in.ints(2, 0, h[0]-1); bug == 0 || d[q[0]] < 2 || d[q[0]] != d[q[1]] || q[0] == q[1] {
-					sum += worth[q[0]]
+					sum += values[q[0]]
 				}
 			}
 			return sum

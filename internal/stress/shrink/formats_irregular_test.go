@@ -6,9 +6,9 @@ import (
 	"strings"
 )
 
-// oddShapes are formats that the rules describe only in part, or by luck.
-func oddShapes() []shape {
-	return []shape{
+// irregularFormats are those that the rules describe only in part, or by luck.
+func irregularFormats() []format {
+	return []format{
 		{"adjacency lists", func(g *writer) {
 			g.line(1200)
 			for range 1200 {

@@ -24,8 +24,8 @@ func maxSum(a []int, bug int) int {
 	return best
 }
 
-func listShapes() []shape {
-	return []shape{
+func listFormats() []format {
+	return []format{
 		{"array", func(g *writer) { g.line(3000); g.list(g.ints(3000, -billion, billion)) },
 			func(in *reader, bug int) any { return maxSum(in.ints(in.count(), -billion, billion), bug) },
 			[]string{"3/147483650 999999999 999999999/", "3/2 -1 2/"}},
@@ -85,11 +85,11 @@ func listShapes() []shape {
 			g.list(g.ints(1500, 1, 1e5))
 		}, func(in *reader, bug int) any {
 			h := in.ints(2, 1, 1e6)
-			keys, worth, sum := in.ints(h[0], 1, 1e5), in.ints(h[0], 1, billion), 0
+			keys, values, sum := in.ints(h[0], 1, 1e5), in.ints(h[0], 1, billion), 0
 			require(slices.IsSorted(keys))
 			for _, q := range in.ints(h[1], 1, 1e5) {
 				for at, _ := slices.BinarySearch(keys, q); at < len(keys) && keys[at] == q; at++ {
-					if sum += worth[at]; bug == 1 {
+					if sum += values[at]; bug == 1 {
 						break
 					}
 				}

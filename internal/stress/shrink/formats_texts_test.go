@@ -11,8 +11,8 @@ import (
 
 const lowercase = "abcdefghijklmnopqrstuvwxyz"
 
-func textShapes() []shape {
-	return []shape{
+func textFormats() []format {
+	return []format{
 		{"maze", func(g *writer) {
 			g.line(120, 170)
 			for range 120 {
@@ -114,12 +114,12 @@ func textShapes() []shape {
 	}
 }
 
-// builtin makes a shape of a built-in problem. Its wrong solutions are the
+// builtin makes a format of a built-in problem. Its wrong solutions are the
 // reference on an input that they misread.
-func builtin(id, args string, misread func(lines []string, bug int), smallest ...string) shape {
+func builtin(id, args string, misread func(lines []string, bug int), smallest ...string) format {
 	all := problems.All()
 	p := all[slices.IndexFunc(all, func(p kit.Builtin) bool { return p.ID == id })]
-	return shape{id, func(g *writer) {
+	return format{id, func(g *writer) {
 		out, words := bufio.NewWriter(g), strings.Fields(args+" "+g.word(6, "123456789"))
 		require(p.Generate(kit.NewRand(words...), words, out) == nil && out.Flush() == nil)
 	}, func(in *reader, bug int) any {
@@ -134,8 +134,8 @@ func builtin(id, args string, misread func(lines []string, bug int), smallest ..
 	}, smallest}
 }
 
-func builtinShapes() []shape {
-	return []shape{
+func builtinFormats() []format {
+	return []format{
 		builtin("bossroom", "lasting 2000-5000 500-900 20-26", func(lines []string, bug int) {
 			order := []byte(lines[len(lines)-1])
 			switch bug {
