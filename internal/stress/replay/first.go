@@ -5,13 +5,11 @@ import (
 	"sync"
 )
 
-// First returns the lowest i below n for which holds is true, or -1. It asks up to
-// jobs at once, which cannot change the answer unless ctx ends.
-func First(ctx context.Context, jobs, n int, holds func(i int) bool) int {
-	var (
-		mu      sync.Mutex
-		workers sync.WaitGroup
-	)
+// First returns the lowest i below n for which match is true, or -1. It calls match
+// from up to jobs goroutines, which cannot change the result unless ctx ends.
+func First(ctx context.Context, jobs, n int, match func(i int) bool) int {
+	var mu sync.Mutex
+	var workers sync.WaitGroup
 	next, lowest := 0, n
 	for range min(max(jobs, 1), n) {
 		workers.Go(func() {
@@ -21,7 +19,7 @@ func First(ctx context.Context, jobs, n int, holds func(i int) bool) int {
 				i := next
 				next++
 				mu.Unlock()
-				ok := holds(i)
+				ok := match(i)
 				mu.Lock()
 				if ok {
 					lowest = min(lowest, i)

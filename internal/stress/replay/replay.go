@@ -11,17 +11,21 @@ import (
 )
 
 const (
-	// effort bounds the bytes and choices generated in all. A generator of a fixed
-	// size would otherwise be replayed at length, and in vain.
-	effort = 4 << 20
+	// maxWork bounds the total bytes and choices generated. Without it, a generator
+	// whose output has a fixed size would be replayed for a long time with no gain.
+	maxWork = 4 << 20
 
-	// An input up to this size may change without getting shorter, which often opens
-	// the way to a shorter one.
-	plainSize = 128
+	// Up to this many bytes, simpler choices are accepted even if the input stays as
+	// long, because that often lets a later edit shorten it.
+	smallInput = 128
 
-	// batch is how many edits are tried side by side. It is fixed, so that the number
-	// of jobs cannot change the result.
-	batch = 8
+	// window is how many candidates are generated before any is tried. It is fixed, so
+	// that the number of jobs cannot change the result.
+	window = 8
+
+	// Generators draw their sizes first. So many choices are lowered before all others,
+	// and so many are tried as the count of a deleted choice.
+	sizeChoices, countChoices = 4, 3
 )
 
 // An Input is a text and the choices that made it.
@@ -30,23 +34,23 @@ type Input struct {
 	Choices []uint64
 }
 
-// A Generator makes an input from any choices, and returns those that it really
-// made. ok is false if it cannot.
+// A Generator makes an input from any choices, and returns it with the choices that
+// it actually used. ok is false if it cannot.
 type Generator func(choices []uint64) (in Input, ok bool)
 
 // Shrink returns the smallest input found for which fails is true, or the best so
-// far if ctx ends. fails is called from up to jobs goroutines, and may be asked
-// about a text again.
+// far if ctx ends. fails is called from up to jobs goroutines, possibly more than
+// once for a text.
 func Shrink(ctx context.Context, in Input, jobs int, generate Generator, fails func(text []byte) bool) Input {
 	s := &shrinker{best: in, jobs: jobs, generate: generate, fails: fails}
 	for {
 		before := s.best
-		s.sweep(ctx, min(len(s.best.Choices), 4), 1, lower) // sizes are drawn first
+		s.apply(ctx, min(len(s.best.Choices), sizeChoices), 1, lower)
 		for size := len(s.best.Choices) / 2; size > 1; size /= 2 {
-			s.sweep(ctx, len(s.best.Choices), size, blocks(size))
+			s.apply(ctx, len(s.best.Choices), size, deleteOrZero(size))
 		}
-		s.sweep(ctx, len(s.best.Choices), 1, lower)
-		s.sweep(ctx, len(s.best.Choices), 1, drop)
+		s.apply(ctx, len(s.best.Choices), 1, lower)
+		s.apply(ctx, len(s.best.Choices), 1, deleteOne)
 		if len(s.best.Text) == len(before.Text) {
 			return s.best
 		}
@@ -58,10 +62,10 @@ type shrinker struct {
 	jobs     int
 	generate Generator
 	fails    func([]byte) bool
-	spent    int
+	work     int // see maxWork
 }
 
-// An edit returns simpler choices that differ from c at a position, boldest first.
+// An edit returns simpler choices that differ from c at a position, biggest change first.
 type edit func(c []uint64, at int) [][]uint64
 
 func lower(c []uint64, at int) (edited [][]uint64) {
@@ -76,8 +80,8 @@ func lower(c []uint64, at int) (edited [][]uint64) {
 	return edited
 }
 
-// blocks deletes or zeroes size choices.
-func blocks(size int) edit {
+// deleteOrZero edits a block of size choices.
+func deleteOrZero(size int) edit {
 	return func(c []uint64, at int) [][]uint64 {
 		end := min(at+size, len(c))
 		zeroed := slices.Clone(c)
@@ -86,10 +90,10 @@ func blocks(size int) edit {
 	}
 }
 
-// drop deletes one choice, alone or while lowering an early one that may count it.
-func drop(c []uint64, at int) [][]uint64 {
+// deleteOne deletes one choice, alone or while lowering an early one that may count it.
+func deleteOne(c []uint64, at int) [][]uint64 {
 	edited := [][]uint64{slices.Concat(c[:at], c[at+1:])}
-	for count := range min(at, 3) {
+	for count := range min(at, countChoices) {
 		if c[count] > 0 {
 			e := slices.Clone(edited[0])
 			e[count]--
@@ -99,30 +103,30 @@ func drop(c []uint64, at int) [][]uint64 {
 	return edited
 }
 
-// sweep applies an edit at every step below end, and again where it succeeds.
-func (s *shrinker) sweep(ctx context.Context, end, step int, e edit) {
-	going := func(at int) bool { return at < min(end, len(s.best.Choices)) && s.spent < effort && ctx.Err() == nil }
-	for at := 0; going(at); {
+// apply tries an edit at every step-th position below end, and again where it succeeds.
+func (s *shrinker) apply(ctx context.Context, end, step int, e edit) {
+	canContinue := func(at int) bool { return at < min(end, len(s.best.Choices)) && s.work < maxWork && ctx.Err() == nil }
+	for at := 0; canContinue(at); {
 		var candidates []Input
-		var places []int
-		for ; going(at) && len(candidates) < batch; at += step {
+		var positions []int
+		for ; canContinue(at) && len(candidates) < window; at += step {
 			for _, choices := range e(s.best.Choices, at) {
 				in, ok := s.generate(choices)
-				s.spent += 1 + len(in.Text) + len(choices)
+				s.work += 1 + len(in.Text) + len(choices)
 				if ok && simpler(in, s.best) {
-					candidates, places = append(candidates, in), append(places, at)
+					candidates, positions = append(candidates, in), append(positions, at)
 				}
 			}
 			if n := len(candidates); n > 0 && bytes.Equal(candidates[n-1].Text, s.best.Text) {
 				at += step
-				break // it needs no run, so whatever follows it would be made in vain
+				break // the same text is known to fail, so no later candidate would be used
 			}
 		}
 		i := First(ctx, s.jobs, len(candidates), func(i int) bool {
 			return bytes.Equal(candidates[i].Text, s.best.Text) || s.fails(candidates[i].Text)
 		})
 		if i >= 0 {
-			s.best, at = candidates[i], places[i]
+			s.best, at = candidates[i], positions[i]
 		}
 	}
 }
@@ -131,5 +135,5 @@ func simpler(a, b Input) bool {
 	if len(a.Text) != len(b.Text) {
 		return len(a.Text) < len(b.Text)
 	}
-	return len(a.Text) <= plainSize && cmp.Or(len(a.Choices)-len(b.Choices), slices.Compare(a.Choices, b.Choices)) < 0
+	return len(a.Text) <= smallInput && cmp.Or(len(a.Choices)-len(b.Choices), slices.Compare(a.Choices, b.Choices)) < 0
 }

@@ -18,7 +18,7 @@ func digits(r *kit.Rand) Input {
 	return Input{text, r.Choices()}
 }
 
-func TestShrinkKeepsCountsAndReachesTheLeast(t *testing.T) {
+func TestShrinkKeepsCountsAndReachesTheMinimum(t *testing.T) {
 	generate := func(choices []uint64) (Input, bool) { return digits(kit.Replay(choices)), true }
 	fails := func(text []byte) bool { // a 7, and later a 3
 		_, body, _ := bytes.Cut(text, []byte("\n"))
