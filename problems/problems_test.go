@@ -120,8 +120,11 @@ func TestStoredAnswers(t *testing.T) {
 }
 
 // TestSuite checks that the tests are valid and distinct, reach every bound,
-// and are the same bytes as ever.
+// and match their pinned hashes.
 func TestSuite(t *testing.T) {
+	if testing.Short() {
+		t.Skip("generates every test")
+	}
 	eachProblem(t, func(t *testing.T, p kit.Builtin) {
 		seen := map[[sha256.Size]byte]string{}
 		reached := map[string]kit.Bound{}
@@ -135,8 +138,8 @@ func TestSuite(t *testing.T) {
 				reached[b.Name] = kit.Bound{AtMin: old.AtMin || b.AtMin, AtMax: old.AtMax || b.AtMax}
 			}
 			sum := sha256.Sum256(input)
-			if twin, ok := seen[sum]; ok {
-				t.Errorf("%s is the same as %s", name, twin)
+			if same, ok := seen[sum]; ok {
+				t.Errorf("%s is the same as %s", name, same)
 			}
 			seen[sum] = name
 			return sum[:]
@@ -188,7 +191,10 @@ func comparePinned(t *testing.T, p kit.Builtin, got string) {
 func TestReplay(t *testing.T) {
 	eachProblem(t, func(t *testing.T, p kit.Builtin) {
 		for _, g := range generators(t, p) {
-			// Small shapes get many rounds, the largest one.
+			if testing.Short() && (g.Count > 0 || g.Name == "lasting-any") { // keep the small stress generators
+				continue
+			}
+			// Small shapes get many rounds, and the largest only one.
 			for seed, spent := 1, 0; seed <= 30 && spent < 100_000; seed++ {
 				args := g.argsFor(1000 + seed)
 				r := kit.NewRand(args...).Record()

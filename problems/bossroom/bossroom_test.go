@@ -51,8 +51,12 @@ func agree(t testing.TB, input []byte) {
 
 func TestReferenceAgreesOnEveryTinyGrid(t *testing.T) {
 	marks := strings.NewReplacer("0", "R", "1", "U")
-	for n := 1; n <= 12; n++ {
-		for m := 1; n*m <= 12; m++ {
+	rooms := 12
+	if testing.Short() {
+		rooms = 8
+	}
+	for n := 1; n <= rooms; n++ {
+		for m := 1; n*m <= rooms; m++ {
 			for grid := range 1 << (n * m) {
 				input := fmt.Appendln(nil, n, m, n)
 				for row := range n {
@@ -72,6 +76,9 @@ func TestReferenceAgreesOnRandomDungeons(t *testing.T) {
 		"steered 500 900 8 from=500-800 life=400":      20,
 		"steered 500 900 8 to=1-700 blank=1-600 run=9": 20,
 	} {
+		if testing.Short() {
+			seeds /= 10
+		}
 		for seed := range seeds {
 			input := seeded(t, shape, seed)
 			if _, err := kit.Validate(input, validate); err != nil {
@@ -95,7 +102,7 @@ func TestReferenceReadsLooseLayout(t *testing.T) {
 	}
 }
 
-// judge solve hands the reference whatever a user types.
+// judge solve gives the reference whatever a user types.
 func TestReferenceRefusesBadInput(t *testing.T) {
 	for input, want := range map[string]string{
 		"":                    "reading N M K: EOF",

@@ -62,8 +62,8 @@ func wellFormed(input string) bool {
 		!strings.ContainsFunc(letters, func(c rune) bool { return int(c-'A') >= k })
 }
 
-// FuzzValidate holds the validator to the statement and the solvers to each
-// other. What is invalid the reference may answer or refuse, but not crash on.
+// FuzzValidate checks the validator against the statement and the solvers against
+// each other. The reference may accept or reject an invalid input, but not crash.
 func FuzzValidate(f *testing.F) {
 	for input := range invalidInputs {
 		f.Add(input)

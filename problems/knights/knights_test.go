@@ -15,9 +15,9 @@ import (
 )
 
 type generator struct {
-	Name  string
-	Args  []string
-	Count int
+	Name, Group string
+	Args        []string
+	Count       int
 }
 
 func generators(t testing.TB) []generator {
@@ -63,6 +63,9 @@ func TestReferenceAgreesWithBruteForce(t *testing.T) {
 		if seeds == 0 {
 			seeds = 1000
 		}
+		if testing.Short() && (g.Count == 0 || g.Group != "small") {
+			continue
+		}
 		for seed := 1; seed <= seeds; seed++ {
 			args := g.args(seed)
 			input := generated(t, kit.NewRand(args...), args)
@@ -74,7 +77,7 @@ func TestReferenceAgreesWithBruteForce(t *testing.T) {
 				hurt++
 			}
 		}
-		// An answer of 0 hides most faults. A lone knight can have no other.
+		// An answer of 0 hides most bugs. A lone knight can have no other.
 		if g.Name != "solo" && (hurt < seeds/10 || hurt < g.Count*2/3) {
 			t.Errorf("%s: only %d of %d answers are above 0", g.Name, hurt, seeds)
 		}
@@ -91,7 +94,7 @@ func TestAnyChoicesGiveAValidInputAtExtremeSizes(t *testing.T) {
 	}
 	r := kit.NewRand("choices")
 	for _, g := range all {
-		for seed := 1; seed <= 12; seed++ {
+		for seed := 1; seed <= 12 && (seed == 1 || !testing.Short()); seed++ {
 			args := g.args(seed)
 			source := kit.NewRand(args...).Record()
 			input := generated(t, source, args)
@@ -112,7 +115,7 @@ func TestAnyChoicesGiveAValidInputAtExtremeSizes(t *testing.T) {
 	}
 }
 
-// The rules know no direction, no order of knights and no left or right.
+// Rotating, mirroring and renumbering a duel must not change its answer.
 func TestAnswerSurvivesSymmetries(t *testing.T) {
 	r := kit.NewRand("symmetries")
 	for range 300 {
@@ -128,7 +131,7 @@ func TestAnswerSurvivesSymmetries(t *testing.T) {
 		}
 		before := text()
 		want := answer(t, solve, before)
-		for _, change := range []func(){d.turn, d.mirror, func() { d.renumber(r, 2) }} {
+		for _, change := range []func(){d.rotate, d.mirror, func() { d.renumber(r, 2) }} {
 			change()
 			if got := answer(t, solve, text()); got != want {
 				t.Fatalf("%q for\n%s\nbut %q for\n%s", want, before, got, text())
