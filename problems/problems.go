@@ -1,5 +1,7 @@
-// Package problems is the catalogue of the problems built into the judge. Each
-// has one folder, which holds all of it.
+// Package problems lists the problems built into the judge, one folder each.
+//
+// A problem's Go files are part of its suite digest, so any edit to them, even to
+// a comment, changes that digest and invalidates its cached tests and results.
 package problems
 
 import (

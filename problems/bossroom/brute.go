@@ -7,8 +7,8 @@ import (
 	"io"
 )
 
-// brute decides every room from the room it leads to, in O(NM). It knows
-// nothing of intervals and shares no code with solve.
+// brute decides every room from the room it leads to, in O(NM). It uses
+// no intervals and shares no code with solve.
 func brute(in io.Reader, out io.Writer) error {
 	r := bufio.NewReader(in)
 	var n, m, k int
@@ -31,8 +31,8 @@ func brute(in io.Reader, out io.Writer) error {
 		return errors.New("the dungeon is not N by M")
 	}
 
-	// Until a column is overwritten it speaks of the row above. Column m is
-	// outside the dungeon.
+	// A column holds the result of the row above until it is overwritten. Column m
+	// is outside the dungeon.
 	wins := make([]bool, m+1)
 	var count int64
 	for row := n - 1; row >= 0; row-- {

@@ -11,10 +11,10 @@ import (
 	"github.com/judge/judge/internal/program/kit"
 )
 
-// A dungeon is an input in the making.
+// A dungeon is an input being generated.
 type dungeon struct {
 	n, m     int
-	widest   int // the largest M that the arguments allow
+	maxM     int // the largest M that the arguments allow
 	patterns [][]byte
 	rows     []byte // indexes into patterns, top row first
 }
@@ -31,15 +31,15 @@ func generate(r *kit.Rand, args []string, out *bufio.Writer) error {
 	if len(args) < 5 {
 		return errors.New("expected the arguments SHAPE N M K ... SEED")
 	}
-	var sizes, most [3]int
+	var sizes, maxSizes [3]int
 	for i, limit := range []int{maxSide, maxSide, maxPatterns} {
 		lo, hi, err := parseSize(args[1+i], limit)
 		if err != nil {
 			return err
 		}
-		sizes[i], most[i] = r.Int(lo, hi), hi
+		sizes[i], maxSizes[i] = r.Int(lo, hi), hi
 	}
-	d := &dungeon{n: sizes[0], m: sizes[1], widest: most[1], patterns: make([][]byte, sizes[2])}
+	d := &dungeon{n: sizes[0], m: sizes[1], maxM: maxSizes[1], patterns: make([][]byte, sizes[2])}
 
 	var err error
 	switch shape, rest := args[0], args[4:len(args)-1]; {
@@ -75,23 +75,22 @@ func parseSize(arg string, limit int) (lo, hi int, err error) {
 	return lo, hi, nil
 }
 
-// uniform can make every dungeon of its size. It is laid out for shrinking: a
-// narrow pattern is one choice and a row is one choice, and both are drawn
-// from the boss outwards, so a lower N or M cuts off the far side and leaves
-// the rest as it was.
+// uniform can make every dungeon of its size. It is designed to shrink well: a
+// narrow pattern takes one choice and so does a row, and both are drawn from the
+// boss outwards, so a lower N or M removes the far side and changes nothing else.
 func (d *dungeon) uniform(r *kit.Rand) {
 	for i := range d.patterns {
-		d.patterns[i] = d.marks(r, 0)
+		d.patterns[i] = d.randomPattern(r, 0)
 	}
 	for range d.n {
 		d.rows = append(d.rows, byte(r.Int(0, len(d.patterns)-1)))
 	}
 }
 
-// marks draws a pattern, right to left and many marks to a choice. With a bias
+// randomPattern draws marks from right to left, many with each choice. With a bias
 // of 0 half are U; each step up halves the share of R, each step down that of U.
-func (d *dungeon) marks(r *kit.Rand, bias int) []byte {
-	perChoice := min(d.widest, 60)
+func (d *dungeon) randomPattern(r *kit.Rand, bias int) []byte {
+	perChoice := min(d.maxM, 60)
 	pattern := make([]byte, d.m)
 	for end := d.m; end > 0; end -= perChoice {
 		word := r.Int(0, 1<<perChoice-1)

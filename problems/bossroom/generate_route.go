@@ -11,41 +11,41 @@ import (
 // A span is the columns lo+1 to hi, counted from 1.
 type span struct{ lo, hi int }
 
-// A route says where the winning interval should go. The patterns are random
-// but for a few cut to measure; the choice of rows does the steering.
+// A route says where the winning interval should go from the top row down. Most
+// patterns are random, and the interval is steered by the choice of rows.
 type route struct {
 	from, to span
 	blank    span // only R here, in every pattern
-	bias     int  // see marks
+	bias     int  // see randomPattern
 	run      int  // a pattern is repeated up to this many times
-	life     int  // the rows that hold a winner; the next one has none
-	cuts     int  // 1: the top row jumps to from.lo; 2: and the next to from.hi
-	smooth   bool // an end that should move always can, and one that should not never does
+	life     int  // how many rows have a winning room
+	jumps    int  // 1: the top row moves lo to from.lo; 2: the next also moves hi to from.hi
+	smooth   bool // adjust the patterns so that an end can always move, and can stop at its goal
 }
 
 // lasting draws a route of any kind, so that small dungeons show every way in
-// which an interval starts, moves, rests and ends.
+// which an interval starts, moves, stays and ends.
 func (d *dungeon) lasting(r *kit.Rand) {
 	k := len(d.patterns)
 	rt := route{from: span{d.m - 1, d.m}, life: d.n, run: 1, bias: kit.Pick(r, 0, 1, -1, 0, 2, -2)}
 	if d.m > 100 && r.Chance(1, 4) {
 		rt.bias = kit.Pick(r, -4, -6, 4)
 	}
-	rt.cuts = r.Int(0, min(2, k-1))
-	if rt.cuts > 0 {
+	rt.jumps = r.Int(0, min(2, k-1))
+	if rt.jumps > 0 {
 		rt.from.lo = r.Int(0, d.m-1)
 	}
-	if rt.cuts > 1 {
+	if rt.jumps > 1 {
 		rt.from.hi = r.Int(rt.from.lo+1, d.m)
 	}
 	if r.Chance(1, 4) {
-		rt.from = span{} // nothing holds the interval back
-		rt.cuts = 0
+		rt.from = span{} // the interval may move left at any speed
+		rt.jumps = 0
 	} else if r.Chance(1, 2) {
 		rt.to.lo = r.Int(0, rt.from.lo)
 		rt.to.hi = r.Int(rt.to.lo+1, rt.from.hi)
 	}
-	if k > rt.cuts+1 && d.n > 2 && r.Chance(2, 5) {
+	if k > rt.jumps+1 && d.n > 2 && r.Chance(2, 5) {
 		rt.life = r.Int(d.n/2, d.n-1)
 	}
 	if r.Chance(1, 5) {
@@ -57,7 +57,7 @@ func (d *dungeon) lasting(r *kit.Rand) {
 // steered follows the route that its options give: from, to and blank
 // (each =FIRST-LAST, in columns), bias=B, run=ROWS and life=ROWS.
 func (d *dungeon) steered(r *kit.Rand, options []string) error {
-	rt := route{from: span{0, d.m}, to: span{0, 1}, life: d.n, run: 1, cuts: 2, smooth: true}
+	rt := route{from: span{0, d.m}, to: span{0, 1}, life: d.n, run: 1, jumps: 2, smooth: true}
 	for _, option := range options {
 		key, value, _ := strings.Cut(option, "=")
 		var err error
@@ -84,9 +84,9 @@ func (d *dungeon) steered(r *kit.Rand, options []string) error {
 		}
 	}
 	if rt.from.hi == d.m {
-		rt.cuts = 1
+		rt.jumps = 1
 	}
-	need := rt.cuts + 1
+	need := rt.jumps + 1
 	if rt.life < d.n {
 		need++
 	}
@@ -102,8 +102,8 @@ func parseSpan(arg string, m int) (span, error) {
 	return span{first - 1, last}, err
 }
 
-// follow fills the dungeon. The first patterns are the cut ones; if the
-// interval is to end, the last is kept back to end it.
+// follow fills the dungeon. The first rt.jumps patterns make the jumps. If the
+// interval is to end early, the last pattern is reserved for ending it.
 func (d *dungeon) follow(r *kit.Rand, rt route) {
 	usable := len(d.patterns)
 	if rt.life < d.n {
@@ -119,8 +119,8 @@ func (d *dungeon) follow(r *kit.Rand, rt route) {
 	at := span{int(lastU[0][d.m-1]), d.m}
 	for len(d.rows) < rt.life && at.lo < at.hi {
 		p, repeat := 1, 1
-		if len(d.rows) > 1 || rt.cuts < 2 {
-			p = choose(lastU, r.Int(0, usable-1), at, rt.goal(len(d.rows)))
+		if len(d.rows) > 1 || rt.jumps < 2 {
+			p = choosePattern(lastU, r.Int(0, usable-1), at, rt.goal(len(d.rows)))
 		}
 		if rt.run > 1 {
 			repeat = r.Int(1, min(rt.run, rt.life-len(d.rows)))
@@ -132,7 +132,7 @@ func (d *dungeon) follow(r *kit.Rand, rt route) {
 	}
 	if rt.life < d.n {
 		// Only the marks under the interval change, so there is often a U just
-		// beside it, and rows follow in which a careless solution revives it.
+		// beside it, from which a wrong solution restarts it in the rows below.
 		setR(d.patterns[usable][at.lo:at.hi])
 		d.rows = append(d.rows, byte(usable))
 	}
@@ -144,14 +144,14 @@ func (d *dungeon) follow(r *kit.Rand, rt route) {
 
 func (d *dungeon) drawPatterns(r *kit.Rand, rt route, usable int) {
 	for p := range d.patterns {
-		d.patterns[p] = d.marks(r, rt.bias)
+		d.patterns[p] = d.randomPattern(r, rt.bias)
 		setR(d.patterns[p][rt.blank.lo:rt.blank.hi])
 	}
-	if rt.cuts > 0 {
+	if rt.jumps > 0 {
 		setR(d.patterns[0][rt.from.lo : d.m-1])
 		setU(d.patterns[0], rt.from.lo)
 	}
-	if rt.cuts > 1 {
+	if rt.jumps > 1 {
 		setR(d.patterns[1][rt.from.hi:])
 		setU(d.patterns[1], rt.from.lo)
 		setU(d.patterns[1], rt.from.hi)
@@ -159,7 +159,7 @@ func (d *dungeon) drawPatterns(r *kit.Rand, rt route, usable int) {
 	if !rt.smooth {
 		return
 	}
-	free := d.patterns[rt.cuts:usable]
+	free := d.patterns[rt.jumps:usable]
 	for col := range d.m {
 		// An end would stay for ever in a column of only U.
 		if len(free) > 1 && !slices.ContainsFunc(free, func(p []byte) bool { return p[col] == 'R' }) {
@@ -172,15 +172,15 @@ func (d *dungeon) drawPatterns(r *kit.Rand, rt route, usable int) {
 	}
 }
 
-// goal is as far left as the interval should be in a row, counted from the top.
+// goal is the leftmost that the interval should be in a row, counted from the top.
 func (rt route) goal(row int) span {
 	along := func(a, b int) int { return a + (b-a)*(row+1)/rt.life }
 	return span{along(rt.from.lo, rt.to.lo), along(rt.from.hi, rt.to.hi)}
 }
 
-// choose returns the first pattern from start on that keeps the interval and
-// does not pass the goal, or else the one that comes nearest.
-func choose(lastU [][]int32, start int, at, goal span) int {
+// choosePattern returns the first pattern from start on that keeps the interval
+// non-empty and does not pass the goal, or else the one that passes it least.
+func choosePattern(lastU [][]int32, start int, at, goal span) int {
 	goal = span{min(goal.lo, at.lo), min(goal.hi, at.hi)}
 	best, least := start, 2*maxSide+1
 	for i := 0; i < len(lastU) && least > 0; i++ {
@@ -212,7 +212,7 @@ func lastUTable(pattern []byte) []int32 {
 	return table
 }
 
-// relabel shuffles the letters, so that any of them may play any part.
+// relabel shuffles the letters, so that the special patterns are not always A and B.
 func (d *dungeon) relabel(r *kit.Rand) {
 	label := make([]byte, len(d.patterns))
 	for p := range label {

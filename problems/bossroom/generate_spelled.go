@@ -10,8 +10,8 @@ import (
 	"github.com/judge/judge/internal/program/kit"
 )
 
-// spelled makes a dungeon whose lines are given in short: K patterns, then the
-// letters, bottom row first. See expand.
+// spelled makes a dungeon from run-length encoded lines (see expand): K patterns,
+// then the letters, bottom row first.
 func (d *dungeon) spelled(r *kit.Rand, lines []string) error {
 	k := len(d.patterns)
 	if len(lines) != k+1 {
@@ -23,7 +23,7 @@ func (d *dungeon) spelled(r *kit.Rand, lines []string) error {
 			return err
 		}
 		if bytes.IndexByte(pattern, '?') >= 0 {
-			for col, mark := range d.marks(r, 0) {
+			for col, mark := range d.randomPattern(r, 0) {
 				if pattern[col] == '?' {
 					pattern[col] = mark
 				}
@@ -38,9 +38,9 @@ func (d *dungeon) spelled(r *kit.Rand, lines []string) error {
 	return err
 }
 
-// expand spells out a line of n characters. In "U RU*3 R*", RU stands three
-// times and R fills what is left; one piece must be such a filler. In a pattern
-// ? is a random mark.
+// expand decodes a line of n characters. In "U RU*3 R*", RU is repeated three
+// times and R fills the rest; exactly one piece must be such a filler. In a
+// pattern, ? is a random mark.
 func expand(line string, n int, alphabet string) ([]byte, error) {
 	var text []byte
 	filler, gap := "", 0

@@ -15,8 +15,8 @@ const (
 )
 
 // solve follows the winning columns lo+1 to hi down from the top row. A room
-// wins if the first U at or after it lies under a winner, so each end falls
-// back to the last U at or before it. The ends never move right, which makes
+// wins if the first U at or after it lies under a winner, so each end moves
+// left to the last U at or before it. The ends never move right, which makes
 // all the searches together O(M).
 func solve(in io.Reader, out io.Writer) error {
 	patterns, rows, m, err := read(in)
@@ -64,7 +64,7 @@ func (u upBits) lastU(col int) int {
 	return i*8 + bits.Len8(b)
 }
 
-// read forgives any spacing, but nothing that would make the answer a guess.
+// read accepts any spacing, but no other deviation from the format.
 func read(in io.Reader) (patterns []upBits, rows []byte, m int, err error) {
 	r := bufio.NewReader(in)
 	var n, k int
@@ -97,7 +97,7 @@ func read(in io.Reader) (patterns []upBits, rows []byte, m int, err error) {
 	return patterns, rows, m, nil
 }
 
-// readWord skips blanks and fills word, after which a blank or the end is due.
+// readWord skips whitespace and fills word. Whitespace or the end must follow.
 func readWord(r *bufio.Reader, word []byte) (err error) {
 	for word[0] = ' '; word[0] <= ' '; {
 		if word[0], err = r.ReadByte(); err != nil {

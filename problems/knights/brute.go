@@ -6,14 +6,14 @@ import (
 	"io"
 )
 
-// brute is a second opinion that shares no code with solve. A knight is a list
+// brute shares no code with solve. A knight is a list
 // of cells. An order is tried on a map of the board, and tried again with one
 // more knight moving for as long as two knights land on one cell.
 func brute(in io.Reader, out io.Writer) error {
 	type point struct{ y, x int }
 	type piece struct {
-		cells       []point
-		start, life int
+		cells         []point
+		start, health int
 	}
 	buffered := bufio.NewReader(in)
 	read := func(into ...any) error {
@@ -27,14 +27,14 @@ func brute(in io.Reader, out io.Writer) error {
 	if err := read(&l, &n, &q); err != nil {
 		return err
 	}
-	floor := map[point]int{}
+	board := map[point]int{}
 	for y := 1; y <= l; y++ {
 		for x := 1; x <= l; x++ {
 			var v int
 			if err := read(&v); err != nil {
 				return err
 			}
-			floor[point{y, x}] = v
+			board[point{y, x}] = v
 		}
 	}
 	pieces := map[int]*piece{}
@@ -43,26 +43,26 @@ func brute(in io.Reader, out io.Writer) error {
 		if err := read(&y, &x, &h, &w, &k); err != nil {
 			return err
 		}
-		pieces[id] = &piece{start: k, life: k}
-		for at := range floor {
+		pieces[id] = &piece{start: k, health: k}
+		for at := range board {
 			if y <= at.y && at.y < y+h && x <= at.x && at.x < x+w {
 				pieces[id].cells = append(pieces[id].cells, at)
 			}
 		}
 	}
 
-	ways := map[int]point{0: {-1, 0}, 1: {0, 1}, 2: {1, 0}, 3: {0, -1}}
+	directions := map[int]point{0: {-1, 0}, 1: {0, 1}, 2: {1, 0}, 3: {0, -1}}
 	for range q {
 		var first, d int
 		if err := read(&first, &d); err != nil {
 			return err
 		}
-		way := ways[d]
+		dir := directions[d]
 		moving := map[int]bool{first: true}
 		landed := map[point]bool{}
 		for joined := pieces[first]; joined != nil; {
 			for _, at := range joined.cells {
-				landed[point{at.y + way.y, at.x + way.x}] = true
+				landed[point{at.y + dir.y, at.x + dir.x}] = true
 			}
 			joined = nil
 			for id, p := range pieces {
@@ -75,7 +75,7 @@ func brute(in io.Reader, out io.Writer) error {
 		}
 		free := true
 		for at := range landed {
-			if v, onBoard := floor[at]; !onBoard || v == 2 {
+			if v, onBoard := board[at]; !onBoard || v == 2 {
 				free = false
 			}
 		}
@@ -84,12 +84,12 @@ func brute(in io.Reader, out io.Writer) error {
 				continue
 			}
 			for i, at := range p.cells {
-				p.cells[i] = point{at.y + way.y, at.x + way.x}
-				if id != first && floor[p.cells[i]] == 1 {
-					p.life--
+				p.cells[i] = point{at.y + dir.y, at.x + dir.x}
+				if id != first && board[p.cells[i]] == 1 {
+					p.health--
 				}
 			}
-			if p.life <= 0 {
+			if p.health <= 0 {
 				delete(pieces, id)
 			}
 		}
@@ -97,7 +97,7 @@ func brute(in io.Reader, out io.Writer) error {
 
 	sum := 0
 	for _, p := range pieces {
-		sum += p.start - p.life
+		sum += p.start - p.health
 	}
 	_, err := fmt.Fprintln(out, sum)
 	return err

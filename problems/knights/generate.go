@@ -18,8 +18,8 @@ type duel struct {
 }
 
 // generate takes "SHAPE L N Q SEED" for the shapes that come in any size and
-// "SHAPE SEED" for the others. In those the seed also counts through the
-// variants and the four directions, so that a run of seeds misses none.
+// "SHAPE SEED" for the others. For those the seed also selects the variant
+// and one of four rotations, so that consecutive seeds cover them all.
 func generate(r *kit.Rand, args []string, out *bufio.Writer) error {
 	sized := map[string]func(r *kit.Rand, size, knights, orders int) *duel{
 		"random": random, "crowd": crowd, "tiling": tiling,
@@ -59,7 +59,7 @@ func generate(r *kit.Rand, args []string, out *bufio.Writer) error {
 		variant := max(numbers[0]-1, 0)
 		d = fixed[shape](r, variant)
 		for range variant % 4 {
-			d.turn()
+			d.rotate()
 		}
 	default:
 		return fmt.Errorf("unknown shape %q", shape)
@@ -83,28 +83,28 @@ func (g *game) covered() *cellSet {
 
 func (d *duel) add(a rect) { d.knights = append(d.knights, knight{rect: a, health: maxHealth}) }
 
-// start returns a copy of the game to play on.
-func (d *duel) start() *game {
+// initialGame returns a copy of the game to simulate on.
+func (d *duel) initialGame() *game {
 	g := d.game
 	g.knights = slices.Clone(g.knights)
 	return &g
 }
 
-// scatter fills a blank board. The densities are in thousandths.
-func (d *duel) scatter(r *kit.Rand, traps, walls int) {
+// fillBoard adds traps, and walls where no knight is. The densities are in thousandths.
+func (d *duel) fillBoard(r *kit.Rand, traps, walls int) {
 	covered := d.covered()
 	for i := range d.size * d.size {
 		row, col := i/d.size, i%d.size
 		if r.Chance(walls, 1000) && covered[row]>>col&1 == 0 {
 			d.set(row, col, wall)
-		} else if r.Chance(traps, 1000) {
+		} else if r.Chance(traps, 1000) && d.cell(row, col) != wall {
 			d.set(row, col, trap)
 		}
 	}
 }
 
-// turn rotates the whole duel a quarter turn clockwise.
-func (d *duel) turn() {
+// rotate turns the whole duel a quarter turn clockwise.
+func (d *duel) rotate() {
 	old := d.game
 	d.traps, d.walls = cellSet{}, cellSet{}
 	for i := range d.size * d.size {
@@ -134,12 +134,9 @@ func (d *duel) mirror() {
 }
 
 // renumber keeps, reverses or shuffles the knights' numbers, by style. Many
-// faults show only when a chain runs with the numbers, or only against them.
+// bugs show only when the numbers rise along a chain, or only when they fall.
 func (d *duel) renumber(r *kit.Rand, style int) {
-	to := make([]int, len(d.knights))
-	for i := range to {
-		to[i] = i
-	}
+	to := indices(len(d.knights))
 	switch style % 3 {
 	case 1:
 		slices.Reverse(to)
@@ -152,6 +149,14 @@ func (d *duel) renumber(r *kit.Rand, style int) {
 	for i, o := range d.orders {
 		d.orders[i].knight = to[o.knight]
 	}
+}
+
+func indices(n int) []int {
+	out := make([]int, n)
+	for i := range out {
+		out[i] = i
+	}
+	return out
 }
 
 func (d *duel) write(out *bufio.Writer) {

@@ -2,7 +2,7 @@ package knights
 
 import "github.com/judge/judge/internal/program/kit"
 
-// crowd grows a cluster of up to n knights, each set against an earlier one.
+// crowd grows a cluster of up to n knights, each touching an earlier one.
 func crowd(r *kit.Rand, size, n, orders int) *duel {
 	d := &duel{game: game{size: size}}
 	// The longest side that still leaves room to move.
@@ -27,18 +27,18 @@ func crowd(r *kit.Rand, size, n, orders int) *duel {
 	d.add(first)
 	covered := d.covered()
 	for try := 0; try < 40*n && len(d.knights) < n; try++ {
-		a, by := draw(), kit.Pick(r, d.knights...)
+		a, other := draw(), kit.Pick(r, d.knights...)
 		// Sliding one cell further than an edge allows makes corners touch.
-		a.r, a.c = r.Int(by.r-a.h, by.r+by.h), r.Int(by.c-a.w, by.c+by.w)
+		a.r, a.c = r.Int(other.r-a.h, other.r+other.h), r.Int(other.c-a.w, other.c+other.w)
 		switch r.Int(up, left) {
 		case up:
-			a.r = by.r - a.h
+			a.r = other.r - a.h
 		case right:
-			a.c = by.c + by.w
+			a.c = other.c + other.w
 		case down:
-			a.r = by.r + by.h
+			a.r = other.r + other.h
 		case left:
-			a.c = by.c - a.w
+			a.c = other.c - a.w
 		}
 		if a.within(size) && covered.count(a) == 0 {
 			covered.add(a)
@@ -46,12 +46,12 @@ func crowd(r *kit.Rand, size, n, orders int) *duel {
 		}
 	}
 	d.renumber(r, r.Int(0, 5))
-	d.furnish(r, orders)
+	d.addBoardAndOrders(r, orders)
 	return d
 }
 
-// tiling cuts most of the board into up to n knights. They are large, branches
-// meet again all the time, and the border is never far.
+// tiling cuts most of the board into up to n knights. They are large, chains
+// often branch and rejoin, and the border is always near.
 func tiling(r *kit.Rand, size, n, orders int) *duel {
 	d := &duel{game: game{size: size}}
 	slack := min(size/2, 6)
@@ -81,15 +81,15 @@ func tiling(r *kit.Rand, size, n, orders int) *duel {
 		}
 	}
 	d.renumber(r, 2)
-	d.furnish(r, orders)
+	d.addBoardAndOrders(r, orders)
 	return d
 }
 
-// furnish adds traps, walls and orders to a board that has its knights. Large
-// knights and long games get fewer traps, or nobody would live to be counted.
-func (d *duel) furnish(r *kit.Rand, orders int) {
+// addBoardAndOrders completes a duel that has only knights. Large knights and long
+// games get fewer traps, or no knight would survive to count in the answer.
+func (d *duel) addBoardAndOrders(r *kit.Rand, orders int) {
 	area := d.covered().count(rect{0, 0, d.size, d.size})
 	traps := min(kit.Pick(r, 100_000, 200_000, 350_000)*len(d.knights)/(area*orders), r.Int(500, 900))
-	d.scatter(r, traps, kit.Pick(r, 0, 30, 60, 120))
-	d.play(r, orders)
+	d.fillBoard(r, traps, kit.Pick(r, 0, 30, 60, 120))
+	d.addOrders(r, orders)
 }

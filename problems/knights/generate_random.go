@@ -2,43 +2,43 @@ package knights
 
 import "github.com/judge/judge/internal/program/kit"
 
-// random makes a duel of at most the given sizes, laid out for shrinking.
+// random makes a duel of at most the given sizes, designed to shrink well.
 // Every knight and every order takes a fixed number of choices, the first of
 // which drops it when lowered to 0. The cells come last, from the top left
 // corner outwards, so a smaller board is a corner of the larger one.
 func random(r *kit.Rand, size, knights, orders int) *duel {
 	d := &duel{game: game{size: r.Int(3, size)}}
-	// Short duels seldom show a fault. Dropping makes them short when shrinking.
+	// Short duels seldom show a bug. Shrinking shortens them by dropping.
 	knights, orders = r.Int((knights+1)/2, knights), r.Int((orders+1)/2, orders)
 
 	var covered cellSet
-	stands := make([]int, knights) // who takes the orders of each knight drawn
+	receiver := make([]int, knights) // the kept knight that gets the orders of each drawn one
 	for i := range knights {
 		keep := r.Chance(15, 16)
 		row, col := r.Int(0, d.size-1), r.Int(0, d.size-1)
 		h, w := kit.Pick(r, 1, 1, 1, 2, 2, 3), kit.Pick(r, 1, 1, 1, 2, 2, 3)
 		health := kit.Pick(r, 1, 1, 2, 3, 4, 6, 9, 20, maxHealth, maxHealth)
-		if a, ok := squeeze(&covered, d.size, rect{row, col, h, w}); keep && ok {
+		if a, ok := fitRect(&covered, d.size, rect{row, col, h, w}); keep && ok {
 			covered.add(a)
 			d.knights = append(d.knights, knight{rect: a, health: health})
 		}
-		stands[i] = max(len(d.knights)-1, 0)
+		receiver[i] = max(len(d.knights)-1, 0)
 	}
 	if len(d.knights) == 0 {
 		d.knights = []knight{{rect: rect{0, 0, 1, 1}, health: 1}}
 		covered.add(d.knights[0].rect)
 	}
 
-	var aimed []bool
+	var mustPush []bool // by order: replace it by one that pushes
 	for range orders {
 		kind := r.Int(0, 15)
-		o := order{stands[r.Int(0, knights-1)], r.Int(up, left)}
+		o := order{receiver[r.Int(0, knights-1)], r.Int(up, left)}
 		if kind > 0 {
-			d.orders, aimed = append(d.orders, o), append(aimed, kind > 6)
+			d.orders, mustPush = append(d.orders, o), append(mustPush, kind > 6)
 		}
 	}
 	if len(d.orders) == 0 {
-		d.orders, aimed = []order{{}}, []bool{false}
+		d.orders, mustPush = []order{{}}, []bool{false}
 	}
 
 	for ring := range d.size {
@@ -52,19 +52,19 @@ func random(r *kit.Rand, size, knights, orders int) *duel {
 		}
 	}
 
-	g := d.start()
+	g := d.initialGame()
 	for i := range d.orders {
-		if aimed[i] {
+		if mustPush[i] {
 			d.orders[i] = nextPush(g, d.orders[i])
 		}
-		g.obey(d.orders[i])
+		g.apply(d.orders[i])
 	}
 	return d
 }
 
-// squeeze moves a to the next free cell in reading order and trims it until it
+// fitRect moves a to the next free cell in reading order and trims it until it
 // fits. It fails only on a full board.
-func squeeze(covered *cellSet, size int, a rect) (rect, bool) {
+func fitRect(covered *cellSet, size int, a rect) (rect, bool) {
 	for i := range size * size {
 		at := (a.r*size + a.c + i) % (size * size)
 		for h := a.h; h > 0; h-- {

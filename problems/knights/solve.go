@@ -67,10 +67,10 @@ func (s *cellSet) count(a rect) int {
 type knight struct {
 	rect
 	health int // at the start
-	taken  int
+	damage int
 }
 
-func (k *knight) alive() bool { return k.taken < k.health }
+func (k *knight) alive() bool { return k.damage < k.health }
 
 type order struct{ knight, dir int }
 
@@ -91,7 +91,7 @@ func (g *game) set(r, c, cell int) {
 }
 
 // chain returns, as bit sets, the knights that an order would push and the
-// members of the chain that a wall stops. It takes the ordered knight as alive.
+// members of the chain that a wall stops. It assumes that the ordered knight is alive.
 func (g *game) chain(o order) (pushed, stopped uint32) {
 	self := uint32(1) << o.knight
 	seen := self
@@ -112,8 +112,8 @@ func (g *game) chain(o order) (pushed, stopped uint32) {
 	return seen &^ self, stopped
 }
 
-// obey carries out an order and returns the knights that it pushed.
-func (g *game) obey(o order) uint32 {
+// apply carries out an order and returns the knights that it pushed.
+func (g *game) apply(o order) uint32 {
 	self := &g.knights[o.knight]
 	if !self.alive() {
 		return 0
@@ -126,7 +126,7 @@ func (g *game) obey(o order) uint32 {
 	for i := range g.knights {
 		if k := &g.knights[i]; pushed>>i&1 == 1 {
 			k.rect = k.step(o.dir)
-			k.taken += g.traps.count(k.rect)
+			k.damage += g.traps.count(k.rect)
 		}
 	}
 	return pushed
@@ -137,7 +137,7 @@ func solve(in io.Reader, out io.Writer) error {
 	words := bufio.NewScanner(in)
 	words.Split(bufio.ScanWords)
 	var err error
-	// After a fault next returns lo, which is harmless wherever it is used.
+	// After an error next returns lo, which is harmless wherever it is used.
 	next := func(lo, hi int) int {
 		if err != nil {
 			return lo
@@ -167,7 +167,7 @@ func solve(in io.Reader, out io.Writer) error {
 		g.knights[i] = knight{rect: rect{r, c, next(1, g.size-r), next(1, g.size-c)}, health: next(1, maxHealth)}
 	}
 	for range orders {
-		g.obey(order{next(1, len(g.knights)) - 1, next(up, left)})
+		g.apply(order{next(1, len(g.knights)) - 1, next(up, left)})
 	}
 	if err != nil {
 		return fmt.Errorf("reading the input: %w", err)
@@ -175,7 +175,7 @@ func solve(in io.Reader, out io.Writer) error {
 	total := 0
 	for _, k := range g.knights {
 		if k.alive() {
-			total += k.taken
+			total += k.damage
 		}
 	}
 	_, err = fmt.Fprintln(out, total)

@@ -2,7 +2,7 @@ package knights
 
 import "github.com/judge/judge/internal/program/kit"
 
-// validate holds an input to the statement. It uses nothing from the other
+// validate checks an input against the statement. It uses nothing from the other
 // files, so that it can be built as a program of its own.
 func validate(in *kit.Reader) {
 	head := in.Ints(

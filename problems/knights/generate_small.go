@@ -2,13 +2,13 @@ package knights
 
 import "github.com/judge/judge/internal/program/kit"
 
-// The scenes in this file are small boards for events that play seldom brings
-// about. Like the large shapes they face down, and generate turns them.
+// The shapes in this file are small boards for events that random orders seldom
+// cause. Like the large shapes they push downwards, and generate rotates them.
 
 // rejoin pushes along two branches, of three knights and of one, that meet
 // again. Neither the order of a breadth-first search nor that of the numbers is
-// then safe for moving knights one at a time on a map of owners. A push from
-// the side finds out whether the long branch's last knight is still on the map.
+// then safe for moving knights one at a time on a grid of owners. A push from
+// the side checks whether the long branch's last knight is still in that grid.
 func rejoin(r *kit.Rand, variant int) *duel {
 	d := &duel{game: game{size: 6}}
 	for _, a := range []rect{
@@ -26,17 +26,17 @@ func rejoin(r *kit.Rand, variant int) *duel {
 	return d
 }
 
-// rout kills a whole rank with one order, and then drives the knight behind it
-// to the border, which it reaches only if every one of the dead is gone.
+// rout kills a whole row with one order, and then drives the knight behind it
+// to the border, which it reaches only if all the dead were removed.
 func rout(r *kit.Rand, variant int) *duel {
-	const rank = 4
-	d := &duel{game: game{size: rank}}
-	d.add(rect{0, r.Int(0, rank-1), 1, 1})
-	d.add(rect{1, 0, 1, rank})
-	for c := range rank {
+	const width = 4
+	d := &duel{game: game{size: width}}
+	d.add(rect{0, r.Int(0, width-1), 1, 1})
+	d.add(rect{1, 0, 1, width})
+	for c := range width {
 		d.knights = append(d.knights, knight{rect: rect{2, c, 1, 1}, health: 1})
 	}
-	d.traps.add(rect{3, 0, 1, rank})
+	d.traps.add(rect{3, 0, 1, width})
 	d.repeat(2, order{0, down})
 	d.renumber(r, variant)
 	return d

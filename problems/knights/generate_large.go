@@ -1,16 +1,20 @@
 package knights
 
-import "github.com/judge/judge/internal/program/kit"
+import (
+	"slices"
 
-// The shapes in this file fill the largest board and face down; generate turns
-// them by variant%4. Their first knight heads the chain.
+	"github.com/judge/judge/internal/program/kit"
+)
 
-func largest() *duel { return &duel{game: game{size: maxSize}} }
+// The shapes in this file fill the largest board and push downwards; generate
+// rotates them by variant%4. Their first knight starts the chain.
+
+func largestBoard() *duel { return &duel{game: game{size: maxSize}} }
 
 // layers stacks bands of knights from the top row down. Each band is thick
 // rows high and is cut into as many knights as counts says.
 func layers(thick int, counts ...int) *duel {
-	d := largest()
+	d := largestBoard()
 	for i, n := range counts {
 		for j := range n {
 			from, to := j*maxSize/n, (j+1)*maxSize/n
@@ -29,17 +33,17 @@ func (d *duel) repeat(times int, orders ...order) {
 // line is the longest chain, in which neighbours often share a single column.
 // It is driven into the far border, and back into the near one.
 func line(r *kit.Rand, variant int) *duel {
-	d := largest()
+	d := largestBoard()
 	a := rect{0, r.Int(0, maxSize-1), 1, 1}
 	for i := range maxKnights {
 		d.add(a)
 		w := r.Int(1, 3)
 		a = rect{i + 1, r.Int(max(a.c-w+1, 0), min(a.c+a.w-1, maxSize-w)), 1, w}
 	}
-	d.scatter(r, 400, 0)
+	d.fillBoard(r, 400, 0)
 	d.repeat(maxSize-maxKnights+2, order{0, down})
 	d.repeat(maxSize-maxKnights+1, order{maxKnights - 1, up})
-	d.play(r, maxOrders)
+	d.addOrders(r, maxOrders)
 	d.renumber(r, variant/4)
 	return d
 }
@@ -51,19 +55,11 @@ func fan(r *kit.Rand, variant int) *duel {
 	d := layers(thick, 1, maxKnights-1)
 	free := r.Int(2, 6)
 	d.set(2*thick+free, []int{0, maxSize - 1, r.Int(1, maxSize-2)}[variant/4%3], wall)
-	d.strew(r, 300/thick)
+	d.fillBoard(r, 300/thick, 0)
 	d.repeat(free+2, order{0, down})
-	d.play(r, maxOrders)
+	d.addOrders(r, maxOrders)
 	d.renumber(r, variant)
 	return d
-}
-
-// strew lays traps, at a density in thousandths, wherever there is no wall.
-func (d *duel) strew(r *kit.Rand, traps int) {
-	d.scatter(r, traps, 0)
-	for i, row := range d.walls {
-		d.traps[i] &^= row
-	}
 }
 
 // bricks is a wall of uneven bands, so most knights are reached by many paths.
@@ -76,17 +72,17 @@ func bricks(r *kit.Rand, variant int) *duel {
 	d := layers(thick, counts...)
 	free := r.Int(2, 6)
 	d.set(len(counts)*thick+free, r.Int(0, maxSize-1), wall)
-	d.strew(r, 80/thick)
+	d.fillBoard(r, 80/thick, 0)
 	d.repeat(free+1, order{0, down})
-	d.play(r, maxOrders)
+	d.addOrders(r, maxOrders)
 	d.renumber(r, variant)
 	return d
 }
 
-// endure shoves a line back and forth along the border of a board of traps.
+// endure pushes a line back and forth along the border of a board of traps.
 // Its inner knights end with 1 of their 100 health, or die on the last order.
 func endure(r *kit.Rand, variant int) *duel {
-	d := largest()
+	d := largestBoard()
 	d.traps.add(rect{0, 0, maxSize, maxSize})
 	for i := range maxKnights {
 		d.add(rect{maxSize - maxKnights + i, maxSize - 1, 1, 1})
@@ -102,24 +98,21 @@ func endure(r *kit.Rand, variant int) *duel {
 	return d
 }
 
-// heavy deals one huge knight a blow around its full health, or one that wraps
-// in a byte. If it is taken to live, it goes on to hurt the knight beyond it.
+// heavy deals one huge knight damage near its full health, or enough to overflow a
+// byte. If a solution lets it survive, it goes on to hurt the next knight.
 func heavy(r *kit.Rand, variant int) *duel {
-	blows := []int{99, 100, 130, 230, 256, 300, 515, 1300, 1440}
-	const high = 36
-	d := largest()
+	damages := []int{99, 100, 130, 230, 256, 300, 515, 1300, 1440}
+	const height = 36
+	d := largestBoard()
 	d.add(rect{0, r.Int(0, maxSize-1), 1, 1})
-	d.add(rect{1, 0, high, maxSize})
-	d.add(rect{high + 1, r.Int(0, maxSize-1), 1, 1})
-	cells := make([]int, high*maxSize)
-	for i := range cells {
-		cells[i] = i
-	}
+	d.add(rect{1, 0, height, maxSize})
+	d.add(rect{height + 1, r.Int(0, maxSize-1), 1, 1})
+	cells := indices(height * maxSize)
 	kit.Shuffle(r, cells)
-	for _, at := range cells[:blows[variant%len(blows)]] {
+	for _, at := range cells[:damages[variant%len(damages)]] {
 		d.set(2+at/maxSize, at%maxSize, trap)
 	}
-	d.traps.add(rect{high + 2, 0, 2, maxSize})
+	d.traps.add(rect{height + 2, 0, 2, maxSize})
 	d.orders = []order{{0, down}, {1, down}, {1, down}}
 	d.renumber(r, variant)
 	return d
@@ -128,21 +121,17 @@ func heavy(r *kit.Rand, variant int) *duel {
 // solo is one knight as large as the board.
 func solo(r *kit.Rand, _ int) *duel {
 	d := layers(maxSize, 1)
-	d.scatter(r, 30, 0)
+	d.fillBoard(r, 30, 0)
 	d.repeat(maxOrders/4, order{0, up}, order{0, right}, order{0, down}, order{0, left})
 	return d
 }
 
 // stack piles up knights as wide as the board. A search that follows every
-// cell of an edge and keeps no marks takes 40^29 steps. The pile is also
-// ordered against the border, for searches that remember only their successes.
+// cell of an edge and marks nothing visited takes 40^29 steps. The pile is also
+// pushed against the border, for searches that remember only their successes.
 func stack(r *kit.Rand, variant int) *duel {
-	counts := make([]int, maxKnights)
-	for i := range counts {
-		counts[i] = 1
-	}
-	d := layers(1, counts...)
-	d.scatter(r, 10, 0)
+	d := layers(1, slices.Repeat([]int{1}, maxKnights)...)
+	d.fillBoard(r, 10, 0)
 	const room = maxSize - maxKnights
 	for range 4 {
 		d.repeat(room+5, order{0, down})
@@ -154,8 +143,8 @@ func stack(r *kit.Rand, variant int) *duel {
 
 // diamonds alternates one knight with four, which multiplies the paths through
 // a chain faster than any other width. It is the worst case for a search that
-// goes from knight to knight and keeps no marks: every order walks all the
-// paths, either shoving the pile to and fro or failing at the far border.
+// goes from knight to knight and marks nothing visited: every order walks all the
+// paths, either moving the pile back and forth or failing at the far border.
 func diamonds(r *kit.Rand, variant int) *duel {
 	const thick = 3
 	var d *duel
