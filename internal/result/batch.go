@@ -1,9 +1,3 @@
-// Package result is what grading produces: a [Case] for one test, a [Result] for one
-// program and a [Batch] for many submissions. Every report is rendered from these,
-// and `judge report` reads them back.
-//
-// They are plain data, whose JSON is schema 1. Names and messages are users' text,
-// which each report must escape.
 package result
 
 import (
@@ -14,32 +8,32 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// A Batch holds the results of one class, or of one shard of it.
+// A Batch holds the results of one `judge grade`, or of one shard of it.
 type Batch struct {
 	Schema      int          `json:"schema"`
 	Shard       *Shard       `json:"shard,omitempty"`
-	Submissions []Submission `json:"submissions"` // by path
-	Skipped     []Skipped    `json:"skipped"`     // by path; every shard lists them all
-	// Changes are from an earlier batch, if `judge report --against` named one.
+	Submissions []Submission `json:"submissions"` // sorted by path
+	Skipped     []Skipped    `json:"skipped"`     // sorted by path; every shard lists them all
+	// Changes lists the differences from the batch that `judge report --against` named.
 	Changes []Change `json:"changes,omitzero"`
 }
 
-// New returns an empty book, whose lists are not null in JSON.
+// New returns an empty batch, whose lists are not null in JSON.
 func New() *Batch {
 	return &Batch{Schema: Schema, Submissions: []Submission{}, Skipped: []Skipped{}}
 }
 
-// A Shard says which part of a class a book holds.
+// A Shard says which part of the submissions a batch holds.
 type Shard struct {
 	Index int `json:"index"` // from 1
 	Count int `json:"count"`
 
-	// Class is a digest of the paths and problems of all shards' submissions.
+	// Digest covers the paths and problems of all shards' submissions.
 	// Shards that differ in it, or in Count, do not split the same work.
-	Class string `json:"class"`
+	Digest string `json:"class"`
 }
 
-// A Submission is one person's program for one problem, graded.
+// A Submission is one author's program for one problem, graded.
 type Submission struct {
 	Result
 
@@ -72,13 +66,13 @@ func Single(r *Result, path string) *Batch {
 	return b
 }
 
-// Skipped is a file or folder that was skipped.
+// Skipped is a file or folder that was not graded, and why.
 type Skipped struct {
 	Path   string `json:"path"`
 	Reason string `json:"reason"`
 }
 
-// An Outcome is what a book means for a CI job. Its value is the exit code.
+// An Outcome is what a batch means for a CI job. Its value is the exit code.
 type Outcome int
 
 // The outcomes.
@@ -91,10 +85,10 @@ const (
 // Exit returns JudgeFailed if there is any JE. Otherwise it returns Rejected if a
 // submission is not accepted or, where failUnder is given, scores less than that.
 func (b *Batch) Exit(failUnder *float64) Outcome {
-	const rounding = 1e-9 // three thirds of a group are all of it
+	const epsilon = 1e-9 // a sum of fractions may fall just short of the whole
 	rejected := func(s Submission) bool {
 		if failUnder != nil {
-			return s.Score < *failUnder-rounding
+			return s.Score < *failUnder-epsilon
 		}
 		return s.Verdict != AC
 	}

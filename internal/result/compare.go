@@ -24,7 +24,7 @@ type Change struct {
 	After   *Grade `json:"after"`  // nil if it is gone
 }
 
-// A Grade is what a submission was given.
+// A Grade is a submission's verdict and score.
 type Grade struct {
 	Verdict  Verdict `json:"verdict"`
 	Score    float64 `json:"score"`
@@ -33,36 +33,36 @@ type Grade struct {
 
 func (s *Submission) grade() *Grade { return &Grade{s.Verdict, s.Score, s.MaxScore} }
 
-// A key identifies a submission. macOS and Linux may spell one path in two forms.
+// A key identifies a submission. macOS and Linux may give one path in different Unicode forms.
 type key struct{ name, problem string }
 
 func (s *Submission) byPath() key   { return key{norm.NFC.String(s.Path), s.Problem} }
 func (s *Submission) byAuthor() key { return key{s.Author, s.Problem} }
 
-// Compare lists the changes from old to now, by path; the list is never nil.
+// Compare lists the changes from old to current, sorted by path; the list is never nil.
 // Submissions are paired by path, and those left over by author and problem, so
 // that a rewrite in another language is a change.
-func Compare(old, now *Batch) []Change {
-	before, taken := map[*Submission]*Submission{}, map[*Submission]bool{}
+func Compare(old, current *Batch) []Change {
+	before, paired := map[*Submission]*Submission{}, map[*Submission]bool{}
 	for _, keyOf := range []func(*Submission) key{(*Submission).byPath, (*Submission).byAuthor} {
-		free := map[key][]*Submission{}
+		unpaired := map[key][]*Submission{}
 		for i := range old.Submissions {
-			if s := &old.Submissions[i]; !taken[s] {
-				free[keyOf(s)] = append(free[keyOf(s)], s)
+			if s := &old.Submissions[i]; !paired[s] {
+				unpaired[keyOf(s)] = append(unpaired[keyOf(s)], s)
 			}
 		}
-		for i := range now.Submissions {
-			s := &now.Submissions[i]
-			if k := keyOf(s); before[s] == nil && len(free[k]) > 0 {
-				before[s], taken[free[k][0]] = free[k][0], true
-				free[k] = free[k][1:]
+		for i := range current.Submissions {
+			s := &current.Submissions[i]
+			if k := keyOf(s); before[s] == nil && len(unpaired[k]) > 0 {
+				before[s], paired[unpaired[k][0]] = unpaired[k][0], true
+				unpaired[k] = unpaired[k][1:]
 			}
 		}
 	}
 
 	changes := []Change{}
-	for i := range now.Submissions {
-		switch s := &now.Submissions[i]; {
+	for i := range current.Submissions {
+		switch s := &current.Submissions[i]; {
 		case before[s] == nil:
 			changes = append(changes, Change{Added, s.Path, s.Author, s.Problem, nil, s.grade()})
 		case *before[s].grade() != *s.grade():
@@ -70,7 +70,7 @@ func Compare(old, now *Batch) []Change {
 		}
 	}
 	for i := range old.Submissions {
-		if s := &old.Submissions[i]; !taken[s] {
+		if s := &old.Submissions[i]; !paired[s] {
 			changes = append(changes, Change{Gone, s.Path, s.Author, s.Problem, s.grade(), nil})
 		}
 	}

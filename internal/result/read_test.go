@@ -13,7 +13,6 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/judge/judge/internal/report"
-	"github.com/judge/judge/internal/report/html"
 	"github.com/judge/judge/internal/result"
 )
 
@@ -59,7 +58,7 @@ func TestSchema1StaysReadable(t *testing.T) {
 	}
 }
 
-func TestNamelessAuthorsStayApart(t *testing.T) {
+func TestMissingAuthorDefaultsToThePath(t *testing.T) {
 	b := read(t, []byte(`{"schema":1,"submissions":[{"path":"a.c","verdict":"AC"},{"path":"b.c","verdict":"WA","author":null}]}`))
 	if a, b := b.Submissions[0].Author, b.Submissions[1].Author; a != "a.c" || b != "b.c" {
 		t.Errorf("the authors are %q and %q", a, b)
@@ -96,16 +95,16 @@ func TestReadNamesTheCause(t *testing.T) {
 func TestMerge(t *testing.T) {
 	shard := func(index int, edit func(*result.Batch)) result.Part {
 		b := read(t, schema1(t))
-		b.Shard, b.Submissions = &result.Shard{Index: index, Count: 3, Class: "c"}, b.Submissions[index-1:index]
+		b.Shard, b.Submissions = &result.Shard{Index: index, Count: 3, Digest: "c"}, b.Submissions[index-1:index]
 		if edit != nil {
 			edit(b)
 		}
 		return result.Part{Name: fmt.Sprint(index, ".json"), Batch: b}
 	}
 	one, two, three := shard(1, nil), shard(2, nil), shard(3, nil)
-	merged, caveats := result.Merge([]result.Part{three, one, two})
-	if diff := cmp.Diff(read(t, schema1(t)), merged); diff != "" || caveats != nil {
-		t.Error(diff, caveats)
+	merged, warnings := result.Merge([]result.Part{three, one, two})
+	if diff := cmp.Diff(read(t, schema1(t)), merged); diff != "" || warnings != nil {
+		t.Error(diff, warnings)
 	}
 	for want, parts := range map[string][]result.Part{
 		"shard 2/3 is missing":        {one, three},
@@ -113,22 +112,22 @@ func TestMerge(t *testing.T) {
 		"shard 1/3 is repeated":       {one, two, three, one},
 		"on other tests":              {one, two, shard(3, func(b *result.Batch) { b.Submissions[0].Suite = "x" })},
 		"with other limits":           {one, two, shard(3, func(b *result.Batch) { b.Submissions[0].Limits.CPU++ })},
-		"different sets":              {one, two, shard(3, func(b *result.Batch) { b.Shard.Class = "x" })},
+		"different sets":              {one, two, shard(3, func(b *result.Batch) { b.Shard.Digest = "x" })},
 		"one of 4 shards":             {one, two, shard(3, func(b *result.Batch) { b.Shard.Count = 4 })},
 	} {
-		if merged, caveats := result.Merge(parts); len(caveats) == 0 || !strings.Contains(caveats[0], want) || len(merged.Submissions) > 3 {
-			t.Errorf("got %q, want %q", caveats, want)
+		if merged, warnings := result.Merge(parts); len(warnings) == 0 || !strings.Contains(warnings[0], want) || len(merged.Submissions) > 3 {
+			t.Errorf("got %q, want %q", warnings, want)
 		}
 	}
 }
 
 func TestCompare(t *testing.T) {
-	old, now := read(t, schema1(t)), read(t, schema1(t))
-	now.Submissions[0].Path, now.Submissions[0].Verdict = "ada/sum.cpp", result.TLE
-	now.Submissions[1].Path, now.Submissions[1].Author = "cy/sum.py", "cy"
-	now.Submissions[2].Cases = nil
+	old, current := read(t, schema1(t)), read(t, schema1(t))
+	current.Submissions[0].Path, current.Submissions[0].Verdict = "ada/sum.cpp", result.TLE
+	current.Submissions[1].Path, current.Submissions[1].Author = "cy/sum.py", "cy"
+	current.Submissions[2].Cases = nil
 	var got []string
-	for _, c := range result.Compare(old, now) {
+	for _, c := range result.Compare(old, current) {
 		got = append(got, c.Kind+" "+c.Path)
 	}
 	if want := []string{"changed ada/sum.cpp", "gone bob/sum.py", "new cy/sum.py"}; !slices.Equal(got, want) {
@@ -147,8 +146,9 @@ func FuzzRead(f *testing.F) {
 		}
 		b, _ = result.Merge([]result.Part{{Batch: b}, {Batch: b}})
 		report.Terminal{W: io.Discard, Columns: 80}.Batch(b)
-		for _, format := range []func(io.Writer, *result.Batch) error{report.JUnit, report.CSV, report.Markdown, html.Write} {
-			if err := format(io.Discard, b); err != nil {
+		for _, name := range report.FormatNames() {
+			format, _ := report.FormatNamed(name)
+			if err := format.Write(io.Discard, b); err != nil {
 				t.Fatal(err)
 			}
 		}
@@ -157,7 +157,7 @@ func FuzzRead(f *testing.F) {
 			t.Fatal(err)
 		}
 		if changes := result.Compare(b, read(t, again.Bytes())); len(changes) > 0 {
-			t.Errorf("a trip through JSON changed %v", changes)
+			t.Errorf("a JSON round trip changed %v", changes)
 		}
 	})
 }

@@ -63,7 +63,7 @@ func (s *Set) Shard(index, count int) *result.Shard {
 		}
 	}
 	s.sort()
-	return &result.Shard{Index: index, Count: count, Class: cache.Key(all...)}
+	return &result.Shard{Index: index, Count: count, Digest: cache.Key(all...)}
 }
 
 // Duplicates describes each submission whose author has an earlier one for the same problem.

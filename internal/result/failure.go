@@ -1,0 +1,65 @@
+package result
+
+// A Failure holds a few kilobytes that show what went wrong.
+type Failure struct {
+	Input     Excerpt `json:"input"`                // its start
+	InputPath string  `json:"input_path,omitempty"` // a file that holds all of it
+
+	// These surround the first difference if a comparison found one, and are otherwise
+	// the start. In an interactive problem they are empty, unless a checker
+	// rejected what the interactor wrote for it.
+	Expected Excerpt `json:"expected"`
+	Got      Excerpt `json:"got"`
+
+	Stderr   Excerpt `json:"stderr"`              // its end
+	ExitCode int     `json:"exit_code,omitempty"` // for RE
+	Signal   string  `json:"signal,omitempty"`    // for RE, as "SIGSEGV"
+
+	// Feedback is the start of a checker's or an interactor's message, if it is
+	// too long for Case.Message.
+	Feedback Excerpt `json:"feedback,omitzero"`
+
+	Interactive bool `json:"interactive,omitempty"` // the input was the interactor's
+
+	// Dialogue is set for the first failure of an interactive problem, and for any
+	// that had to be run again anyway, as at the wall limit.
+	Dialogue *Dialogue `json:"dialogue,omitempty"`
+}
+
+// A Dialogue is the start and the end of what a program and an interactor sent each other
+// when the test was run again.
+type Dialogue struct {
+	Lines   []DialogueLine `json:"lines"`
+	Total   int64          `json:"total"`             // lines in all
+	Differs bool           `json:"differs,omitempty"` // that run ended in another way
+}
+
+// A DialogueLine is one line of a Dialogue, without its line feed.
+type DialogueLine struct {
+	Line    int64  `json:"line"` // from 1
+	From    string `json:"from"` // "program" or "interactor"
+	Text    string `json:"text"`
+	Cut     bool   `json:"cut,omitempty"`     // Text is only its start
+	Unended bool   `json:"unended,omitempty"` // it has no line feed
+}
+
+// An Excerpt is a piece of a stream, cut between characters.
+type Excerpt struct {
+	Text   string `json:"text"`
+	Size   int64  `json:"size"`             // bytes in the whole stream
+	Before int64  `json:"before,omitempty"` // bytes left out before Text
+	After  int64  `json:"after,omitempty"`  // bytes left out after Text
+
+	// Mark is set for the two sides of a WA.
+	Mark *Mark `json:"mark,omitempty"`
+}
+
+// A Mark is the position of the first difference.
+type Mark struct {
+	Index int   `json:"index"` // of a character's first byte in Text, or len(Text)
+	Line  int64 `json:"line"`  // in the whole stream, from 1
+
+	// MidLine says that Text starts inside the marked line, because that is long.
+	// Otherwise Text starts where a line does.
+	MidLine bool `json:"mid_line,omitempty"`
+}
