@@ -1,7 +1,4 @@
 // Package problems lists the problems built into the judge, one folder each.
-//
-// A problem's Go files are part of its suite digest, so any edit to them, even to
-// a comment, changes that digest and invalidates its cached tests and results.
 package problems
 
 import (
