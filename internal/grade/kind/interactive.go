@@ -13,19 +13,23 @@ import (
 
 // interactiveKind connects the program to an interactor, which reads the test and
 // gives the verdict. A testlib interactor may also write a log for the checker.
-type interactiveKind struct {
-	interactor *problem.Tool
-	checksLog  bool
-}
+type interactiveKind struct{ p *problem.Problem }
 
 func (k interactiveKind) Output() Output {
-	if k.checksLog {
+	if k.p.ChecksLog() {
 		return ToolOutput
 	}
 	return NoOutput
 }
 
-func (k interactiveKind) Tool() (string, *problem.Tool) { return "interactor", k.interactor }
+func (k interactiveKind) Tool() (string, *problem.Tool) { return "interactor", k.p.Interactor }
+
+func (k interactiveKind) Settings() string {
+	if k.p.Checker.CompareLog {
+		return "compare log"
+	}
+	return ""
+}
 
 func (k interactiveKind) Run(ctx context.Context, r Request) (*Outcome, error) {
 	files, err := r.Case.Files()
@@ -40,7 +44,7 @@ func (k interactiveKind) Run(ctx context.Context, r Request) (*Outcome, error) {
 
 	session := interactive.Session{
 		Program: r.Program, Args: r.Case.Rules.ProgramArgs, Files: files, Limits: r.Limits,
-		Interactor: r.Tool, Input: input, Answer: answer, KeepLog: k.checksLog,
+		Interactor: r.Tool, Input: input, Answer: answer, KeepLog: k.p.ChecksLog(),
 	}
 	run := session.Run
 	if r.Transcribe {

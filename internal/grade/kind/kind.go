@@ -17,6 +17,7 @@ import (
 	"github.com/judge/judge/internal/grade/testcase"
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/program"
+	"github.com/judge/judge/internal/program/cache"
 	"github.com/judge/judge/runner"
 )
 
@@ -30,12 +31,15 @@ type Kind interface {
 	// Tool returns the problem's program that takes part in each run, or nil, and
 	// what messages call it.
 	Tool() (role string, tool *problem.Tool)
+	// Settings spells out what else changes how it runs a program, or is "". It goes into
+	// the suite's digest and into cache keys.
+	Settings() string
 }
 
 // Of returns the kind of a problem.
 func Of(p *problem.Problem) Kind {
 	if p.Interactor != nil {
-		return interactiveKind{p.Interactor, p.ChecksLog()}
+		return interactiveKind{p}
 	}
 	return standard{}
 }
@@ -59,6 +63,7 @@ type Request struct {
 	Case    testcase.Case
 	Tool    protocol.Tool // built, if the kind has one
 	Output  io.Writer
+	Cache   *cache.Cache // for temporary files, which programs cannot see there
 	// Transcribe asks for Outcome.Transcript, at the cost of a slower run.
 	Transcribe bool
 }

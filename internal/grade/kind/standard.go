@@ -16,6 +16,8 @@ func (standard) Output() Output { return ProgramOutput }
 
 func (standard) Tool() (string, *problem.Tool) { return "", nil }
 
+func (standard) Settings() string { return "" }
+
 func (standard) Run(ctx context.Context, r Request) (*Outcome, error) {
 	files, err := r.Case.Files()
 	if err != nil {

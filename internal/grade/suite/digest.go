@@ -71,8 +71,8 @@ func (d *digester) checking() {
 	if c.Extra != nil {
 		d.add(c.Extra.Name)
 	}
-	if c.CompareLog {
-		d.add("compare log")
+	if settings := d.suite.Kind.Settings(); settings != "" {
+		d.add(settings)
 	}
 	for _, tool := range d.suite.Tools() {
 		d.tool(tool)

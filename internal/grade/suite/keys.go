@@ -52,12 +52,13 @@ func (s *Suite) AnswerKey(ctx context.Context, t problem.Test) (string, error) {
 		return "", nil
 	}
 	reference, err := s.ProgramKey(ctx, "reference", s.Problem.Reference)
-	role, tool := s.Kind.Tool()
-	if err != nil || tool == nil {
-		return reference, err
+	parts := []string{reference, s.Kind.Settings()}
+	if role, tool := s.Kind.Tool(); tool != nil && err == nil {
+		var key string
+		key, err = s.ProgramKey(ctx, role, &tool.Program)
+		parts = slices.Concat(parts, []string{key}, tool.Args, t.Rules.Args)
 	}
-	key, err := s.ProgramKey(ctx, role, &tool.Program)
-	return cache.Key(slices.Concat([]string{reference, key}, tool.Args, t.Rules.Args)...), err
+	return cache.Key(parts...), err
 }
 
 // RulesKey identifies a test's own rules.

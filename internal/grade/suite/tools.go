@@ -55,13 +55,14 @@ func (s *Suite) Checkers(ctx context.Context, rules problem.Rules) ([]protocol.T
 	return checkers, nil
 }
 
-// Run runs a program as the problem's kind does. It fills in r.Tool.
+// Run runs a program as the problem's kind does. It fills in r.Tool and r.Cache.
 func (s *Suite) Run(ctx context.Context, r kind.Request) (_ *kind.Outcome, err error) {
 	if role, tool := s.Kind.Tool(); tool != nil {
 		if r.Tool, err = s.prepare(ctx, Tool{role, tool}, r.Case.Rules); err != nil {
 			return nil, err
 		}
 	}
+	r.Cache = s.Builder.Cache
 	return s.Kind.Run(ctx, r)
 }
 
