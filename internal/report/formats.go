@@ -16,14 +16,14 @@ type Format struct {
 	Warnings func(*result.Batch) []string
 }
 
-// formats are in alphabetical order. A new one needs its line here, and no other.
+// formats are in alphabetical order. This is the only list of them.
 var formats = []Format{
-	{Name: "csv", Write: CSV},
-	{Name: "gradescope", Write: Gradescope, Warnings: gradescopeWarnings},
+	{Name: "csv", Write: writeCSV},
+	{Name: "gradescope", Write: writeGradescope, Warnings: gradescopeWarnings},
 	{Name: "html", Write: html.Write},
-	{Name: "json", Write: batchJSON},
-	{Name: "junit", Write: JUnit},
-	{Name: "markdown", Write: Markdown},
+	{Name: "json", Write: writeBatchJSON},
+	{Name: "junit", Write: writeJUnit},
+	{Name: "markdown", Write: writeMarkdown},
 }
 
 // FormatNamed returns the format of that name, if there is one.

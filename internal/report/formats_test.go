@@ -17,7 +17,7 @@ import (
 	"github.com/judge/judge/internal/result"
 )
 
-func submitted(author, problem string, score float64, verdicts ...result.Verdict) result.Submission {
+func newSubmission(author, problem string, score float64, verdicts ...result.Verdict) result.Submission {
 	s := result.Submission{Path: author + "/" + problem + ".c", Author: author}
 	s.Result = result.Result{Schema: 1, Problem: problem, Verdict: result.AC, Score: score, MaxScore: 100}
 	for i, v := range verdicts {
@@ -29,19 +29,19 @@ func submitted(author, problem string, score float64, verdicts ...result.Verdict
 	return s
 }
 
-func uncompiled(author, output string) result.Submission {
-	s := submitted(author, "p", 0, result.Skip, result.Skip)
+func compileError(author, output string) result.Submission {
+	s := newSubmission(author, "p", 0, result.Skip, result.Skip)
 	s.Verdict, s.CompileOutput = result.CE, output
 	return s
 }
 
-func bookOf(submissions ...result.Submission) *result.Batch {
+func batchOf(submissions ...result.Submission) *result.Batch {
 	b := result.New()
 	b.Submissions = append(b.Submissions, submissions...)
 	return b
 }
 
-func rendered(t testing.TB, format func(io.Writer, *result.Batch) error, b *result.Batch) string {
+func render(t testing.TB, format func(io.Writer, *result.Batch) error, b *result.Batch) string {
 	t.Helper()
 	var out strings.Builder
 	if err := format(&out, b); err != nil {
@@ -61,7 +61,7 @@ type junitFile struct {
 	} `xml:"testsuite>testcase"`
 }
 
-func parsedJUnit(t *testing.T, text string) (file junitFile) {
+func parseJUnit(t *testing.T, text string) (file junitFile) {
 	t.Helper()
 	if err := xml.Unmarshal([]byte(text), &file); err != nil {
 		t.Fatal(err)
@@ -80,8 +80,8 @@ func parsedJUnit(t *testing.T, text string) (file junitFile) {
 }
 
 func TestJUnitTellsFailuresFromErrors(t *testing.T) {
-	f := parsedJUnit(t, rendered(t, JUnit, bookOf(
-		submitted("\x1b", "p", 0, result.AC, result.WA, result.Skip), submitted(`\x1b`, "p", 0, result.JE), uncompiled("c", "a < b\x00"))))
+	f := parseJUnit(t, render(t, writeJUnit, batchOf(
+		newSubmission("\x1b", "p", 0, result.AC, result.WA, result.Skip), newSubmission(`\x1b`, "p", 0, result.JE), compileError("c", "a < b\x00"))))
 	if got := []int{f.Tests, f.Failures, f.Errors, f.Skipped}; !slices.Equal(got, []int{5, 2, 1, 1}) {
 		t.Errorf("tests, failures, errors and skipped are %v", got)
 	}
@@ -90,26 +90,38 @@ func TestJUnitTellsFailuresFromErrors(t *testing.T) {
 	}
 }
 
-func TestLargeClassKeepsToTheLimits(t *testing.T) {
-	failing := submitted("", "p", 0, slices.Repeat([]result.Verdict{result.WA}, 240)...)
+// largeBatch has 5,000 submissions that fail 240 tests, the first with a long message.
+func largeBatch() *result.Batch {
+	failing := newSubmission("", "p", 0, slices.Repeat([]result.Verdict{result.WA}, 240)...)
 	failing.Cases[0].Message = strings.Repeat("가&", 2000)
 	b := result.New()
 	for i := range 5000 {
 		failing.Path = fmt.Sprintf("student-%d/p.c", i)
 		b.Submissions = append(b.Submissions, failing)
 	}
-	text := rendered(t, JUnit, b)
-	if f := parsedJUnit(t, text); len(text) >= 30e6 || f.Failures != 5000 || !strings.Contains(f.Cases[4999].Failure, "가&가") {
+	return b
+}
+
+func TestJUnitKeepsToItsSizeLimit(t *testing.T) {
+	if testing.Short() {
+		t.Skip("writes and parses 28 MB")
+	}
+	text := render(t, writeJUnit, largeBatch())
+	if f := parseJUnit(t, text); len(text) >= 30e6 || f.Failures != 5000 || !strings.Contains(f.Cases[4999].Failure, "가&가") {
 		t.Errorf("JUnit has %d bytes and %d failures", len(text), f.Failures)
 	}
-	for _, used := range []int64{0, 1_000_000, summaryBytes - 2100, summaryBytes} {
-		text = rendered(t, func(w io.Writer, b *result.Batch) error { return StepSummary(w, b, used) }, b)
-		if used+int64(len(text)) > summaryBytes || strings.Count(text, "```")%2 != 0 || strings.Contains(text, "more, which") != (used < summaryBytes) {
+}
+
+func TestGitHubOutputKeepsToItsLimits(t *testing.T) {
+	b := largeBatch()
+	for _, used := range []int64{0, 1_000_000, maxSummaryBytes - 2100, maxSummaryBytes} {
+		text := render(t, func(w io.Writer, b *result.Batch) error { return StepSummary(w, b, used) }, b)
+		if used+int64(len(text)) > maxSummaryBytes || strings.Count(text, "```")%2 != 0 || strings.Contains(text, "more, which") != (used < maxSummaryBytes) {
 			t.Errorf("after %d bytes, the summary has %d and ends %q", used, len(text), text[max(0, len(text)-200):])
 		}
 	}
-	b.Submissions = append(b.Submissions, slices.Repeat([]result.Submission{uncompiled("c", "no")}, 12)...)
-	text = Checkout{}.Annotations(b, nil)
+	b.Submissions = append(b.Submissions, slices.Repeat([]result.Submission{compileError("c", "no")}, 12)...)
+	text := Checkout{}.Annotations(b, nil)
 	if strings.Count(text, "::error ") != 10 || strings.Count(text, "::warning ") != 10 || !strings.Contains(text, "::4992 more") {
 		t.Errorf("annotations: %.500s", text)
 	}
@@ -120,11 +132,11 @@ func TestLargeClassKeepsToTheLimits(t *testing.T) {
 	}
 }
 
-func TestGradebook(t *testing.T) {
-	got := rendered(t, CSV, bookOf(
-		submitted("민준", "a", 0.1, result.WA), submitted("민준", "b", 0.2, result.TLE),
-		submitted("=1+1", "a", 30, result.WA), submitted("=1+1", "a", 100, result.AC), submitted("=1+1", "a", 0, result.RE),
-		submitted("x;@y, z", "b", 30, result.WA, result.JE)))
+func TestCSV(t *testing.T) {
+	got := render(t, writeCSV, batchOf(
+		newSubmission("민준", "a", 0.1, result.WA), newSubmission("민준", "b", 0.2, result.TLE),
+		newSubmission("=1+1", "a", 30, result.WA), newSubmission("=1+1", "a", 100, result.AC), newSubmission("=1+1", "a", 0, result.RE),
+		newSubmission("x;@y, z", "b", 30, result.WA, result.JE)))
 	want := "\ufeffauthor,a,a verdict,b,b verdict,total,max_total\n" +
 		"'=1+1,100,AC,,,100,200\n\"x;'@y, z\",,,,JE,,200\n민준,0.1,WA,0.2,TLE,0.3,200\n"
 	if got != want {
@@ -133,11 +145,11 @@ func TestGradebook(t *testing.T) {
 }
 
 func TestGradescopeAddsUp(t *testing.T) {
-	grouped := submitted("ada", "a", 30, result.AC, result.WA)
+	grouped := newSubmission("ada", "a", 30, result.AC, result.WA)
 	grouped.Cases[0].Group, grouped.Cases[1].Hidden = "small", true
 	grouped.Groups = []result.Group{{Name: "small", Score: 30, MaxScore: 30}, {Name: "g", MaxScore: 70}}
 	var got gradescopeResults
-	text := rendered(t, Gradescope, bookOf(grouped, submitted("ada", "b", 100, result.AC), submitted("bob", "b", 100, result.AC), uncompiled("ada", "no")))
+	text := render(t, writeGradescope, batchOf(grouped, newSubmission("ada", "b", 100, result.AC), newSubmission("bob", "b", 100, result.AC), compileError("ada", "no")))
 	if err := json.Unmarshal([]byte(text), &got); err != nil {
 		t.Fatal(err)
 	}
@@ -153,7 +165,7 @@ func TestGradescopeAddsUp(t *testing.T) {
 }
 
 func TestMarkdownQuotesText(t *testing.T) {
-	got := rendered(t, Markdown, bookOf(uncompiled("`<b>|\\|@all", "```\n# big")))
+	got := render(t, writeMarkdown, batchOf(compileError("`<b>|\\|@all", "```\n# big")))
 	for _, want := range []string{"| `` `<b>\\|\\\\x7c@all `` |", "````text\n```\n# big\n````\n"} {
 		if !strings.Contains(got, want) {
 			t.Errorf("no %q in\n%s", want, got)
@@ -162,12 +174,12 @@ func TestMarkdownQuotesText(t *testing.T) {
 }
 
 func TestStreamedJSONIsPlainJSON(t *testing.T) {
-	for _, b := range []*result.Batch{bookOf(), bookOf(uncompiled("<\u202e", "\n  \"submissions\": ["), submitted("b", "p", 100, result.AC))} {
+	for _, b := range []*result.Batch{batchOf(), batchOf(compileError("<\u202e", "\n  \"submissions\": ["), newSubmission("b", "p", 100, result.AC))} {
 		var want bytes.Buffer
 		if err := JSON(&want, *b); err != nil {
 			t.Fatal(err)
 		}
-		if got := rendered(t, batchJSON, b); got != want.String() {
+		if got := render(t, writeBatchJSON, b); got != want.String() {
 			t.Errorf("got\n%s\nwant\n%s", got, &want)
 		}
 	}
@@ -175,18 +187,18 @@ func TestStreamedJSONIsPlainJSON(t *testing.T) {
 
 func TestAnnotationsStayInTheSubmission(t *testing.T) {
 	root := t.TempDir()
-	for _, name := range []string{"class/ada/p/main.cpp", "class/ada/p/lib/a.h", "class/bob/p.cpp"} {
+	for _, name := range []string{"subs/ada/p/main.cpp", "subs/ada/p/lib/a.h", "subs/bob/p.cpp"} {
 		testenv.Write(t, filepath.Join(root, name), "")
 	}
 	for output, want := range map[string]string{
-		"In file included from ada/p/main.cpp:1:\nada/p/lib/a.h:7:2: error: x":             "file=class/ada/p/lib/a.h,line=7,",
-		"/usr/include/vector:9:1: error: x\n./main.cpp:3:1:   required from here":          "file=class/ada/p/main.cpp,line=3,",
-		"../../bob/p.cpp:1:1: error: x\nclass/bob/p.cpp:1:1: error: x\nld: no symbol main": "file=class/ada/p,",
+		"In file included from ada/p/main.cpp:1:\nada/p/lib/a.h:7:2: error: x":            "file=subs/ada/p/lib/a.h,line=7,",
+		"/usr/include/vector:9:1: error: x\n./main.cpp:3:1:   required from here":         "file=subs/ada/p/main.cpp,line=3,",
+		"../../bob/p.cpp:1:1: error: x\nsubs/bob/p.cpp:1:1: error: x\nld: no symbol main": "file=subs/ada/p,",
 	} {
-		s := uncompiled("ada", output)
+		s := compileError("ada", output)
 		s.Path = "ada/p"
-		if got := (Checkout{root, root + "/class"}).place(&s); got != want {
-			t.Errorf("%q is placed at %q, want %q", output, got, want)
+		if got := (Checkout{root, root + "/subs"}).location(&s); got != want {
+			t.Errorf("%q is located at %q, want %q", output, got, want)
 		}
 	}
 }
@@ -196,35 +208,35 @@ func FuzzFormatsKeepTextAsText(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		s := submitted(text, text, 0, result.WA)
+		s := newSubmission(text, text, 0, result.WA)
 		e := result.Excerpt{Text: text, Size: int64(len(text)), Mark: &result.Mark{Line: 1}}
 		s.Cases[0] = result.Case{Name: text, Verdict: result.WA, Message: text, Failure: &result.Failure{Input: e, Expected: e, Got: e, Stderr: e}}
-		b := bookOf(s, uncompiled(text+"2", text))
-		parsedJUnit(t, rendered(t, JUnit, b))
-		if rows, err := csv.NewReader(strings.NewReader(rendered(t, CSV, b))).ReadAll(); err != nil || len(rows) != 3 || strings.IndexAny(rows[1][0], "=+-@\t\r") == 0 {
+		b := batchOf(s, compileError(text+"2", text))
+		parseJUnit(t, render(t, writeJUnit, b))
+		if rows, err := csv.NewReader(strings.NewReader(render(t, writeCSV, b))).ReadAll(); err != nil || len(rows) != 3 || strings.IndexAny(rows[1][0], "=+-@\t\r") == 0 {
 			t.Errorf("CSV: %q, %v", rows, err)
 		}
-		if got := rendered(t, Markdown, b); !utf8.ValidString(got) || strings.ContainsAny(got, "\x00\x1b\r") {
+		if got := render(t, writeMarkdown, b); !utf8.ValidString(got) || strings.ContainsAny(got, "\x00\x1b\r") {
 			t.Errorf("Markdown: %q", got)
 		}
 		if got := (Checkout{}).Annotations(b, nil); strings.Count(got, "\n") != 2 || strings.Contains(got, "\r") {
 			t.Errorf("annotations: %q", got)
 		}
 
-		var d CommandEscaper
+		var escaper CommandEscaper
 		var log []byte
 		for _, c := range []byte(text) {
-			log = append(log, d.Escape([]byte{c})...)
+			log = append(log, escaper.Escape([]byte{c})...)
 		}
 		for _, line := range strings.FieldsFunc(string(log), func(r rune) bool { return r == '\n' || r == '\r' }) {
 			if strings.HasPrefix(strings.TrimSpace(line), "::") || strings.Contains(line, "##[") {
 				t.Errorf("a command: %q", line)
 			}
 		}
-		var plain, defused gradescopeResults
-		document := []byte(rendered(t, Gradescope, b))
-		if json.Unmarshal(document, &plain) != nil || json.Unmarshal(new(CommandEscaper).Escape(document), &defused) != nil || !slices.Equal(plain.Tests, defused.Tests) {
-			t.Errorf("defusing changed %s", document)
+		var plain, escaped gradescopeResults
+		document := []byte(render(t, writeGradescope, b))
+		if json.Unmarshal(document, &plain) != nil || json.Unmarshal(new(CommandEscaper).Escape(document), &escaped) != nil || !slices.Equal(plain.Tests, escaped.Tests) {
+			t.Errorf("escaping changed %s", document)
 		}
 	})
 }

@@ -12,17 +12,17 @@ import (
 	"github.com/judge/judge/internal/result"
 )
 
-// What GitHub Actions takes from one step.
+// The limits of GitHub Actions on one step.
 const (
-	annotationsPerLevel = 10
-	annotationBytes     = 4000
-	summaryBytes        = 1 << 20
+	maxAnnotationsPerLevel = 10
+	maxAnnotationBytes     = 4000
+	maxSummaryBytes        = 1 << 20
 )
 
-// StepSummary writes as much of Markdown as fits a summary that holds used bytes.
-// GitHub drops all of one that is too large.
+// StepSummary writes as much of the Markdown report as fits in a step summary that
+// already holds used bytes. GitHub drops a summary that is too large.
 func StepSummary(w io.Writer, b *result.Batch, used int64) error {
-	return markdown(w, b, int(max(0, summaryBytes-used)))
+	return writeMarkdownWithin(w, b, int(max(0, maxSummaryBytes-used)))
 }
 
 // A Checkout says where submissions are, for annotations to point at them.
@@ -31,27 +31,27 @@ type Checkout struct {
 	Dir       string // what submissions' paths are relative to
 }
 
-// Annotations returns the workflow commands for a book, a line each. The judge's
-// faults and compile errors are errors; caveats and other failures are warnings.
-func (c Checkout) Annotations(b *result.Batch, caveats []string) string {
+// Annotations returns the workflow commands for a batch, one on each line. JE and CE
+// are annotated as errors; other failures, and the given warnings, as warnings.
+func (c Checkout) Annotations(b *result.Batch, warnings []string) string {
 	var out strings.Builder
-	counts, left := map[string]int{}, 0
+	counts, omitted := map[string]int{}, 0
 	annotate := func(level string, describe func() (properties, message string)) {
-		if counts[level]++; counts[level] > annotationsPerLevel {
-			left++
+		if counts[level]++; counts[level] > maxAnnotationsPerLevel {
+			omitted++
 			return
 		}
 		properties, message := describe()
-		fmt.Fprintf(&out, "::%s %s::%s\n", level, properties, commandText(clip(display.EscapeLines(message), annotationBytes)))
+		fmt.Fprintf(&out, "::%s %s::%s\n", level, properties, escapeCommandData(truncate(display.EscapeLines(message), maxAnnotationBytes)))
 	}
-	for _, caveat := range caveats {
-		annotate("warning", func() (string, string) { return "title=judge", caveat })
+	for _, warning := range warnings {
+		annotate("warning", func() (string, string) { return "title=judge", warning })
 	}
-	for _, faults := range []bool{true, false} {
+	for _, wantJE := range []bool{true, false} { // JEs first, so that the limit does not drop them
 		for i := range b.Submissions {
 			s := &b.Submissions[i]
-			verdict, level := standing(s), "warning"
-			if verdict == result.AC || (verdict == result.JE) != faults {
+			verdict, level := reportedVerdict(s), "warning"
+			if verdict == result.AC || (verdict == result.JE) != wantJE {
 				continue
 			}
 			if verdict == result.JE || verdict == result.CE {
@@ -59,18 +59,18 @@ func (c Checkout) Annotations(b *result.Batch, caveats []string) string {
 			}
 			annotate(level, func() (string, string) {
 				title := fmt.Sprintf("%s on %s: %s", verdict, s.Problem, s.Path)
-				return c.place(s) + "title=" + commandProperty(clip(display.Escape(title), 250)), details(s)
+				return c.location(s) + "title=" + escapeCommandProperty(truncate(display.Escape(title), 250)), failureDetails(s)
 			})
 		}
 	}
-	if left > 0 {
-		fmt.Fprintf(&out, "::notice title=judge::%d more than a step can annotate; see its summary\n", left)
+	if omitted > 0 {
+		fmt.Fprintf(&out, "::notice title=judge::%d more than a step can annotate; see its summary\n", omitted)
 	}
 	return out.String()
 }
 
-// place returns the properties that point at a submission, if it is in the workspace.
-func (c Checkout) place(s *result.Submission) string {
+// location returns the properties that point at a submission, if it is in the workspace.
+func (c Checkout) location(s *result.Submission) string {
 	file, line := s.Path, ""
 	if !filepath.IsAbs(file) {
 		file = filepath.Join(c.Dir, file)
@@ -78,7 +78,7 @@ func (c Checkout) place(s *result.Submission) string {
 	if s.Verdict == result.CE {
 		file, line = firstError(s.CompileOutput, file)
 	}
-	root, file := resolved(c.Workspace), resolved(file)
+	root, file := realPath(c.Workspace), realPath(file)
 	name, err := filepath.Rel(root, file)
 	if file == "" || err != nil || !filepath.IsLocal(name) {
 		return ""
@@ -86,11 +86,11 @@ func (c Checkout) place(s *result.Submission) string {
 	if line != "" {
 		line = "line=" + line + ","
 	}
-	return "file=" + commandProperty(name) + "," + line
+	return "file=" + escapeCommandProperty(name) + "," + line
 }
 
-// resolved returns the real path of a file, or "" if there is no such file.
-func resolved(path string) string {
+// realPath returns the real path of a file, or "" if there is no such file.
+func realPath(path string) string {
 	path, err := filepath.Abs(path)
 	if err == nil {
 		path, err = filepath.EvalSymlinks(path)
@@ -101,43 +101,43 @@ func resolved(path string) string {
 	return path
 }
 
-// firstError finds the first error that a compiler places in the submission own,
-// a file or a folder. It believes no other path, since #line can name any.
-func firstError(output, own string) (file, line string) {
-	places := regexp.MustCompile(`^(?:` +
+// firstError finds the first compiler error that lies in the submission, which is a
+// file or a folder. It ignores other paths, since #line can name any.
+func firstError(output, submission string) (file, line string) {
+	locations := regexp.MustCompile(`^(?:` +
 		` *--> (.+?):(\d+):\d+` + // rustc
 		`| *File "(.+)", line (\d+).*` + // python
 		`|Sorry: .*\((.+), line (\d+)\)` + // python, on indentation
 		`|(\S.*?):(\d+)(?::\d+)?(?:: .*|:?)` + // gcc, clang, go, javac and node
 		`)$`)
-	asides := regexp.MustCompile(`^In file included from |:\d+: (?:warning|note): `)
-	inWarning := false // rustc gives the level on the line before the place
+	notErrors := regexp.MustCompile(`^In file included from |:\d+: (?:warning|note): `)
+	inWarning := false // rustc gives the level on the line before the location
 	for text := range strings.Lines(output) {
 		text = strings.TrimRight(text, "\r\n")
 		if strings.HasPrefix(text, "warning") || strings.HasPrefix(text, "error") {
 			inWarning = text[0] == 'w'
 		}
-		m := places.FindStringSubmatch(text)
-		if m == nil || asides.MatchString(text) || inWarning && m[1] != "" {
+		m := locations.FindStringSubmatch(text)
+		if m == nil || notErrors.MatchString(text) || inWarning && m[1] != "" {
 			continue
 		}
-		if file := ownFile(own, m[1]+m[3]+m[5]+m[7]); file != "" {
+		if file := submissionFile(submission, m[1]+m[3]+m[5]+m[7]); file != "" {
 			return file, m[2] + m[4] + m[6] + m[8]
 		}
 	}
-	return own, ""
+	return submission, ""
 }
 
-// ownFile returns the file of the submission own that a compiler calls name, or "".
-func ownFile(own, name string) string {
-	if info, err := os.Stat(own); err != nil || !info.IsDir() {
-		if filepath.Base(name) == filepath.Base(own) {
-			return own
+// submissionFile returns the file of the submission that a compiler calls name, or "".
+func submissionFile(submission, name string) string {
+	if info, err := os.Stat(submission); err != nil || !info.IsDir() {
+		if filepath.Base(name) == filepath.Base(submission) {
+			return submission
 		}
 		return ""
 	}
 	for more := true; more; _, name, more = strings.Cut(name, "/") {
-		file := filepath.Join(own, name)
+		file := filepath.Join(submission, name)
 		if info, err := os.Stat(file); err == nil && !info.IsDir() && filepath.IsLocal(name) {
 			return file
 		}
@@ -145,37 +145,37 @@ func ownFile(own, name string) string {
 	return ""
 }
 
-func commandText(text string) string {
+func escapeCommandData(text string) string {
 	return strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", "##[", `##\u005b`).Replace(text)
 }
 
-func commandProperty(text string) string {
-	return strings.NewReplacer(":", "%3A", ",", "%2C").Replace(commandText(text))
+func escapeCommandProperty(text string) string {
+	return strings.NewReplacer(":", "%3A", ",", "%2C").Replace(escapeCommandData(text))
 }
 
 // A CommandEscaper rewrites a stream so that GitHub's runner finds no command in it: no
-// "::" at the start of a line, and no "##[" anywhere. It spells the last character
+// "::" at the start of a line, and no "##[" anywhere. It writes the last character
 // as \u003a or \u005b, which leaves the meaning of JSON as it was.
 type CommandEscaper struct {
-	begun  bool // the line has had more than blanks
-	colon  bool // and that was one colon
-	hashes int
+	started bool // the line has more than whitespace so far
+	colon   bool // and that is one colon
+	hashes  int  // consecutive # just before
 }
 
 // Escape returns the next piece of the stream, rewritten.
-func (d *CommandEscaper) Escape(p []byte) []byte {
+func (e *CommandEscaper) Escape(p []byte) []byte {
 	out := make([]byte, 0, len(p))
 	for _, c := range p {
-		if c == ':' && d.colon || c == '[' && d.hashes >= 2 {
+		if c == ':' && e.colon || c == '[' && e.hashes >= 2 {
 			out = fmt.Appendf(out, `\u%04x`, c)
 		} else {
 			out = append(out, c)
 		}
-		d.colon = c == ':' && !d.begun
-		// The runner trims Unicode's blanks too, so only ASCII begins a line.
-		d.begun = c != '\n' && c != '\r' && (d.begun || ' ' < c && c < 0x7f)
-		if d.hashes++; c != '#' {
-			d.hashes = 0
+		e.colon = c == ':' && !e.started
+		// The runner trims Unicode whitespace too, so only visible ASCII starts a line.
+		e.started = c != '\n' && c != '\r' && (e.started || ' ' < c && c < 0x7f)
+		if e.hashes++; c != '#' {
+			e.hashes = 0
 		}
 	}
 	return out

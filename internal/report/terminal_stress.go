@@ -10,7 +10,7 @@ import (
 	"github.com/judge/judge/internal/stress"
 )
 
-// Stress writes the result of a search: the failure, what bounds the result, and a
+// Stress writes the result of a search: the failure, notes on the limits of the search, and a
 // last line that sums up and gives the seed.
 func (t Terminal) Stress(r *stress.Result) {
 	t.println()
@@ -24,7 +24,7 @@ func (t Terminal) Stress(r *stress.Result) {
 		if c.Name = r.Source; r.Shrunk {
 			c.Name = "a shrunk input"
 		}
-		t.Failure(&c)
+		t.failure(&c)
 	}
 	for _, note := range r.Notes {
 		t.println(strings.Join(wrap(display.Escape(note), max(t.Columns, 40)), "\n"))
@@ -46,18 +46,9 @@ func (t Terminal) Stress(r *stress.Result) {
 	if r.Interrupted {
 		parts = append(parts, t.Palette.Warn("interrupted"))
 	}
-	lead := t.Palette.Bold("No failure found") + t.Palette.Dim(" · ")
+	prefix := t.Palette.Bold("No failure found") + t.Palette.Dim(" · ")
 	if r.Case != nil {
-		lead = t.verdict(r.Verdict) + "  "
+		prefix = t.verdict(r.Verdict) + "  "
 	}
-	t.println(lead + strings.Join(parts, t.Palette.Dim(" · ")))
-}
-
-// smaller writes what shrinking made of a run's first failure, if anything.
-func (t Terminal) smaller(r *stress.Result) {
-	if r != nil {
-		c := *r.Case
-		c.Name = "a smaller input"
-		t.Failure(&c)
-	}
+	t.println(prefix + t.joinDots(parts...))
 }

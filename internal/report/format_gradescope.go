@@ -11,7 +11,7 @@ import (
 	"github.com/judge/judge/internal/result"
 )
 
-const gradescopeOutput = 8192
+const maxGradescopeOutput = 8192 // bytes in each "output" field
 
 type gradescopeResults struct {
 	Score            float64          `json:"score"`
@@ -35,26 +35,23 @@ type gradescopeTest struct {
 	Visibility string `json:"visibility"`
 }
 
-// Gradescope writes results.json, which has room for one score: each problem
+// writeGradescope writes results.json, which holds only one score: each problem
 // counts once, with its best submission. There is an entry for each group with
 // points, or for the problem if it has none.
-func Gradescope(w io.Writer, b *result.Batch) error {
+func writeGradescope(w io.Writer, b *result.Batch) error {
 	counted := map[string]*result.Submission{}
 	for i := range b.Submissions {
 		s := &b.Submissions[i]
-		counted[s.Problem] = best(counted[s.Problem], s)
+		counted[s.Problem] = better(counted[s.Problem], s)
 	}
 	results := gradescopeResults{
 		OutputFormat: "text", TestOutputFormat: "text", TestNameFormat: "text", StdoutVisibility: "hidden",
 		Tests: []gradescopeTest{},
 	}
-	var lines []string
-	for _, caveat := range gradescopeWarnings(b) {
-		lines = append(lines, caveat)
-	}
+	lines := gradescopeWarnings(b)
 	for _, problem := range slices.Sorted(maps.Keys(counted)) {
 		s := counted[problem]
-		line := fmt.Sprintf("%s: %s, %s/%s (%s)", problem, standing(s), number(s.Score), number(s.MaxScore), s.Path)
+		line := fmt.Sprintf("%s: %s, %s (%s)", problem, reportedVerdict(s), formatScore(s.Score, s.MaxScore), s.Path)
 		if s.JudgeFailed() {
 			line += "; the judge failed, so this score is not final"
 		}
@@ -65,17 +62,17 @@ func Gradescope(w io.Writer, b *result.Batch) error {
 		lines = append(lines, display.Escape("skipped "+s.Path+": "+s.Reason))
 	}
 	for _, test := range results.Tests {
-		results.Score = exact(results.Score + test.Score)
+		results.Score = round(results.Score+test.Score, exactDecimals)
 	}
-	results.Output = clip(strings.Join(lines, "\n"), gradescopeOutput)
-	data, err := marshal(results, "")
+	results.Output = truncate(strings.Join(lines, "\n"), maxGradescopeOutput)
+	data, err := marshalJSON(results, "")
 	if err == nil {
 		_, err = w.Write(append(data, '\n'))
 	}
 	return err
 }
 
-// gradescopeWarnings says what becomes of a batch of several authors.
+// gradescopeWarnings warns if the batch has several authors.
 func gradescopeWarnings(b *result.Batch) []string {
 	authors := map[string]bool{}
 	for i := range b.Submissions {
@@ -88,19 +85,19 @@ func gradescopeWarnings(b *result.Batch) []string {
 }
 
 func gradescopeTests(s *result.Submission) []gradescopeTest {
-	entry := func(name string, score, most float64, passed bool, output string) gradescopeTest {
+	entry := func(name string, score, maxScore float64, passed bool, output string) gradescopeTest {
 		status := "failed"
 		if passed {
 			status = "passed"
 		}
-		return gradescopeTest{display.Escape(name), score, most, status, clip(output, gradescopeOutput), "visible"}
+		return gradescopeTest{display.Escape(name), score, maxScore, status, truncate(output, maxGradescopeOutput), "visible"}
 	}
 	if len(s.Groups) == 0 || s.Verdict != result.AC && s.FirstFailure() == nil {
 		output := ""
-		if standing(s) != result.AC {
-			output = details(s)
+		if reportedVerdict(s) != result.AC {
+			output = failureDetails(s)
 		}
-		return []gradescopeTest{entry(s.Problem, s.Score, s.MaxScore, standing(s) == result.AC, output)}
+		return []gradescopeTest{entry(s.Problem, s.Score, s.MaxScore, reportedVerdict(s) == result.AC, output)}
 	}
 
 	var tests []gradescopeTest
@@ -110,8 +107,8 @@ func gradescopeTests(s *result.Submission) []gradescopeTest {
 	}
 	for _, g := range s.Groups {
 		output := ""
-		if i := slices.IndexFunc(s.Cases, func(c result.Case) bool { return c.Group == g.Name && c.Verdict.Failed() }); i >= 0 {
-			output = caseDetails(&s.Cases[i])
+		if c := s.FirstCase(func(c result.Case) bool { return c.Group == g.Name && c.Verdict.Failed() }); c != nil {
+			output = caseDetails(c)
 		} else if g.BlockedBy != "" {
 			output = "needs " + display.Escape(g.BlockedBy) + ", which did not pass"
 		}

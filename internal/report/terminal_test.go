@@ -15,36 +15,36 @@ import (
 	"github.com/judge/judge/internal/result"
 )
 
-func render(r *result.Result, columns int) string {
+func renderRun(r *result.Result, columns int) string {
 	var b strings.Builder
 	Terminal{W: &b, Columns: columns}.Run(r, nil, func(string) string { return "again" })
 	return b.String()
 }
 
-// at returns an excerpt whose first difference lies between before and after.
-func at(before, after string) result.Excerpt {
+// excerptAt returns an excerpt whose first difference lies between before and after.
+func excerptAt(before, after string) result.Excerpt {
 	return result.Excerpt{Text: before + after, Size: int64(len(before + after)), Mark: &result.Mark{
 		Index: len(before), Line: int64(strings.Count(before, "\n") + 1),
 	}}
 }
 
-func TestMarkedDifference(t *testing.T) {
+func TestDiffMarksTheFirstDifference(t *testing.T) {
 	for name, c := range map[string]struct {
 		text result.Excerpt
 		want string
 	}{
-		"context":     {at("a\nb\nc\nd ", "e\nf\ng\n"), "2 │ b\n3 │ c\n4 │ d e\n  │   ^\n5 │ f\n  │ …\n"},
-		"no output":   {at("", ""), "1 │\n  │ ^ nothing more\n"},
-		"missing":     {at("1\n", ""), "1 │ 1\n2 │\n  │ ^ nothing more\n"},
-		"short line":  {at("12", "\n"), "1 │ 12↵\n  │   ^ end of line\n"},
-		"wide":        {at("가나", "다라\n"), "1 │ 가나다라\n  │     ^^ U+B2E4\n"},
-		"look-alike":  {at("Y", "\u0415S"), "1 │ Y\u0415S\n  │  ^ U+0415\n"},
-		"no-break":    {at("1", "\u00a02"), "1 │ 1\\u00a02\n  │  ^^^^^^ U+00A0\n"},
-		"after a tab": {at("1\t", "2\r\n"), "1 │ 1\\t2\n  │    ^\n"},
-		"long":        {at(strings.Repeat("a", 99), strings.Repeat("b", 99)), "1 │ …aaaaaaaaaaaaaaabbbbbbb…\n  │                 ^\n"},
+		"context":     {excerptAt("a\nb\nc\nd ", "e\nf\ng\n"), "2 │ b\n3 │ c\n4 │ d e\n  │   ^\n5 │ f\n  │ …\n"},
+		"no output":   {excerptAt("", ""), "1 │\n  │ ^ nothing more\n"},
+		"missing":     {excerptAt("1\n", ""), "1 │ 1\n2 │\n  │ ^ nothing more\n"},
+		"short line":  {excerptAt("12", "\n"), "1 │ 12↵\n  │   ^ end of line\n"},
+		"wide":        {excerptAt("가나", "다라\n"), "1 │ 가나다라\n  │     ^^ U+B2E4\n"},
+		"look-alike":  {excerptAt("Y", "\u0415S"), "1 │ Y\u0415S\n  │  ^ U+0415\n"},
+		"no-break":    {excerptAt("1", "\u00a02"), "1 │ 1\\u00a02\n  │  ^^^^^^ U+00A0\n"},
+		"after a tab": {excerptAt("1\t", "2\r\n"), "1 │ 1\\t2\n  │    ^\n"},
+		"long":        {excerptAt(strings.Repeat("a", 99), strings.Repeat("b", 99)), "1 │ …aaaaaaaaaaaaaaabbbbbbb…\n  │                 ^\n"},
 	} {
 		var b strings.Builder
-		Terminal{W: &b, Columns: 32}.marked(newSpot(c.text), display.Palette{}.Bad)
+		Terminal{W: &b, Columns: 32}.diff(newDiffSide(c.text), display.Palette{}.Bad)
 		got := strings.ReplaceAll("\n"+b.String(), "\n    ", "\n")[1:]
 		if diff := cmp.Diff(c.want, got); diff != "" {
 			t.Errorf("%s (-want +got):\n%s", name, diff)
@@ -76,7 +76,7 @@ TLE on large/110: too slow
 
 TLE  110/200 passed · time 1 s of 1 s · memory 1 MiB of 256 MiB
 `
-	if diff := cmp.Diff(want, render(r, 80)); diff != "" {
+	if diff := cmp.Diff(want, renderRun(r, 80)); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
 }
@@ -87,7 +87,7 @@ func TestALaterJudgeErrorIsShownInFull(t *testing.T) {
 		r.Cases = append(r.Cases, result.Case{Name: fmt.Sprint(i), Verdict: result.WA})
 	}
 	r.Cases[19].Verdict, r.Cases[19].Message = result.JE, "the reference failed\nits last words"
-	got := render(r, 80)
+	got := renderRun(r, 80)
 	for _, want := range []string{"19 more failures", "and 9 more", "JE on 19: the reference failed", "│ its last words"} {
 		if !strings.Contains(got, want) {
 			t.Errorf("no %q in:\n%s", want, got)
@@ -116,7 +116,7 @@ func FuzzUsersTextStaysText(f *testing.F) {
 			if err := json.Unmarshal(document.Bytes(), &back); err != nil || utf8.ValidString(text) && back.CompileOutput != text {
 				t.Fatalf("read back %q, %v", back.CompileOutput, err)
 			}
-			for _, out := range []string{render(r, int(columns)), document.String()} {
+			for _, out := range []string{renderRun(r, int(columns)), document.String()} {
 				if !utf8.ValidString(out) || strings.ContainsFunc(out, func(r rune) bool { return r != '\n' && unicode.IsControl(r) }) {
 					t.Fatalf("not plain text: %q", out)
 				}

@@ -14,69 +14,8 @@ import (
 	"github.com/judge/judge/internal/report/statement"
 )
 
-// proseColumns keeps a statement readable on a wide terminal.
-const proseColumns = 100
-
-// A ProblemInfo describes a problem in JSON.
-type ProblemInfo struct {
-	ID             string   `json:"id"`
-	Title          string   `json:"title"`
-	Aliases        []string `json:"aliases"`
-	Source         string   `json:"source"`
-	Origin         string   `json:"origin"`
-	Tests          int      `json:"tests"`
-	TimeLimitMS    *int64   `json:"time_limit_ms"` // nil while it is yet to be derived
-	MemoryLimitKiB int64    `json:"memory_limit_kib"`
-	Interactive    bool     `json:"interactive,omitempty"`
-}
-
-// A ProblemList is the document of `judge list`.
-type ProblemList struct {
-	Problems []ProblemInfo `json:"problems"`
-	Broken   []string      `json:"broken"`
-}
-
-// A ProblemDetails is the document of `judge show`.
-type ProblemDetails struct {
-	ProblemInfo
-	Language  string   `json:"statement_language"`
-	Statement string   `json:"statement"` // Markdown
-	Samples   []Sample `json:"samples"`
-}
-
-// A Sample is a worked example. Cut says that its texts are only beginnings.
-type Sample struct {
-	Name   string `json:"name"`
-	Input  string `json:"input"`
-	Answer string `json:"answer"`
-	Cut    bool   `json:"cut,omitempty"`
-}
-
-// NewProblemInfo describes p.
-func NewProblemInfo(p *problem.Problem) ProblemInfo {
-	var millis *int64
-	if p.Limits.Time > 0 {
-		millis = new(p.Limits.Time.Milliseconds())
-	}
-	return ProblemInfo{
-		ID: p.ID, Title: p.Title, Aliases: append([]string{}, p.Aliases...), Source: p.Source,
-		Origin: p.Origin, Tests: len(p.Tests),
-		TimeLimitMS: millis, MemoryLimitKiB: p.Limits.Memory / units.KiB,
-		Interactive: p.Interactor != nil,
-	}
-}
-
-// NewProblemList describes problems, and says why others could not be loaded.
-func NewProblemList(problems []*problem.Problem, broken []error) ProblemList {
-	list := ProblemList{Problems: []ProblemInfo{}, Broken: []string{}}
-	for _, p := range problems {
-		list.Problems = append(list.Problems, NewProblemInfo(p))
-	}
-	for _, err := range broken {
-		list.Broken = append(list.Broken, err.Error())
-	}
-	return list
-}
+// maxStatementColumns keeps a statement readable on a wide terminal.
+const maxStatementColumns = 100
 
 // Problems writes a table of problems.
 func (t Terminal) Problems(problems []*problem.Problem) {
@@ -94,7 +33,7 @@ func (t Terminal) Problems(problems []*problem.Problem) {
 	display.Table(t.W, rows)
 }
 
-// Heading writes the line that says which problem is meant, where it came from
+// Heading writes the line that says which problem is in use, where it came from
 // and how many tests it has.
 func (t Terminal) Heading(p *problem.Problem) {
 	name := t.Palette.Bold(display.Escape(p.ID))
@@ -120,29 +59,29 @@ func timeLimit(p *problem.Problem) string {
 }
 
 // Problem writes a problem's limits, statement and samples.
-func (t Terminal) Problem(p *problem.Problem, page ProblemDetails) error {
+func (t Terminal) Problem(p *problem.Problem, details ProblemDetails) error {
 	t.Heading(p)
-	display.Table(t.W, t.facts(p))
+	display.Table(t.W, t.problemFacts(p, details.Interactive))
 	t.println()
-	if page.Statement == "" {
+	if details.Statement == "" {
 		t.println("This problem has no statement.")
-	} else if err := statement.Render(t.W, page.Statement, min(t.Columns, proseColumns), t.Palette); err != nil {
+	} else if err := statement.Render(t.W, details.Statement, min(t.Columns, maxStatementColumns), t.Palette); err != nil {
 		return err
 	}
 	input, output := "Input of %s", "Output of %s"
-	if page.Language == "ko" {
+	if details.Language == "ko" {
 		input, output = "%s 입력", "%s 출력"
 	}
-	if p.Interactor != nil {
+	if details.Interactive {
 		input = "What the interactor reads in %s"
-		if page.Language == "ko" {
+		if details.Language == "ko" {
 			input = "%s 인터랙터 입력"
 		}
 	}
-	for _, s := range page.Samples {
-		t.sample(strings.Replace(input, "%s", s.Name, 1), s.Input)
-		if p.Interactor == nil {
-			t.sample(strings.Replace(output, "%s", s.Name, 1), s.Answer)
+	for _, s := range details.Samples {
+		t.sample(fmt.Sprintf(input, s.Name), s.Input)
+		if !details.Interactive {
+			t.sample(fmt.Sprintf(output, s.Name), s.Answer)
 		}
 		if s.Cut {
 			t.println(t.Palette.Dim("This sample is cut short; `judge export` writes all of it."))
@@ -158,12 +97,12 @@ func (t Terminal) sample(heading, text string) {
 	t.println(display.EscapeLines(strings.TrimSuffix(text, "\n")))
 }
 
-func (t Terminal) facts(p *problem.Problem) [][]string {
-	var allowances, memories, points []string
+func (t Terminal) problemFacts(p *problem.Problem, interactive bool) [][]string {
+	var times, memories, points []string
 	for _, lang := range slices.Sorted(maps.Keys(p.Allowances)) {
 		limits := p.LimitsFor(lang)
 		if limits.Time != p.Limits.Time {
-			allowances = append(allowances, lang+" "+units.Duration(limits.Time))
+			times = append(times, lang+" "+units.Duration(limits.Time))
 		}
 		if limits.Memory != p.Limits.Memory {
 			memories = append(memories, lang+" "+units.Size(limits.Memory))
@@ -176,19 +115,19 @@ func (t Terminal) facts(p *problem.Problem) [][]string {
 	if len(memories) > 0 {
 		memory += " (" + strings.Join(memories, ", ") + ")"
 	}
-	if len(allowances) > 0 {
-		limit += " (" + strings.Join(allowances, ", ") + ")"
+	if len(times) > 0 {
+		limit += " (" + strings.Join(times, ", ") + ")"
 	}
 	for _, g := range p.Groups {
 		if g.Points > 0 {
-			points = append(points, g.Name+" "+number(g.Points)+terms(g))
+			points = append(points, g.Name+" "+formatPoints(g.Points, shownDecimals)+conditions(g))
 		}
 	}
 	var rows [][]string
 	for _, fact := range [][2]string{
 		{"time limit", limit},
 		{"memory limit", memory},
-		{"judged by", judgedBy(p)},
+		{"judged by", judgedBy(p, interactive)},
 		{"points", strings.Join(points, ", ")},
 		{"source", p.Source},
 	} {
@@ -204,25 +143,25 @@ func (t Terminal) facts(p *problem.Problem) [][]string {
 	return rows
 }
 
-// terms returns the conditions on a group's points, if there are any.
-func terms(g problem.Group) string {
-	var terms []string
+// conditions returns the conditions on a group's points, if there are any.
+func conditions(g problem.Group) string {
+	var parts []string
 	if g.Each {
-		terms = append(terms, "test by test")
+		parts = append(parts, "test by test")
 	}
 	if len(g.Requires) > 0 {
-		terms = append(terms, "needs "+strings.Join(g.Requires, " and "))
+		parts = append(parts, "needs "+strings.Join(g.Requires, " and "))
 	}
-	if terms == nil {
+	if parts == nil {
 		return ""
 	}
-	return " (" + strings.Join(terms, "; ") + ")"
+	return " (" + strings.Join(parts, "; ") + ")"
 }
 
 // judgedBy says how an output is judged, unless that is by comparing text.
-func judgedBy(p *problem.Problem) string {
+func judgedBy(p *problem.Problem, interactive bool) string {
 	switch c := p.Checker.Compare; {
-	case p.Interactor != nil:
+	case interactive:
 		return "an interactor: flush your output before you read a reply"
 	case len(p.Checker.Tools) > 0:
 		return "a checker program, which may accept other outputs than the samples'"

@@ -8,26 +8,11 @@ import (
 
 	"github.com/judge/judge/internal/author/verify"
 	"github.com/judge/judge/internal/base/display"
-	"github.com/judge/judge/internal/base/units"
 	"github.com/judge/judge/internal/result"
 )
 
-// namedTests is how many of a finding's tests are listed.
-const namedTests = 4
-
-// A Verification is the JSON document of `judge verify`.
-type Verification struct {
-	Sound    bool             `json:"sound"`
-	Problems []*verify.Result `json:"problems"`
-	Broken   []string         `json:"broken"` // why others could not be loaded
-}
-
-// Redact redacts each problem's findings.
-func (v *Verification) Redact() {
-	for _, r := range v.Problems {
-		r.Redact()
-	}
-}
+// maxOtherTests is how many tests a finding lists after its first.
+const maxOtherTests = 4
 
 // Verified writes one problem's checks, solutions and findings, and a last line
 // that says whether it is sound.
@@ -40,24 +25,24 @@ func (t Terminal) Verified(r *verify.Result) {
 	display.Table(t.W, rows)
 	t.println()
 	if len(r.Solutions) > 0 {
-		t.solutions(r.Solutions)
+		t.solutionTable(r.Solutions)
 		t.println()
 	}
 	for _, f := range r.Findings {
 		t.finding(f)
 	}
 
-	word := t.Palette.Good("SOUND")
+	status := t.Palette.Good("SOUND")
 	if r.Count(verify.Fault) > 0 {
-		word = t.Palette.Bad("FAULTY")
+		status = t.Palette.Bad("FAULTY")
 	} else if !r.Sound {
-		word = t.Palette.Warn("INCOMPLETE")
+		status = t.Palette.Warn("INCOMPLETE")
 	}
 	parts := []string{display.Escape(r.Problem), display.Count(r.Count(verify.Fault), "fault"), display.Count(r.Count(verify.Warning), "warning")}
 	if n := r.Count(verify.Unchecked); n > 0 {
 		parts = append(parts, fmt.Sprint(n, " unchecked"))
 	}
-	t.println(t.Palette.Bold(word) + "  " + strings.Join(append(parts, display.Count(r.Runs, "new run")), t.Palette.Dim(" · ")))
+	t.println(t.Palette.Bold(status) + "  " + t.joinDots(append(parts, display.Count(r.Runs, "new run"))...))
 }
 
 func (t Terminal) level(l verify.Level) string {
@@ -77,26 +62,22 @@ func (t Terminal) finding(f verify.Finding) {
 	}
 	t.println(head)
 	for line := range strings.SplitSeq(f.Message, "\n") {
-		t.println(" ", readable([]byte(line)))
+		t.println(" ", escapeLine([]byte(line)))
 	}
 	if len(f.Tests) > 1 {
-		others := display.Escape(strings.Join(f.Tests[1:min(len(f.Tests), 1+namedTests)], ", "))
-		if more := len(f.Tests) - 1 - namedTests; more > 0 {
-			others += fmt.Sprintf(" and %d more", more)
-		}
-		t.println(" ", t.Palette.Dim("also"), others)
+		t.println(" ", t.Palette.Dim("also"), listFirst(f.Tests[1:], maxOtherTests))
 	}
 	t.println(" ", t.Palette.Bold("fix"), display.Escape(f.Fix))
 	t.println()
 }
 
-// solutions draws solutions against groups. To fit the terminal it leaves out
-// first the verdicts that a solution's name tells, and then the times. Groups that
-// still do not fit go on in further tables.
-func (t Terminal) solutions(solutions []verify.Solution) {
+// solutionTable has a row for each solution and a column for each group. To fit the
+// terminal, it drops first the verdicts that a solution's name implies, and then the
+// times. Groups that still do not fit continue in further tables.
+func (t Terminal) solutionTable(solutions []verify.Solution) {
 	names, caught, times := []string{t.Palette.Dim("    solution")}, []string{t.Palette.Dim("caught")}, []string{t.Palette.Dim("time")}
 	for _, s := range solutions {
-		names, caught, times = append(names, t.solutionName(s)), append(caught, t.caught(s)), append(times, t.solutionTime(s))
+		names, caught, times = append(names, t.solutionName(s)), append(caught, t.caughtCell(s)), append(times, t.solutionTime(s))
 	}
 	groups, totals := t.groupColumns(solutions, false), [][]string{caught, times}
 	fit := func(groups [][]string) bool {
@@ -119,9 +100,7 @@ func (t Terminal) solutions(solutions []verify.Solution) {
 				rows[i] = append(rows[i], column[i])
 			}
 		}
-		for i := range totals {
-			alignRight(rows, 1+taken+i)
-		}
+		alignRight(rows, 1+taken, 1+taken+len(totals))
 		display.Table(t.W, rows)
 		if groups, totals = groups[taken:], nil; len(groups) == 0 {
 			return
@@ -131,14 +110,14 @@ func (t Terminal) solutions(solutions []verify.Solution) {
 }
 
 // groupColumns returns a column for each group, with its heading.
-func (t Terminal) groupColumns(solutions []verify.Solution, terse bool) (columns [][]string) {
+func (t Terminal) groupColumns(solutions []verify.Solution, compact bool) (columns [][]string) {
 	for i, s := range solutions {
 		for j, g := range s.Groups {
 			if j == len(columns) {
 				columns = append(columns, make([]string, 1+len(solutions)))
 				columns[j][0] = t.Palette.Dim(cmp.Or(display.Cut(display.Escape(g.Name), 16), "(no group)"))
 			}
-			columns[j][1+i] = t.cell(s, g.Tally, terse)
+			columns[j][1+i] = t.groupCell(s, g.Tally, compact)
 		}
 	}
 	return columns
@@ -169,34 +148,35 @@ func (t Terminal) solutionName(s verify.Solution) string {
 	return "  " + mark + " " + name
 }
 
-// cell keeps red for what was not meant to happen.
-func (t Terminal) cell(s verify.Solution, g verify.Tally, terse bool) string {
+// groupCell shows a solution's result on a group. Only an unexpected failure is red.
+func (t Terminal) groupCell(s verify.Solution, g verify.Tally, compact bool) string {
 	switch {
 	case g.Verdict == result.Skip:
 		return t.Palette.Dim("-")
 	case g.Failed == 0:
 		return t.Palette.Good("AC")
-	case s.OK && terse && g.Verdict == s.Verdict:
-		return t.Palette.Warn(failures(g))
+	case s.OK && compact && g.Verdict == s.Verdict:
+		return t.Palette.Warn(failureCount(g))
 	case s.OK:
-		return t.Palette.Warn(string(g.Verdict)) + " " + failures(g)
+		return t.Palette.Warn(string(g.Verdict)) + " " + failureCount(g)
 	}
-	return t.verdict(g.Verdict) + " " + failures(g)
+	return t.verdict(g.Verdict) + " " + failureCount(g)
 }
 
-func failures(g verify.Tally) string {
+// failureCount adds a + if tests were skipped, as more might have failed.
+func failureCount(g verify.Tally) string {
 	if g.Skipped > 0 {
 		return fmt.Sprint(g.Failed, "+")
 	}
 	return fmt.Sprint(g.Failed)
 }
 
-func (t Terminal) caught(s verify.Solution) string {
+func (t Terminal) caughtCell(s verify.Solution) string {
 	switch {
 	case s.Verdict == result.CE:
 		return t.verdict(s.Verdict)
 	case s.Failed > 0:
-		return failures(s.Tally)
+		return failureCount(s.Tally)
 	case !s.OK && s.Verdict == result.AC:
 		return t.Palette.Bad("0")
 	}
@@ -208,7 +188,7 @@ func (t Terminal) solutionTime(s verify.Solution) string {
 	case s.TimeLimit == 0:
 		return ""
 	case s.CPU >= s.TimeLimit:
-		return t.Palette.Dim(">" + units.Duration(s.TimeLimit.Duration()))
+		return t.Palette.Dim(">" + formatMillis(s.TimeLimit))
 	}
-	return units.Duration(s.CPU.Duration())
+	return formatMillis(s.CPU)
 }

@@ -10,17 +10,13 @@ import (
 )
 
 // Round writes the heading of one round of a watched run, with the files whose
-// change began it. If ruled, it is a line across the terminal.
-func (t Terminal) Round(number int, at time.Time, changed []string, ruled bool) {
+// change started it. With withRule, it is a line across the terminal.
+func (t Terminal) Round(number int, at time.Time, changed []string, withRule bool) {
 	text := fmt.Sprintf("round %d at %s", number, at.Format(time.TimeOnly))
 	if len(changed) > 0 {
-		text += ": " + display.Escape(changed[0])
-		if len(changed) > 1 {
-			text += fmt.Sprintf(" and %d more", len(changed)-1)
-		}
-		text += " changed"
+		text += ": " + listFirst(changed, 1) + " changed"
 	}
-	if ruled {
+	if withRule {
 		text = "━━ " + text + " "
 		text += strings.Repeat("━", max(t.Columns-1-display.Width(text), 0))
 	}
@@ -31,10 +27,10 @@ func (t Terminal) Round(number int, at time.Time, changed []string, ruled bool) 
 }
 
 // Retried writes the new outcome of the test that failed in the round before.
-// The line does not start with a verdict, since it is not the program's.
+// The line does not start with a verdict, so that it is not taken for the whole run's.
 func (t Terminal) Retried(c result.Case) {
 	line := "last failure " + display.Escape(c.Name) + ": now " + t.verdict(c.Verdict)
-	if message, _, _ := strings.Cut(c.Message, "\n"); c.Verdict.Failed() && message != "" {
+	if message := firstLine(c.Message); c.Verdict.Failed() && message != "" {
 		line += ", " + display.Escape(message)
 	}
 	t.println(line)

@@ -1,0 +1,68 @@
+package report
+
+import (
+	"encoding/csv"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/result"
+)
+
+// writeCSV writes a row for each author, with a score and a verdict for each problem.
+// The score of a missing submission or a JE is empty, so that it is not taken for a zero.
+func writeCSV(w io.Writer, b *result.Batch) error {
+	byAuthor, maxScore := map[string]map[string]*result.Submission{}, map[string]float64{}
+	for i := range b.Submissions {
+		s := &b.Submissions[i]
+		if byAuthor[s.Author] == nil {
+			byAuthor[s.Author] = map[string]*result.Submission{}
+		}
+		byAuthor[s.Author][s.Problem] = better(byAuthor[s.Author][s.Problem], s)
+		maxScore[s.Problem] = max(maxScore[s.Problem], s.MaxScore)
+	}
+	problems := slices.Sorted(maps.Keys(maxScore))
+
+	// Without the byte order mark, Excel reads names in the system's code page.
+	if _, err := io.WriteString(w, "\ufeff"); err != nil {
+		return err
+	}
+	header, maxTotal := []string{"author"}, 0.0
+	for _, p := range problems {
+		header, maxTotal = append(header, textCell(p), textCell(p+" verdict")), maxTotal+maxScore[p]
+	}
+	rows := [][]string{append(header, "total", "max_total")}
+	for _, author := range slices.Sorted(maps.Keys(byAuthor)) {
+		row, total, final := []string{textCell(author)}, 0.0, true
+		for _, p := range problems {
+			switch s := byAuthor[author][p]; {
+			case s == nil:
+				row = append(row, "", "")
+			case s.JudgeFailed():
+				row, final = append(row, "", string(result.JE)), false
+			default:
+				row, total = append(row, formatPoints(s.Score, exactDecimals), textCell(string(s.Verdict))), total+s.Score
+			}
+		}
+		sum := ""
+		if final {
+			sum = formatPoints(total, exactDecimals)
+		}
+		rows = append(rows, append(row, sum, formatPoints(maxTotal, exactDecimals)))
+	}
+	return csv.NewWriter(w).WriteAll(rows)
+}
+
+// textCell puts an apostrophe before what a spreadsheet would run as a formula.
+// In many locales a semicolon starts a cell too.
+func textCell(text string) string {
+	parts := strings.Split(display.Escape(text), ";")
+	for i, part := range parts {
+		if strings.IndexAny(strings.TrimLeft(part, ` "`), "=+-@＝＋－＠") == 0 {
+			parts[i] = "'" + part
+		}
+	}
+	return strings.Join(parts, ";")
+}

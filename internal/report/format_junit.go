@@ -1,0 +1,179 @@
+package report
+
+import (
+	"bufio"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/result"
+)
+
+const (
+	maxJUnitSize    = 28_000_000 // GitLab refuses 30 MB
+	maxJUnitMessage = 200
+)
+
+// writeJUnit writes a test suite for each submission and a test case for each test. If
+// that is too large, each submission is one test case, and the failures' bodies share
+// the bytes that are left.
+func writeJUnit(w io.Writer, b *result.Batch) error {
+	j := junit{b: b, perTest: true, maxBody: maxJUnitSize}
+	if j.write(&sizeLimit{left: maxJUnitSize}) == nil {
+		return j.write(w)
+	}
+	withoutBodies := &sizeLimit{left: maxJUnitSize}
+	j.perTest, j.maxBody = false, 0
+	if j.write(withoutBodies) == nil {
+		j.maxBody = withoutBodies.left / max(1, len(b.Submissions))
+	}
+	return j.write(w)
+}
+
+// A sizeLimit discards what is written to it, and fails once that is too much.
+type sizeLimit struct{ left int }
+
+func (l *sizeLimit) Write(p []byte) (int, error) {
+	if l.left -= len(p); l.left < 0 {
+		return 0, errors.New("too large")
+	}
+	return len(p), nil
+}
+
+type junit struct {
+	b       *result.Batch
+	perTest bool
+	maxBody int // bytes in the body of one failure
+}
+
+type junitCount struct {
+	tests, failures, errors, skipped int
+	cpu                              result.Millis
+}
+
+func (n *junitCount) add(v result.Verdict) {
+	n.tests++
+	switch {
+	case v == result.JE:
+		n.errors++
+	case v == result.Skip:
+		n.skipped++
+	case v != result.AC:
+		n.failures++
+	}
+}
+
+func (n junitCount) String() string {
+	return fmt.Sprintf(`tests="%d" failures="%d" errors="%d" skipped="%d" time="%s"`, n.tests, n.failures, n.errors, n.skipped, seconds(n.cpu))
+}
+
+// singleCase reports whether s is written as one test case, as it must be for a CE.
+func (j junit) singleCase(s *result.Submission) bool {
+	return !j.perTest || len(s.Cases) == 0 || s.Verdict != result.AC && s.FirstFailure() == nil
+}
+
+func (j junit) count(n *junitCount, s *result.Submission) {
+	singleCase := j.singleCase(s)
+	if singleCase {
+		n.add(reportedVerdict(s))
+	}
+	for i := range s.Cases {
+		if n.cpu += s.Cases[i].CPU; !singleCase {
+			n.add(s.Cases[i].Verdict)
+		}
+	}
+}
+
+func (j junit) write(to io.Writer) error {
+	w := bufio.NewWriterSize(to, 1<<16)
+	var all junitCount
+	for i := range j.b.Submissions {
+		j.count(&all, &j.b.Submissions[i])
+	}
+	fmt.Fprintf(w, "%s<testsuites name=\"judge\" %v>\n", xml.Header, all)
+	paths := nameSet{}
+	for i := range j.b.Submissions {
+		s := &j.b.Submissions[i]
+		j.suite(w, s, paths.unique(s.Path))
+		if _, err := w.WriteString("  </testsuite>\n"); err != nil {
+			return err
+		}
+	}
+	fmt.Fprintln(w, "</testsuites>")
+	return w.Flush()
+}
+
+func (j junit) suite(w *bufio.Writer, s *result.Submission, path string) {
+	var n junitCount
+	j.count(&n, s)
+	fmt.Fprintf(w, "  <testsuite name=\"%s\" %v>\n", path, n)
+	testcase := func(name string, cpu result.Millis, v result.Verdict, describe func() (message, body string)) {
+		fmt.Fprintf(w, `    <testcase classname="%s" name="%[1]s: %s" time="%s"`, path, name, seconds(cpu))
+		switch v {
+		case result.AC:
+			fmt.Fprintln(w, "/>")
+		case result.Skip:
+			fmt.Fprintln(w, "><skipped/></testcase>")
+		default:
+			tag := "failure"
+			if v == result.JE {
+				tag = "error"
+			}
+			message, body := describe()
+			message = strings.TrimSuffix(string(v)+": "+message, ": ")
+			fmt.Fprintf(w, "><%s type=\"%s\" message=\"%s\">%s</%[1]s></testcase>\n",
+				tag, xmlAttr(string(v)), xmlAttr(truncate(message, maxJUnitMessage)), xmlBody(body, j.maxBody))
+		}
+	}
+	if j.singleCase(s) {
+		testcase(xmlAttr(s.Problem), n.cpu, reportedVerdict(s), func() (string, string) {
+			return failureLine(s), formatScore(s.Score, s.MaxScore) + " points\n" + failureDetails(s)
+		})
+		return
+	}
+	tests := nameSet{}
+	for i := range s.Cases {
+		c := &s.Cases[i]
+		testcase(tests.unique(c.Name), c.CPU, c.Verdict, func() (string, string) {
+			if c.Hidden {
+				return "the test is hidden", caseDetails(c)
+			}
+			return firstLine(c.Message), caseDetails(c)
+		})
+	}
+}
+
+type nameSet map[string]bool
+
+// unique escapes name, and numbers it if it repeats, because GitLab drops duplicates.
+func (seen nameSet) unique(name string) string {
+	name = xmlAttr(name)
+	candidate := name
+	for n := 2; seen[candidate]; n++ {
+		candidate = fmt.Sprintf("%s (%d)", name, n)
+	}
+	seen[candidate] = true
+	return candidate
+}
+
+func seconds(m result.Millis) string { return strconv.FormatFloat(float64(m)/1000, 'f', 3, 64) }
+
+var xmlEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;")
+
+// xmlAttr escapes an attribute. Package display escapes every character that
+// XML 1.0 forbids.
+func xmlAttr(text string) string { return xmlEscaper.Replace(display.Escape(text)) }
+
+// xmlBody escapes text, and cuts it so that the result takes at most maxBody bytes.
+func xmlBody(text string, maxBody int) string {
+	text = display.EscapeLines(text)
+	for size := maxBody; ; size = size * 3 / 4 {
+		if body := xmlEscaper.Replace(truncate(text, size)); len(body) <= maxBody {
+			return body
+		}
+	}
+}

@@ -1,0 +1,135 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/result"
+)
+
+// Batch writes a line for each submission and for each skipped file, then the judge
+// errors, and a last line that counts verdicts.
+func (t Terminal) Batch(b *result.Batch) {
+	var rows [][]string
+	for i := range b.Submissions {
+		rows = append(rows, t.submissionRow(&b.Submissions[i]))
+	}
+	if len(rows) > 0 {
+		alignRight(rows, 3, 6) // score, time and memory
+		display.Table(t.W, rows)
+		t.println()
+	}
+	if len(b.Skipped) > 0 {
+		t.println(t.Palette.Bold("skipped"))
+		rows = nil
+		for _, s := range b.Skipped {
+			rows = append(rows, []string{"  " + display.Escape(s.Path), t.Palette.Dim(display.Escape(s.Reason))})
+		}
+		display.Table(t.W, rows)
+		t.println()
+	}
+	t.judgeErrors(b)
+	t.println(t.batchSummary(b))
+}
+
+// Unchanged says that --changed has left nothing to grade.
+func (t Terminal) Unchanged(ref string) {
+	t.println("no submission has changed since", display.Escape(ref))
+}
+
+func (t Terminal) submissionRow(s *result.Submission) []string {
+	cpu, memory := peakUsage(s)
+	cause := t.Palette.Dim(display.Cut(display.Escape(failureLine(s)), max(t.Columns-40, 80)))
+	return []string{t.verdict(s.Verdict), display.Escape(s.Path), display.Escape(s.Problem), formatScore(s.Score, s.MaxScore), cpu, memory, cause}
+}
+
+// judgeErrors writes each distinct JE once, in full, as one cause often affects many submissions.
+func (t Terminal) judgeErrors(b *result.Batch) {
+	var messages []string
+	paths := map[string][]string{}
+	for _, s := range b.Submissions {
+		if !s.JudgeFailed() {
+			continue
+		}
+		text := s.Message
+		if c := s.FirstJE(); c != nil {
+			if text = s.Problem + ", test " + c.Name + ": " + c.Message; c.Hidden {
+				text += "the test is hidden; `judge run` shows the cause"
+			}
+		}
+		if paths[text] == nil {
+			messages = append(messages, text)
+		}
+		paths[text] = append(paths[text], s.Path)
+	}
+	for _, text := range messages {
+		t.println(t.Palette.Warn("the judge failed on"), listFirst(paths[text], 1))
+		for line := range strings.Lines(display.EscapeLines(text)) {
+			t.println(" ", strings.TrimSuffix(line, "\n"))
+		}
+		t.println()
+	}
+}
+
+func (t Terminal) batchSummary(b *result.Batch) string {
+	counts, cached := map[result.Verdict]int{}, 0
+	var levels []string
+	for _, s := range b.Submissions {
+		counts[s.Verdict]++
+		if s.Cached {
+			cached++
+		}
+		if s.Isolation != "" && !slices.Contains(levels, s.Isolation) {
+			levels = append(levels, s.Isolation)
+		}
+	}
+	parts := []string{t.Palette.Bold(display.Count(len(b.Submissions), "submission"))}
+	for _, v := range result.Verdicts {
+		if counts[v] > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", counts[v], t.verdict(v)))
+		}
+	}
+	if cached > 0 {
+		parts = append(parts, fmt.Sprintf("%d cached", cached))
+	}
+	if len(b.Skipped) > 0 {
+		parts = append(parts, fmt.Sprintf("%d skipped", len(b.Skipped)))
+	}
+	if b.Shard != nil {
+		parts = append(parts, fmt.Sprintf("shard %d/%d", b.Shard.Index, b.Shard.Count))
+	}
+	if len(levels) > 0 {
+		parts = append(parts, t.Palette.Dim("isolation "+display.Escape(strings.Join(levels, ", "))))
+	}
+	return t.joinDots(parts...)
+}
+
+// Changes writes how a batch differs from the earlier one in file.
+func (t Terminal) Changes(changes []result.Change, file string) {
+	t.println()
+	if len(changes) == 0 {
+		t.println("no verdict or score differs from", display.Escape(file))
+		return
+	}
+	grade := func(g *result.Grade) string {
+		if g == nil {
+			return t.Palette.Dim("none")
+		}
+		return t.verdict(g.Verdict) + " " + formatScore(g.Score, g.MaxScore)
+	}
+	var rows [][]string
+	counts := map[string]int{}
+	for _, c := range changes {
+		counts[c.Kind]++
+		rows = append(rows, []string{
+			"  " + c.Kind, display.Escape(cmp.Or(c.Author, "-")), display.Escape(c.Problem),
+			grade(c.Before), "→ " + grade(c.After), t.Palette.Dim(display.Escape(c.Path)),
+		})
+	}
+	t.println(t.Palette.Bold("against "+display.Escape(file)) +
+		fmt.Sprintf(": %d changed, %d new, %d gone", counts[result.Changed], counts[result.Added], counts[result.Gone]))
+	display.Table(t.W, rows)
+}

@@ -1,0 +1,125 @@
+package report
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/result"
+)
+
+// The lines of context around a difference.
+const (
+	linesBefore = 2
+	linesAfter  = 1
+)
+
+// A diffSide is the part of an answer or an output around the first difference.
+type diffSide struct {
+	data       []byte
+	at         int   // the difference, in data; len(data) at the end of the stream
+	line       int64 // of the difference
+	midLine    bool  // data starts inside that line
+	cutAfter   bool  // the stream goes on after data
+	showSpaces bool
+}
+
+// newDiffSide takes an excerpt that has a mark.
+func newDiffSide(e result.Excerpt) diffSide {
+	data := []byte(e.Text)
+	at := len(display.Head(data, e.Mark.Index))
+	return diffSide{data: data, at: at, line: e.Mark.Line, midLine: e.Mark.MidLine, cutAfter: e.After > 0}
+}
+
+// whitespaceDiffers reports whether the sides differ in whitespace, and not in the length of a word.
+func whitespaceDiffers(a, b diffSide) bool {
+	blank := func(s diffSide, i int) bool {
+		return i < 0 || i >= len(s.data) || strings.IndexByte(" \t\r\n", s.data[i]) >= 0
+	}
+	space := func(s diffSide) bool { return s.at < len(s.data) && s.data[s.at] != '\n' && blank(s, s.at) }
+	return (space(a) || space(b)) && (blank(a, a.at-1) || blank(a, a.at) && blank(b, b.at))
+}
+
+// diff writes the lines around a difference, with a caret under it.
+func (t Terminal) diff(s diffSide, paint func(string) string) {
+	start := bytes.LastIndexByte(s.data[:s.at], '\n') + 1
+	rest, later, hasNewline := bytes.Cut(s.data[s.at:], []byte("\n"))
+
+	before := splitLines(s.data[:start])
+	before = before[max(0, len(before)-linesBefore):]
+	after := splitLines(later)
+	more := s.cutAfter && hasNewline || len(after) > linesAfter
+	after = after[:min(len(after), linesAfter)]
+
+	g := t.gutter(s.line + linesAfter)
+	for i, line := range before {
+		g.line(s.line-int64(len(before)-i), s.escape(line, false))
+	}
+
+	left := cutLeft(s.escape(s.data[start:s.at], true), g.width*2/3, s.midLine)
+	first, note := s.firstDifferent(rest, hasNewline)
+	_, size := utf8.DecodeRune(rest)
+	right := s.escape(rest[size:], false)
+	if s.cutAfter && !hasNewline {
+		right += "…"
+	}
+	g.line(s.line, left+t.Palette.Mark(paint(first))+right)
+	g.line(0, strings.Repeat(" ", display.Width(left))+paint(strings.Repeat("^", max(1, display.Width(first))))+t.Palette.Dim(note))
+
+	for i, line := range after {
+		g.line(s.line+int64(i)+1, s.escape(line, false))
+	}
+	if more {
+		g.line(0, t.Palette.Dim("…"))
+	}
+}
+
+// firstDifferent returns the character that starts rest, made visible, and its
+// name if it could be mistaken for another.
+func (s diffSide) firstDifferent(rest []byte, hasNewline bool) (shown, note string) {
+	r, size := utf8.DecodeRune(rest)
+	switch {
+	case size == 0 && hasNewline:
+		return "↵", " end of line"
+	case size == 0:
+		return "", " nothing more"
+	case r == ' ':
+		return "·", " space"
+	case r == '\t':
+		return `\t`, " tab"
+	case r == '\r':
+		return `\r`, " carriage return"
+	case size > 1:
+		note = fmt.Sprintf(" %U", r) // letters of two alphabets can look alike
+	}
+	return display.Escape(string(rest[:size])), note
+}
+
+// escape escapes part of a line. It draws spaces only if they are the difference.
+// A final carriage return is otherwise dropped, unless the line continues.
+func (s diffSide) escape(text []byte, continues bool) string {
+	if s.showSpaces {
+		return strings.ReplaceAll(display.Escape(string(text)), " ", "·")
+	}
+	if !continues {
+		text = bytes.TrimSuffix(text, []byte("\r"))
+	}
+	return display.Escape(string(text))
+}
+
+// cutLeft keeps as much of the end of s as fits in columns.
+func cutLeft(s string, columns int, alreadyCut bool) string {
+	if !alreadyCut && display.Width(s) <= columns {
+		return s
+	}
+	runes := []rune(s)
+	from, free := len(runes), columns-1
+	for ; from > 0; from-- {
+		if free -= display.Width(string(runes[from-1])); free < 0 {
+			break
+		}
+	}
+	return "…" + string(runes[from:])
+}

@@ -1,0 +1,138 @@
+package report
+
+import (
+	"strings"
+
+	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/base/units"
+	"github.com/judge/judge/internal/result"
+)
+
+// The most lines shown of each text.
+const (
+	maxWholeInputLines = 32 // an input this short is shown in full
+	maxInputLines      = 12
+	maxOutputLines     = 6
+	maxMessageLines    = 10
+	maxCompilerLines   = 40
+
+	// A long dialogue shows more of its end, where the error is.
+	dialogueHeadLines = 6
+	dialogueTailLines = 12
+)
+
+// failure writes what went wrong in one test, and an empty line.
+func (t Terminal) failure(c *result.Case) {
+	message, detail, _ := strings.Cut(c.Message, "\n")
+	heading := t.verdict(c.Verdict) + " on " + t.Palette.Bold(display.Escape(c.Name)) + ": "
+	message = display.Escape(message)
+	if (c.Verdict == result.RE || c.Verdict == result.TLE) && display.Width(heading+message) > t.Columns {
+		message = strings.Replace(message, ": ", ":\n  ", 1) // the likely cause follows a colon
+	}
+	t.println(heading + message)
+	t.quoteMessage(splitLines([]byte(detail)))
+	t.println()
+	f := c.Failure
+	if f == nil {
+		return
+	}
+
+	if f.Interactive {
+		t.label("input", units.Size(f.Input.Size)+", which only the interactor reads")
+	} else {
+		t.label("input", units.Size(f.Input.Size))
+	}
+	limit := maxInputLines
+	if f.Input.After == 0 && len(splitLines([]byte(f.Input.Text))) <= maxWholeInputLines {
+		limit = maxWholeInputLines
+	}
+	if cut := t.quoteHead(f.Input, limit); cut && f.InputPath != "" {
+		t.println("   ", t.Palette.Dim("all of it:"), display.ShellQuote(f.InputPath))
+	}
+	if f.Dialogue != nil {
+		t.dialogue(f.Dialogue)
+	}
+	switch {
+	case f.Expected.Mark != nil && f.Got.Mark != nil:
+		expected, got := newDiffSide(f.Expected), newDiffSide(f.Got)
+		showSpaces := whitespaceDiffers(expected, got)
+		expected.showSpaces, got.showSpaces = showSpaces, showSpaces
+		t.label("expected", "")
+		t.diff(expected, t.Palette.Good)
+		t.label("got", "")
+		t.diff(got, t.Palette.Bad)
+	case c.Verdict == result.WA && !f.Interactive || f.Got.Size > 0:
+		if f.Expected.Size > 0 {
+			t.label("expected", "")
+			t.quoteHead(f.Expected, maxOutputLines)
+		}
+		t.label("got", "")
+		t.quoteHead(f.Got, maxOutputLines)
+	}
+	if f.Feedback.Size > 0 {
+		lines := splitLines([]byte(f.Feedback.Text))
+		note := ""
+		if f.Feedback.After > 0 || len(lines) > maxMessageLines {
+			note = "its start"
+		}
+		t.label("feedback", note)
+		t.quoteMessage(lines[:min(len(lines), maxMessageLines)])
+	}
+	if f.Stderr.Size > 0 {
+		lines := splitLines([]byte(f.Stderr.Text))
+		note := ""
+		if f.Stderr.Before > 0 || len(lines) > maxMessageLines {
+			note = "the end of " + units.Size(f.Stderr.Size)
+		}
+		t.label("stderr", note)
+		t.quoteMessage(lines[max(0, len(lines)-maxMessageLines):])
+	}
+	t.println()
+}
+
+func (t Terminal) label(name, note string) {
+	if note != "" {
+		note = " " + t.Palette.Dim("("+note+")")
+	}
+	t.println(" ", t.Palette.Bold(name)+note)
+}
+
+// compileOutput writes the start of a compiler's message, where the cause is.
+func (t Terminal) compileOutput(output string) {
+	lines := splitLines([]byte(output))
+	t.label("compiler", "")
+	t.quoteMessage(lines[:min(len(lines), maxCompilerLines)])
+	if left := len(lines) - maxCompilerLines; left > 0 {
+		t.gutter(0).line(0, t.Palette.Dim("… "+display.Count(left, "more line")+", which --json has"))
+	}
+	t.println()
+}
+
+// dialogue writes what the program and the interactor sent each other.
+func (t Terminal) dialogue(d *result.Dialogue) {
+	note := display.Count(int(d.Total), "line") + ", from a second run"
+	if d.Differs {
+		note += " that ended differently"
+	}
+	t.label("dialogue", note)
+	g := t.gutter(d.Total)
+	if len(d.Lines) == 0 {
+		g.line(0, t.Palette.Dim("(neither side sent anything)"))
+	}
+	for i, l := range d.Lines {
+		if i >= dialogueHeadLines && i < len(d.Lines)-dialogueTailLines {
+			if i == dialogueHeadLines {
+				g.line(0, t.Palette.Dim("…"))
+			}
+			continue
+		}
+		text := escapeLine([]byte(l.Text))
+		switch {
+		case l.Cut:
+			text += "…"
+		case l.Unended:
+			text += t.Palette.Dim(" (no line feed)")
+		}
+		g.line(l.Line, t.Palette.Dim(display.Pad(display.Escape(l.From)+":", len("interactor:")))+" "+text)
+	}
+}

@@ -1,0 +1,216 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/result"
+	"github.com/judge/judge/internal/stress"
+)
+
+const (
+	maxListedTests    = 12 // with more, the table has a row for each group instead
+	maxListedFailures = 10
+	closeToLimit      = 0.8 // the share of a limit from which usage is shown as a warning
+)
+
+// Run writes the result of one run: the tests, the first failure, and a last line
+// that starts with the verdict. smaller, if not nil, is a smaller input that fails in the
+// same way. repeat gives the command that runs one test again.
+func (t Terminal) Run(r *result.Result, smaller *stress.Result, repeat func(test string) string) {
+	t.println()
+	if r.Verdict == result.CE {
+		t.compileOutput(r.CompileOutput)
+		t.println(t.verdict(r.Verdict) + "  the program did not compile" + t.isolationSuffix(r))
+		return
+	}
+	display.Table(t.W, t.testTable(r))
+	t.println()
+	if first := r.FirstFailure(); first != nil {
+		t.failure(first)
+		t.note(r.Note)
+		t.println(" ", t.Palette.Bold("repeat"), repeat(first.Name))
+		t.println()
+		t.laterFailures(r, first)
+		if smaller != nil {
+			c := *smaller.Case
+			c.Name = "a smaller input"
+			t.failure(&c)
+		}
+	}
+	t.println(t.runSummary(r) + t.isolationSuffix(r))
+}
+
+// A tally sums up some tests.
+type tally struct {
+	name               string
+	verdict            result.Verdict
+	passed, run, total int
+	cpu                result.Millis
+	memoryKiB          int64
+}
+
+func (s *tally) add(c result.Case) {
+	s.total++
+	if s.run == 0 || s.verdict == result.AC && c.Verdict.Failed() {
+		s.verdict = c.Verdict
+	}
+	if c.Verdict == result.Skip {
+		return
+	}
+	s.run++
+	if c.Verdict == result.AC {
+		s.passed++
+	}
+	s.cpu, s.memoryKiB = max(s.cpu, c.CPU), max(s.memoryKiB, c.MemoryKiB)
+}
+
+// testTable returns a row for each test if they are few, else for each group.
+func (t Terminal) testTable(r *result.Result) [][]string {
+	var cases []result.Case
+	for _, c := range r.Cases {
+		if !r.Partial || c.Verdict != result.Skip {
+			cases = append(cases, c)
+		}
+	}
+	byGroup := len(cases) > maxListedTests || len(r.Groups) > 0 && !r.Partial
+	var tallies []*tally
+	byName := map[string]*tally{}
+	for _, c := range cases {
+		name := c.Name
+		if byGroup {
+			name = c.Group
+		}
+		if byName[name] == nil {
+			byName[name] = &tally{name: name}
+			tallies = append(tallies, byName[name])
+		}
+		byName[name].add(c)
+	}
+
+	var rows [][]string
+	for _, s := range tallies {
+		name := display.Cut(display.Escape(s.name), max(t.Columns-40, 16))
+		if name == "" {
+			name = "(no group)"
+		}
+		row := []string{"  " + display.Pad(t.verdict(s.verdict), len(result.Skip)), name}
+		if byGroup {
+			row = append(row, fmt.Sprintf("%d/%d", s.passed, s.total))
+		}
+		switch {
+		case s.verdict == result.JE && s.memoryKiB == 0: // nothing was measured
+			row = append(row, "", "")
+		case s.run > 0:
+			row = append(row, formatMillis(s.cpu), formatKiB(s.memoryKiB))
+		default:
+			row = append(row, "", "")
+			for i := 1; i < len(row); i++ {
+				row[i] = t.Palette.Dim(row[i])
+			}
+		}
+		if byGroup && !r.Partial {
+			row = append(row, groupPoints(r, s.name))
+		}
+		rows = append(rows, row)
+	}
+	end := 4 // of the columns with numbers
+	if byGroup {
+		end++
+	}
+	alignRight(rows, 2, end)
+	return rows
+}
+
+func groupPoints(r *result.Result, group string) string {
+	for _, g := range r.Groups {
+		if g.Name != group {
+			continue
+		}
+		text := formatScore(g.Score, g.MaxScore) + " points"
+		if g.BlockedBy != "" {
+			text += " (needs " + display.Escape(g.BlockedBy) + ")"
+		}
+		return text
+	}
+	return ""
+}
+
+// laterFailures lists the failures after the first. The first JE is shown in
+// full wherever it is, because it decides the exit code.
+func (t Terminal) laterFailures(r *result.Result, first *result.Case) {
+	var rows [][]string
+	count := 0
+	for _, c := range r.Cases {
+		if !c.Verdict.Failed() || c.Name == first.Name {
+			continue
+		}
+		if count++; count <= maxListedFailures {
+			rows = append(rows, []string{"  " + t.verdict(c.Verdict), display.Escape(c.Name), t.Palette.Dim(display.Escape(firstLine(c.Message)))})
+		}
+	}
+	if count == 0 {
+		return
+	}
+	t.println(t.Palette.Bold(display.Count(count, "more failure")))
+	var table strings.Builder
+	display.Table(&table, rows)
+	for line := range strings.Lines(table.String()) {
+		t.println(display.Cut(strings.TrimSuffix(line, "\n"), t.Columns))
+	}
+	if count > maxListedFailures {
+		t.println(t.Palette.Dim(fmt.Sprintf("  … and %d more; --json lists them all", count-maxListedFailures)))
+	}
+	t.println()
+	if je := r.FirstJE(); je != nil && je != first {
+		t.failure(je)
+	}
+}
+
+func (t Terminal) runSummary(r *result.Result) string {
+	var all tally
+	for _, c := range r.Cases {
+		all.add(c)
+	}
+	parts := []string{fmt.Sprintf("%d/%d passed", all.passed, all.total)}
+	if r.Partial {
+		parts[0] = fmt.Sprintf("%d passed, %d not run", all.passed, all.total-all.run)
+	} else if len(r.Groups) > 0 {
+		parts = append(parts, formatScore(r.Score, r.MaxScore)+" points")
+	}
+	parts = append(parts,
+		"time "+t.colourUsage(formatMillis(all.cpu), float64(all.cpu/r.Limits.CPU))+" of "+formatMillis(r.Limits.CPU),
+		"memory "+t.colourUsage(formatKiB(all.memoryKiB), float64(all.memoryKiB)/float64(r.Limits.MemoryKiB))+" of "+formatKiB(r.Limits.MemoryKiB))
+	return t.verdict(r.Verdict) + "  " + t.joinDots(parts...)
+}
+
+// colourUsage colours a time or a size by its share of the limit.
+func (t Terminal) colourUsage(usage string, share float64) string {
+	switch {
+	case share >= 1:
+		return t.Palette.Bad(usage)
+	case share >= closeToLimit:
+		return t.Palette.Warn(usage)
+	}
+	return t.Palette.Bold(usage)
+}
+
+// isolationSuffix names the isolation level, for the end of the last line.
+func (t Terminal) isolationSuffix(r *result.Result) string {
+	if r.Isolation == "" {
+		return ""
+	}
+	return t.Palette.Dim(" · isolation " + display.Escape(r.Isolation))
+}
+
+// note writes a result's note, if any, with a line for each clause, so that the
+// terminal does not wrap it in the middle of a flag.
+func (t Terminal) note(text string) {
+	if text == "" {
+		return
+	}
+	breaks := strings.NewReplacer(": ", ":\n       ", "; ", ";\n       ")
+	t.println(" ", t.Palette.Warn("note"), breaks.Replace(display.Escape(text)))
+	t.println()
+}
