@@ -22,6 +22,9 @@ import (
 // startBrowser starts a headless Chromium that ends with the test.
 func startBrowser(t testing.TB) context.Context {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("needs a browser")
+	}
 	path, err := exec.LookPath("chromium")
 	if err != nil {
 		testenv.Missing(t, "chromium is not in PATH")
@@ -45,7 +48,7 @@ func startBrowser(t testing.TB) context.Context {
 	return ctx
 }
 
-// save writes a book's page, and returns its address and its size.
+// save writes a batch's page, and returns its URL and its size.
 func save(t testing.TB, b *result.Batch) (string, int) {
 	t.Helper()
 	var page bytes.Buffer
@@ -56,66 +59,66 @@ func save(t testing.TB, b *result.Batch) (string, int) {
 	return (&url.URL{Scheme: "file", Path: path}).String(), page.Len()
 }
 
-// A reader uses a page in the browser.
-type reader struct {
+// A browser drives the page as a user would.
+type browser struct {
 	testing.TB
 	ctx context.Context
 }
 
-func (r reader) open(b *result.Batch) {
-	r.Helper()
-	address, _ := save(r, b)
-	r.do(chromedp.Navigate(address))
-	r.await("h1")
+func (br browser) open(b *result.Batch) {
+	br.Helper()
+	pageURL, _ := save(br, b)
+	br.do(chromedp.Navigate(pageURL))
+	br.await("h1")
 }
 
-func (r reader) do(steps ...chromedp.Action[chromedp.Void]) {
-	r.Helper()
-	if err := chromedp.Do(r.ctx, steps...); err != nil {
-		r.Fatal(err)
+func (br browser) do(steps ...chromedp.Action[chromedp.Void]) {
+	br.Helper()
+	if err := chromedp.Do(br.ctx, steps...); err != nil {
+		br.Fatal(err)
 	}
 }
 
-func eval[T any](r reader, expression string) T {
-	r.Helper()
-	value, err := chromedp.Run(r.ctx, chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise))
+func eval[T any](br browser, expression string) T {
+	br.Helper()
+	value, err := chromedp.Run(br.ctx, chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise))
 	if err != nil {
-		r.Fatalf("%s: %v", expression, err)
+		br.Fatalf("%s: %v", expression, err)
 	}
 	return value
 }
 
 // texts returns the text of each element that a selector finds.
-func (r reader) texts(selector string) []string {
-	r.Helper()
-	return eval[[]string](r, `[...document.querySelectorAll(`+strconv.Quote(selector)+`)].map(e => e.textContent)`)
+func (br browser) texts(selector string) []string {
+	br.Helper()
+	return eval[[]string](br, `[...document.querySelectorAll(`+strconv.Quote(selector)+`)].map(e => e.textContent)`)
 }
 
-func (r reader) await(selector string) {
-	r.Helper()
-	for deadline := time.Now().Add(30 * time.Second); len(r.texts(selector)) == 0; time.Sleep(2 * time.Millisecond) {
+func (br browser) await(selector string) {
+	br.Helper()
+	for deadline := time.Now().Add(30 * time.Second); len(br.texts(selector)) == 0; time.Sleep(2 * time.Millisecond) {
 		if time.Now().After(deadline) {
-			r.Fatalf("no %s in %q", selector, r.texts("main"))
+			br.Fatalf("no %s in %q", selector, br.texts("main"))
 		}
 	}
 }
 
-func (r reader) want(selector string, texts ...string) {
-	r.Helper()
-	if diff := cmp.Diff(append([]string{}, texts...), r.texts(selector)); diff != "" {
-		r.Errorf("%s (-want +got):\n%s", selector, diff)
+func (br browser) want(selector string, texts ...string) {
+	br.Helper()
+	if diff := cmp.Diff(append([]string{}, texts...), br.texts(selector)); diff != "" {
+		br.Errorf("%s (-want +got):\n%s", selector, diff)
 	}
 }
 
 // press uses a link or a button from the keyboard.
-func (r reader) press(selector string) {
-	r.Helper()
-	eval[bool](r, `document.querySelector(`+strconv.Quote(selector)+`).focus(), true`)
-	r.do(chromedp.KeyEvent("\r"))
+func (br browser) press(selector string) {
+	br.Helper()
+	eval[bool](br, `document.querySelector(`+strconv.Quote(selector)+`).focus(), true`)
+	br.do(chromedp.KeyEvent("\r"))
 }
 
 // set gives a filter a value.
-func (r reader) set(id, value string) {
-	r.Helper()
-	eval[bool](r, `(f => (f.value = `+strconv.Quote(value)+`, f.dispatchEvent(new Event("input"))))(document.getElementById("`+id+`"))`)
+func (br browser) set(id, value string) {
+	br.Helper()
+	eval[bool](br, `(f => (f.value = `+strconv.Quote(value)+`, f.dispatchEvent(new Event("input"))))(document.getElementById("`+id+`"))`)
 }

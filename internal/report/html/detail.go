@@ -10,24 +10,24 @@ import (
 // A detail is what the index leaves out of a submission; assets/data.js describes
 // its fields. Tests are in columns, which compress far better than rows.
 type detail struct {
-	Language  string           `json:"language"`
-	Isolation string           `json:"isolation"`
-	Limits    result.Limits    `json:"limits"`
-	Partial   bool             `json:"partial,omitempty"`
-	Cached    bool             `json:"cached,omitempty"`
-	Compiler  string           `json:"compiler,omitempty"`
-	Message   string           `json:"message,omitempty"`
-	Note      string           `json:"note,omitempty"`
-	Groups    []result.Group   `json:"groups,omitempty"`
-	Verdicts  []result.Verdict `json:"verdicts"`
-	CPU       []int64          `json:"cpu"`
-	Memory    []int64          `json:"memory"`
-	Hidden    []bool           `json:"hidden"`
-	Remarks   map[int]remark   `json:"remarks"`
+	Language  string             `json:"language"`
+	Isolation string             `json:"isolation"`
+	Limits    result.Limits      `json:"limits"`
+	Partial   bool               `json:"partial,omitempty"`
+	Cached    bool               `json:"cached,omitempty"`
+	Compiler  string             `json:"compiler,omitempty"`
+	Message   string             `json:"message,omitempty"`
+	Note      string             `json:"note,omitempty"`
+	Groups    []result.Group     `json:"groups,omitempty"`
+	Verdicts  []result.Verdict   `json:"verdicts"`
+	CPU       []int64            `json:"cpu"`
+	Memory    []int64            `json:"memory"`
+	Hidden    []bool             `json:"hidden"`
+	Extras    map[int]testExtras `json:"remarks"` // by index of the test
 }
 
-// A remark is what only some tests have.
-type remark struct {
+// A testExtras holds the fields that only some tests have.
+type testExtras struct {
 	Credit  float64  `json:"credit,omitempty"`
 	Message string   `json:"message,omitempty"`
 	Failure *failure `json:"failure,omitempty"`
@@ -43,7 +43,7 @@ type failure struct {
 	Dialogue    *result.Dialogue `json:"dialogue,omitempty"`
 }
 
-// An excerpt is split at its mark, because a script does not count in bytes.
+// An excerpt is split at its mark, because JavaScript does not index strings by byte.
 type excerpt struct {
 	Text   string `json:"text"`
 	Rest   string `json:"rest,omitempty"`
@@ -60,17 +60,14 @@ func newDetail(s *result.Submission) detail {
 		Partial: s.Partial, Cached: s.Cached, Compiler: s.CompileOutput, Message: s.Message, Note: s.Note,
 		Groups:   s.Groups,
 		Verdicts: make([]result.Verdict, n), CPU: make([]int64, n), Memory: make([]int64, n), Hidden: make([]bool, n),
-		Remarks: map[int]remark{},
-	}
-	if c := s.FirstFailure(); c != nil && c.Hidden {
-		d.Note = "" // it is about that test
+		Extras: map[int]testExtras{},
 	}
 	for i := range s.Cases {
 		c := &s.Cases[i]
 		d.Verdicts[i], d.Memory[i], d.Hidden[i] = c.Verdict, c.MemoryKiB, c.Hidden
 		d.CPU[i] = int64(math.Round(float64(c.CPU) * 10))
-		if r := (remark{c.Credit, c.Message, newFailure(c.Failure)}); r != (remark{}) && !c.Hidden {
-			d.Remarks[i] = r
+		if r := (testExtras{c.Credit, c.Message, newFailure(c.Failure)}); r != (testExtras{}) && !c.Hidden {
+			d.Extras[i] = r
 		}
 	}
 	return d
@@ -90,7 +87,7 @@ func newFailure(f *result.Failure) *failure {
 func newExcerpt(e result.Excerpt) excerpt {
 	x := excerpt{Text: e.Text, Size: e.Size, Before: e.Before, After: e.After}
 	if e.Mark != nil {
-		at := min(max(e.Mark.Index, 0), len(e.Text)) // a book may come from an edited file
+		at := min(max(e.Mark.Index, 0), len(e.Text)) // a batch may come from an edited file
 		x.Text, x.Rest, x.Line = e.Text[:at], e.Text[at:], e.Mark.Line
 	}
 	return x

@@ -9,11 +9,13 @@ import (
 	"github.com/judge/judge/internal/result"
 )
 
-func whole(text string) result.Excerpt { return result.Excerpt{Text: text, Size: int64(len(text))} }
+func fullExcerpt(text string) result.Excerpt {
+	return result.Excerpt{Text: text, Size: int64(len(text))}
+}
 
-// differing returns an excerpt whose first difference lies between head and rest.
-func differing(head, rest string, line int64) result.Excerpt {
-	e := whole(head + rest)
+// markedExcerpt returns an excerpt whose first difference lies between head and rest.
+func markedExcerpt(head, rest string, line int64) result.Excerpt {
+	e := fullExcerpt(head + rest)
 	e.Mark = &result.Mark{Index: len(head), Line: line}
 	return e
 }
@@ -24,7 +26,7 @@ func failing(f result.Failure) result.Submission {
 	return s
 }
 
-func marksTheDifference(r reader) {
+func marksTheDifference(br browser) {
 	for _, c := range []struct{ head, rest, mark, line string }{
 		{"1\n한😀 ", "42 7\n8\n", "42", "한😀 42 7"},
 		{"1\n2", "\r\n", `\r`, `2\r`},
@@ -33,16 +35,16 @@ func marksTheDifference(r reader) {
 		{"1\n2", "\n3\n", "end of line", "2end of line"},
 		{"1\n", "", "end of output", "end of output"},
 	} {
-		r.open(bookOf(failing(result.Failure{Input: whole("5 6\n"), Expected: differing("", "x\n", 9), Got: differing(c.head, c.rest, 9)})))
-		r.want("nav") // a single submission has no scoreboard
-		r.want("[data-pane=Input] .line", "5 6")
-		r.want("mark", "x", c.mark)
-		r.want(`[data-pane=Got] [data-n="8"]`, "1")
-		r.want(`[data-pane=Got] .marked[data-n="9"]`, c.line)
+		br.open(batchOf(failing(result.Failure{Input: fullExcerpt("5 6\n"), Expected: markedExcerpt("", "x\n", 9), Got: markedExcerpt(c.head, c.rest, 9)})))
+		br.want("nav") // a single submission has no scoreboard
+		br.want("[data-pane=Input] .line", "5 6")
+		br.want("mark", "x", c.mark)
+		br.want(`[data-pane=Got] [data-n="8"]`, "1")
+		br.want(`[data-pane=Got] .marked[data-n="9"]`, c.line)
 	}
 }
 
-func showsTests(r reader) {
+func showsTests(br browser) {
 	s := failing(result.Failure{Interactive: true, Dialogue: &result.Dialogue{Total: 9, Lines: []result.DialogueLine{
 		{Line: 1, From: "interactor", Text: "100"}, {Line: 9, From: "program", Text: "7", Unended: true},
 	}}})
@@ -51,40 +53,40 @@ func showsTests(r reader) {
 	s.Cases = append(s.Cases,
 		result.Case{Name: "slow", Verdict: result.TLE, CPU: 1000.2, MemoryKiB: 3072, Message: "too slow"},
 		result.Case{Name: "left", Verdict: result.Skip})
-	r.open(bookOf(s))
-	r.want("[data-pane=Dialogue] .line", "interactor:100", "… 7 lines", "program:7 no line feed")
-	r.want("#groups li", "small15 / 30", "large0 / 70needs small to pass")
-	r.want("#tests td", "✗WA50% credit", "500 ms", "1 MiB", "◷TLE", "1.001 s", "3 MiB")
-	drawn := eval[string](r, `[...document.querySelectorAll("#tests .bar")].map(b => Math.round(b.firstChild.offsetWidth / b.offsetWidth * 4)).join()`)
+	br.open(batchOf(s))
+	br.want("[data-pane=Dialogue] .line", "interactor:100", "… 7 lines", "program:7 no line feed")
+	br.want("#groups li", "small15 / 30", "large0 / 70needs small to pass")
+	br.want("#tests td", "✗WA50% credit", "500 ms", "1 MiB", "◷TLE", "1.001 s", "3 MiB")
+	drawn := eval[string](br, `[...document.querySelectorAll("#tests .bar")].map(b => Math.round(b.firstChild.offsetWidth / b.offsetWidth * 4)).join()`)
 	if drawn != "2,1,4,3" {
-		r.Errorf("bars fill %s quarters of their limits", drawn)
+		br.Errorf("bars fill %s quarters of their limits", drawn)
 	}
-	r.press("tr:last-child .opener")
-	r.want(".more", "too slow")
-	r.press("[aria-expanded=true]")
-	r.want(".more")
-	r.press(".choices button:last-child")
-	r.want("tbody th", "sample/1", "slow", "left")
+	br.press("tr:last-child .opener")
+	br.want(".more", "too slow")
+	br.press("[aria-expanded=true]")
+	br.want(".more")
+	br.press(".choices button:last-child")
+	br.want("tbody th", "sample/1", "slow", "left")
 
 	s = submission("a", "sum", result.CE, 0)
 	s.Cases[0].Verdict, s.CompileOutput = result.Skip, "a.c:1: error\n\tretur 0;"
-	r.open(bookOf(s))
-	r.want("pre", s.CompileOutput)
+	br.open(batchOf(s))
+	br.want("pre", s.CompileOutput)
 }
 
-func keepsHiddenTestsHidden(r reader) {
-	s := failing(result.Failure{Input: whole("secret"), Got: whole("secret")})
+func keepsHiddenTestsHidden(br browser) {
+	s := failing(result.Failure{Input: fullExcerpt("secret"), Got: fullExcerpt("secret")})
 	s.Cases[0].Hidden, s.Cases[0].Message, s.Note = true, "secret", "secret"
-	r.open(bookOf(s))
-	r.want("#tests tbody tr > *", "sample/1hidden", "✗WA", "1 ms", "1 MiB")
-	packed := eval[string](r, `new Response(new Blob([Uint8Array.from(atob(document.getElementById("chunk-0").textContent),
+	br.open(batchOf(result.NewSubmission(&s.Result, s.Path, s.Author)))
+	br.want("#tests tbody tr > *", "sample/1hidden", "✗WA", "1 ms", "1 MiB")
+	packed := eval[string](br, `new Response(new Blob([Uint8Array.from(atob(document.getElementById("chunk-0").textContent),
 		c => c.charCodeAt(0))]).stream().pipeThrough(new DecompressionStream("gzip"))).text()`)
 	if strings.Contains(packed, "secret") || !strings.Contains(packed, `"WA"`) {
-		r.Errorf("the page holds %s", packed)
+		br.Errorf("the page holds %s", packed)
 	}
 }
 
-func keepsTextAsText(r reader) {
+func keepsTextAsText(br browser) {
 	for text, shown := range map[string]string{
 		"</script><img src=x>": "", "<!--<script>": "", "__proto__": "", `"'&amp; #%+=`: "",
 		"a\u2028b\u202ec\x00": "aU+2028bU+202EcU+0000",
@@ -96,55 +98,55 @@ func keepsTextAsText(r reader) {
 		s := submission(text, text, result.WA, 0)
 		s.CompileOutput, s.Groups = text, []result.Group{{Name: text, MaxScore: 1}}
 		s.Cases[0].Name, s.Cases[0].Message = text, text
-		s.Cases[0].Failure = &result.Failure{Input: whole(text), Got: whole(text), Stderr: whole(text)}
-		b := bookOf(s)
+		s.Cases[0].Failure = &result.Failure{Input: fullExcerpt(text), Got: fullExcerpt(text), Stderr: fullExcerpt(text)}
+		b := batchOf(s)
 		b.Skipped = []result.Skipped{{Path: text, Reason: text}}
-		r.open(b)
-		r.set("problem", name)
-		r.want(names+`, [data-sort^="of:"], dt, dd`, name, name, name, name)
-		r.press("a.result")
-		r.await("#detail")
-		r.do(chromedp.Reload())
-		r.await("#detail")
-		r.want("h1 bdi, .opener", name, name, name)
-		r.want("pre, .message, .line, #groups .spread > span", shown, shown, shown, shown, shown, shown)
-		r.want("img")
+		br.open(b)
+		br.set("problem", name)
+		br.want(nameCells+`, [data-sort^="of:"], dt, dd`, name, name, name, name)
+		br.press("a.result")
+		br.await("#detail")
+		br.do(chromedp.Reload())
+		br.await("#detail")
+		br.want("h1 bdi, .opener", name, name, name)
+		br.want("pre, .message, .line, #groups .spread > span", shown, shown, shown, shown, shown, shown)
+		br.want("img")
 	}
 }
 
-func allowsOnlyItsOwnCode(r reader) {
-	r.open(smallClass())
-	refused := eval[string](r, `new Promise(done => {
+func allowsOnlyItsOwnCode(br browser) {
+	br.open(smallBatch())
+	refused := eval[string](br, `new Promise(done => {
 		addEventListener("securitypolicyviolation", e => done(e.effectiveDirective));
 		new Image().src = "beside.png";
 		setTimeout(done, 10000, "nothing");
 	})`)
 	if refused != "img-src" {
-		r.Errorf("the policy refused %s", refused)
+		br.Errorf("the policy refused %s", refused)
 	}
-	if !eval[bool](r, `(() => { try { document.createElement("p").innerHTML = "<b>"; return false } catch { return true } })()`) {
-		r.Error("text can become markup")
+	if !eval[bool](br, `(() => { try { document.createElement("p").innerHTML = "<b>"; return false } catch { return true } })()`) {
+		br.Error("text can become markup")
 	}
 }
 
-func fitsAPhone(r reader) {
+func fitsAPhone(br browser) {
 	long := strings.Repeat("w", 300)
 	s := submission(long, long, result.WA, 0)
 	s.Cases[0].Name, s.Cases[0].Message = long, long
-	s.Cases[0].Failure = &result.Failure{Input: whole(long), Got: differing(long, long, 1), Stderr: whole(long)}
+	s.Cases[0].Failure = &result.Failure{Input: fullExcerpt(long), Got: markedExcerpt(long, long, 1), Stderr: fullExcerpt(long)}
 	s.Groups = []result.Group{{Name: long, MaxScore: 1}}
-	b := bookOf(s)
+	b := batchOf(s)
 	b.Skipped = []result.Skipped{{Path: long, Reason: long}}
-	r.do(chromedp.EmulateViewport(360, 700))
-	defer r.do(chromedp.ResetViewport())
-	r.open(b)
+	br.do(chromedp.EmulateViewport(360, 700))
+	defer br.do(chromedp.ResetViewport())
+	br.open(b)
 	fits := func(view string) {
-		r.await(view)
-		if width := eval[int](r, "document.documentElement.scrollWidth"); width > 360 {
-			r.Errorf("%s is %d wide", view, width)
+		br.await(view)
+		if width := eval[int](br, "document.documentElement.scrollWidth"); width > 360 {
+			br.Errorf("%s is %d wide", view, width)
 		}
 	}
 	fits("#board")
-	r.press("a.result")
+	br.press("a.result")
 	fits("#detail")
 }

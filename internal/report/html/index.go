@@ -9,9 +9,9 @@ import (
 )
 
 // An index is all that the scoreboard needs; assets/data.js describes its fields.
-// Its names are escaped already, so none can hide or turn its neighbours around.
+// Its names are escaped already, so none can be invisible or reorder the text around it.
 type index struct {
-	Entries  []entry          `json:"entries"`
+	Entries  []indexEntry     `json:"entries"`
 	People   []string         `json:"people"`
 	Problems []string         `json:"problems"`
 	Suites   [][]string       `json:"suites"`
@@ -20,38 +20,38 @@ type index struct {
 	Chunk    int              `json:"chunk"`
 }
 
-type entry struct {
-	Link    string         `json:"link,omitempty"`
-	Path    string         `json:"path"`
-	Person  int            `json:"person"`
-	Problem int            `json:"problem"`
-	Suite   int            `json:"suite"`
-	Verdict result.Verdict `json:"verdict"`
-	Fault   bool           `json:"fault,omitempty"`
-	Score   float64        `json:"score"`
-	Max     float64        `json:"max"`
-	CPU     result.Millis  `json:"cpu"`
-	Memory  int64          `json:"memory"`
+type indexEntry struct {
+	Link        string         `json:"link,omitempty"`
+	Path        string         `json:"path"`
+	Person      int            `json:"person"`
+	Problem     int            `json:"problem"`
+	Suite       int            `json:"suite"`
+	Verdict     result.Verdict `json:"verdict"`
+	JudgeFailed bool           `json:"fault,omitempty"`
+	Score       float64        `json:"score"`
+	Max         float64        `json:"max"`
+	CPU         result.Millis  `json:"cpu"`
+	Memory      int64          `json:"memory"`
 }
 
 func newIndex(b *result.Batch) index {
 	x := index{
-		Entries: []entry{}, People: []string{}, Problems: []string{}, Suites: [][]string{},
+		Entries: []indexEntry{}, People: []string{}, Problems: []string{}, Suites: [][]string{},
 		Skipped: []result.Skipped{}, Warnings: []string{}, Chunk: chunkSize,
 	}
 	people, problems, paths := map[string]int{}, map[string]int{}, map[string]int{}
 	var suites [][]result.Case
 	for i := range b.Submissions {
 		s := &b.Submissions[i]
-		e := entry{
-			Path:    display.Escape(s.Path),
-			Person:  intern(s.Author, people, &x.People),
-			Problem: intern(s.Problem, problems, &x.Problems),
-			Suite:   slices.IndexFunc(suites, func(cases []result.Case) bool { return sameNames(cases, s.Cases) }),
-			Verdict: s.Verdict,
-			Fault:   s.JudgeFailed(),
-			Score:   s.Score,
-			Max:     s.MaxScore,
+		e := indexEntry{
+			Path:        display.Escape(s.Path),
+			Person:      intern(s.Author, people, &x.People),
+			Problem:     intern(s.Problem, problems, &x.Problems),
+			Suite:       slices.IndexFunc(suites, func(cases []result.Case) bool { return sameNames(cases, s.Cases) }),
+			Verdict:     s.Verdict,
+			JudgeFailed: s.JudgeFailed(),
+			Score:       s.Score,
+			Max:         s.MaxScore,
 		}
 		e.CPU, e.Memory = s.Peak()
 		if paths[e.Path]++; paths[e.Path] > 1 {
@@ -73,15 +73,15 @@ func newIndex(b *result.Batch) index {
 	return x
 }
 
-// intern returns the place of name in list, and adds it if it is new.
-func intern(name string, places map[string]int, list *[]string) int {
-	place, known := places[name]
+// intern returns the index of name in list, and adds it if it is new.
+func intern(name string, indexes map[string]int, list *[]string) int {
+	i, known := indexes[name]
 	if !known {
-		place = len(*list)
-		places[name] = place
+		i = len(*list)
+		indexes[name] = i
 		*list = append(*list, display.Escape(name))
 	}
-	return place
+	return i
 }
 
 func sameNames(a, b []result.Case) bool {

@@ -1,10 +1,10 @@
-// Package html writes a book as one HTML page that needs no other file and no
+// Package html writes a batch as one HTML page that needs no other file and no
 // network.
 //
 // Users' text is never part of the markup. It travels as JSON, which the scripts in
-// assets turn into text nodes, and the page's policy lets nothing else run. The
-// scoreboard reads a small index; the rest is packed in chunks, of which only the
-// one with the submission on show is unpacked.
+// assets turn into text nodes, and the content security policy lets nothing else run.
+// The scoreboard reads a small index. The details are compressed in chunks, and only
+// the chunk of the open submission is decompressed.
 package html
 
 import (
@@ -31,10 +31,10 @@ var (
 	scripts embed.FS
 )
 
-// chunkSize submissions compress well together, and still unpack at once.
+// chunkSize is enough submissions to compress well, and few enough to decompress quickly.
 const chunkSize = 16
 
-const opening = `<!doctype html>
+const pageHead = `<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
@@ -48,16 +48,16 @@ const opening = `<!doctype html>
 <main></main>
 `
 
-// Write writes b as a page. The same book always gives the same bytes.
+// Write writes b as a page. The same batch always gives the same bytes.
 func Write(w io.Writer, b *result.Batch) error {
 	code, err := script()
 	if err != nil {
 		return err
 	}
 	out := bufio.NewWriter(w) // it keeps the first error for Flush
-	fmt.Fprintf(out, opening, policyHash(style), policyHash(code), style)
+	fmt.Fprintf(out, pageHead, policyHash(style), policyHash(code), style)
 
-	// The encoder spells < as \u003c, so nothing in the data can end its element.
+	// The encoder writes < as \u003c, so nothing in the data can end its element.
 	fmt.Fprint(out, `<script type="application/json" id="index">`)
 	if err := json.NewEncoder(out).Encode(newIndex(b)); err != nil {
 		return err
@@ -70,7 +70,7 @@ func Write(w io.Writer, b *result.Batch) error {
 	return out.Flush()
 }
 
-// script joins the scripts into one module. The last is the only one that acts.
+// script joins the scripts into one module. main.js, which starts the page, must be last.
 func script() (string, error) {
 	var code strings.Builder
 	for _, name := range []string{"data", "parts", "failure", "detail", "standings", "board", "main"} {
@@ -89,7 +89,7 @@ func policyHash(text string) string {
 	return "sha256-" + base64.StdEncoding.EncodeToString(sum[:])
 }
 
-// writeChunks writes the details as JSON, in gzip, in base 64.
+// writeChunks writes the details as JSON, gzipped and in base64.
 func writeChunks(w io.Writer, submissions []result.Submission) error {
 	zip, err := gzip.NewWriterLevel(nil, 4) // above this, much slower and hardly smaller
 	if err != nil {

@@ -21,13 +21,13 @@ import (
 // The cases share one browser, which is slow to start.
 func TestInBrowser(t *testing.T) {
 	ctx := startBrowser(t)
-	for name, use := range map[string]func(reader){
+	for name, use := range map[string]func(browser){
 		"sorts and filters":         sortsAndFilters,
-		"keeps its place":           keepsItsPlace,
+		"keeps its state":           keepsItsState,
 		"marks judge errors":        marksJudgeErrors,
 		"counts the best of two":    countsTheBestOfTwo,
-		"shows a page of rows":      showsAPageOfRows,
-		"shows an empty book":       showsAnEmptyBook,
+		"paginates rows":            paginatesRows,
+		"shows an empty batch":      showsAnEmptyBatch,
 		"marks the difference":      marksTheDifference,
 		"shows tests":               showsTests,
 		"keeps hidden tests hidden": keepsHiddenTestsHidden,
@@ -36,42 +36,42 @@ func TestInBrowser(t *testing.T) {
 		"shows a real run":          showsARealRun,
 		"fits a phone":              fitsAPhone,
 	} {
-		t.Run(name, func(t *testing.T) { use(reader{t, ctx}) })
+		t.Run(name, func(t *testing.T) { use(browser{t, ctx}) })
 	}
 }
 
-func showsARealRun(r reader) {
-	testenv.Need(r, "python3")
-	dir := r.TempDir()
+func showsARealRun(br browser) {
+	testenv.Need(br, "python3")
+	dir := br.TempDir()
 	judge, report := filepath.Join(dir, "judge"), filepath.Join(dir, "run.html")
 	if out, err := exec.Command("go", "build", "-o", judge, "../../../cmd/judge").CombinedOutput(); err != nil {
-		r.Fatalf("%v\n%s", err, out)
+		br.Fatalf("%v\n%s", err, out)
 	}
 	const problem = "../../../examples/problems/maxsum"
 	run := exec.Command(judge, "run", problem, problem+"/solutions/wa_empty_stretch.py", "--no-shrink", "--report", "html="+report)
 	run.Env = append(os.Environ(), "JUDGE_CACHE="+filepath.Join(dir, "cache"), "GITHUB_ACTIONS=")
 	if out, err := run.CombinedOutput(); run.ProcessState.ExitCode() != 1 {
-		r.Fatalf("%v\n%s", err, out)
+		br.Fatalf("%v\n%s", err, out)
 	}
-	r.do(chromedp.Navigate("file://" + report))
-	r.await("#detail")
-	r.want(".failure h2", "✗WA on small/all-negative")
-	r.want("[data-pane=Input] .line", "3", "-4 -2 -7")
-	r.want("mark", "-2", "0")
-	r.want("#groups b", "20 / 20", "20 / 30", "0 / 50")
+	br.do(chromedp.Navigate("file://" + report))
+	br.await("#detail")
+	br.want(".failure h2", "✗WA on small/all-negative")
+	br.want("[data-pane=Input] .line", "3", "-4 -2 -7")
+	br.want("mark", "-2", "0")
+	br.want("#groups b", "20 / 20", "20 / 30", "0 / 50")
 }
 
 func TestWriteReportsAFailedWrite(t *testing.T) {
 	r, w := io.Pipe()
 	r.Close()
-	if err := html.Write(w, smallClass()); !errors.Is(err, io.ErrClosedPipe) {
+	if err := html.Write(w, smallBatch()); !errors.Is(err, io.ErrClosedPipe) {
 		t.Errorf("got %v", err)
 	}
 }
 
-// largeClass has five problems of 240 tests, all run, and a failure in every third
+// largeBatch has five problems of 240 tests, all run, and a failure in every third
 // submission.
-func largeClass(submissions int) *result.Batch {
+func largeBatch(submissions int) *result.Batch {
 	random := rand.New(rand.NewPCG(1, 2))
 	numbers := func(n int) string {
 		var text strings.Builder
@@ -94,7 +94,7 @@ func largeClass(submissions int) *result.Batch {
 		if i%3 == 0 {
 			c := &s.Cases[random.IntN(len(tests))]
 			s.Verdict, s.Score, c.Verdict = result.WA, float64(random.IntN(100)), result.WA
-			c.Failure = &result.Failure{Input: whole(numbers(150)), Expected: differing("", numbers(30), 1), Got: differing("", numbers(30), 1)}
+			c.Failure = &result.Failure{Input: fullExcerpt(numbers(150)), Expected: markedExcerpt("", numbers(30), 1), Got: markedExcerpt("", numbers(30), 1)}
 		}
 		b.Submissions = append(b.Submissions, s)
 	}
@@ -103,28 +103,28 @@ func largeClass(submissions int) *result.Batch {
 
 // BenchmarkPage uses a page of 5,000 submissions, and loads one of 50 to compare.
 func BenchmarkPage(b *testing.B) {
-	r := reader{b, startBrowser(b)}
-	class := largeClass(5000)
-	large, size := save(b, class)
-	small, _ := save(b, largeClass(50))
+	br := browser{b, startBrowser(b)}
+	batch := largeBatch(5000)
+	large, size := save(b, batch)
+	small, _ := save(b, largeBatch(50))
 	layOut := func(view string) {
-		r.await(view)
-		eval[int](r, "document.body.offsetHeight")
+		br.await(view)
+		eval[int](br, "document.body.offsetHeight")
 	}
-	load := func(address string) func() {
+	load := func(pageURL string) func() {
 		return func() {
-			r.do(chromedp.Navigate(address))
+			br.do(chromedp.Navigate(pageURL))
 			layOut("#board h1")
 		}
 	}
 	click := func(selector, view string) func() {
 		return func() {
-			eval[bool](r, "document.querySelector('"+selector+"').click(), true")
+			eval[bool](br, "document.querySelector('"+selector+"').click(), true")
 			layOut(view)
 		}
 	}
 	write := func() {
-		if err := html.Write(io.Discard, class); err != nil {
+		if err := html.Write(io.Discard, batch); err != nil {
 			b.Fatal(err)
 		}
 	}
