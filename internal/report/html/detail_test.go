@@ -61,7 +61,7 @@ func showsTests(br browser) {
 	if drawn != "2,1,4,3" {
 		br.Errorf("bars fill %s quarters of their limits", drawn)
 	}
-	br.press("tr:last-child .opener")
+	br.press("tr:last-child .expander")
 	br.want(".more", "too slow")
 	br.press("[aria-expanded=true]")
 	br.want(".more")
@@ -108,7 +108,7 @@ func keepsTextAsText(br browser) {
 		br.await("#detail")
 		br.do(chromedp.Reload())
 		br.await("#detail")
-		br.want("h1 bdi, .opener", name, name, name)
+		br.want("h1 bdi, .expander", name, name, name)
 		br.want("pre, .message, .line, #groups .spread > span", shown, shown, shown, shown, shown, shown)
 		br.want("img")
 	}

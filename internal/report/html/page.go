@@ -73,7 +73,7 @@ func Write(w io.Writer, b *result.Batch) error {
 // script joins the scripts into one module. main.js, which starts the page, must be last.
 func script() (string, error) {
 	var code strings.Builder
-	for _, name := range []string{"data", "parts", "failure", "detail", "standings", "board", "main"} {
+	for _, name := range []string{"data", "widgets", "failure", "detail", "standings", "scoreboard", "main"} {
 		text, err := fs.ReadFile(scripts, "assets/"+name+".js")
 		if err != nil {
 			return "", err

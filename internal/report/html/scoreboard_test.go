@@ -91,12 +91,12 @@ func keepsItsState(br browser) {
 
 func marksJudgeErrors(br browser) {
 	br.open(smallBatch())
-	br.want(".alarm b", "The judge failed on 1 submission. ")
-	br.press(".alarm a")
+	br.want(".alert b", "The judge failed on 1 submission. ")
+	br.press(".alert a")
 	br.await("tbody tr:only-child")
 	br.want("a.result", "✗WA!JE 0")
 	br.press("a.result")
-	br.await("#detail .alarm")
+	br.await("#detail .alert")
 	br.want(".failure h2", "✗WA on sample/1", "!JE on big")
 
 	s := submission("a", "sum", result.JE, 0)

@@ -1,8 +1,8 @@
 // The report's data, as index.go and detail.go write it.
 
 /**
- * @typedef {object} Entry What the scoreboard knows of a submission.
- * @property {string} [link] What names it in an address, if its path is not enough.
+ * @typedef {object} Entry A submission, as the scoreboard shows it.
+ * @property {string} [link] Its name in a URL, if its path is not unique.
  * @property {string} path
  * @property {number} person An index into Index.people.
  * @property {number} problem An index into Index.problems.
@@ -23,7 +23,7 @@
  * @property {string[][]} suites Lists of test names.
  * @property {{path: string, reason: string}[]} skipped
  * @property {string[]} warnings
- * @property {number} chunk How many details are packed together.
+ * @property {number} chunk How many details are in one chunk.
  */
 
 /**
@@ -54,8 +54,8 @@
  * @property {Dialogue} [dialogue]
  */
 
-/** @typedef {{credit?: number, message?: string, failure?: Failure}} Remark */
-/** @typedef {Remark & {name: string, hidden: boolean, verdict: string, cpu: number, memory: number}} Test */
+/** @typedef {{credit?: number, message?: string, failure?: Failure}} TestExtras */
+/** @typedef {TestExtras & {name: string, hidden: boolean, verdict: string, cpu: number, memory: number}} Test */
 /** @typedef {{name: string, score: number, max_score: number, blocked_by?: string}} Group */
 
 /**
@@ -73,18 +73,18 @@
  * @property {number[]} cpu In tenths of a millisecond.
  * @property {number[]} memory
  * @property {boolean[]} hidden
- * @property {Record<number, Remark>} remarks
+ * @property {Record<number, TestExtras>} remarks
  */
 
 /** @type {Index} */
 const index = JSON.parse(document.getElementById("index").textContent);
 
 /**
- * Unpacks the details of one submission.
+ * Decompresses the details of one submission.
  * @param {number} n An index into index.entries.
  * @returns {Promise<{detail: Detail, tests: Test[]}>}
  */
-async function unpack(n) {
+async function loadDetail(n) {
   const packed = document.getElementById(`chunk-${Math.floor(n / index.chunk)}`).textContent;
   const bytes = Uint8Array.from(atob(packed), (c) => c.charCodeAt(0));
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));

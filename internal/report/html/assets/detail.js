@@ -1,4 +1,4 @@
-// One submission.
+// The view of one submission.
 
 /** @type {(test: Test) => boolean} */
 const failed = (test) => test.verdict !== "AC" && test.verdict !== "SKIP";
@@ -8,9 +8,9 @@ function groupScores(groups) {
   return el("section.card", { id: "groups" }, el("h2", {}, "Groups"),
     el("ul.groups", {}, groups.map((g) =>
       el("li", {},
-        el("div.spread", {}, el("span", {}, visible(g.name)), el("b", {}, `${number(g.score)} / ${number(g.max_score)}`)),
-        bar(g.score / g.max_score, g.score < g.max_score ? "over" : "good"),
-        g.blocked_by && el("div.dim", {}, "needs ", visible(g.blocked_by), " to pass")))));
+        el("div.spread", {}, el("span", {}, escapeInvisible(g.name)), el("b", {}, `${number(g.score)} / ${number(g.max_score)}`)),
+        bar(g.score / g.max_score, g.score < g.max_score ? "warn" : "good"),
+        g.blocked_by && el("div.dim", {}, "needs ", escapeInvisible(g.blocked_by), " to pass")))));
 }
 
 /**
@@ -18,16 +18,16 @@ function groupScores(groups) {
  * @param {Detail["limits"]} limits
  */
 function testRow(test, limits) {
-  const opens = Boolean(test.message || test.failure);
+  const expandable = Boolean(test.message || test.failure);
   const ran = test.verdict !== "SKIP";
   const name = test.name.split(/(?<=\/)/).flatMap((part) => [part, el("wbr")]);
   const row = el("tr", {},
     el("th", { scope: "row" },
-      opens ? el("button.opener", { "aria-expanded": "false", click: toggle }, name) : name,
+      expandable ? el("button.expander", { "aria-expanded": "false", click: toggle }, name) : name,
       test.hidden && el("span.tag", {}, "hidden")),
     el("td", {}, badge(test.verdict), test.credit > 0 && el("span.tag", {}, `${number(test.credit * 100)}% credit`)),
-    el("td.measure", {}, ran && [el("span", {}, time(test.cpu)), gauge(test.cpu, limits.cpu_ms)]),
-    el("td.measure", {}, ran && [el("span", {}, memory(test.memory)), gauge(test.memory, limits.memory_kib)]));
+    el("td.usage", {}, ran && [el("span", {}, time(test.cpu)), usageBar(test.cpu, limits.cpu_ms)]),
+    el("td.usage", {}, ran && [el("span", {}, memory(test.memory)), usageBar(test.memory, limits.memory_kib)]));
   /** @param {Event} event */
   function toggle(event) {
     const button = /** @type {HTMLElement} */ (event.currentTarget);
@@ -36,7 +36,7 @@ function testRow(test, limits) {
     if (!open) return row.nextElementSibling.remove();
     const more = el("tr.more", {}, el("td", { colspan: "4" }, explanation(test)));
     row.after(more);
-    revealMarks(more);
+    scrollToErrors(more);
   }
   return row;
 }
@@ -73,13 +73,13 @@ const failureCard = (test) =>
 
 /**
  * @param {number} n An index into index.entries.
- * @param {string} back The scoreboard's address, if there is one.
+ * @param {string} back The scoreboard's URL, if there is one.
  */
 async function detailView(n, back) {
   const entry = index.entries[n];
-  const { detail, tests } = await unpack(n);
+  const { detail, tests } = await loadDetail(n);
   const { limits } = detail;
-  const { sign, meaning, tone } = describe(entry.verdict);
+  const { icon, fullName, colour } = verdictStyle(entry.verdict);
   const ran = tests.filter((t) => t.verdict !== "SKIP").length;
   const passed = tests.filter((t) => t.verdict === "AC").length;
   const shown = new Set([tests.find(failed), tests.find((t) => t.verdict === "JE")].filter(Boolean));
@@ -91,15 +91,15 @@ async function detailView(n, back) {
       el("div", {},
         el("h1", { tabindex: "-1" }, title.map((name, i) => el("span", {}, i > 0 && " · ", el("bdi", {}, name)))),
         el("p.facts", {}, facts.filter(Boolean).map((fact) => el("bdi", {}, fact)))),
-      el(`div.badge.large.${tone}`, {}, el("span", { "aria-hidden": "true" }, sign), meaning)),
-    entry.fault && el("p.alarm", {}, el("b", {}, "The judge failed on this submission. "), "That is not its author's fault, and the score is not final."),
+      el(`div.badge.large.${colour}`, {}, el("span", { "aria-hidden": "true" }, icon), fullName)),
+    entry.fault && el("p.alert", {}, el("b", {}, "The judge failed on this submission. "), "That is not its author's fault, and the score is not final."),
     detail.partial && el("p.notice", {}, "Only some of the tests were asked for."),
-    detail.note && el("p.notice", {}, visible(detail.note, true)),
+    detail.note && el("p.notice", {}, escapeInvisible(detail.note, true)),
     ran > 0 && el("div.tiles", {},
-      tile("Score", number(entry.score), `of ${number(entry.max)}`, bar(entry.score / entry.max, entry.score < entry.max ? "over" : "good")),
+      tile("Score", number(entry.score), `of ${number(entry.max)}`, bar(entry.score / entry.max, entry.score < entry.max ? "warn" : "good")),
       tile("Tests passed", number(passed), `of ${number(tests.length)}${ran < tests.length ? `, ${number(tests.length - ran)} not run` : ""}`, bar(passed / tests.length, "good")),
-      tile("Longest time", time(entry.cpu), `of ${time(limits.cpu_ms)}`, gauge(entry.cpu, limits.cpu_ms)),
-      tile("Most memory", memory(entry.memory), `of ${memory(limits.memory_kib)}`, gauge(entry.memory, limits.memory_kib))),
+      tile("Longest time", time(entry.cpu), `of ${time(limits.cpu_ms)}`, usageBar(entry.cpu, limits.cpu_ms)),
+      tile("Most memory", memory(entry.memory), `of ${memory(limits.memory_kib)}`, usageBar(entry.memory, limits.memory_kib))),
     detail.message && el("section.card", {}, messagePane("Cause", "", detail.message)),
     detail.compiler && el("section.card", {}, messagePane("Compiler output", "", detail.compiler)),
     detail.groups && groupScores(detail.groups),

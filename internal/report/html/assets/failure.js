@@ -1,39 +1,39 @@
 // What went wrong in one test.
 
-/** Characters that show as nothing, as a blank, or that move their neighbours. */
-const unseen = /((?![ \n])[\p{Cc}\p{Cf}\p{Z}\p{Noncharacter_Code_Point}\u034f\u115f\u1160\u3164\uffa0])/u;
+/** Characters that are invisible, look like a space, or reorder the text around them. */
+const invisible = /((?![ \n])[\p{Cc}\p{Cf}\p{Z}\p{Noncharacter_Code_Point}\u034f\u115f\u1160\u3164\uffa0])/u;
 const shortNames = new Map([["\t", "\\t"], ["\r", "\\r"]]);
 
 /**
- * Spells out what cannot be seen.
+ * Replaces invisible characters with their codes.
  * @param {string} text
- * @param {boolean} [prose] Leave tabs, which only indent a message.
+ * @param {boolean} [keepTabs] Leave tabs, which only indent a message.
  * @returns {Child[]}
  */
-function visible(text, prose = false) {
-  return text.split(unseen).map((part, i) => {
-    if (i % 2 === 0 || (prose && part === "\t")) return part;
+function escapeInvisible(text, keepTabs = false) {
+  return text.split(invisible).map((part, i) => {
+    if (i % 2 === 0 || (keepTabs && part === "\t")) return part;
     const code = part.codePointAt(0).toString(16).toUpperCase().padStart(4, "0");
-    return el("span.unseen", {}, shortNames.get(part) ?? `U+${code}`);
+    return el("span.char-code", {}, shortNames.get(part) ?? `U+${code}`);
   });
 }
 
 /**
- * Is visible, for a piece of a line whose last blanks matter.
+ * Like escapeInvisible, but also draws trailing spaces.
  * @param {string} text
  * @returns {Child[]}
  */
-function withBlanks(text) {
+function withTrailingSpaces(text) {
   let end = text.length;
   while (text[end - 1] === " ") end--;
-  return [...visible(text.slice(0, end)), end < text.length && el("span.blanks", {}, "·".repeat(text.length - end))];
+  return [...escapeInvisible(text.slice(0, end)), end < text.length && el("span.spaces", {}, "·".repeat(text.length - end))];
 }
 
 /** @type {(n: number | string, ...content: (Child | Child[])[]) => HTMLElement} */
 const line = (n, ...content) => el("div.line", { "data-n": String(n) }, el("span", {}, ...content));
 
-/** @type {(words: string) => HTMLElement} */
-const aside = (words) => line("", el("span.aside", {}, words));
+/** @type {(text: string) => HTMLElement} */
+const noteLine = (text) => line("", el("span.line-note", {}, text));
 
 /** @type {(title: string, note: string, lines: Child[]) => HTMLElement} */
 const pane = (title, note, lines) =>
@@ -52,8 +52,8 @@ function markedLine(n, head, rest, cut) {
   const [tail] = rest.split("\n", 1);
   const [word] = tail.match(/^(?:\S+|\s)/u) ?? [""];
   const ending = rest ? "end of line" : cut ? "…" : "end of output";
-  const mark = el("mark", {}, word ? withBlanks(word) : el("span.aside", {}, ending));
-  const row = line(n, visible(head), mark, withBlanks(tail.slice(word.length)));
+  const mark = el("mark", {}, word ? withTrailingSpaces(word) : el("span.line-note", {}, ending));
+  const row = line(n, escapeInvisible(head), mark, withTrailingSpaces(tail.slice(word.length)));
   row.classList.add("marked");
   return row;
 }
@@ -70,34 +70,34 @@ function excerptPane(title, e) {
   const texts = (e.text + rest).split("\n");
   const marked = e.line ? heads.length - 1 : -1;
   if (texts.at(-1) === "" && marked !== texts.length - 1) texts.pop();
-  const cutShort = e.after > 0 ? texts.length - 1 : -1; // blanks at a cut do not end a line
+  const cutShort = e.after > 0 ? texts.length - 1 : -1; // spaces at a cut are not trailing spaces
   const lines = texts.map((text, i) =>
-    i === marked ? markedLine(first + i, heads[i], rest, e.after > 0) : line(first + i, i === cutShort ? visible(text) : withBlanks(text)));
+    i === marked ? markedLine(first + i, heads[i], rest, e.after > 0) : line(first + i, i === cutShort ? escapeInvisible(text) : withTrailingSpaces(text)));
   return pane(title, e.line ? `differs on line ${number(e.line)}` : size(e.size), [
-    e.before > 0 && aside(`… ${size(e.before)} before`),
+    e.before > 0 && noteLine(`… ${size(e.before)} before`),
     ...lines,
-    lines.length === 0 && aside("empty"),
-    e.after > 0 && aside(`… ${size(e.after)} more`),
+    lines.length === 0 && noteLine("empty"),
+    e.after > 0 && noteLine(`… ${size(e.after)} more`),
   ]);
 }
 
 /** @type {(title: string, note: string, text: string) => HTMLElement} */
-const messagePane = (title, note, text) => pane(title, note, [el("pre", {}, visible(text, true))]);
+const messagePane = (title, note, text) => pane(title, note, [el("pre", {}, escapeInvisible(text, true))]);
 
 /** @param {Dialogue} d */
 function dialoguePane(d) {
   let previous = 0;
-  const lines = (d.lines ?? []).flatMap((said) => {
-    const gap = said.line - previous - 1;
-    previous = said.line;
-    const mine = said.from === "program";
-    const row = line(said.line, el("span.speaker", {}, mine ? "program:" : "interactor:"), withBlanks(said.text),
-      said.cut ? "…" : said.unended && el("span.aside", {}, " no line feed"));
-    row.classList.toggle("mine", mine);
-    return [gap > 0 && aside(`… ${count(gap, "line")}`), row];
+  const lines = (d.lines ?? []).flatMap((sent) => {
+    const gap = sent.line - previous - 1;
+    previous = sent.line;
+    const fromProgram = sent.from === "program";
+    const row = line(sent.line, el("span.speaker", {}, fromProgram ? "program:" : "interactor:"), withTrailingSpaces(sent.text),
+      sent.cut ? "…" : sent.unended && el("span.line-note", {}, " no line feed"));
+    row.classList.toggle("from-program", fromProgram);
+    return [gap > 0 && noteLine(`… ${count(gap, "line")}`), row];
   });
   const note = `${count(d.total, "line")}, from a second run${d.differs ? " that ended differently" : ""}`;
-  return pane("Dialogue", note, lines.length ? lines : [aside("neither side sent anything")]);
+  return pane("Dialogue", note, lines.length ? lines : [noteLine("neither side sent anything")]);
 }
 
 /** @param {Test} test */
@@ -105,7 +105,7 @@ function explanation(test) {
   const f = test.failure;
   return el("div.explanation", {},
     test.hidden && el("p.dim", {}, "This test is hidden: only its verdict, time and memory are shown."),
-    test.message && el("p.message", {}, visible(test.message, true)),
+    test.message && el("p.message", {}, escapeInvisible(test.message, true)),
     f && [
       excerptPane(f.interactive ? "Interactor's input" : "Input", f.input),
       f.dialogue && dialoguePane(f.dialogue),
@@ -119,10 +119,10 @@ function explanation(test) {
 }
 
 /**
- * Scrolls each pane to its fault: the difference, or the end of a dialogue or of a traceback.
+ * Scrolls each pane to the error: the difference, or the end of a dialogue or of a traceback.
  * @param {HTMLElement} root
  */
-function revealMarks(root) {
+function scrollToErrors(root) {
   for (const code of root.querySelectorAll('[data-pane="Dialogue"] .code, [data-pane="Standard error"] .code')) {
     code.scrollTop = code.scrollHeight;
   }

@@ -1,37 +1,37 @@
-// The address decides what is shown, so links, reloading and going back all work.
+// The URL fragment decides what is shown, so links, reloading and going back all work.
 
 const root = document.querySelector("main");
-const everyone = standings();
-const alone = index.entries.length === 1 && index.skipped.length === 0 && index.warnings.length === 0;
+const allRows = standings();
+const singleRun = index.entries.length === 1 && index.skipped.length === 0 && index.warnings.length === 0;
 let boardQuery = readQuery(new URLSearchParams());
-let opened = ""; // the address of the submission last shown
+let lastOpened = ""; // the URL of the submission last shown
 
-/** @param {boolean} moved Whether the reader came from another view, and the focus must follow. */
-async function route(moved) {
+/** @param {boolean} navigated Whether the user came from another view, so the focus must move. */
+async function route(navigated) {
   const hash = location.hash;
   const params = new URLSearchParams(hash.slice(1));
   const link = params.get("submission");
-  const n = alone ? 0 : index.entries.findIndex((e) => (e.link ?? e.path) === link);
+  const n = singleRun ? 0 : index.entries.findIndex((e) => (e.link ?? e.path) === link);
   if (n < 0) {
     boardQuery = readQuery(params);
-    root.replaceChildren(boardView(everyone, boardQuery));
+    root.replaceChildren(scoreboardView(allRows, boardQuery));
     if (link !== null) root.querySelector("header").after(el("p.notice", {}, "This report has no submission at that link."));
   } else {
-    const view = await detailView(n, alone ? "" : queryAddress(boardQuery));
+    const view = await detailView(n, singleRun ? "" : queryURL(boardQuery));
     if (hash !== location.hash) return;
     root.replaceChildren(view);
-    revealMarks(view);
-    opened = hash;
+    scrollToErrors(view);
+    lastOpened = hash;
     scrollTo(0, 0);
   }
   const heading = root.querySelector("h1");
   document.title = `${heading.textContent} – judge`;
-  if (moved) ([...root.querySelectorAll("a")].find((a) => a.hash && a.hash === opened) ?? heading).focus();
+  if (navigated) ([...root.querySelectorAll("a")].find((a) => a.hash && a.hash === lastOpened) ?? heading).focus();
 }
 
-/** @param {boolean} moved */
-function show(moved) {
-  route(moved).catch((error) => root.replaceChildren(el("p.alarm", {}, `This report cannot be shown: ${error}`)));
+/** @param {boolean} navigated */
+function show(navigated) {
+  route(navigated).catch((error) => root.replaceChildren(el("p.alert", {}, `This report cannot be shown: ${error}`)));
 }
 
 addEventListener("hashchange", () => show(true));

@@ -1,10 +1,10 @@
-// Who stands where, and which of them a query selects.
+// The scoreboard's rows: ranking, filtering and sorting.
 
 /**
  * @typedef {object} Row
  * @property {string} name
- * @property {string} folded The name as a search sees it.
- * @property {number} order Its place in the alphabet.
+ * @property {string} folded The name, normalized for search.
+ * @property {number} order Its position when sorted by name.
  * @property {Map<number, Entry[]>} cells Submissions by problem, the best first.
  * @property {number} total
  * @property {number} rank
@@ -21,7 +21,7 @@
  */
 
 /**
- * Decomposes, so that both Unicode forms match, and so does a Hangul syllable half typed.
+ * Decomposes, so that both Unicode forms match, and so does a partly typed Hangul syllable.
  * @type {(text: string) => string}
  */
 const fold = (text) => text.normalize("NFKD").toLowerCase();
@@ -44,7 +44,7 @@ function standings() {
       cell.sort((a, b) => b.score - a.score || Number(b.verdict === "AC") - Number(a.verdict === "AC"));
       row.total += cell[0].score;
     }
-    row.total = Math.round(row.total * 1e6) / 1e6; // or the order of a sum could break a tie
+    row.total = Math.round(row.total * 1e6) / 1e6; // or floating-point error could break a tie
   });
   rows.sort((a, b) => b.total - a.total);
   rows.forEach((row, i) => (row.rank = i > 0 && rows[i - 1].total === row.total ? rows[i - 1].rank : i + 1));
@@ -56,17 +56,17 @@ const hasVerdict = (entry, verdict) =>
   !verdict || entry.verdict === verdict || (verdict === "JE" && entry.fault) || (verdict === "failed" && entry.verdict !== "AC");
 
 /**
- * Filters and sorts. Those with nothing to sort by come last in either direction.
+ * Filters and sorts. Rows with no value to sort by come last in either direction.
  * @param {Row[]} rows
  * @param {Query} query
- * @param {number[]} columns The problems on show.
+ * @param {number[]} columns The problems that are shown.
  */
-function select(rows, query, columns) {
+function selectRows(rows, query, columns) {
   const name = fold(query.name.trim());
-  const scored = query.sort.startsWith("of:") ? index.problems.indexOf(query.sort.slice(3)) : -1;
+  const sortProblem = query.sort.startsWith("of:") ? index.problems.indexOf(query.sort.slice(3)) : -1;
   /** @type {(row: Row) => number} */
   const key = (row) => {
-    if (scored >= 0) return -row.cells.get(scored)?.[0].score;
+    if (sortProblem >= 0) return -row.cells.get(sortProblem)?.[0].score;
     if (query.sort === "name") return row.order;
     const best = row.cells.get(columns[0])?.[0];
     if (query.sort === "time") return best?.memory ? best.cpu : NaN;

@@ -1,4 +1,4 @@
-// The scoreboard: people against problems.
+// The scoreboard: a row for each author and a column for each problem.
 
 /** @type {(params: URLSearchParams) => Query} */
 const readQuery = (params) => ({
@@ -11,17 +11,17 @@ const readQuery = (params) => ({
 });
 
 /** @param {Query} query */
-function queryAddress(query) {
+function queryURL(query) {
   const set = Object.entries(query).filter(([key, value]) => value && !(key === "sort" && value === "total"));
   return `#${new URLSearchParams(set.map(([key, value]) => [key, String(value)]))}`;
 }
 
 /** @type {(entry: Entry, verdict: string) => HTMLElement} */
 const resultLink = (entry, verdict) =>
-  el(hasVerdict(entry, verdict) ? "a.result" : "a.result.faded", { href: address(entry), title: entry.path },
+  el(hasVerdict(entry, verdict) ? "a.result" : "a.result.faded", { href: submissionURL(entry), title: entry.path },
     badge(entry.verdict), entry.fault && entry.verdict !== "JE" && badge("JE"), " ", el("span", {}, number(entry.score)));
 
-function summary() {
+function summaryTiles() {
   const { entries, people, problems } = index;
   const accepted = entries.filter((e) => e.verdict === "AC").length;
   return el("div.tiles", {},
@@ -31,10 +31,10 @@ function summary() {
     tile("Accepted", number(accepted), `of ${number(entries.length)}`));
 }
 
-function faultAlarm() {
-  const faults = index.entries.filter((e) => e.fault).length;
-  return faults > 0 && el("p.alarm", {},
-    el("b", {}, `The judge failed on ${count(faults, "submission")}. `), "Scores marked JE are not final. ",
+function judgeErrorAlert() {
+  const failed = index.entries.filter((e) => e.fault).length;
+  return failed > 0 && el("p.alert", {},
+    el("b", {}, `The judge failed on ${count(failed, "submission")}. `), "Scores marked JE are not final. ",
     el("a", { href: "#verdict=JE" }, "Show them"));
 }
 
@@ -47,9 +47,9 @@ function skippedFiles() {
 
 /**
  * @param {Row[]} rows
- * @param {Query} query It is kept up to date, as is the address.
+ * @param {Query} query The view updates it, and the URL, as the user filters and sorts.
  */
-function boardView(rows, query) {
+function scoreboardView(rows, query) {
   const problems = index.problems.map((_, p) => p).sort((a, b) => collator.compare(index.problems[a], index.problems[b]));
   const head = el("tr");
   const body = el("tbody");
@@ -62,27 +62,27 @@ function boardView(rows, query) {
     draw();
   }
 
-  /** @type {(kind: string, label: string, sort: string, descends: boolean) => HTMLElement} */
-  function heading(kind, label, sort, descends) {
+  /** @type {(selector: string, label: string, sort: string, descending: boolean) => HTMLElement} */
+  function heading(selector, label, sort, descending) {
     const active = query.sort === sort;
     const click = () => {
       update({ sort, reverse: active && !query.reverse });
       /** @type {HTMLElement} */ (head.querySelector("[aria-sort] button")).focus();
     };
-    const order = active && { "aria-sort": descends === query.reverse ? "ascending" : "descending" };
-    return el(kind, { scope: "col", ...order }, el("button", { click, "data-sort": sort }, label));
+    const order = active && { "aria-sort": descending === query.reverse ? "ascending" : "descending" };
+    return el(selector, { scope: "col", ...order }, el("button", { click, "data-sort": sort }, label));
   }
 
   function draw() {
     const columns = problems.filter((p) => !query.problem || index.problems[p] === query.problem);
-    const measured = columns.length === 1;
-    if (!measured && ["time", "memory"].includes(query.sort)) query.sort = "total";
+    const showUsage = columns.length === 1;
+    if (!showUsage && ["time", "memory"].includes(query.sort)) query.sort = "total";
     head.replaceChildren(
       el("th.rank", { scope: "col" }, "Rank"),
       heading("th.name", "Name", "name", false),
       heading("th.number", "Total", "total", true),
       ...columns.map((p) => heading("th", index.problems[p], `of:${index.problems[p]}`, true)),
-      ...(measured ? [heading("th.number", "Time", "time", false), heading("th.number", "Memory", "memory", false)] : []));
+      ...(showUsage ? [heading("th.number", "Time", "time", false), heading("th.number", "Memory", "memory", false)] : []));
     /** @param {Row} row */
     const drawRow = (row) => {
       const best = row.cells.get(columns[0])?.[0];
@@ -91,14 +91,14 @@ function boardView(rows, query) {
         el("th.name", { scope: "row" }, el("bdi", {}, row.name || "(no name)")),
         el("td.number.total", {}, number(row.total)),
         columns.map((p) => el("td", {}, row.cells.get(p)?.map((e) => resultLink(e, query.verdict)) ?? el("span.dim", { title: "No submission" }, "–"))),
-        measured && [time(best.cpu), memory(best.memory)].map((text) => el("td.number", {}, best.memory ? text : "–")));
+        showUsage && [time(best.cpu), memory(best.memory)].map((text) => el("td.number", {}, best.memory ? text : "–")));
     };
-    const selected = select(rows, query, columns);
+    const selected = selectRows(rows, query, columns);
     found.textContent = selected.length ? count(selected.length, "person", "people") : "Nobody matches";
     controls.replaceChildren(pager(selected, columns.length > 20 ? 20 : 50, (shown, page) => {
       body.replaceChildren(...shown.map(drawRow));
       query.page = page;
-      if (queryAddress(query) !== (location.hash || "#")) history.replaceState(null, "", queryAddress(query));
+      if (queryURL(query) !== (location.hash || "#")) history.replaceState(null, "", queryURL(query));
     }, query.page));
   }
 
@@ -112,21 +112,21 @@ function boardView(rows, query) {
     return el("label", {}, el("span.label", {}, label), field);
   }
 
-  const given = [...verdicts].filter(([v]) => index.entries.some((e) => hasVerdict(e, v)));
+  const usedVerdicts = [...verdicts].filter(([v]) => index.entries.some((e) => hasVerdict(e, v)));
   draw();
   return el("div", { id: "board" },
     el("header", {}, el("h1", { tabindex: "-1" }, "Scoreboard")),
-    faultAlarm(),
+    judgeErrorAlert(),
     index.warnings.map((warning) => el("p.notice", {}, warning)),
-    summary(),
+    summaryTiles(),
     el("section.card", {},
       el("div.filters", { role: "search" },
         filter("name", "Name"),
         filter("problem", "Problem", [["", "All"], ...problems.map((p) => [index.problems[p], index.problems[p]])]),
-        filter("verdict", "Verdict", [["", "All"], ["failed", "Not accepted"], ...given.map(([v, [, meaning]]) => [v, meaning])]),
+        filter("verdict", "Verdict", [["", "All"], ["failed", "Not accepted"], ...usedVerdicts.map(([v, [, fullName]]) => [v, fullName])]),
         found),
       el("div.scroll", {}, el("table.board", {}, el("thead", {}, head), body)),
       controls,
-      el("p.legend", {}, given.map(([v, [, meaning]]) => el("span", {}, badge(v), ` ${meaning}`)))),
+      el("p.legend", {}, usedVerdicts.map(([v, [, fullName]]) => el("span", {}, badge(v), ` ${fullName}`)))),
     skippedFiles());
 }
