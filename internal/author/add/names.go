@@ -18,7 +18,7 @@ func (o Options) Check(p *problem.Problem) error {
 		return usageErrorf("nothing is written into %q (%s); `judge export --format judge PROBLEM DIR` makes a copy that takes new tests", p.Dir, p.Format)
 	}
 	if o.Name != "" {
-		if err := fsutil.Check("a test's name", o.stem()); err != nil {
+		if err := fsutil.CheckName("a test's name", o.stem()); err != nil {
 			if strings.Contains(o.Name, "/") {
 				return usageErrorf("%w; --group chooses the folder", err)
 			}
@@ -40,7 +40,7 @@ func (o Options) Check(p *problem.Problem) error {
 	case strings.Contains(o.Group, "."): // the loader skips x.tmp and its like
 		return usageErrorf("%.100q cannot be a new group's name: leave out the dot", o.Group)
 	}
-	if err := fsutil.Check("a group's name", o.Group); err != nil {
+	if err := fsutil.CheckName("a group's name", o.Group); err != nil {
 		return UsageError{err}
 	}
 	return nil

@@ -36,7 +36,7 @@ func Extension(language string) string {
 
 // CheckID says why a new problem in c cannot have the id.
 func CheckID(c catalog.Catalog, id string) error {
-	if err := fsutil.Check("a problem's id", id); err != nil {
+	if err := fsutil.CheckName("a problem's id", id); err != nil {
 		if strings.Contains(id, "/") {
 			return fmt.Errorf("%w; --problems chooses the folder above it", err)
 		}

@@ -162,7 +162,7 @@ func FuzzParse(f *testing.F) {
 		c := catalog.Catalog{Dir: t.TempDir()}
 		r, err := p.store(c)
 		st.Must(t, err)
-		st.Must(t, fsutil.Check("an id", r.ID))
+		st.Must(t, fsutil.CheckName("an id", r.ID))
 		_, err = c.Find(r.ID)
 		st.Must(t, err)
 		if again, err := p.store(c); err != nil || !again.Known {

@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// A Junk is a set of the kinds of file that nobody means to hand in. Callers
-// choose the kinds: "target" is build output in a program, but may be a student.
+// A Junk is a set of the kinds of file that tools leave behind. Callers choose the
+// kinds: "target" is build output in a program, but in a batch it may be a student.
 type Junk uint8
 
 // The kinds of junk.

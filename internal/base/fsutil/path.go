@@ -8,27 +8,26 @@ import (
 	"syscall"
 )
 
-// Real returns the absolute path of a file, with no link in it. With an error it
-// returns "".
+// Real returns the absolute path of a file, with all links resolved, or "" and an error.
 func Real(path string) (string, error) {
 	if !filepath.IsAbs(path) {
-		here, err := os.Getwd()
+		wd, err := os.Getwd()
 		if err != nil {
 			return "", err
 		}
-		path = here + "/" + path // Join would cancel ".." against a link
+		path = wd + "/" + path // Join would cancel ".." against a link
 	}
 	return filepath.EvalSymlinks(path)
 }
 
-// Cause strips an error of the file system of its operation and path, for a
-// message that names the file as the user does.
+// Cause returns a file system error without its operation and path, for a message
+// that names the file as the user did.
 func Cause(err error) error {
 	if errno, ok := errors.AsType[syscall.Errno](err); ok {
 		return errno
 	}
-	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		return failure.Err
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
 	}
 	return err
 }

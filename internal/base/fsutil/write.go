@@ -1,0 +1,156 @@
+package fsutil
+
+import (
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"syscall"
+)
+
+// A Stage puts new files into a folder: all of them or none, and never over an
+// existing file. It collects them in a hidden folder inside the destination, so
+// that they are on the same file system.
+type Stage struct {
+	dest    *os.Root
+	temp    string   // the hidden folder, in dest
+	created []string // the folders made on the way to dest, deepest first
+}
+
+// NewStage starts a stage for dir, which it creates if need be. The hidden folder's
+// name is prefix and a random suffix. The caller must close the stage.
+func NewStage(dir, prefix string) (_ *Stage, err error) {
+	s := new(Stage)
+	for d := filepath.Clean(dir); d != filepath.Dir(d); d = filepath.Dir(d) {
+		if _, err := os.Lstat(d); !errors.Is(err, fs.ErrNotExist) {
+			break
+		}
+		s.created = append(s.created, d)
+	}
+	if err = os.MkdirAll(dir, 0o777); err == nil {
+		s.dest, err = os.OpenRoot(dir)
+	}
+	return s.start(prefix, err)
+}
+
+// NewStageIn is NewStage for an existing folder in root. No link leads out of root.
+func NewStageIn(root *os.Root, dir, prefix string) (*Stage, error) {
+	dest, err := root.OpenRoot(dir)
+	return (&Stage{dest: dest}).start(prefix, err)
+}
+
+// start makes the hidden folder, unless opening the destination failed with err.
+func (s *Stage) start(prefix string, err error) (*Stage, error) {
+	if err == nil {
+		s.temp = prefix + rand.Text()
+		err = s.dest.Mkdir(s.temp, 0o777)
+	}
+	if err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+// Dir returns the hidden folder, for a look at the files before Commit.
+func (s *Stage) Dir() string { return filepath.Join(s.dest.Name(), s.temp) }
+
+// Add stages the file with that path in the destination. write fills it, and may
+// sync it or set its mode. The error is [fs.ErrInvalid] for a path that leads
+// outside, and [fs.ErrExist] for one staged before. Calls may run concurrently.
+func (s *Stage) Add(name string, write func(*os.File) error) error {
+	if !filepath.IsLocal(name) {
+		return &fs.PathError{Op: "create", Path: name, Err: fs.ErrInvalid}
+	}
+	staged := filepath.Join(s.temp, name)
+	if err := s.dest.MkdirAll(filepath.Dir(staged), 0o777); err != nil {
+		return err
+	}
+	f, err := s.dest.OpenFile(staged, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(write(f), f.Close())
+}
+
+// Commit puts the top-level files and folders in place, in the order of their names.
+// If one fails, it takes back the others. A name that is in use, even by an empty
+// folder, gives a [fs.PathError] with that path and [fs.ErrExist].
+func (s *Stage) Commit() error {
+	entries, err := fs.ReadDir(s.dest.FS(), s.temp)
+	if err != nil {
+		return err
+	}
+	for i, entry := range entries {
+		if err := s.place(entry.Name()); err != nil {
+			for _, placed := range slices.Backward(entries[:i]) {
+				_ = s.dest.RemoveAll(placed.Name())
+			}
+			return err
+		}
+	}
+	return nil
+}
+
+// place prefers a hard link, which unlike a rename never replaces a file.
+func (s *Stage) place(name string) error {
+	staged := filepath.Join(s.temp, name)
+	if s.dest.Link(staged, name) == nil {
+		return nil
+	}
+	switch _, err := s.dest.Lstat(name); {
+	case err == nil:
+		return &fs.PathError{Op: "create", Path: filepath.Join(s.dest.Name(), name), Err: syscall.EEXIST}
+	case !errors.Is(err, fs.ErrNotExist):
+		return err
+	}
+	return s.dest.Rename(staged, name) // a folder, or a file system without hard links
+}
+
+// Close removes the hidden folder, and the folders that NewStage made if they are empty.
+func (s *Stage) Close() {
+	if s.dest != nil {
+		_ = s.dest.RemoveAll(s.temp)
+		s.dest.Close()
+	}
+	for _, dir := range s.created {
+		_ = syscall.Rmdir(dir)
+	}
+}
+
+// Replace makes path a file with all that write writes, synced to disk, or leaves it
+// as it was. An existing file keeps its mode. A link is replaced, not followed.
+func Replace(path string, write func(io.Writer) error) error {
+	f, err := createTemp(filepath.Dir(path))
+	if err != nil {
+		return err
+	}
+	if old, err := os.Stat(path); err == nil {
+		_ = f.Chmod(old.Mode().Perm()) // some file systems have no modes
+	}
+	if err = cmp.Or(write(f), f.Sync(), f.Close()); err == nil {
+		err = os.Rename(f.Name(), path)
+	}
+	if err != nil {
+		_ = os.Remove(f.Name())
+	}
+	return err
+}
+
+// CheckWritable returns the error that [Replace] would get for creating a file in dir.
+func CheckWritable(dir string) error {
+	f, err := createTemp(dir)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(f.Close(), os.Remove(f.Name()))
+}
+
+// createTemp differs from os.CreateTemp in that the umask decides the mode.
+func createTemp(dir string) (*os.File, error) {
+	return os.OpenFile(filepath.Join(dir, ".judge-tmp-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+}
