@@ -1,9 +1,28 @@
-// Package interactive joins a contestant's program and an interactor by pipes.
+// Package interactive runs a program and an interactor on one test, joined by pipes.
 //
-// The two talk directly, so a round trip costs what the kernel charges. The judge
-// holds its own copies of all four ends: neither side gets SIGPIPE, and neither
-// sees the end of its input before the judge has seen the other side end. That is
-// what tells a rejection from the echo of a crash.
+// # Who ends first
 //
-// A second run through a relay shows what was said, and who kept whom waiting.
+// When one side fails, the other usually fails too. A program that crashes leaves the
+// interactor at EOF, which it rejects. An interactor that rejects and exits leaves the
+// program at EOF, where it crashes or loops. Only the first failure is the cause, so
+// the verdict depends on who ends first:
+//
+//   - The interactor rejects first: WA. The program is stopped, and how it ends is
+//     ignored ([Outcome.RejectedFirst]).
+//   - The interactor gives credit first: the program gets EOF, and must still exit
+//     normally within its limits.
+//   - The program exits normally first: the interactor gets EOF, and decides.
+//   - The program fails first: RE, TLE, MLE or OLE. But it may have sent a wrong answer
+//     just before, so the interactor gets a moment with its input still open. If it
+//     rejects then, it has rejected what it read, and the verdict is WA.
+//
+// For that order to be reliable, the judge keeps its own copies of all four pipe ends.
+// Neither side gets SIGPIPE, and neither sees EOF before the judge has seen the other
+// side end (execution.go).
+//
+// # Recorded runs
+//
+// The two sides normally talk directly, so a round trip costs no more than on bare
+// pipes. To get a transcript, or to learn which side was waiting for which, the test is
+// run again with a recorder between them (session.go, recorder.go).
 package interactive

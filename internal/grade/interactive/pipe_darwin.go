@@ -1,7 +1,7 @@
 package interactive
 
-// askUnread is FIONREAD, the ioctl that counts the bytes in a pipe.
-const askUnread = 0x4004667f
+// fionread is the ioctl that counts the bytes in a pipe.
+const fionread = 0x4004667f
 
-// widen does nothing: a pipe's size cannot be set here.
-func widen(uintptr) {}
+// growPipe does nothing: a pipe's size cannot be set here.
+func growPipe(uintptr) {}

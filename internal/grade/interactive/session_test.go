@@ -16,7 +16,7 @@ import (
 	"github.com/judge/judge/runner"
 )
 
-func meeting(b *program.Builder, prog, interactor *program.Program) Session {
+func newSession(b *program.Builder, prog, interactor *program.Program) Session {
 	empty := io.NewSectionReader(strings.NewReader(""), 0, 0)
 	limits := runner.Limits{CPU: 20 * time.Second, Wall: 30 * time.Second, Memory: 32 << 20, Output: 1 << 20}
 	return Session{
@@ -25,12 +25,37 @@ func meeting(b *program.Builder, prog, interactor *program.Program) Session {
 	}
 }
 
-func TestAToolThatHangsHasFailed(t *testing.T) {
+func TestWhoEndsFirstDecidesTheVerdict(t *testing.T) {
 	b := st.Builder(t)
-	m := meeting(b, st.Program(t, b, "a.sh", st.Sh+"exec cat"), st.Program(t, b, "hang.sh", st.Sh+"exec sleep 60"))
-	m.Limits.Wall, m.Interactor.Limits.Wall = 200*time.Millisecond, 300*time.Millisecond
-	_, asInteractor := m.Run(t.Context())
-	_, asChecker := m.Interactor.Check(t.Context(), m.Input, m.Input, m.Input)
+	for _, c := range []struct {
+		name, program, interactor    string
+		rejectedFirst, programFailed bool
+		credit                       float64
+	}{
+		{"accepted", "echo 1", "read x", false, false, 1},
+		{"rejected, then hangs", "echo 1; exec sleep 60", "read x; exit 1", true, false, 0},
+		{"accepted, then crashes", "echo 1; read x; exit 3", "read x", false, true, 1},
+		{"crashes, then rejected at EOF", "exit 3", "read x; exit 1", false, true, 0},
+		{"exits, then rejected at EOF", "exit 0", "read x; exit 1", false, false, 0},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			s := newSession(b, st.Program(t, b, "a.sh", st.Sh+c.program), st.Program(t, b, "interactor.sh", st.Sh+c.interactor))
+			o, err := s.Run(t.Context())
+			st.Must(t, err)
+			defer o.Close()
+			if o.RejectedFirst != c.rejectedFirst || o.ProgramFailed() != c.programFailed || o.Check.Credit != c.credit {
+				t.Errorf("RejectedFirst is %t, the run %+v, the check %+v", o.RejectedFirst, o.Run, o.Check)
+			}
+		})
+	}
+}
+
+func TestHangingToolIsAnError(t *testing.T) {
+	b := st.Builder(t)
+	s := newSession(b, st.Program(t, b, "a.sh", st.Sh+"exec cat"), st.Program(t, b, "hang.sh", st.Sh+"exec sleep 60"))
+	s.Limits.Wall, s.Interactor.Limits.Wall = 200*time.Millisecond, 300*time.Millisecond
+	_, asInteractor := s.Run(t.Context())
+	_, asChecker := s.Interactor.Check(t.Context(), s.Input, s.Input, s.Input)
 	for _, err := range []error{asInteractor, asChecker} {
 		if err == nil || !strings.Contains(err.Error(), "hang.sh failed: over the wall limit") {
 			t.Errorf("got %v", err)
@@ -38,31 +63,34 @@ func TestAToolThatHangsHasFailed(t *testing.T) {
 	}
 }
 
-func TestWhoFilledTheInteractorsMemory(t *testing.T) {
+func TestInteractorOutOfMemory(t *testing.T) {
+	if testing.Short() {
+		t.Skip("runs Python out of memory four times")
+	}
 	testenv.Need(t, "python3")
 	b := st.Builder(t)
-	flood := st.Program(t, b, "a.sh", st.Sh+"exec head -c 200000000 /dev/zero")
-	o, err := meeting(b, flood, st.Program(t, b, "reads.py", "input()\nexit(1)")).Run(t.Context())
+	endless := st.Program(t, b, "a.sh", st.Sh+"exec head -c 200000000 /dev/zero")
+	o, err := newSession(b, endless, st.Program(t, b, "reads.py", "input()\nexit(1)")).Run(t.Context())
 	st.Must(t, err)
 	defer o.Close()
 	if !o.ProgramFailed() || o.Run.Status != runner.OutputLimit {
 		t.Errorf("an endless line: got %+v", o.Run)
 	}
-	_, err = meeting(b, flood, st.Program(t, b, "hog.py", "x = b'x' * 200_000_000")).Run(t.Context())
+	_, err = newSession(b, endless, st.Program(t, b, "allocates.py", "x = b'x' * 200_000_000")).Run(t.Context())
 	if err == nil || !strings.Contains(err.Error(), "memory limit") {
-		t.Errorf("a greedy interactor: got %v", err)
+		t.Errorf("an interactor that allocates too much: got %v", err)
 	}
 }
 
 func TestTranscriptKeepsBothEnds(t *testing.T) {
-	r := newRelay(0)
-	fmt.Fprint(r.listener(Program), "? ")
-	fmt.Fprint(r.listener(Interactor), strings.Repeat("별", 1000)+"\n")
-	fmt.Fprint(r.listener(Program), "1\n")
+	r := newRecorder(0)
+	fmt.Fprint(r.writer(Program), "? ")
+	fmt.Fprint(r.writer(Interactor), strings.Repeat("별", 1000)+"\n")
+	fmt.Fprint(r.writer(Program), "1\n")
 	for i := 3; i <= 100; i++ {
-		fmt.Fprintln(r.listener(Program), i)
+		fmt.Fprintln(r.writer(Program), i)
 	}
-	fmt.Fprint(r.listener(Interactor), "bye")
+	fmt.Fprint(r.writer(Interactor), "bye")
 	tr := r.transcript()
 	if tr.Total != 101 || len(tr.Lines) != firstLines+lastLines {
 		t.Fatalf("%d lines of %d", len(tr.Lines), tr.Total)
@@ -86,7 +114,7 @@ int main(int argc, char **argv) {
 	return 0;
 }`
 
-// BenchmarkRoundTrip sets a dialogue against the same two programs on bare pipes.
+// BenchmarkRoundTrip compares a session with the same two programs on bare pipes.
 // The target is a ratio of at most 1.5.
 func BenchmarkRoundTrip(b *testing.B) {
 	const rounds = 20_000
@@ -96,9 +124,9 @@ func BenchmarkRoundTrip(b *testing.B) {
 	st.Must(b, err)
 	prog, err := builder.Open(spec)
 	st.Must(b, err)
-	m := meeting(builder, prog, prog)
+	s := newSession(builder, prog, prog)
 	times := testenv.Race(b, func() {
-		o, err := m.Run(b.Context())
+		o, err := s.Run(b.Context())
 		st.Must(b, err)
 		defer o.Close()
 		if o.ProgramFailed() || !o.Check.Accepted() {

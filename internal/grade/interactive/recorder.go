@@ -1,0 +1,145 @@
+package interactive
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"sync"
+	"time"
+	"unicode/utf8"
+
+	"github.com/judge/judge/internal/base/display"
+)
+
+// A transcript keeps this much.
+const (
+	firstLines = 20
+	lastLines  = 20
+	lineBytes  = 200
+)
+
+// A Side is the program or the interactor.
+type Side string
+
+// The sides.
+const (
+	Program    Side = "program"
+	Interactor Side = "interactor"
+)
+
+// A Transcript is the start and the end of a dialogue.
+type Transcript struct {
+	Lines []Line
+	Total int64 // lines in the whole dialogue
+}
+
+// A Line is one line of a dialogue, without its line feed.
+type Line struct {
+	Number int64 // from 1, in the order in which lines were started
+	From   Side
+	Text   []byte
+	Cut    bool // Text is only its start
+	Ended  bool // by a line feed
+}
+
+// A recorder gets a copy of what both sides send. It keeps the transcript, and times
+// the interactor's turns: a pause counts as the turn of the side that writes next.
+type recorder struct {
+	timeout     time.Duration // for the whole run, less the interactor's turns
+	idleTimeout time.Duration // for any one pause, if set
+	limitOutput bool          // the output limit applies to what the program sends
+
+	mu               sync.Mutex
+	start, lastWrite time.Time
+	interactorTime   time.Duration
+	lines            [firstLines + lastLines]Line // the last ones form a ring
+	total            int64
+	unfinished       map[Side]int64 // the number of a side's unfinished line
+}
+
+func newRecorder(timeout time.Duration) *recorder {
+	now := time.Now()
+	return &recorder{timeout: timeout, start: now, lastWrite: now, unfinished: map[Side]int64{}}
+}
+
+// writer returns where to copy what a side sends. It returns nil if r is nil.
+func (r *recorder) writer(side Side) io.Writer {
+	if r == nil {
+		return nil
+	}
+	return sideWriter{r, side}
+}
+
+type sideWriter struct {
+	*recorder
+	side Side
+}
+
+func (w sideWriter) Write(p []byte) (int, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	now := time.Now()
+	if w.side == Interactor {
+		w.interactorTime += now.Sub(w.lastWrite)
+	}
+	w.lastWrite = now
+	number := w.unfinished[w.side]
+	for text := range bytes.Lines(p) {
+		if number == 0 || w.slot(number).Number != number {
+			w.total++
+			number = w.total
+			*w.slot(number) = Line{Number: number, From: w.side, Text: w.slot(number).Text[:0]}
+		}
+		line := w.slot(number)
+		text, line.Ended = bytes.CutSuffix(text, []byte("\n"))
+		line.Text = append(line.Text, text[:min(len(text), lineBytes+utf8.UTFMax-len(line.Text))]...)
+		if line.Ended {
+			number = 0
+		}
+	}
+	w.unfinished[w.side] = number
+	return len(p), nil
+}
+
+// slot returns where the line with that number is kept.
+func (r *recorder) slot(number int64) *Line {
+	if number <= firstLines {
+		return &r.lines[number-1]
+	}
+	return &r.lines[firstLines+number%lastLines]
+}
+
+// watch calls stop when a timeout expires, unless ctx ends first.
+func (r *recorder) watch(ctx context.Context, stop func()) {
+	tick := time.NewTicker(50 * time.Millisecond)
+	defer tick.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-tick.C:
+		}
+		r.mu.Lock()
+		expired := time.Since(r.start)-r.interactorTime > r.timeout || r.idleTimeout > 0 && time.Since(r.lastWrite) > r.idleTimeout
+		r.mu.Unlock()
+		if expired {
+			stop()
+			return
+		}
+	}
+}
+
+func (r *recorder) transcript() *Transcript {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	t := &Transcript{Total: r.total}
+	for number := int64(1); number <= r.total; number++ {
+		if number > firstLines {
+			number = max(number, r.total-lastLines+1)
+		}
+		line := *r.slot(number)
+		line.Text, line.Cut = display.Head(line.Text, lineBytes), len(line.Text) > lineBytes
+		t.Lines = append(t.Lines, line)
+	}
+	return t
+}
