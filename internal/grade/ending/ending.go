@@ -1,4 +1,4 @@
-// Package ending puts into words how a run ended.
+// Package ending describes how a run ended (exit code, signal or limit) for messages.
 package ending
 
 import (
@@ -48,24 +48,24 @@ func SignalName(sig syscall.Signal) string {
 }
 
 func describeSignal(sig syscall.Signal) string {
-	var words, cause string
+	var name, cause string
 	switch sig {
 	case syscall.SIGSEGV:
-		words, cause = "segmentation fault", "an index out of range, a bad pointer or endless recursion"
+		name, cause = "segmentation fault", "an index out of range, a bad pointer or endless recursion"
 	case syscall.SIGBUS:
-		words, cause = "bus error", "an index out of range or a bad pointer"
+		name, cause = "bus error", "an index out of range or a bad pointer"
 	case syscall.SIGFPE:
-		words, cause = "arithmetic error", "an integer division or remainder by zero"
+		name, cause = "arithmetic error", "an integer division or remainder by zero"
 	case syscall.SIGABRT:
-		words, cause = "aborted", "a failed assertion, an uncaught exception or a corrupted heap"
+		name, cause = "aborted", "a failed assertion, an uncaught exception or a corrupted heap"
 	case syscall.SIGILL, syscall.SIGTRAP:
-		words, cause = "illegal instruction or trap", "undefined behaviour, such as a missing return"
+		name, cause = "illegal instruction or trap", "undefined behaviour, such as a missing return"
 	case syscall.SIGKILL:
-		words, cause = "killed", "the machine running out of memory"
+		name, cause = "killed", "the machine running out of memory"
 	case syscall.SIGSYS:
-		words, cause = "bad system call", "a call that the sandbox forbids"
+		name, cause = "bad system call", "a call that the sandbox forbids"
 	default:
 		return "ended by " + SignalName(sig)
 	}
-	return fmt.Sprintf("%s (%s): likely %s", words, SignalName(sig), cause)
+	return fmt.Sprintf("%s (%s): likely %s", name, SignalName(sig), cause)
 }

@@ -23,48 +23,48 @@ const (
 	feedbackName = "feedback"
 )
 
-// A call is a tool's command while it is put together.
-type call struct {
-	cmd    runner.Command
-	files  scratch
-	byName bool // even a large file must have a name of its own
-	log    io.Writer
+// A command is one run of a tool, with the files that it gets.
+type command struct {
+	runner.Command
+	scratch scratchFS
+	copyAll bool      // every file needs a real name, so none is passed as /dev/fd/N
+	log     io.Writer // receives the file outputName, if set
 }
 
-func (t *Tool) newCall() *call {
-	c := &call{
-		cmd:    runner.Command{Limits: t.Limits},
-		files:  scratch{fstest.MapFS{}, map[string]*io.SectionReader{}},
-		byName: t.Protocol == problem.ICPC,
+func (t *Tool) newCommand() *command {
+	c := &command{
+		Command: runner.Command{Limits: t.Limits},
+		scratch: scratchFS{fstest.MapFS{}, map[string]*io.SectionReader{}},
+		copyAll: t.Protocol == problem.ICPC,
 	}
-	c.cmd.Limits.Scratch = ownFiles
+	c.Limits.Scratch = scratchLimit
 	return c
 }
 
-// give lets the tool read some data, and returns the path. Data in memory is
-// written straight into the scratch folder; a file need not be copied at all.
-func (c *call) give(name string, data *io.SectionReader) string {
-	if f, ok := rewound(data).(*os.File); ok && !c.byName {
-		c.cmd.Inputs = append(c.cmd.Inputs, f)
-		return "/dev/fd/" + strconv.Itoa(2+len(c.cmd.Inputs))
+// addFile makes data readable by the tool, and returns its path. Data in memory is
+// written into the scratch folder. A file is passed as a descriptor, which saves a copy.
+func (c *command) addFile(name string, data *io.SectionReader) string {
+	if f, ok := rewind(data).(*os.File); ok && !c.copyAll {
+		c.Inputs = append(c.Inputs, f)
+		return "/dev/fd/" + strconv.Itoa(2+len(c.Inputs))
 	}
-	c.files.names[name], c.files.contents[name] = &fstest.MapFile{}, data
-	c.cmd.Limits.Scratch += data.Size()
+	c.scratch.names[name], c.scratch.contents[name] = &fstest.MapFile{}, data
+	c.Limits.Scratch += data.Size()
 	return name
 }
 
-func (c *call) giveFeedback() string {
-	c.files.names[feedbackName] = &fstest.MapFile{Mode: fs.ModeDir}
+func (c *command) addFeedbackDir() string {
+	c.scratch.names[feedbackName] = &fstest.MapFile{Mode: fs.ModeDir}
 	return feedbackName + "/"
 }
 
-func (c *call) copyLog() error {
+func (c *command) copyLog() error {
 	if c.log == nil {
 		return nil
 	}
-	f, err := os.Open(filepath.Join(c.cmd.KeepIn, outputName))
+	f, err := os.Open(filepath.Join(c.KeepIn, outputName))
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil // the checker gets an empty one
+		return nil // the checker gets an empty log
 	} else if err != nil {
 		return err
 	}
@@ -73,9 +73,9 @@ func (c *call) copyLog() error {
 	return err
 }
 
-// rewound returns the file or the bytes behind data, which the runner hands to a
-// program as a file, or failing that a new reader of it.
-func rewound(data *io.SectionReader) io.Reader {
+// rewind returns a reader at the start of data. If it can, it returns the underlying
+// file or bytes, which the runner passes to a program as a file.
+func rewind(data *io.SectionReader) io.Reader {
 	outer, offset, size := data.Outer()
 	if r, ok := outer.(io.ReadSeeker); ok && offset == 0 {
 		end, endErr := r.Seek(0, io.SeekEnd)
@@ -86,13 +86,13 @@ func rewound(data *io.SectionReader) io.Reader {
 	return io.NewSectionReader(data, 0, size)
 }
 
-// A scratch is a folder whose files are read from elsewhere, never held whole.
-type scratch struct {
+// A scratchFS is a folder whose files are streamed from readers, never held in memory.
+type scratchFS struct {
 	names    fstest.MapFS
 	contents map[string]*io.SectionReader
 }
 
-func (s scratch) Open(name string) (fs.File, error) {
+func (s scratchFS) Open(name string) (fs.File, error) {
 	f, err := s.names.Open(name)
 	if data := s.contents[name]; data != nil && err == nil {
 		return scratchFile{f, io.NewSectionReader(data, 0, data.Size())}, nil
@@ -107,26 +107,26 @@ type scratchFile struct {
 
 func (f scratchFile) Read(p []byte) (int, error) { return f.content.Read(p) }
 
-// keptBytes is how much of the start of a tool's message is read.
-const keptBytes = 16 << 10
+// maxMessageBytes is how much of the start of a tool's message is read.
+const maxMessageBytes = 16 << 10
 
-// A capture keeps the start and the end of a stream.
-type capture struct {
+// A headTailBuffer keeps the start and the end of a stream.
+type headTailBuffer struct {
 	head []byte
 	tail spool.Tail
 }
 
-func (c *capture) Write(p []byte) (int, error) {
-	n := min(len(p), keptBytes-len(c.head))
-	c.head = append(c.head, p[:n]...)
-	_, err := c.tail.Write(p[n:])
+func (b *headTailBuffer) Write(p []byte) (int, error) {
+	n := min(len(p), maxMessageBytes-len(b.head))
+	b.head = append(b.head, p[:n]...)
+	_, err := b.tail.Write(p[n:])
 	return len(p), err
 }
 
-func (c *capture) String() string {
-	gap, tail := "", c.tail.Bytes()
-	if c.tail.Size() > int64(len(tail)) {
+func (b *headTailBuffer) String() string {
+	gap, tail := "", b.tail.Bytes()
+	if b.tail.Size() > int64(len(tail)) {
 		gap = "\n…"
 	}
-	return strings.TrimSpace(string(c.head) + gap + string(tail))
+	return strings.TrimSpace(string(b.head) + gap + string(tail))
 }

@@ -20,51 +20,51 @@ const (
 	icpcWrong    = 43
 )
 
-// icpcRuling reads how an ICPC validator exited, and the files that it left.
-func icpcRuling(code int, said string, read func(name string) (string, bool), maxScore float64) (CheckResult, error) {
+// parseICPC interprets an ICPC validator's exit code and feedback files.
+func parseICPC(code int, message string, read func(name string) (string, bool), maxScore float64) (CheckResult, error) {
 	switch code {
 	case icpcAccepted:
 	case icpcWrong:
-		return CheckResult{0, said}, nil
+		return CheckResult{0, message}, nil
 	default:
 		return CheckResult{}, fmt.Errorf("exit code %d, where the icpc protocol has 42 to accept and 43 to reject", code)
 	}
-	score, scored := read("score.txt")
-	multiplier, multiplied := read("score_multiplier.txt")
-	_, again := read("nextpass.in")
-	ruling := CheckResult{1, said}
+	score, hasScore := read("score.txt")
+	multiplier, hasMultiplier := read("score_multiplier.txt")
+	_, hasNextPass := read("nextpass.in")
+	result := CheckResult{1, message}
 	var err error
 	switch {
-	case again:
+	case hasNextPass:
 		err = errors.New("it wrote nextpass.in, and judge runs only one pass")
 	case maxScore == problem.Unscored:
-	case scored && multiplied:
+	case hasScore && hasMultiplier:
 		err = errors.New("it wrote both score.txt and score_multiplier.txt; write one")
-	case scored:
-		ruling.Credit, err = share(score, cmp.Or(maxScore, 1), setMaxScore)
-	case multiplied:
-		ruling.Credit, err = share(multiplier, 1, "score_multiplier.txt holds a share")
+	case hasScore:
+		result.Credit, err = parseCredit(score, cmp.Or(maxScore, 1), maxScoreHint)
+	case hasMultiplier:
+		result.Credit, err = parseCredit(multiplier, 1, "score_multiplier.txt holds a fraction")
 	}
-	return ruling, err
+	return result, err
 }
 
-// feedback is the path of a feedback folder that has been fetched from a run.
-type feedback string
+// A feedbackDir is the path of the feedback folder, copied out of a finished run.
+type feedbackDir string
 
 // read returns the start of a file, and whether there is one.
-func (f feedback) read(name string) (string, bool) {
+func (f feedbackDir) read(name string) (string, bool) {
 	file, err := os.Open(filepath.Join(string(f), name))
 	if err != nil {
 		return "", false
 	}
 	defer file.Close()
-	text, _ := io.ReadAll(io.LimitReader(file, keptBytes)) // a score that is cut off is refused later
+	text, _ := io.ReadAll(io.LimitReader(file, maxMessageBytes)) // a score that is cut off is refused later
 	return strings.TrimSpace(string(text)), true
 }
 
-// message joins the validator's messages. What it printed stands in for them, and
-// follows them if it gave no ruling.
-func (f feedback) message(printed string, run runner.Result) string {
+// message joins the validator's message files. It adds what the validator printed if
+// there are none, or if the exit code is not a verdict.
+func (f feedbackDir) message(printed string, run runner.Result) string {
 	var parts []string
 	for _, name := range []string{"judgemessage.txt", "teammessage.txt", "judgeerror.txt"} {
 		if text, _ := f.read(name); text != "" && !slices.Contains(parts, text) {

@@ -5,13 +5,13 @@ import (
 	"testing"
 )
 
-func TestTestlibRulings(t *testing.T) {
+func TestParseTestlib(t *testing.T) {
 	for _, c := range []struct {
-		code   int
-		said   string
-		max    float64
-		credit float64
-		want   string // the message, or part of the error if credit is -1
+		code    int
+		printed string
+		max     float64
+		credit  float64
+		want    string // the message, or part of the error if credit is -1
 	}{
 		{0, "ok 3 numbers", 0, 1, "3 numbers"},
 		{1, "debugging\nwrong answer too small", 0, 0, "too small"},
@@ -25,7 +25,7 @@ func TestTestlibRulings(t *testing.T) {
 		{3, "partially correct (3) few", 0, 0.03, "few"},
 		{100, "partially correct (50) half", 0, 0.5, "half"},
 		{100, "partially correct (100) all", 0, 1, "all"},
-		// A contestant's words, quoted by the checker, are no ruling.
+		// Program output that the checker quotes is not a verdict.
 		{1, "wrong answer found\npartially correct (1)", 0, 0, "found\npartially correct (1)"},
 		{1, "partially correct (100)", 0, 0, "partially correct (100)"},
 		{1, "wrong answer found\npanic: x", 0, 0, "found\npanic: x"},
@@ -38,14 +38,14 @@ func TestTestlibRulings(t *testing.T) {
 		{7, "points -1", 0, -1, "not a number"},
 		{7, "points inf", 0, -1, "max_score"},
 	} {
-		r, err := testlibRuling(c.code, c.said, c.max)
+		r, err := parseTestlib(c.code, c.printed, c.max)
 		if c.credit < 0 && (err == nil || !strings.Contains(err.Error(), c.want)) || c.credit >= 0 && (err != nil || r != CheckResult{c.credit, c.want}) {
-			t.Errorf("exit %d, %q: got %+v, %v", c.code, c.said, r, err)
+			t.Errorf("exit %d, %q: got %+v, %v", c.code, c.printed, r, err)
 		}
 	}
 }
 
-func TestICPCRulings(t *testing.T) {
+func TestParseICPC(t *testing.T) {
 	type files map[string]string
 	for _, c := range []struct {
 		code   int
@@ -64,18 +64,18 @@ func TestICPCRulings(t *testing.T) {
 		{42, files{"score.txt": "1", "score_multiplier.txt": "1"}, -1},
 		{42, files{"nextpass.in": ""}, -1},
 	} {
-		r, err := icpcRuling(c.code, "", func(name string) (string, bool) { text, ok := c.files[name]; return text, ok }, 4)
+		r, err := parseICPC(c.code, "", func(name string) (string, bool) { text, ok := c.files[name]; return text, ok }, 4)
 		if (err != nil) != (c.credit < 0) || err == nil && r.Credit != c.credit {
 			t.Errorf("exit %d, %v: got %+v, %v", c.code, c.files, r, err)
 		}
 	}
 }
 
-func FuzzTestlibRuling(f *testing.F) {
+func FuzzParseTestlib(f *testing.F) {
 	f.Add(uint8(7), "points 0.5 x")
 	f.Add(uint8(1), "x\npartially correct (1) y")
-	f.Fuzz(func(t *testing.T, code uint8, said string) {
-		r, err := testlibRuling(int(code), said, 0)
+	f.Fuzz(func(t *testing.T, code uint8, printed string) {
+		r, err := parseTestlib(int(code), printed, 0)
 		if inRange := r.Credit >= 0 && r.Credit <= 1; err == nil && (!inRange || code == testlibWrong && r.Credit > 0.01) {
 			t.Errorf("got %+v", r)
 		}

@@ -10,13 +10,13 @@ import (
 
 // testlib's exit codes.
 const (
-	testlibOK        = 0
-	testlibWrong     = 1
-	testlibMalformed = 2
-	testlibFail      = 3
-	testlibLeftover  = 4
-	testlibPoints    = 7
-	testlibEOF       = 8
+	testlibOK          = 0
+	testlibWrong       = 1
+	testlibMalformed   = 2
+	testlibFail        = 3
+	testlibExtraOutput = 4
+	testlibPoints      = 7
+	testlibEOF         = 8
 
 	// testsysBase is added to the n of "partially correct (n)" in some builds.
 	testsysBase = 50
@@ -27,30 +27,30 @@ const (
 	partialPrefix = "partially correct ("
 )
 
-// testlibRuling reads how a testlib program exited, and what it said.
-func testlibRuling(code int, said string, maxScore float64) (CheckResult, error) {
-	verdict := testlibVerdict(code, said)
+// parseTestlib interprets a testlib program's exit code and what it printed.
+func parseTestlib(code int, printed string, maxScore float64) (CheckResult, error) {
+	verdict := testlibVerdict(code, printed)
 	switch {
 	case strings.HasPrefix(verdict, partialPrefix):
 		score, message, _ := strings.Cut(verdict[len(partialPrefix):], ")")
-		credit, err := share(score, cmp.Or(maxScore, 100), setMaxScore)
+		credit, err := parseCredit(score, cmp.Or(maxScore, 100), maxScoreHint)
 		return CheckResult{credit, strings.TrimSpace(message)}, err
 	case code == testlibPoints:
 		rest, ok := strings.CutPrefix(verdict, pointsPrefix)
-		words := strings.Fields(rest)
-		if !ok || len(words) == 0 {
+		fields := strings.Fields(rest)
+		if !ok || len(fields) == 0 {
 			return CheckResult{}, errors.New(`exit code 7 gives a score, but no line of its stderr starts like "points 0.5"`)
 		}
-		_, message, _ := strings.Cut(rest, words[0])
-		credit, err := share(words[0], cmp.Or(maxScore, 1), setMaxScore)
+		_, message, _ := strings.Cut(rest, fields[0])
+		credit, err := parseCredit(fields[0], cmp.Or(maxScore, 1), maxScoreHint)
 		return CheckResult{credit, strings.TrimSpace(message)}, err
 	}
-	message := cmp.Or(verdict, said)
+	message := cmp.Or(verdict, printed)
 	switch code {
 	case testlibOK:
 		return CheckResult{1, strings.TrimPrefix(message, "ok ")}, nil
-	case testlibWrong, testlibMalformed, testlibLeftover, testlibEOF:
-		if verdict == "" && crashed(said) {
+	case testlibWrong, testlibMalformed, testlibExtraOutput, testlibEOF:
+		if verdict == "" && crashed(printed) {
 			return CheckResult{}, fmt.Errorf("it crashed, with exit code %d", code)
 		}
 		return CheckResult{0, strings.TrimPrefix(message, "wrong answer ")}, nil
@@ -62,10 +62,10 @@ func testlibRuling(code int, said string, maxScore float64) (CheckResult, error)
 	return CheckResult{}, fmt.Errorf("exit code %d means nothing in the testlib protocol", code)
 }
 
-// testlibVerdict returns what was said from the line on that gives the verdict, or
-// "". Debugging may come before it, and a contestant's words after it, so the first
-// line that fits the exit code counts.
-func testlibVerdict(code int, said string) string {
+// testlibVerdict returns printed from its verdict line on, or "" if it has none. Debug
+// output may come before that line, and quoted program output after it, so it is the
+// first line that matches the exit code.
+func testlibVerdict(code int, printed string) string {
 	var prefixes []string
 	switch code {
 	case testlibOK:
@@ -78,7 +78,7 @@ func testlibVerdict(code int, said string) string {
 	for _, n := range []int{code, code - testsysBase} {
 		prefixes = append(prefixes, partialPrefix+strconv.Itoa(n)+")")
 	}
-	for rest := said; rest != ""; _, rest, _ = strings.Cut(rest, "\n") {
+	for rest := printed; rest != ""; _, rest, _ = strings.Cut(rest, "\n") {
 		for _, prefix := range prefixes {
 			if strings.HasPrefix(rest, prefix) {
 				return rest
@@ -90,10 +90,10 @@ func testlibVerdict(code int, said string) string {
 
 // crashed recognises the runtimes that exit with 1 or 2 after an uncaught
 // exception, which would otherwise read as a wrong answer.
-func crashed(said string) bool {
-	for line := range strings.Lines(said) {
-		for _, mark := range []string{"Traceback (most recent call last):", `Exception in thread "`, "Node.js v", "panic: ", "fatal error: ", "SUMMARY: AddressSanitizer"} {
-			if strings.HasPrefix(line, mark) {
+func crashed(printed string) bool {
+	for line := range strings.Lines(printed) {
+		for _, prefix := range []string{"Traceback (most recent call last):", `Exception in thread "`, "Node.js v", "panic: ", "fatal error: ", "SUMMARY: AddressSanitizer"} {
+			if strings.HasPrefix(line, prefix) {
 				return true
 			}
 		}

@@ -1,8 +1,8 @@
-// Package protocol calls a problem's own checker or interactor in the testlib or
-// the ICPC way, and reads its ruling.
+// Package protocol runs a problem's own checker or interactor (a tool) by the testlib
+// or the ICPC protocol, and turns its exit code and messages into a [CheckResult].
 //
-// An error is the tool's failure or the judge's. What a tool cannot have meant as
-// a ruling, such as a crash, a broken limit or an unknown exit code, is an error.
+// A tool that crashes, breaks a limit or exits with an unknown code has given no verdict.
+// That is an error, and every error is the fault of the tool or of the judge.
 package protocol
 
 import (
@@ -28,11 +28,12 @@ import (
 	"github.com/judge/judge/runner"
 )
 
-// ownFiles is the room for what a tool writes, besides the files that it is given.
-const ownFiles = 256 * units.MiB
+const (
+	scratchLimit     = 256 * units.MiB // for what a tool writes, on top of the files that it gets
+	filteredInMemory = 512 * units.KiB // a longer filtered text goes to disk
 
-// filteredInMemory is how much of a filtered text is kept off the disk.
-const filteredInMemory = 512 * units.KiB
+	maxScoreHint = "set max_score beside its program in " + problem.ConfigFile + ", or the test's full score in another tool's package"
+)
 
 // A Tool is a checker or an interactor that is built and ready to run.
 type Tool struct {
@@ -40,19 +41,19 @@ type Tool struct {
 	Role   string // "checker" or "interactor"
 	Built  *program.Program
 	Limits runner.Limits
-	Cache  *cache.Cache // lends a folder for the files that the tool writes
+	Cache  *cache.Cache // has the temporary folders for the files that the tool writes
 }
 
-// A CheckResult is what a tool made of an output or a dialogue.
+// A CheckResult is a tool's verdict on an output or a dialogue.
 type CheckResult struct {
-	Credit  float64 // 1 accepts, 0 rejects, and a share between is partly right
-	Message string  // the tool's own words: not escaped, and at most some kilobytes
+	Credit  float64 // 1 accepts, 0 rejects, and a value between is partly right
+	Message string  // the tool's own text: not escaped, and at most some kilobytes
 }
 
-// Accepted reports whether the ruling gives full credit.
+// Accepted reports whether the result gives full credit.
 func (r CheckResult) Accepted() bool { return r.Credit == 1 }
 
-// Check asks a checker about an output.
+// Check runs a checker on an output.
 func (t *Tool) Check(ctx context.Context, input, answer, output *io.SectionReader) (CheckResult, error) {
 	if t.Filter != nil {
 		for _, data := range []**io.SectionReader{&answer, &output} {
@@ -64,15 +65,15 @@ func (t *Tool) Check(ctx context.Context, input, answer, output *io.SectionReade
 			*data = filtered.Reader()
 		}
 	}
-	c := t.newCall()
+	c := t.newCommand()
 	if t.Protocol == problem.ICPC {
-		c.cmd.Args = []string{c.give(inputName, input), c.give(answerName, answer), c.giveFeedback()}
-		c.cmd.Stdin = rewound(output)
+		c.Args = []string{c.addFile(inputName, input), c.addFile(answerName, answer), c.addFeedbackDir()}
+		c.Stdin = rewind(output)
 	} else {
-		c.cmd.Args = []string{c.give(inputName, input), c.give(outputName, output), c.give(answerName, answer)}
+		c.Args = []string{c.addFile(inputName, input), c.addFile(outputName, output), c.addFile(answerName, answer)}
 	}
-	ruling, _, err := t.call(ctx, c)
-	return ruling, err
+	result, _, err := t.run(ctx, c)
+	return result, err
 }
 
 // An Interaction is one run of an interactor.
@@ -84,26 +85,26 @@ type Interaction struct {
 	Log io.Writer
 }
 
-// Interact runs an interactor, and returns its ruling and what it used.
+// Interact runs an interactor, and returns its verdict and how its run went.
 func (t *Tool) Interact(ctx context.Context, in Interaction) (CheckResult, runner.Result, error) {
-	c := t.newCall()
+	c := t.newCommand()
 	if t.Protocol == problem.ICPC {
-		c.cmd.Args = []string{c.give(inputName, in.Input), c.give(answerName, in.Answer), c.giveFeedback()}
+		c.Args = []string{c.addFile(inputName, in.Input), c.addFile(answerName, in.Answer), c.addFeedbackDir()}
 	} else {
-		c.cmd.Args = []string{c.give(inputName, in.Input), outputName, c.give(answerName, in.Answer)}
+		c.Args = []string{c.addFile(inputName, in.Input), outputName, c.addFile(answerName, in.Answer)}
 		c.log = in.Log
 	}
-	c.cmd.Stdin, c.cmd.Stdout = in.Stdin, in.Stdout
-	c.cmd.Limits.Output = 0 // or the runner would stand between the two programs
-	return t.call(ctx, c)
+	c.Stdin, c.Stdout = in.Stdin, in.Stdout
+	c.Limits.Output = 0 // to count it, the runner would put itself between the two sides
+	return t.run(ctx, c)
 }
 
-func (t *Tool) call(ctx context.Context, c *call) (CheckResult, runner.Result, error) {
-	var stderr, stdout capture
-	c.cmd.Args = slices.Concat(c.cmd.Args, t.Args)
-	c.cmd.Files, c.cmd.Stderr = c.files, &stderr
-	if c.cmd.Stdout == nil {
-		c.cmd.Stdout = &stdout
+func (t *Tool) run(ctx context.Context, c *command) (CheckResult, runner.Result, error) {
+	var stderr, stdout headTailBuffer
+	c.Args = slices.Concat(c.Args, t.Args)
+	c.Files, c.Stderr = c.scratch, &stderr
+	if c.Stdout == nil {
+		c.Stdout = &stdout
 	}
 	if t.Protocol == problem.ICPC || c.log != nil {
 		dir, remove, err := t.Cache.TempDir()
@@ -111,58 +112,56 @@ func (t *Tool) call(ctx context.Context, c *call) (CheckResult, runner.Result, e
 			return CheckResult{}, runner.Result{}, err
 		}
 		defer remove()
-		c.cmd.KeepIn = dir
+		c.KeepIn = dir
 	}
-	run, err := t.Built.Run(ctx, c.cmd)
+	run, err := t.Built.Run(ctx, c.Command)
 	if err != nil {
 		return CheckResult{}, run, fmt.Errorf("%s: %w", t, err)
 	}
 
-	var ruling CheckResult
-	said := cmp.Or(stderr.String(), stdout.String())
-	feedback := feedback(filepath.Join(c.cmd.KeepIn, feedbackName))
+	var result CheckResult
+	message := cmp.Or(stderr.String(), stdout.String())
+	feedback := feedbackDir(filepath.Join(c.KeepIn, feedbackName))
 	if t.Protocol == problem.ICPC {
-		said = feedback.message(said, run)
+		message = feedback.message(message, run)
 	}
 	switch {
 	case run.Status != runner.OK && run.Status != runner.Failed:
-		err = errors.New(ending.Describe(run, c.cmd.Limits))
+		err = errors.New(ending.Describe(run, c.Limits))
 	case t.Protocol == problem.ICPC:
-		ruling, err = icpcRuling(run.ExitCode, said, feedback.read, t.MaxScore)
+		result, err = parseICPC(run.ExitCode, message, feedback.read, t.MaxScore)
 	default:
-		ruling, err = testlibRuling(run.ExitCode, said, t.MaxScore)
+		result, err = parseTestlib(run.ExitCode, message, t.MaxScore)
 	}
 	if err != nil {
-		return CheckResult{}, run, t.fault(err, said)
+		return CheckResult{}, run, t.failure(err, message)
 	}
-	return ruling, run, c.copyLog()
+	return result, run, c.copyLog()
 }
 
 func (t *Tool) String() string { return "the " + t.Role + " " + display.Escape(t.Built.Name()) }
 
-// fault puts an error down to the tool, and adds its last words.
-func (t *Tool) fault(err error, said string) error {
-	const shown = 1024
-	if said != "" {
-		said = "\n" + display.EscapeLines(string(display.Tail([]byte(said), shown)))
+// failure reports err as the fault of the tool, followed by the end of its message.
+func (t *Tool) failure(err error, message string) error {
+	const maxShown = 1024
+	if message != "" {
+		message = "\n" + display.EscapeLines(string(display.Tail([]byte(message), maxShown)))
 	}
-	return fmt.Errorf("%s failed: %w%s", t, err, said)
+	return fmt.Errorf("%s failed: %w%s", t, err, message)
 }
 
-// share turns a score into credit. fix says what to do about one that is too large.
-func share(text string, full float64, fix string) (float64, error) {
-	const noise = 1e-9 // of a score that was computed, then printed
+// parseCredit turns a score into a fraction of full. hint says how to fix one above full.
+func parseCredit(text string, full float64, hint string) (float64, error) {
+	const epsilon = 1e-9 // the rounding error of a printed score
 	text = strings.TrimSpace(text)
 	score, err := strconv.ParseFloat(text, 64)
 	switch {
 	case err != nil || math.IsNaN(score) || score < 0:
 		return 0, fmt.Errorf("its score %.40q is not a number from 0 to %v", text, full)
-	case score/full > 1+noise:
-		return 0, fmt.Errorf("its score %v is above the full score of %v; %s", score, full, fix)
-	case score/full > 1-noise:
+	case score/full > 1+epsilon:
+		return 0, fmt.Errorf("its score %v is above the full score of %v; %s", score, full, hint)
+	case score/full > 1-epsilon:
 		return 1, nil
 	}
 	return math.Abs(score / full), nil // not -0
 }
-
-const setMaxScore = "set max_score beside its program in " + problem.ConfigFile + ", or the test's full score in another tool's package"

@@ -1,6 +1,6 @@
-// Package timelimit finds the time limit of a problem that leaves it to its
-// solutions' speed. The figure belongs to one machine. To judge by another's, put
-// that figure in Problem.Limits.Time: nothing is measured then.
+// Package timelimit derives the time limit of a problem that states none, by timing
+// its solutions. The limit is valid only for the machine that measured it. To use another
+// machine's, set Problem.Limits.Time, and nothing is measured.
 package timelimit
 
 import (
@@ -22,17 +22,17 @@ import (
 	"github.com/judge/judge/internal/result"
 )
 
-// patience is the time limit while measuring.
-const patience = time.Minute
+// trialLimit is the time limit while measuring.
+const trialLimit = time.Minute
 
-// Derive fills in p.Limits.Time and what it rests on, unless there is a limit
-// already. Call it before making a suite of p. doing is told what is being measured.
-func Derive(ctx context.Context, p *problem.Problem, b *program.Builder, jobs int, doing func(string)) error {
+// Derive sets p.Limits.Time and the measurements in p.Derived, unless p has a limit
+// already. Call it before making a suite of p. progress is told what is being measured.
+func Derive(ctx context.Context, p *problem.Problem, b *program.Builder, jobs int, progress func(string)) error {
 	if p.Limits.Time > 0 || p.Derived == nil {
 		return nil
 	}
 	trial := *p
-	trial.Limits.Time = patience
+	trial.Limits.Time = trialLimit
 	s := suite.New(&trial, b)
 	digest, err := s.Digest(ctx)
 	if err != nil {
@@ -45,22 +45,22 @@ func Derive(ctx context.Context, p *problem.Problem, b *program.Builder, jobs in
 		if !solution.Timed {
 			continue
 		}
-		// One that this machine cannot run has no say; verify reports it.
+		// A solution that this machine cannot run is skipped; verify reports it.
 		if prog, err := b.Open(solution.Program); err == nil {
-			if own, err := prog.Key(ctx); err == nil {
-				programs, key = append(programs, prog), append(key, prog.Name(), own)
+			if progKey, err := prog.Key(ctx); err == nil {
+				programs, key = append(programs, prog), append(key, prog.Name(), progKey)
 			}
 		}
 	}
 	record, err := b.Cache.Bytes(ctx, "slowest", cache.Key(key...), func() ([]byte, error) {
-		name, cpu, err := slowest(ctx, s, programs, jobs, doing)
+		name, cpu, err := slowest(ctx, s, programs, jobs, progress)
 		return fmt.Append(nil, int64(cpu), " ", name), err
 	})
 	if err != nil {
 		return err
 	}
-	figure, name, _ := strings.Cut(string(record), " ")
-	cpu, err := strconv.ParseInt(figure, 10, 64)
+	nanos, name, _ := strings.Cut(string(record), " ")
+	cpu, err := strconv.ParseInt(nanos, 10, 64)
 	if err != nil {
 		return err
 	}
@@ -70,10 +70,10 @@ func Derive(ctx context.Context, p *problem.Problem, b *program.Builder, jobs in
 	return nil
 }
 
-// slowest returns the longest run that ended by itself, and whose it was.
-func slowest(ctx context.Context, s *suite.Suite, programs []*program.Program, jobs int, doing func(string)) (name string, cpu time.Duration, err error) {
+// slowest returns the program and the CPU time of the longest run that ended normally.
+func slowest(ctx context.Context, s *suite.Suite, programs []*program.Program, jobs int, progress func(string)) (name string, cpu time.Duration, err error) {
 	for _, prog := range programs {
-		doing("timing " + prog.Name() + " to derive the time limit")
+		progress("timing " + prog.Name() + " to derive the time limit")
 		r, err := grade.Run(ctx, s, prog, grade.Options{Jobs: jobs})
 		if _, missing := errors.AsType[*program.MissingToolError](err); missing {
 			continue
