@@ -13,22 +13,25 @@ import (
 	"github.com/judge/judge/internal/result"
 )
 
-// stalled holds each job until it is released, as a queue with no worker does.
-type stalled struct {
+// A blockingGrader blocks each job until it is released, as a queue with no worker does.
+type blockingGrader struct {
 	Local
-	held    atomic.Int64
+	blocked atomic.Int64
 	release chan struct{}
 }
 
-func (s *stalled) Grade(context.Context, Job) (result.Submission, error) {
-	s.held.Add(1)
-	<-s.release
+func (g *blockingGrader) Grade(context.Context, Job) (result.Submission, error) {
+	g.blocked.Add(1)
+	<-g.release
 	return result.Submission{}, nil
 }
 
-func TestSourcesInHandAreBounded(t *testing.T) {
+func TestLoadedSubmissionsAreBounded(t *testing.T) {
 	const submissions = 20
-	for size, want := range map[int64]int64{100: submissions, submission.MaxBytes: heldBytes / submission.MaxBytes} {
+	for size, want := range map[int64]int64{100: submissions, submission.MaxBytes: maxLoadedBytes / submission.MaxBytes} {
+		if testing.Short() && size == submission.MaxBytes {
+			continue // reads 320 MiB
+		}
 		dir := t.TempDir()
 		for i := range submissions {
 			name := filepath.Join(dir, fmt.Sprint(i, ".c"))
@@ -36,23 +39,23 @@ func TestSourcesInHandAreBounded(t *testing.T) {
 				t.Fatal("cannot write", name)
 			}
 		}
-		c, err := submission.Find(dir, submission.Rules{Problem: "sum", IsSource: func(string) bool { return true }})
+		set, err := submission.Find(dir, submission.Rules{Problem: "sum", IsSource: func(string) bool { return true }})
 		if err != nil {
 			t.Fatal(err)
 		}
 		synctest.Test(t, func(t *testing.T) {
-			g, done := &stalled{release: make(chan struct{})}, 0
+			g, done := &blockingGrader{release: make(chan struct{})}, 0
 			go func() {
 				synctest.Wait()
-				if held := g.held.Load(); held != want {
-					t.Errorf("%d submissions of %d bytes are in hand, want %d", held, size, want)
+				if blocked := g.blocked.Load(); blocked != want {
+					t.Errorf("%d submissions of %d bytes are in memory, want %d", blocked, size, want)
 				}
 				close(g.release)
 			}()
-			if _, err := Run(t.Context(), c, g, submissions, func(*result.Submission) { done++ }); err != nil || done != submissions {
+			if _, err := Run(t.Context(), set, g, submissions, func(*result.Submission) { done++ }); err != nil || done != submissions {
 				t.Errorf("%d were graded: %v", done, err)
 			}
 		})
-		c.Close()
+		set.Close()
 	}
 }

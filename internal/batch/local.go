@@ -15,35 +15,35 @@ import (
 	"github.com/judge/judge/internal/result"
 )
 
-// keptFailures is how many failures of a submission keep their excerpts. With
-// more, a large class graded with --all would not fit in memory.
-const keptFailures = 3
+// maxExcerpts is how many failures of a submission keep their excerpts. With
+// more, a large batch graded with --all would not fit in memory.
+const maxExcerpts = 3
 
-// Local grades on this machine. A job runs one test at a time, which wastes no
-// work, until cores fall idle: then they help with the jobs that are left.
+// Local grades on this machine. A job runs one test at a time, which wastes no work.
+// Near the end of a batch, idle cores run more tests of the jobs that are left.
 type Local struct {
 	options  grade.Options
 	lang     string
 	spare    chan struct{}
-	problems map[string]*served
+	problems map[string]*localProblem
 }
 
-// served is what all jobs of one problem share.
-type served struct {
-	suite  *suite.Suite
-	memory *grade.ResultCache
-	digest string
+// A localProblem is what all jobs of one problem share.
+type localProblem struct {
+	suite   *suite.Suite
+	results *grade.ResultCache
+	digest  string
 }
 
 // NewLocal returns a grader for options.Jobs cores. lang, if set, is the language
 // of every submission. Add the problems before the first job, and Close it after the last.
 func NewLocal(options grade.Options, lang string) *Local {
-	l := &Local{options: options, lang: lang, spare: make(chan struct{}, options.Jobs), problems: map[string]*served{}}
+	l := &Local{options: options, lang: lang, spare: make(chan struct{}, options.Jobs), problems: map[string]*localProblem{}}
 	l.options.Spare = l.spare
 	return l
 }
 
-// Add makes a suite the problem that jobs call name. An error is the problem's fault.
+// Add registers a problem under the name that jobs use. An error is the problem's fault.
 func (l *Local) Add(ctx context.Context, name string, s *suite.Suite) error {
 	if err := s.Check(); err != nil {
 		return err
@@ -52,43 +52,43 @@ func (l *Local) Add(ctx context.Context, name string, s *suite.Suite) error {
 	if err != nil {
 		return err
 	}
-	l.problems[name] = &served{s, grade.NewResultCache(s, grade.ForGrading), digest}
+	l.problems[name] = &localProblem{s, grade.NewResultCache(s, grade.ForGrading), digest}
 	return nil
 }
 
-// Digest returns the suite's digest in the results of the problem that was added as name.
+// Digest returns the suite digest that the results of a problem carry.
 func (l *Local) Digest(name string) string { return l.problems[name].digest }
 
-// Close writes what the cache still lacks.
+// Close saves new results to the cache. It does not close the problems.
 func (l *Local) Close() {
 	for _, p := range l.problems {
-		p.memory.Save()
+		p.results.Save()
 	}
 }
 
-// Idle lends a core to the jobs in hand.
+// Idle makes one more core available to the running jobs.
 func (l *Local) Idle() {
 	select {
 	case l.spare <- struct{}{}:
-	default: // all are lent
+	default: // every core is available already
 	}
 }
 
 // Grade grades one job. It returns an error only if ctx has ended.
 func (l *Local) Grade(ctx context.Context, job Job) (result.Submission, error) {
 	p, options := l.problems[job.Problem], l.options
-	options.Cache = p.memory
+	options.Cache = p.results
 	prog, err := Open(p.suite.Builder, job.Path, job.Files, l.lang, p.suite.Problem.Overlays)
 	if err != nil { // the bytes alone decide this, so it is the author's fault
 		r := grade.Unjudged(p.suite, l.lang, options, result.CE)
 		r.CompileOutput = validText(err)
-		return p.submission(job, r), ctx.Err()
+		return p.newSubmission(job, r), ctx.Err()
 	}
 	r, err := grade.Run(ctx, p.suite, prog, options)
 	if err != nil {
 		return l.failed(job, prog.Language(), err), ctx.Err()
 	}
-	return p.submission(job, r), nil
+	return p.newSubmission(job, r), nil
 }
 
 // Failed returns the JE of a job that could not be graded.
@@ -98,14 +98,14 @@ func (l *Local) failed(job Job, lang string, err error) result.Submission {
 	p := l.problems[job.Problem]
 	r := grade.Unjudged(p.suite, lang, l.options, result.JE)
 	r.Cases = []result.Case{}
-	s := p.submission(job, r)
+	s := p.newSubmission(job, r)
 	s.Message = validText(err)
 	return s
 }
 
 func validText(err error) string { return strings.ToValidUTF8(err.Error(), "\uFFFD") }
 
-// Open opens a submission from its bytes, so that nothing beside it can be reached.
+// Open opens a submission from its bytes, so that it can reach no other file.
 func Open(b *program.Builder, name string, files submission.Files, lang string, overlays map[string]fs.FS) (*program.Program, error) {
 	if len(files) == 0 {
 		return nil, errors.New(name + " holds no file")
@@ -117,13 +117,13 @@ func Open(b *program.Builder, name string, files submission.Files, lang string, 
 	return b.Open(program.Spec{Name: name, FS: fsys, Path: path.Base(name), Alone: true, Lang: lang, Overlays: overlays})
 }
 
-func (p *served) submission(job Job, r *result.Result) result.Submission {
+func (p *localProblem) newSubmission(job Job, r *result.Result) result.Submission {
 	s := result.NewSubmission(r, job.Path, job.Author)
 	s.Suite = p.digest
-	kept := 0
+	failures := 0
 	for i := range s.Cases {
 		if c := &s.Cases[i]; c.Failure != nil {
-			if kept++; kept > keptFailures {
+			if failures++; failures > maxExcerpts {
 				c.Failure = nil
 			}
 		}
