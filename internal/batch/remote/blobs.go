@@ -19,64 +19,70 @@ import (
 	"github.com/judge/judge/internal/program/cache"
 )
 
-// pieceSize is the most of a parcel that is in memory at once.
-const pieceSize = 4 * units.MiB
+// blobSize is how much of a pack goes into one blob, and so is in memory at once.
+const blobSize = 4 * units.MiB
 
-// A parcel is a pack in the queue: the names of its pieces, in order.
-type parcel []string
+// downloadNamespace is the folder of the cache in which a worker unpacks problems.
+const downloadNamespace = "parcel"
+
+// blobRefs are the names of the blobs that make up one pack, in order.
+type blobRefs []string
 
 type writerFunc func([]byte) (int, error)
 
 func (f writerFunc) Write(p []byte) (int, error) { return f(p) }
 
-func send(ctx context.Context, conn *queue.Conn, trees []pack.Tree, leave []string) (parcel, error) {
+// upload packs trees, without the paths in exclude, and stores the pack in the queue.
+func upload(ctx context.Context, conn *queue.Conn, trees []pack.Tree, exclude []string) (blobRefs, error) {
 	if len(trees) == 0 {
 		return nil, nil
 	}
-	var sent parcel
-	pieces := bufio.NewWriterSize(writerFunc(func(piece []byte) (int, error) {
-		name, err := conn.Put(ctx, piece)
-		sent = append(sent, name)
-		return len(piece), err
-	}), int(pieceSize))
-	if err := pack.Write(ctx, pieces, trees, leave); err != nil {
+	var refs blobRefs
+	w := bufio.NewWriterSize(writerFunc(func(blob []byte) (int, error) {
+		name, err := conn.Put(ctx, blob)
+		refs = append(refs, name)
+		return len(blob), err
+	}), int(blobSize))
+	if err := pack.Write(ctx, w, trees, exclude); err != nil {
 		return nil, err
 	}
-	err := pieces.Flush()
-	return sent, err
+	err := w.Flush()
+	return refs, err
 }
 
-// open returns the folder of the cache that holds the parcel's files.
-func (p parcel) open(ctx context.Context, conn *queue.Conn, c *cache.Cache) (string, error) {
-	return c.Dir(ctx, "parcel", cache.Key(p...), func(dir string) error {
-		return pack.Unpack(&download{left: p, get: func(name string) ([]byte, error) { return conn.Get(ctx, name) }}, dir)
+// download returns the folder of the cache that holds the unpacked files.
+func (refs blobRefs) download(ctx context.Context, conn *queue.Conn, c *cache.Cache) (string, error) {
+	return c.Dir(ctx, downloadNamespace, cache.Key(refs...), func(dir string) error {
+		return pack.Unpack(&blobReader{left: refs, get: func(name string) ([]byte, error) { return conn.Get(ctx, name) }}, dir)
 	})
 }
 
-type download struct {
-	left  parcel
-	get   func(name string) ([]byte, error)
-	piece []byte
+// A blobReader reads a pack, and fetches each blob when it gets there.
+type blobReader struct {
+	left blobRefs
+	get  func(name string) ([]byte, error)
+	blob []byte
 }
 
-func (d *download) Read(p []byte) (n int, err error) {
-	for len(d.piece) == 0 {
-		if len(d.left) == 0 {
+func (r *blobReader) Read(p []byte) (n int, err error) {
+	for len(r.blob) == 0 {
+		if len(r.left) == 0 {
 			return 0, io.EOF
 		}
-		if d.piece, err = d.get(d.left[0]); err != nil {
+		if r.blob, err = r.get(r.left[0]); err != nil {
 			return 0, err
 		}
-		d.left = d.left[1:]
+		r.left = r.left[1:]
 	}
-	n = copy(p, d.piece)
-	d.piece = d.piece[n:]
+	n = copy(p, r.blob)
+	r.blob = r.blob[n:]
 	return n, nil
 }
 
-// problemTrees lays out a problem on disk, which comes first, as its reader
-// expects it: two folders below its repository's headers, and in a folder of the
-// same name as here, from which some formats learn the problem's source.
+// problemTrees lists what to pack for a problem on disk: the problem first, and then the
+// headers that it shares with its repository. The problem goes two folders deep, because
+// its reader looks that far up for the headers. Its parent folder keeps its name, from
+// which some formats take the problem's source.
 func problemTrees(s *suite.Suite) ([]pack.Tree, error) {
 	p := s.Problem
 	info, err := os.Stat(p.Dir)

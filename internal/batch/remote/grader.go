@@ -29,15 +29,15 @@ import (
 // most cores that one Grader keeps busy.
 const MaxInFlight = 1024
 
-// resultKind is the folder of the cache that holds the workers' results.
-const resultKind = "remote"
+// resultNamespace is the folder of the cache that holds the workers' results.
+const resultNamespace = "remote"
 
 // Options are the flags of a Grader.
 type Options struct {
 	Grade     grade.Options
 	Lang      string
-	Isolation runner.Isolation // that workers must have, unless it is Auto
-	Private   []string         // never sent, even from within a problem's folder
+	Isolation runner.Isolation // required of workers, unless it is Auto
+	Private   []string         // paths that are never uploaded, even from within a problem's folder
 }
 
 // A Grader is a batch.Grader whose work is done by workers. It builds and runs
@@ -46,28 +46,28 @@ type Grader struct {
 	conn     *queue.Conn
 	builder  *program.Builder
 	options  Options
-	local    *batch.Local // checks the problems, and words a JE
-	problems map[string]*posed
+	local    *batch.Local // checks the problems, and makes the result of a JE
+	problems map[string]*uploadedProblem
 
-	sending sync.Mutex // one parcel at a time
-	headers parcel
+	uploading sync.Mutex // one upload at a time
+	headers   blobRefs   // the folders of --include, once uploaded
 }
 
-// posed is a problem as the grader knows it.
-type posed struct {
+// An uploadedProblem is a problem on the grader. It is uploaded when a job first needs it.
+type uploadedProblem struct {
 	*problem.Problem
-	needs   []string
-	key     string // of all in it and in the flags that shapes a result
-	setting func() (setting, error)
+	needs  []string
+	key    string                        // covers everything in the problem and the flags that affects a result
+	config func() (problemConfig, error) // uploads on the first call
 }
 
 // NewGrader returns a grader. Add the problems before the first job.
 func NewGrader(conn *queue.Conn, b *program.Builder, o Options) *Grader {
-	return &Grader{conn: conn, builder: b, options: o, local: batch.NewLocal(o.Grade, o.Lang), problems: map[string]*posed{}}
+	return &Grader{conn: conn, builder: b, options: o, local: batch.NewLocal(o.Grade, o.Lang), problems: map[string]*uploadedProblem{}}
 }
 
-// Add makes a suite the problem that jobs call name. It is sent, within ctx, when
-// the first job needs it. An error is the problem's fault.
+// Add registers a problem under the name that jobs use. ctx must last until the
+// problem is uploaded. An error is the problem's fault.
 func (g *Grader) Add(ctx context.Context, name string, s *suite.Suite) error {
 	if err := g.local.Add(ctx, name, s); err != nil {
 		return err
@@ -80,68 +80,68 @@ func (g *Grader) Add(ctx context.Context, name string, s *suite.Suite) error {
 		needs = append(needs, needIsolation+string(level))
 	}
 	p, o := s.Problem, g.options.Grade
-	base := setting{
+	config := problemConfig{
 		Problem: p.ID, Suite: g.local.Digest(name), Folders: len(g.builder.Include),
 		Time: p.Limits.Time, TimeLimit: o.TimeLimit, MemoryLimit: o.MemoryLimit, All: o.All, Lang: g.options.Lang,
 	}
-	key := []string{fmt.Sprintf("%+v", base)}
+	key := []string{fmt.Sprintf("%+v", config)}
 	for _, group := range p.Groups {
 		key = append(key, fmt.Sprint(group.Hidden)) // which the suite's digest leaves out
 	}
-	g.problems[name] = &posed{p, needs, cache.Key(key...), sync.OnceValues(func() (setting, error) { return g.send(ctx, s, base) })}
+	g.problems[name] = &uploadedProblem{p, needs, cache.Key(key...), sync.OnceValues(func() (problemConfig, error) { return g.upload(ctx, s, config) })}
 	return nil
 }
 
-// send puts a problem's files and the header folders in the queue.
-func (g *Grader) send(ctx context.Context, tests *suite.Suite, s setting) (_ setting, err error) {
-	p := tests.Problem
-	g.sending.Lock()
-	defer g.sending.Unlock()
+// upload stores a problem's files and the header folders in the queue, and adds them to c.
+func (g *Grader) upload(ctx context.Context, s *suite.Suite, c problemConfig) (_ problemConfig, err error) {
+	p := s.Problem
+	g.uploading.Lock()
+	defer g.uploading.Unlock()
 	if g.headers == nil {
-		if g.headers, err = send(ctx, g.conn, headerTrees(g.builder.Include), g.options.Private); err != nil {
-			return s, fmt.Errorf("cannot send the folders of --include: %w", err)
+		if g.headers, err = upload(ctx, g.conn, headerTrees(g.builder.Include), g.options.Private); err != nil {
+			return c, fmt.Errorf("cannot send the folders of --include: %w", err)
 		}
 	}
-	if s.Headers = g.headers; p.Dir == "" {
-		return s, nil
+	if c.Headers = g.headers; p.Dir == "" {
+		return c, nil
 	}
 	var trees []pack.Tree
-	if trees, err = problemTrees(tests); err == nil {
-		s.Problem, s.Dir = trees[0].Name, p.Dir
-		s.Files, err = send(ctx, g.conn, trees, g.options.Private)
+	if trees, err = problemTrees(s); err == nil {
+		c.Problem, c.Dir = trees[0].Name, p.Dir
+		c.Files, err = upload(ctx, g.conn, trees, g.options.Private)
 	}
 	if err != nil {
-		return s, fmt.Errorf("cannot send the problem in %s: %w", p.Dir, err)
+		return c, fmt.Errorf("cannot send the problem in %s: %w", p.Dir, err)
 	}
-	return s, nil
+	return c, nil
 }
 
 // Grade waits for a worker's result, unless the cache has one. An error means
 // that the queue has failed.
 func (g *Grader) Grade(ctx context.Context, job batch.Job) (result.Submission, error) {
 	p := g.problems[job.Problem]
-	o, needs, key := g.describe(p, job)
-	if record, ok := g.builder.Cache.Get(resultKind, key); ok {
+	payload, needs, key := g.prepare(p, job)
+	if record, ok := g.builder.Cache.Get(resultNamespace, key); ok {
 		if s, err := result.ReadSubmission(record); err == nil {
 			s.Cached = true
-			return p.place(s, job), ctx.Err()
+			return p.localize(s, job), ctx.Err()
 		}
 	}
 	var err error
-	if o.Setting, err = p.setting(); err != nil {
+	if payload.Config, err = p.config(); err != nil {
 		return result.Submission{}, err
 	}
-	payload, err := json.Marshal(o)
+	data, err := json.Marshal(payload)
 	if err != nil {
 		return result.Submission{}, err
 	}
 	var reply queue.Result
-	for err == nil && len(reply.Payload) == 0 { // a worker may hand it back
-		reply, err = g.conn.Do(ctx, queue.Job{ID: cache.Key(key, string(payload)), Needs: needs, Payload: payload})
+	for err == nil && len(reply.Payload) == 0 { // a worker that was interrupted replies with nothing
+		reply, err = g.conn.Do(ctx, queue.Job{ID: cache.Key(key, string(data)), Needs: needs, Payload: data})
 	}
 	failed := func(worker string, err error) (result.Submission, error) {
 		s := g.local.Failed(job, err)
-		s.Worker, s.Language = worker, o.Language
+		s.Worker, s.Language = worker, payload.Language
 		return s, nil
 	}
 	if failure, ok := errors.AsType[*queue.HandlerError](err); ok {
@@ -156,36 +156,36 @@ func (g *Grader) Grade(ctx context.Context, job batch.Job) (result.Submission, e
 		return failed(reply.Worker, fmt.Errorf("the worker's result is %w", err))
 	}
 	if !reply.Once {
-		_ = g.builder.Cache.Put(resultKind, key, reply.Payload) // a lost record costs one more job
+		_ = g.builder.Cache.Put(resultNamespace, key, reply.Payload) // a lost record costs one more job
 	}
 	s.Cached = s.Cached || reply.Reused
-	return p.place(s, job), nil
+	return p.localize(s, job), nil
 }
 
-// describe returns a job's order without its setting, its needs, and the key of its result.
-func (g *Grader) describe(p *posed, job batch.Job) (o order, needs []string, key string) {
-	o.Job = job
-	// What cannot be opened here may be an executable for the workers, or have an
-	// interpreter there. If not, they give the compile error.
+// prepare returns a job's payload (without Config), its needs, and the cache key of its result.
+func (g *Grader) prepare(p *uploadedProblem, job batch.Job) (payload jobPayload, needs []string, key string) {
+	payload.Job = job
+	// A submission that cannot be opened here may still run on a worker, as an executable
+	// for its platform or with its interpreter. If not, the worker reports the CE.
 	need, digest := program.ForeignNeed(job.Files[path.Base(job.Path)]), ""
 	if prog, err := batch.Open(g.builder, job.Path, job.Files, g.options.Lang, p.Overlays); err == nil {
-		o.Language, need, digest = prog.Language(), prog.Need(), prog.Digest() // which covers its headers
+		payload.Language, need, digest = prog.Language(), prog.Need(), prog.Digest() // which covers its headers
 	}
-	needs = set(p.needs, []string{need})
+	needs = union(p.needs, []string{need})
 	parts := []string{memo.Version(), p.key, cache.Key(needs...), job.Path, digest}
 	for _, name := range slices.Sorted(maps.Keys(job.Files)) {
 		parts = append(parts, name, string(job.Files[name]))
 	}
-	return o, needs, cache.Key(parts...)
+	return payload, needs, cache.Key(parts...)
 }
 
-// place makes a worker's result speak of this machine's files.
-func (p *posed) place(s result.Submission, job batch.Job) result.Submission {
+// localize fills in a worker's result with this machine's paths.
+func (p *uploadedProblem) localize(s result.Submission, job batch.Job) result.Submission {
 	s.Path, s.Author, s.Origin = job.Path, job.Author, strings.ToValidUTF8(p.Origin, "\uFFFD")
 	for i := range min(len(s.Cases), len(p.Tests)) {
 		c, t := &s.Cases[i], p.Tests[i]
 		if c.Name == t.Name {
-			c.Name, c.Group = t.Name, t.Group // one copy for a whole class
+			c.Name, c.Group = t.Name, t.Group // the whole batch shares one copy of these strings
 		}
 		if c.Failure != nil && t.Input != nil {
 			c.Failure.InputPath = t.Input.Disk
@@ -197,11 +197,11 @@ func (p *posed) place(s result.Submission, job batch.Job) result.Submission {
 // Failed returns the JE of a job that could not be graded.
 func (g *Grader) Failed(job batch.Job, err error) result.Submission { return g.local.Failed(job, err) }
 
-// Idle does nothing: a worker's cores serve whoever has jobs.
+// Idle does nothing: workers schedule their own cores.
 func (*Grader) Idle() {}
 
-// Waiting says what the jobs that no worker fits are waiting for: a line for each
-// set of needs, by a key that outlasts its count.
+// Waiting describes the jobs that no worker can take, with a line for each set of needs.
+// A line keeps its key when its number of jobs changes.
 func (g *Grader) Waiting() map[string]string {
 	lines := map[string]string{}
 	for _, w := range g.conn.Waiting() {

@@ -5,25 +5,25 @@ import (
 	"testing"
 )
 
-func TestShelfIsBoundedAndSparesWhatIsInUse(t *testing.T) {
-	var sh shelf
-	held := sh.take(setting{Problem: "long"})
-	for i := range 10 * shelfSize {
-		s := setting{Problem: strconv.Itoa(i)}
-		first := sh.take(s)
-		sh.giveBack(first, false)
-		again := sh.take(s)
-		if again != first || len(sh.items) > shelfSize {
-			t.Fatalf("problem %d: loaded twice, or the shelf has %d", i, len(sh.items))
+func TestLRUIsBoundedAndKeepsProblemsInUse(t *testing.T) {
+	var lru problemLRU
+	inUse := lru.acquire(problemConfig{Problem: "long"})
+	for i := range 10 * maxLoaded {
+		config := problemConfig{Problem: strconv.Itoa(i)}
+		first := lru.acquire(config)
+		lru.release(first, false)
+		again := lru.acquire(config)
+		if again != first || len(lru.items) > maxLoaded {
+			t.Fatalf("problem %d: loaded twice, or the LRU has %d", i, len(lru.items))
 		}
-		sh.giveBack(again, false)
+		lru.release(again, false)
 	}
-	if held.users != 1 {
-		t.Errorf("the problem of a job in hand has %d users", held.users)
+	if inUse.refs != 1 {
+		t.Errorf("the problem of a running job has %d references", inUse.refs)
 	}
-	faulty := sh.take(setting{})
-	sh.giveBack(faulty, true)
-	if faulty.users != 0 || sh.take(setting{}) == faulty {
-		t.Error("a problem is kept after a fault")
+	failed := lru.acquire(problemConfig{})
+	lru.release(failed, true)
+	if failed.refs != 0 || lru.acquire(problemConfig{}) == failed {
+		t.Error("a problem is kept after a failed job")
 	}
 }

@@ -13,13 +13,13 @@ import (
 )
 
 const (
-	// needProtocol changes whenever an older worker would misread an order.
+	// needProtocol changes whenever an older worker would misread a jobPayload.
 	needProtocol  = "judge protocol 1"
 	needBuiltin   = "built-in "
 	needIsolation = "isolation "
 )
 
-// programsOf returns those of a problem's programs that grading may run.
+// programsOf returns the problem's programs that grading may run.
 func programsOf(s *suite.Suite) (specs []*program.Spec) {
 	p := s.Problem
 	add := func(spec *program.Spec) {
@@ -38,7 +38,7 @@ func programsOf(s *suite.Suite) (specs []*program.Spec) {
 			add(p.Reference)
 		}
 	}
-	if p.Reference != nil && p.Reference.Builtin != "" { // it is given only valid inputs
+	if p.Reference != nil && p.Reference.Builtin != "" { // a built-in reference runs only on validated inputs
 		add(p.Reference)
 		for i := range p.Validators {
 			add(&p.Validators[i])
@@ -64,7 +64,7 @@ func problemNeeds(ctx context.Context, s *suite.Suite) ([]string, error) {
 		}
 		needs = append(needs, prog.Need())
 	}
-	for _, id := range set(builtins) {
+	for _, id := range union(builtins) {
 		need, err := builtinNeed(ctx, s.Builder, id)
 		if err != nil {
 			return nil, err
@@ -74,7 +74,7 @@ func problemNeeds(ctx context.Context, s *suite.Suite) ([]string, error) {
 	return needs, nil
 }
 
-// builtinNeed names a built-in problem as this binary has it.
+// builtinNeed returns the need for this binary's version of a built-in problem.
 func builtinNeed(ctx context.Context, b *program.Builder, id string) (string, error) {
 	i := slices.IndexFunc(b.Builtins, func(p kit.Builtin) bool { return p.ID == id })
 	if i < 0 {
@@ -88,19 +88,19 @@ func builtinNeed(ctx context.Context, b *program.Builder, id string) (string, er
 	return fmt.Sprintf("%s%s (version %.8s)", needBuiltin, id, digest), err
 }
 
-// meets reports whether the machine of b has what a need names.
+// meets reports whether this machine meets a need.
 func meets(ctx context.Context, b *program.Builder, need string) bool {
 	if rest, ok := strings.CutPrefix(need, needBuiltin); ok {
 		id, _, _ := strings.Cut(rest, " ")
-		own, err := builtinNeed(ctx, b, id)
-		return err == nil && own == need
+		local, err := builtinNeed(ctx, b, id)
+		return err == nil && local == need
 	}
 	return need == needProtocol || need == needIsolation+string(b.Runner.Isolation()) || b.Meets(ctx, need)
 }
 
-// set returns the words of some lists in order, each once, without "".
-func set(lists ...[]string) []string {
-	words := slices.DeleteFunc(slices.Concat(lists...), func(word string) bool { return word == "" })
-	slices.Sort(words)
-	return slices.Compact(words)
+// union returns the strings of some lists, sorted, without duplicates or "".
+func union(lists ...[]string) []string {
+	all := slices.DeleteFunc(slices.Concat(lists...), func(s string) bool { return s == "" })
+	slices.Sort(all)
+	return slices.Compact(all)
 }

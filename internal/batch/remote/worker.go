@@ -4,39 +4,50 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
+	"github.com/judge/judge/internal/batch"
 	"github.com/judge/judge/internal/batch/queue"
+	"github.com/judge/judge/internal/grade"
+	"github.com/judge/judge/internal/grade/suite"
+	"github.com/judge/judge/internal/problem/catalog"
 	"github.com/judge/judge/internal/program"
+	"github.com/judge/judge/internal/program/kit"
 	"github.com/judge/judge/internal/result"
 )
 
-// A Worker grades the jobs of a queue. Its functions may be called from any goroutine.
+// onlyProblem is the name of the one problem in each of a worker's batch.Locals.
+const onlyProblem = ""
+
+// A Worker grades the jobs of a queue, each on one core. Done and Unfit may be called
+// from any goroutine.
 type Worker struct {
 	Conn    *queue.Conn
-	Builder *program.Builder // whose runner hides the cache, where the problems are kept
+	Builder *program.Builder // its runner must hide the cache, which holds the problems
 	Name    string
 	Jobs    int
 
-	// Done is told of each job. If there is an error, s has only its path and problem.
+	// Done is called after each job. If there is an error, s has only its path and problem.
 	Done func(s *result.Submission, took time.Duration, err error)
 
-	// Unfit is told what the worker lacks for a kind of job that is in the queue.
+	// Unfit is called with the needs that the worker lacks for some jobs in the queue.
 	Unfit func(lacks []string)
 
-	shelf shelf
+	problems problemLRU
 }
 
-// Serve grades until ctx ends, and then finishes the jobs in hand. If hurry ends,
-// which must end ctx too, it hands them back unfinished.
-func (w *Worker) Serve(ctx, hurry context.Context) error {
-	defer w.shelf.close()
+// Serve grades until ctx ends, and then finishes the running jobs. If abort ends,
+// which must end ctx too, it returns them to their graders unfinished.
+func (w *Worker) Serve(ctx, abort context.Context) error {
+	defer w.problems.close()
 	handle := func(ctx context.Context, job queue.Job) (queue.Result, error) {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
-		defer context.AfterFunc(hurry, cancel)()
+		defer context.AfterFunc(abort, cancel)()
 		return w.handle(ctx, job)
 	}
 	fits := func(needs []string) bool {
@@ -50,54 +61,97 @@ func (w *Worker) Serve(ctx, hurry context.Context) error {
 }
 
 func (w *Worker) handle(ctx context.Context, job queue.Job) (queue.Result, error) {
-	var o order
-	if err := json.Unmarshal(job.Payload, &o); err != nil {
+	var payload jobPayload
+	if err := json.Unmarshal(job.Payload, &payload); err != nil {
 		return queue.Result{}, fmt.Errorf("the job is damaged: %w", err)
 	}
 	start := time.Now()
-	s, err := w.grade(ctx, o)
+	s, err := w.grade(ctx, payload)
 	if ctx.Err() != nil {
-		return queue.Result{Once: true}, nil //nolint:nilerr // which hands it back
+		return queue.Result{Once: true}, nil //nolint:nilerr // an empty reply makes the grader queue the job again
 	}
 	if err != nil {
-		s = result.Submission{Path: o.Job.Path}
-		s.Problem = o.Job.Problem
+		s = result.Submission{Path: payload.Job.Path}
+		s.Problem = payload.Job.Problem
 	}
 	w.Done(&s, time.Since(start), err)
 	if err != nil {
 		return queue.Result{}, err
 	}
-	payload, err := json.Marshal(s)
-	// What depends on this machine is kept only in its own cache.
-	return queue.Result{Payload: payload, Once: s.JudgeFailed() || s.CompileLimit || s.Marginal()}, err
+	reply, err := json.Marshal(s)
+	// A result that may depend on this machine is reused only from its own cache.
+	return queue.Result{Payload: reply, Once: s.JudgeFailed() || s.CompileLimit || s.Marginal()}, err
 }
 
-func (w *Worker) grade(ctx context.Context, o order) (s result.Submission, err error) {
-	p := w.shelf.take(o.Setting)
-	defer func() { w.shelf.giveBack(p, err != nil || s.JudgeFailed()) }()
-	if p.once.Do(func() { p.err = p.load(ctx, w.Conn, w.Builder, o.Setting) }); p.err != nil {
+func (w *Worker) grade(ctx context.Context, payload jobPayload) (s result.Submission, err error) {
+	p := w.problems.acquire(payload.Config)
+	defer func() { w.problems.release(p, err != nil || s.JudgeFailed()) }()
+	if p.once.Do(func() { p.err = p.load(ctx, w.Conn, w.Builder, payload.Config) }); p.err != nil {
 		return s, p.err
 	}
-	o.Job.Problem = onlyProblem
-	if s, err = p.local.Grade(ctx, o.Job); err != nil {
+	payload.Job.Problem = onlyProblem
+	if s, err = p.local.Grade(ctx, payload.Job); err != nil {
 		return s, err
 	}
-	if o.Language != "" && s.Language != o.Language {
-		return s, fmt.Errorf("the grader reads this as %s, and the worker does not; give both the same --languages", o.Language)
+	if payload.Language != "" && s.Language != payload.Language {
+		return s, fmt.Errorf("the grader reads this as %s, and the worker does not; give both the same --languages", payload.Language)
 	}
 	// The paths of this machine mean nothing to the grader.
-	own := func(text *string) {
+	useGraderPath := func(text *string) {
 		if p.dir != "" {
-			*text = strings.ReplaceAll(*text, p.dir, o.Setting.Dir)
+			*text = strings.ReplaceAll(*text, p.dir, payload.Config.Dir)
 		}
 	}
 	s.Worker, s.Origin = w.Name, ""
-	own(&s.Message)
+	useGraderPath(&s.Message)
 	for i := range s.Cases {
-		own(&s.Cases[i].Message)
+		useGraderPath(&s.Cases[i].Message)
 		if f := s.Cases[i].Failure; f != nil {
 			f.InputPath = ""
 		}
 	}
 	return s, nil
+}
+
+// load downloads and reads a problem, and checks that it is the same as on the grader.
+func (p *loadedProblem) load(ctx context.Context, conn *queue.Conn, b *program.Builder, c problemConfig) error {
+	name := c.Problem
+	if !filepath.IsLocal(name) || len(c.Files) == 0 && !slices.ContainsFunc(b.Builtins, func(p kit.Builtin) bool { return p.ID == name }) {
+		return fmt.Errorf("the job is damaged: its problem is %q", name)
+	}
+	if len(c.Files) > 0 {
+		dir, err := c.Files.download(ctx, conn, b.Cache)
+		if err != nil {
+			return fmt.Errorf("cannot fetch the problem: %w", err)
+		}
+		p.dir = filepath.Join(dir, name)
+		name = p.dir
+	}
+	if len(c.Headers) > 0 {
+		dir, err := c.Headers.download(ctx, conn, b.Cache)
+		if err != nil {
+			return fmt.Errorf("cannot fetch the folders of --include: %w", err)
+		}
+		var dirs []string
+		for i := range c.Folders {
+			dirs = append(dirs, filepath.Join(dir, strconv.Itoa(i)))
+		}
+		b = b.Including(dirs)
+	}
+	found, err := catalog.Catalog{Builtins: b.Builtins}.Find(name)
+	if err != nil {
+		return err
+	}
+	if found.Limits.Time == 0 {
+		found.Limits.Time = c.Time
+	}
+	p.problem, p.local = found, batch.NewLocal(grade.Options{Jobs: 1, All: c.All, TimeLimit: c.TimeLimit, MemoryLimit: c.MemoryLimit}, c.Lang)
+	if err := p.local.Add(ctx, onlyProblem, suite.New(found, b)); err != nil {
+		return err
+	}
+	if digest := p.local.Digest(onlyProblem); digest != c.Suite {
+		return fmt.Errorf("the problem differs on the worker (suite %.8s, not %.8s); "+
+			"run the same version of judge and the same --languages on both, and do not edit a problem while it is graded", digest, c.Suite)
+	}
+	return nil
 }
