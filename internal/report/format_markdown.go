@@ -93,14 +93,8 @@ func codeSpan(text string) string {
 
 // backticks returns a run of backticks that is longer than any in text.
 func backticks(text string, minLength int) string {
-	run := 0
-	for _, c := range []byte(text) {
-		if c != '`' {
-			run = 0
-			continue
-		}
-		run++
-		minLength = max(minLength, run+1)
+	for run := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '`' }) {
+		minLength = max(minLength, len(run)+1)
 	}
 	return strings.Repeat("`", minLength)
 }

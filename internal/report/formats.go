@@ -2,7 +2,6 @@ package report
 
 import (
 	"io"
-	"slices"
 
 	"github.com/judge/judge/internal/report/html"
 	"github.com/judge/judge/internal/result"
@@ -28,11 +27,12 @@ var formats = []Format{
 
 // FormatNamed returns the format of that name, if there is one.
 func FormatNamed(name string) (Format, bool) {
-	i := slices.IndexFunc(formats, func(f Format) bool { return f.Name == name })
-	if i < 0 {
-		return Format{}, false
+	for _, f := range formats {
+		if f.Name == name {
+			return f, true
+		}
 	}
-	return formats[i], true
+	return Format{}, false
 }
 
 // FormatNames returns the names of all formats.

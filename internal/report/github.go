@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/base/fsutil"
 	"github.com/judge/judge/internal/result"
 )
 
@@ -78,7 +79,8 @@ func (c Checkout) location(s *result.Submission) string {
 	if s.Verdict == result.CE {
 		file, line = firstError(s.CompileOutput, file)
 	}
-	root, file := realPath(c.Workspace), realPath(file)
+	root, _ := fsutil.Real(c.Workspace)
+	file, _ = fsutil.Real(file)
 	name, err := filepath.Rel(root, file)
 	if file == "" || err != nil || !filepath.IsLocal(name) {
 		return ""
@@ -87,18 +89,6 @@ func (c Checkout) location(s *result.Submission) string {
 		line = "line=" + line + ","
 	}
 	return "file=" + escapeCommandProperty(name) + "," + line
-}
-
-// realPath returns the real path of a file, or "" if there is no such file.
-func realPath(path string) string {
-	path, err := filepath.Abs(path)
-	if err == nil {
-		path, err = filepath.EvalSymlinks(path)
-	}
-	if err != nil {
-		return ""
-	}
-	return path
 }
 
 // firstError finds the first compiler error that lies in the submission, which is a

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"bytes"
 	"fmt"
 	"strings"
 	"unicode/utf8"
@@ -18,7 +17,7 @@ const (
 
 // A diffSide is the part of an answer or an output around the first difference.
 type diffSide struct {
-	data       []byte
+	data       string
 	at         int   // the difference, in data; len(data) at the end of the stream
 	line       int64 // of the difference
 	midLine    bool  // data starts inside that line
@@ -28,9 +27,8 @@ type diffSide struct {
 
 // newDiffSide takes an excerpt that has a mark.
 func newDiffSide(e result.Excerpt) diffSide {
-	data := []byte(e.Text)
-	at := len(display.Head(data, e.Mark.Index))
-	return diffSide{data: data, at: at, line: e.Mark.Line, midLine: e.Mark.MidLine, cutAfter: e.After > 0}
+	at := len(display.Head([]byte(e.Text), e.Mark.Index))
+	return diffSide{data: e.Text, at: at, line: e.Mark.Line, midLine: e.Mark.MidLine, cutAfter: e.After > 0}
 }
 
 // whitespaceDiffers reports whether the sides differ in whitespace, and not in the length of a word.
@@ -44,8 +42,8 @@ func whitespaceDiffers(a, b diffSide) bool {
 
 // diff writes the lines around a difference, with a caret under it.
 func (t Terminal) diff(s diffSide, paint func(string) string) {
-	start := bytes.LastIndexByte(s.data[:s.at], '\n') + 1
-	rest, later, hasNewline := bytes.Cut(s.data[s.at:], []byte("\n"))
+	start := strings.LastIndexByte(s.data[:s.at], '\n') + 1
+	rest, later, hasNewline := strings.Cut(s.data[s.at:], "\n")
 
 	before := splitLines(s.data[:start])
 	before = before[max(0, len(before)-linesBefore):]
@@ -60,7 +58,7 @@ func (t Terminal) diff(s diffSide, paint func(string) string) {
 
 	left := cutLeft(s.escape(s.data[start:s.at], true), g.width*2/3, s.midLine)
 	first, note := s.firstDifferent(rest, hasNewline)
-	_, size := utf8.DecodeRune(rest)
+	_, size := utf8.DecodeRuneInString(rest)
 	right := s.escape(rest[size:], false)
 	if s.cutAfter && !hasNewline {
 		right += "…"
@@ -78,8 +76,8 @@ func (t Terminal) diff(s diffSide, paint func(string) string) {
 
 // firstDifferent returns the character that starts rest, made visible, and its
 // name if it could be mistaken for another.
-func (s diffSide) firstDifferent(rest []byte, hasNewline bool) (shown, note string) {
-	r, size := utf8.DecodeRune(rest)
+func (s diffSide) firstDifferent(rest string, hasNewline bool) (shown, note string) {
+	r, size := utf8.DecodeRuneInString(rest)
 	switch {
 	case size == 0 && hasNewline:
 		return "↵", " end of line"
@@ -94,19 +92,19 @@ func (s diffSide) firstDifferent(rest []byte, hasNewline bool) (shown, note stri
 	case size > 1:
 		note = fmt.Sprintf(" %U", r) // letters of two alphabets can look alike
 	}
-	return display.Escape(string(rest[:size])), note
+	return display.Escape(rest[:size]), note
 }
 
 // escape escapes part of a line. It draws spaces only if they are the difference.
 // A final carriage return is otherwise dropped, unless the line continues.
-func (s diffSide) escape(text []byte, continues bool) string {
+func (s diffSide) escape(text string, continues bool) string {
 	if s.showSpaces {
-		return strings.ReplaceAll(display.Escape(string(text)), " ", "·")
+		return strings.ReplaceAll(display.Escape(text), " ", "·")
 	}
 	if !continues {
-		text = bytes.TrimSuffix(text, []byte("\r"))
+		text = strings.TrimSuffix(text, "\r")
 	}
-	return display.Escape(string(text))
+	return display.Escape(text)
 }
 
 // cutLeft keeps as much of the end of s as fits in columns.

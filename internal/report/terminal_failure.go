@@ -30,7 +30,7 @@ func (t Terminal) failure(c *result.Case) {
 		message = strings.Replace(message, ": ", ":\n  ", 1) // the likely cause follows a colon
 	}
 	t.println(heading + message)
-	t.quoteMessage(splitLines([]byte(detail)))
+	t.quoteMessage(splitLines(detail))
 	t.println()
 	f := c.Failure
 	if f == nil {
@@ -43,7 +43,7 @@ func (t Terminal) failure(c *result.Case) {
 		t.label("input", units.Size(f.Input.Size))
 	}
 	limit := maxInputLines
-	if f.Input.After == 0 && len(splitLines([]byte(f.Input.Text))) <= maxWholeInputLines {
+	if f.Input.After == 0 && len(splitLines(f.Input.Text)) <= maxWholeInputLines {
 		limit = maxWholeInputLines
 	}
 	if cut := t.quoteHead(f.Input, limit); cut && f.InputPath != "" {
@@ -70,7 +70,7 @@ func (t Terminal) failure(c *result.Case) {
 		t.quoteHead(f.Got, maxOutputLines)
 	}
 	if f.Feedback.Size > 0 {
-		lines := splitLines([]byte(f.Feedback.Text))
+		lines := splitLines(f.Feedback.Text)
 		note := ""
 		if f.Feedback.After > 0 || len(lines) > maxMessageLines {
 			note = "its start"
@@ -79,7 +79,7 @@ func (t Terminal) failure(c *result.Case) {
 		t.quoteMessage(lines[:min(len(lines), maxMessageLines)])
 	}
 	if f.Stderr.Size > 0 {
-		lines := splitLines([]byte(f.Stderr.Text))
+		lines := splitLines(f.Stderr.Text)
 		note := ""
 		if f.Stderr.Before > 0 || len(lines) > maxMessageLines {
 			note = "the end of " + units.Size(f.Stderr.Size)
@@ -97,15 +97,17 @@ func (t Terminal) label(name, note string) {
 	t.println(" ", t.Palette.Bold(name)+note)
 }
 
-// compileOutput writes the start of a compiler's message, where the cause is.
-func (t Terminal) compileOutput(output string) {
-	lines := splitLines([]byte(output))
+// compileError writes the start of a compiler's message, where the cause is, and the
+// verdict's line, which ends with suffix.
+func (t Terminal) compileError(output, suffix string) {
+	lines := splitLines(output)
 	t.label("compiler", "")
 	t.quoteMessage(lines[:min(len(lines), maxCompilerLines)])
 	if left := len(lines) - maxCompilerLines; left > 0 {
 		t.gutter(0).line(0, t.Palette.Dim("… "+display.Count(left, "more line")+", which --json has"))
 	}
 	t.println()
+	t.println(t.verdict(result.CE) + "  the program did not compile" + suffix)
 }
 
 // dialogue writes what the program and the interactor sent each other.
@@ -126,7 +128,7 @@ func (t Terminal) dialogue(d *result.Dialogue) {
 			}
 			continue
 		}
-		text := escapeLine([]byte(l.Text))
+		text := escapeLine(l.Text)
 		switch {
 		case l.Cut:
 			text += "…"

@@ -1,9 +1,7 @@
 package report
 
 import (
-	"bytes"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/judge/judge/internal/base/display"
@@ -38,7 +36,7 @@ func (g gutter) line(number int64, text string) {
 // quoteHead writes up to limit lines from the start of a text, and reports whether it
 // left anything out.
 func (t Terminal) quoteHead(e result.Excerpt, limit int) (cut bool) {
-	lines := splitLines([]byte(e.Text))
+	lines := splitLines(e.Text)
 	g := t.gutter(int64(limit))
 	for i, line := range lines[:min(len(lines), limit)] {
 		text := escapeLine(line)
@@ -60,7 +58,7 @@ func (t Terminal) quoteHead(e result.Excerpt, limit int) (cut bool) {
 
 // quoteMessage writes the lines of a message, such as a compiler's. It wraps them
 // instead of cutting them, because the end of such a line matters too.
-func (t Terminal) quoteMessage(lines [][]byte) {
+func (t Terminal) quoteMessage(lines []string) {
 	g := t.gutter(0)
 	for _, line := range lines {
 		for _, row := range wrap(escapeLine(line), g.width) {
@@ -86,15 +84,14 @@ func wrap(text string, columns int) []string {
 }
 
 // escapeLine escapes a line whose exact whitespace does not matter.
-func escapeLine(line []byte) string {
-	return strings.ReplaceAll(display.EscapeLines(strings.TrimSuffix(string(line), "\r")), "\t", "    ")
+func escapeLine(line string) string {
+	return strings.ReplaceAll(display.EscapeLines(strings.TrimSuffix(line, "\r")), "\t", "    ")
 }
 
 // splitLines splits text at line feeds. A final one starts no further line.
-func splitLines(text []byte) [][]byte {
-	lines := slices.Collect(bytes.Lines(text))
-	for i, line := range lines {
-		lines[i] = bytes.TrimSuffix(line, []byte("\n"))
+func splitLines(text string) []string {
+	if text == "" {
+		return nil
 	}
-	return lines
+	return strings.Split(strings.TrimSuffix(text, "\n"), "\n")
 }

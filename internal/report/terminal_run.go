@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/judge/judge/internal/base/display"
@@ -21,8 +22,7 @@ const (
 func (t Terminal) Run(r *result.Result, smaller *stress.Result, repeat func(test string) string) {
 	t.println()
 	if r.Verdict == result.CE {
-		t.compileOutput(r.CompileOutput)
-		t.println(t.verdict(r.Verdict) + "  the program did not compile" + t.isolationSuffix(r))
+		t.compileError(r.CompileOutput, t.isolationSuffix(r))
 		return
 	}
 	display.Table(t.W, t.testTable(r))
@@ -68,12 +68,7 @@ func (s *tally) add(c result.Case) {
 
 // testTable returns a row for each test if they are few, else for each group.
 func (t Terminal) testTable(r *result.Result) [][]string {
-	var cases []result.Case
-	for _, c := range r.Cases {
-		if !r.Partial || c.Verdict != result.Skip {
-			cases = append(cases, c)
-		}
-	}
+	cases := slices.DeleteFunc(slices.Clone(r.Cases), func(c result.Case) bool { return r.Partial && c.Verdict == result.Skip })
 	byGroup := len(cases) > maxListedTests || len(r.Groups) > 0 && !r.Partial
 	var tallies []*tally
 	byName := map[string]*tally{}

@@ -15,8 +15,7 @@ import (
 func (t Terminal) Stress(r *stress.Result) {
 	t.println()
 	if r.Verdict == result.CE {
-		t.compileOutput(r.CompileOutput)
-		t.println(t.verdict(r.Verdict) + "  the program did not compile")
+		t.compileError(r.CompileOutput, "")
 		return
 	}
 	if r.Case != nil {

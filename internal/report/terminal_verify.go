@@ -62,7 +62,7 @@ func (t Terminal) finding(f verify.Finding) {
 	}
 	t.println(head)
 	for line := range strings.SplitSeq(f.Message, "\n") {
-		t.println(" ", escapeLine([]byte(line)))
+		t.println(" ", escapeLine(line))
 	}
 	if len(f.Tests) > 1 {
 		t.println(" ", t.Palette.Dim("also"), listFirst(f.Tests[1:], maxOtherTests))

@@ -47,7 +47,7 @@ func newIndex(b *result.Batch) index {
 			Path:        display.Escape(s.Path),
 			Person:      intern(s.Author, people, &x.People),
 			Problem:     intern(s.Problem, problems, &x.Problems),
-			Suite:       slices.IndexFunc(suites, func(cases []result.Case) bool { return sameNames(cases, s.Cases) }),
+			Suite:       slices.IndexFunc(suites, func(cases []result.Case) bool { return slices.EqualFunc(cases, s.Cases, sameName) }),
 			Verdict:     s.Verdict,
 			JudgeFailed: s.JudgeFailed(),
 			Score:       s.Score,
@@ -84,9 +84,7 @@ func intern(name string, indexes map[string]int, list *[]string) int {
 	return i
 }
 
-func sameNames(a, b []result.Case) bool {
-	return slices.EqualFunc(a, b, func(x, y result.Case) bool { return x.Name == y.Name })
-}
+func sameName(a, b result.Case) bool { return a.Name == b.Name }
 
 func testNames(cases []result.Case) []string {
 	names := make([]string, len(cases))
