@@ -60,7 +60,7 @@ func Read(ctx context.Context, paths []string, answer string, stdin func() io.Re
 			in.Source = "stdin"
 		}
 		// The answer comes first, so that nobody types an input in vain.
-		if path := cmp.Or(answer, answers[stem(file)]); path != "" {
+		if path := cmp.Or(answer, answers[trimExt(file)]); path != "" {
 			if in.Answer, err = readFile(ctx, path, stdin); err != nil {
 				return nil, nil, err
 			}
@@ -75,7 +75,7 @@ func Read(ctx context.Context, paths []string, answer string, stdin func() io.Re
 
 func extension(file string) string { return strings.ToLower(filepath.Ext(file)) }
 
-func stem(file string) string { return filepath.Clean(strings.TrimSuffix(file, filepath.Ext(file))) }
+func trimExt(file string) string { return filepath.Clean(strings.TrimSuffix(file, filepath.Ext(file))) }
 
 func isAnswer(file string) bool { return extension(file) == ".ans" || extension(file) == ".out" }
 
@@ -86,27 +86,27 @@ func several(files []string) string {
 	return fmt.Sprintf("%s and %d more", files[0], len(files)-1)
 }
 
-// pair parts files into inputs and, by stem, their answers.
+// pair parts files into inputs and, by path without extension, their answers.
 func pair(files []string) (inputs []string, answers map[string]string, err error) {
 	inputs, answers = slices.DeleteFunc(slices.Clone(files), isAnswer), map[string]string{}
-	stems := map[string]bool{}
+	bases := map[string]bool{}
 	for _, file := range inputs {
-		if file == Stdin && stems[file] {
+		if file == Stdin && bases[file] {
 			return nil, nil, usageErrorf("stdin can be read only once; name %q once", Stdin)
 		}
-		stems[stem(file)] = true
+		bases[trimExt(file)] = true
 	}
 	for _, file := range files {
-		switch other := answers[stem(file)]; {
+		switch other := answers[trimExt(file)]; {
 		case !isAnswer(file):
 		case len(files) == 1: // named alone, it can only be meant as the input
 			inputs = files
-		case !stems[stem(file)]:
+		case !bases[trimExt(file)]:
 			return nil, nil, usageErrorf("%s is an answer to none of the inputs; name its NAME.in too, or pass it with --answer", file)
 		case other != "" && other != file:
 			return nil, nil, usageErrorf("%s and %s answer the same input; remove one", other, file)
 		default:
-			answers[stem(file)] = file
+			answers[trimExt(file)] = file
 		}
 	}
 	return inputs, answers, nil
@@ -142,12 +142,12 @@ func listFolder(dir string) (files, strays []string, err error) {
 	if !slices.ContainsFunc(all, func(file string) bool { return extension(file) == ".in" }) {
 		extensions = []string{".txt", ""}
 	}
-	stems := map[string]bool{}
+	bases := map[string]bool{}
 	for _, file := range all {
-		stems[stem(file)] = stems[stem(file)] || slices.Contains(extensions, extension(file))
+		bases[trimExt(file)] = bases[trimExt(file)] || slices.Contains(extensions, extension(file))
 	}
 	for _, file := range all {
-		if !slices.Contains(extensions, extension(file)) && (!isAnswer(file) || !stems[stem(file)]) {
+		if !slices.Contains(extensions, extension(file)) && (!isAnswer(file) || !bases[trimExt(file)]) {
 			strays = append(strays, file)
 			continue
 		}

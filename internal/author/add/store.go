@@ -1,9 +1,9 @@
 package add
 
 import (
+	"bytes"
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -14,28 +14,28 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/judge/judge/internal/base/fsutil"
 	"github.com/judge/judge/internal/grade/testcase"
 	"github.com/judge/judge/internal/problem"
 )
 
-// A file is written whole under a hidden name, stagePrefix + RANDOM + "-" + NAME,
-// and then linked to NAME, which unlike renaming replaces nothing.
+// stagePrefix starts the hidden name under which new tests are staged.
 const stagePrefix = ".judge-add-"
 
-// A shelf is a problem's tests folder. No path leads out of it.
-type shelf struct {
+// A testsFolder is a problem's tests folder. No link leads out of it.
+type testsFolder struct {
 	*os.Root
-	dir    string
-	locked bool // no other judge is adding to it
+	dir    string // for messages
+	locked bool   // no other judge is adding to it
 }
 
 // store names and writes the candidates that are new: all of them, or none.
 func store(ctx context.Context, p *problem.Problem, all []*candidate, o Options) error {
 	dir := cmp.Or(p.Dir, filepath.Join(o.Problems, p.ID))
-	s, release, err := openShelf(ctx, dir)
+	tests, release, err := lockTests(ctx, dir)
 	if err == nil {
 		defer release()
-		err = s.put(ctx, p, all, o)
+		err = tests.add(ctx, p, all, o)
 	}
 	if err != nil && !errors.As(err, new(UsageError)) {
 		return fmt.Errorf("cannot write to %s: %w", filepath.Join(dir, "tests"), err)
@@ -43,20 +43,20 @@ func store(ctx context.Context, p *problem.Problem, all []*candidate, o Options)
 	return err
 }
 
-// openShelf opens the tests folder in dir, once no other judge is adding to it.
-func openShelf(ctx context.Context, dir string) (s *shelf, release func(), err error) {
+// lockTests opens the tests folder in dir, and waits until no other judge is adding to it.
+func lockTests(ctx context.Context, dir string) (tests *testsFolder, release func(), err error) {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, nil, err
 	}
-	folder, err := os.OpenRoot(dir)
+	parent, err := os.OpenRoot(dir)
 	if err != nil {
 		return nil, nil, err
 	}
-	defer folder.Close()
-	if err := folder.Mkdir("tests", 0o777); err != nil && !errors.Is(err, fs.ErrExist) {
+	defer parent.Close()
+	if err := parent.Mkdir("tests", 0o777); err != nil && !errors.Is(err, fs.ErrExist) {
 		return nil, nil, err
 	}
-	root, err := folder.OpenRoot("tests")
+	root, err := parent.OpenRoot("tests")
 	if err != nil {
 		return nil, nil, err
 	}
@@ -67,9 +67,9 @@ func openShelf(ctx context.Context, dir string) (s *shelf, release func(), err e
 	}
 	release = func() { lock.Close(); root.Close() }
 	for ctx.Err() == nil {
-		// Where a file system has no locks, the links still keep files from being replaced.
+		// On a file system without locks, the stage still overwrites nothing.
 		if err := syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); !errors.Is(err, syscall.EWOULDBLOCK) {
-			return &shelf{root, filepath.Join(dir, "tests"), err == nil}, release, nil
+			return &testsFolder{root, filepath.Join(dir, "tests"), err == nil}, release, nil
 		}
 		time.Sleep(5 * time.Millisecond)
 	}
@@ -77,8 +77,8 @@ func openShelf(ctx context.Context, dir string) (s *shelf, release func(), err e
 	return nil, nil, ctx.Err()
 }
 
-func (s *shelf) put(ctx context.Context, p *problem.Problem, all []*candidate, o Options) (err error) {
-	taken, err := s.scan(p, without(all, Duplicate), o.Group)
+func (f *testsFolder) add(ctx context.Context, p *problem.Problem, all []*candidate, o Options) error {
+	taken, err := f.scan(p, without(all, Duplicate), o.Group)
 	if err != nil {
 		return err
 	}
@@ -86,138 +86,117 @@ func (s *shelf) put(ctx context.Context, p *problem.Problem, all []*candidate, o
 	if err := taken.assign(fresh, o, len(all) == 1); err != nil || len(fresh) == 0 {
 		return err
 	}
-	if o.Group != "" && s.Mkdir(o.Group, 0o777) == nil { // any failure shows at the first file
-		defer func() {
-			if err != nil {
-				_ = s.Remove(o.Group)
-			}
-		}()
-	}
-	if err := s.write(ctx, fresh); err != nil {
+	if err := f.write(ctx, fresh, o.Group); err != nil {
 		return err
 	}
 	for _, c := range fresh {
-		c.Status, c.Input = Added, filepath.Join(s.dir, c.Name+".in")
+		c.Status, c.Input = Added, filepath.Join(f.dir, c.Name+".in")
 		if c.answer != nil {
-			c.Answer = filepath.Join(s.dir, c.Name+".ans")
+			c.Answer = filepath.Join(f.dir, c.Name+".ans")
 		}
 	}
 	return nil
 }
 
-// scan returns the names in use, and marks the candidates that repeat a test
-// which has been added since p was loaded.
-func (s *shelf) scan(p *problem.Problem, fresh []*candidate, group string) (takenNames, error) {
+// scan returns the names in use, marks the candidates that repeat a test added since
+// p was loaded, and cleans up after a killed judge.
+func (f *testsFolder) scan(p *problem.Problem, fresh []*candidate, group string) (takenNames, error) {
 	taken := takenNames{}
 	for _, t := range p.Tests {
 		taken[nameKey(t.Name)] = fmt.Sprintf("test %q", t.Name)
 	}
-	err := fs.WalkDir(s.FS(), ".", func(file string, entry fs.DirEntry, err error) error {
-		name, ext := strings.TrimSuffix(file, path.Ext(file)), strings.ToLower(path.Ext(file))
-		switch {
+	err := fs.WalkDir(f.FS(), ".", func(file string, entry fs.DirEntry, err error) error {
+		switch ext := extension(file); {
 		case err != nil || file == ".":
 			return err
 		case file == group && !entry.IsDir():
-			return usageErrorf("%s is a link or a file, and tests go only into a real folder; choose another --group", filepath.Join(s.dir, file))
+			return usageErrorf("%s is a link or a file, and tests go only into a real folder; choose another --group", filepath.Join(f.dir, file))
 		case file != group && strings.EqualFold(file, group):
-			return usageErrorf("group %q differs from %s only in letter case; write it that way", group, filepath.Join(s.dir, file))
-		case strings.HasPrefix(entry.Name(), stagePrefix):
-			s.recover(file)
-		case strings.HasPrefix(entry.Name(), ".") && entry.IsDir():
-			return fs.SkipDir
-		case strings.HasPrefix(entry.Name(), "."), ext != ".in" && ext != ".ans" && ext != ".out":
-		default:
-			info, err := s.Lstat(file)
+			return usageErrorf("group %q differs from %s only in letter case; write it that way", group, filepath.Join(f.dir, file))
+		case strings.HasPrefix(entry.Name(), "."):
+			if f.locked && strings.HasPrefix(entry.Name(), stagePrefix) {
+				f.removeLeftover(file, entry.IsDir())
+			}
+			if entry.IsDir() {
+				return fs.SkipDir
+			}
+		case ext == ".in" || isAnswer(file):
+			info, err := f.Lstat(file)
 			if err != nil {
-				return nil //nolint:nilerr // recover has just removed it
+				return nil //nolint:nilerr // removeLeftover has just removed it
 			}
-			folder, _ := path.Split(file)
-			folder, _, _ = strings.Cut(folder, "/")
-			if ext == ".in" && info.Mode().IsRegular() && covers(p, folder, group) && !strings.HasPrefix(taken[nameKey(name)], "test ") {
-				s.markRepeats(file, name, info.Size(), fresh)
+			name := trimExt(file)
+			key := nameKey(name)
+			dir, _ := path.Split(file)
+			itsGroup, _, _ := strings.Cut(dir, "/")
+			if ext == ".in" && info.Mode().IsRegular() && covers(p, itsGroup, group) && !strings.HasPrefix(taken[key], "test ") {
+				f.markDuplicatesOf(file, name, info.Size(), fresh)
 			}
-			taken[nameKey(name)] = cmp.Or(taken[nameKey(name)], filepath.Join(s.dir, file))
+			taken[key] = cmp.Or(taken[key], filepath.Join(f.dir, file))
 		}
 		return nil
 	})
 	return taken, err
 }
 
-func (s *shelf) markRepeats(file, name string, size int64, fresh []*candidate) {
+func (f *testsFolder) markDuplicatesOf(file, name string, size int64, fresh []*candidate) {
 	for _, c := range fresh {
 		if int64(len(c.input)) != size {
 			continue
 		}
-		if text, err := s.ReadFile(file); err == nil && string(text) == string(c.input) {
+		if text, err := f.ReadFile(file); err == nil && bytes.Equal(text, c.input) {
 			c.Status, c.Name = Duplicate, name
 		}
 	}
 }
 
-// recover clears away a staged file that a killed judge left, and the answer
-// linked to it if its input never followed.
-func (s *shelf) recover(staged string) {
-	if !s.locked {
-		return
-	}
-	_, name, _ := strings.Cut(strings.TrimPrefix(path.Base(staged), stagePrefix), "-")
-	if test, ok := strings.CutSuffix(path.Join(path.Dir(staged), name), ".ans"); ok {
-		own, _ := s.Lstat(staged)
-		answer, _ := s.Lstat(test + ".ans")
-		if _, err := s.Lstat(test + ".in"); errors.Is(err, fs.ErrNotExist) && os.SameFile(own, answer) {
-			_ = s.Remove(test + ".ans")
+// removeLeftover removes what a killed judge staged, and any answer that it put in
+// place without its input. A leftover is a stage's folder, or from the first release
+// a file named stagePrefix + RANDOM + "-" + NAME.
+func (f *testsFolder) removeLeftover(leftover string, isDir bool) {
+	removeIfOrphan := func(staged, name string) {
+		test, ok := strings.CutSuffix(path.Join(path.Dir(leftover), name), ".ans")
+		stagedInfo, _ := f.Lstat(staged)
+		answerInfo, _ := f.Lstat(test + ".ans")
+		if _, err := f.Lstat(test + ".in"); ok && errors.Is(err, fs.ErrNotExist) && os.SameFile(stagedInfo, answerInfo) {
+			_ = f.Remove(test + ".ans")
 		}
 	}
-	_ = s.Remove(staged)
+	if isDir {
+		entries, _ := fs.ReadDir(f.FS(), leftover)
+		for _, entry := range entries {
+			removeIfOrphan(path.Join(leftover, entry.Name()), entry.Name())
+		}
+	} else {
+		_, name, _ := strings.Cut(strings.TrimPrefix(path.Base(leftover), stagePrefix), "-")
+		removeIfOrphan(leftover, name)
+	}
+	_ = f.RemoveAll(leftover)
 }
 
-// write stages every file and then links them all, each answer before its input:
-// an input is what makes a test.
-func (s *shelf) write(ctx context.Context, fresh []*candidate) error {
-	var staged, targets []string
-	defer func() {
-		for _, file := range staged {
-			_ = s.Remove(file)
-		}
-	}()
-	mark := stagePrefix + rand.Text() + "-"
-	stage := func(target string, content testcase.Data) error {
-		hidden := path.Join(path.Dir(target), mark+path.Base(target))
-		f, err := s.OpenFile(hidden, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-		if err != nil {
-			return err
-		}
-		staged, targets = append(staged, hidden), append(targets, target)
-		return cmp.Or(content.Copy(ctx, f), f.Sync(), f.Close(), ctx.Err())
+// write puts the files into the group's folder. An input is what makes a test, so its
+// answer must appear first. It does, because a stage commits in the order of names.
+func (f *testsFolder) write(ctx context.Context, fresh []*candidate, group string) error {
+	if group != "" && f.Mkdir(group, 0o777) == nil { // NewStageIn reports a failure
+		defer func() { _ = f.Remove(group) }() // only if it stayed empty
 	}
+	stage, err := fsutil.NewStageIn(f.Root, cmp.Or(group, "."), stagePrefix)
+	if err != nil {
+		return err
+	}
+	defer stage.Close()
 	for _, c := range fresh {
-		if c.answer != nil {
-			if err := stage(c.Name+".ans", *c.answer); err != nil {
+		for ext, content := range map[string]*testcase.Data{".in": new(testcase.Bytes(c.input)), ".ans": c.answer} {
+			if content == nil {
+				continue
+			}
+			err := stage.Add(path.Base(c.Name)+ext, func(file *os.File) error {
+				return cmp.Or(content.Copy(ctx, file), file.Sync(), ctx.Err())
+			})
+			if err != nil {
 				return err
 			}
 		}
-		if err := stage(c.Name+".in", testcase.Bytes(c.input)); err != nil {
-			return err
-		}
 	}
-	for i, target := range targets {
-		if err := s.place(staged[i], target); err != nil {
-			for j := i - 1; j >= 0; j-- {
-				_ = s.Remove(targets[j])
-			}
-			return err
-		}
-	}
-	return nil
-}
-
-func (s *shelf) place(staged, target string) error {
-	err := s.Link(staged, target)
-	if err == nil {
-		return nil
-	}
-	if _, absent := s.Lstat(target); !errors.Is(absent, fs.ErrNotExist) {
-		return err
-	}
-	return s.Rename(staged, target) // this file system has no links
+	return stage.Commit()
 }

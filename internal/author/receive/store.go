@@ -2,7 +2,6 @@ package receive
 
 import (
 	"cmp"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -128,16 +127,5 @@ func (p *page) create(dir string) error {
 	}
 	files := p.samples()
 	files[problem.ConfigFile] = string(text)
-	stage := filepath.Join(filepath.Dir(dir), ".judge-receive-"+rand.Text())
-	defer os.RemoveAll(stage)
-	for name, text := range files {
-		file := filepath.Join(stage, name)
-		if err := cmp.Or(os.MkdirAll(filepath.Dir(file), 0o777), os.WriteFile(file, []byte(text), 0o666)); err != nil {
-			return fmt.Errorf("cannot create %s: %w", dir, err)
-		}
-	}
-	if err := os.Rename(stage, dir); err != nil { // it never replaces a folder
-		return fmt.Errorf("cannot create %s: %w", dir, errors.Unwrap(err))
-	}
-	return nil
+	return create.Folder(dir, files)
 }

@@ -1,11 +1,16 @@
+// Package export writes a problem out, with every test and answer stored: as flat
+// files, as a folder in judge's own format, or as an ICPC package.
+//
+// A format (judge.go, icpc.go) first lays out the files in memory. That runs no
+// program, so a problem that the format cannot hold is refused at once. Then the tests
+// are generated, and everything is written together (write.go). What a format loses
+// is a warning, unless it would change a verdict: that is a [ConflictError].
 package export
 
 import (
 	"context"
 	"fmt"
-	"io"
 	"io/fs"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -22,8 +27,7 @@ import (
 // files maps paths to contents.
 type files map[string][]byte
 
-// A plan is a problem's folder before it is written. Making it runs nothing, so a
-// refusal comes at once.
+// A plan is an exported folder before it is written.
 type plan struct {
 	s        *suite.Suite
 	p        *problem.Problem
@@ -35,19 +39,45 @@ type plan struct {
 	validators []string // their names in an ICPC package
 }
 
+// A ConflictError says that an export was refused, because it would have put two
+// different files under one name, or the format would have changed a verdict.
+type ConflictError struct{ message string }
+
+func (e *ConflictError) Error() string { return e.message }
+
+func refuse(format string, args ...any) error { return &ConflictError{fmt.Sprintf(format, args...)} }
+
+// Tests writes NAME.in and NAME.ans for every test into dir, flat, with "-" for "/".
+// It makes jobs tests at once, or one per core if jobs is 0. A file that is already
+// there must have the same content. After an error, dir is as it was.
+func Tests(ctx context.Context, s *suite.Suite, dir string, jobs int) error {
+	if err := s.Check(); err != nil {
+		return err
+	}
+	x, owners := &plan{s: s, p: s.Problem}, map[string]string{}
+	for _, t := range x.p.Tests {
+		name := strings.ReplaceAll(t.Name, "/", "-")
+		if other, taken := owners[name]; taken {
+			return refuse("tests %q and %q would both be written as %q; rename one of them", other, t.Name, name+".in")
+		}
+		owners[name], x.stems = t.Name, append(x.stems, name)
+	}
+	return x.write(ctx, dir, jobs)
+}
+
 // Judge writes the problem in judge's own format into dir, which must be new or
 // empty. The warnings name what the format cannot hold. After an error, dir is as
 // it was.
 func Judge(ctx context.Context, s *suite.Suite, dir string, jobs int) (warnings []string, err error) {
-	return write(ctx, s, dir, jobs, (*plan).judge)
+	return exportFolder(ctx, s, dir, jobs, (*plan).judge)
 }
 
 // ICPC is Judge for the 2025-09 version of the ICPC problem package format.
 func ICPC(ctx context.Context, s *suite.Suite, dir string, jobs int) (warnings []string, err error) {
-	return write(ctx, s, dir, jobs, (*plan).icpc)
+	return exportFolder(ctx, s, dir, jobs, (*plan).icpc)
 }
 
-func write(ctx context.Context, s *suite.Suite, dir string, jobs int, format func(*plan) error) ([]string, error) {
+func exportFolder(ctx context.Context, s *suite.Suite, dir string, jobs int, format func(*plan) error) ([]string, error) {
 	if err := s.Check(); err != nil {
 		return nil, err
 	}
@@ -73,46 +103,11 @@ func write(ctx context.Context, s *suite.Suite, dir string, jobs int, format fun
 	if err := format(x); err != nil {
 		return nil, err
 	}
-	st, err := newStage(dir)
-	if err != nil {
+	if err := x.write(ctx, dir, jobs); err != nil {
 		return nil, err
 	}
-	defer st.remove()
-	for _, name := range slices.Sorted(maps.Keys(x.files)) {
-		if err := st.addBytes(name, x.files[name]); err != nil {
-			return nil, err
-		}
-	}
-	if err := st.addTests(ctx, s, x.p.Tests, x.stems, jobs); err != nil {
-		return nil, err
-	}
-	if x.files[problem.ConfigFile] != nil {
-		if _, err := problem.Load(os.DirFS(st.temp), x.p.ID, ""); err != nil {
-			return nil, refuse("judge's format cannot hold this problem: %v", err)
-		}
-	}
-	return x.warnings, st.publish()
+	return x.warnings, nil
 }
-
-// addBytes stages a file, which is executable if it is a script or a binary.
-func (s *stage) addBytes(name string, data []byte) error {
-	if !filepath.IsLocal(name) {
-		return refuse("%q would lie outside the exported folder; rename it", name)
-	}
-	return s.add(name, func(w io.Writer) error {
-		if _, err := w.Write(data); err != nil || !executable(data) {
-			return err
-		}
-		return os.Chmod(filepath.Join(s.temp, name), 0o755)
-	})
-}
-
-func executable(data []byte) bool {
-	head := string(data[:min(len(data), 4)])
-	return strings.HasPrefix(head, "#!") || head == "\x7fELF" || head == "\xcf\xfa\xed\xfe"
-}
-
-func refuse(format string, args ...any) error { return &ConflictError{fmt.Sprintf(format, args...)} }
 
 func (x *plan) warn(format string, args ...any) {
 	if warning := fmt.Sprintf(format, args...); !slices.Contains(x.warnings, warning) {

@@ -1,0 +1,113 @@
+// Package create makes a new problem's folder. [Create] fills it with a small complete
+// problem for a setter to edit.
+//
+// That problem is templates/common plus the folder of one language. A file named
+// *.tmpl loses that suffix, which hides the Go sources from Go's tools, and has its
+// {{id}} and {{ext}} filled in.
+package create
+
+import (
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/judge/judge/internal/base/fsutil"
+	"github.com/judge/judge/internal/problem/catalog"
+)
+
+//go:embed templates
+var templates embed.FS
+
+// Languages are those that have templates. The first is the default.
+var Languages = []string{"cpp", "python", "go"}
+
+// Extension returns the extension of a language's sources, with no dot.
+func Extension(language string) string {
+	if language == "python" {
+		return "py"
+	}
+	return language
+}
+
+// CheckID returns an error unless a new problem in c can have the id.
+func CheckID(c catalog.Catalog, id string) error {
+	if err := fsutil.CheckName("a problem's id", id); err != nil {
+		if strings.Contains(id, "/") {
+			return fmt.Errorf("%w; --problems chooses the folder above it", err)
+		}
+		return err
+	}
+	for _, b := range c.Builtins {
+		if strings.EqualFold(b.ID, id) {
+			return fmt.Errorf("%q is a built-in problem; choose another id, or extend that one with `judge add %s`", id, b.ID)
+		}
+	}
+	entries, err := os.ReadDir(c.Dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("cannot read the folder of problems: %w", err)
+	}
+	for _, entry := range entries {
+		if strings.EqualFold(entry.Name(), id) {
+			return fmt.Errorf("%s already exists, and nothing is overwritten; choose another id", filepath.Join(c.Dir, entry.Name()))
+		}
+	}
+	if p, err := c.Find(id); err == nil {
+		defer p.Close()
+		if !strings.EqualFold(p.ID, id) {
+			return fmt.Errorf("%q is an alias of problem %q; choose another id", id, p.ID)
+		}
+	}
+	return nil
+}
+
+// Create writes a problem from the templates into the new folder id in parent, and
+// returns the paths of its files in that folder.
+func Create(parent, id, language string) ([]string, error) {
+	files, fill := map[string]string{}, strings.NewReplacer("{{id}}", id, "{{ext}}", Extension(language))
+	for _, top := range []string{"templates/common", "templates/" + language} {
+		err := fs.WalkDir(templates, top, func(source string, entry fs.DirEntry, err error) error {
+			if err != nil || entry.IsDir() {
+				return err
+			}
+			text, err := templates.ReadFile(source)
+			name, isTemplate := strings.CutSuffix(strings.TrimPrefix(source, top+"/"), ".tmpl")
+			if files[name] = string(text); isTemplate {
+				files[name] = fill.Replace(files[name])
+			}
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return slices.Sorted(maps.Keys(files)), Folder(filepath.Join(parent, id), files)
+}
+
+// Folder makes the new folder dir, whole or not at all. files maps paths in it to contents.
+func Folder(dir string, files map[string]string) error {
+	failed := func(err error) error { return fmt.Errorf("cannot create %s: %w", dir, fsutil.Cause(err)) }
+	stage, err := fsutil.NewStage(filepath.Dir(dir), ".judge-new-")
+	if err != nil {
+		return failed(err)
+	}
+	defer stage.Close()
+	for name, text := range files {
+		err := stage.Add(filepath.Join(filepath.Base(dir), name), func(f *os.File) error {
+			_, err := f.WriteString(text)
+			return err
+		})
+		if err != nil {
+			return failed(err)
+		}
+	}
+	if err := stage.Commit(); err != nil {
+		return failed(err)
+	}
+	return nil
+}
