@@ -20,7 +20,7 @@ func (c *call) workerCommand() *cobra.Command {
 		Long: `Grade the submissions that ` + "`judge grade --queue`" + ` puts on a NATS server. The
 problems come with them. A worker takes only jobs whose compilers it has.
 
-SIGTERM finishes the jobs in hand and exits with 0. Ctrl-C hands them back.
+SIGTERM finishes its current jobs and exits with 0. Ctrl-C returns them.
 
 Credentials come from NATS_CREDS, NATS_NKEY, NATS_TOKEN, or NATS_USER and
 NATS_PASSWORD; TLS from NATS_CA, NATS_CERT and NATS_KEY.`,

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/yuin/goldmark/v2/ast"
+	tables "github.com/yuin/goldmark/v2/extension/ast"
 
 	"github.com/judge/judge/internal/base/display"
 )
@@ -54,10 +55,13 @@ func (r renderer) block(n ast.Node) []string {
 		return prefix(r.indented(2).blocks(n), bar, bar)
 	case ast.KindList:
 		return r.list(n.(*ast.List))
-	case kindTable:
-		return r.table(n.(*customBlock))
-	case kindMath:
-		return r.math(n.(*customBlock))
+	case ast.KindLinkReferenceDefinition:
+		d := n.(*ast.LinkReferenceDefinition)
+		if url := d.Destination.Value(r.source); !isURL(url) { // prose, such as "[Input]: 3"
+			return r.wrap([]span{{text: "[" + d.Label.Value(r.source) + "]: " + url}}, r.columns)
+		}
+	case tables.KindTable:
+		return r.table(n)
 	}
 	return r.wrap(r.inline(n), r.columns)
 }
@@ -80,20 +84,6 @@ func (r renderer) code(b *ast.CodeBlock) (out []string) {
 		out = append(out, codeIndent+display.EscapeLines(strings.TrimSuffix(line, "\n")))
 	}
 	return out
-}
-
-// math indents a formula whose $$ stand on lines of their own. Any other block
-// that starts with $$ is a paragraph.
-func (r renderer) math(b *customBlock) []string {
-	var lines []string
-	for _, line := range b.Source()[1:] {
-		lines = append(lines, strings.TrimSpace(line.Str(r.source)))
-	}
-	if !b.closed || lines[len(lines)-1] != "$$" {
-		return r.wrap(r.inline(b), r.columns)
-	}
-	formula := []span{{text: tex(strings.Join(lines[:len(lines)-1], " "))}}
-	return prefix(r.wrap(formula, r.indented(len(codeIndent)).columns), codeIndent, codeIndent)
 }
 
 func (r renderer) list(list *ast.List) (out []string) {

@@ -27,6 +27,9 @@ var symbols = sync.OnceValue(func() map[string]string {
 	return m
 })
 
+// maxDepth limits the nesting of groups.
+const maxDepth = 16
+
 // tex turns a formula into plain text.
 func tex(formula string) string {
 	p := texParser{rest: formula}
@@ -153,7 +156,7 @@ func groupEnd(s string) int {
 	if !strings.HasPrefix(s, "{") {
 		return -1
 	}
-	for i, depth := 0, 0; i < len(lookahead(s)); i++ {
+	for i, depth := 0, 0; i < len(s[:min(len(s), maxLookahead)]); i++ {
 		switch s[i] {
 		case '\\':
 			i++
