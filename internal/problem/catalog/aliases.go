@@ -1,57 +1,47 @@
 package catalog
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 
 	"github.com/judge/judge/internal/problem"
-	"github.com/judge/judge/internal/problem/format"
 )
 
-// A naming is what one problem answers to.
-type naming struct {
+// problemNames are the id and aliases of one problem.
+type problemNames struct {
 	id      string
 	aliases []string
 	builtin bool
 }
 
-// names lists the problems of Dir and then the built-ins. unread is about one
-// of those whose aliases cannot be read; it must not stop a search.
-func (c Catalog) names(folders places) (names []naming, unread error) {
-	for _, id := range folders.ids {
-		at := folders.byID[id]
-		if at.zip || at.shelved { // too dear to open for a name
-			names = append(names, naming{id: id})
+// readNames returns the names of Dir's problems and then of the built-ins. unread
+// is the first failure to read aliases, which must not stop a search.
+func (c Catalog) readNames(local listing) (names []problemNames, unread error) {
+	for _, id := range local.ids {
+		at := local.byID[id]
+		if at.zip || at.inCollection { // too slow to open only for aliases
+			names = append(names, problemNames{id: id})
 			continue
 		}
 		aliases, err := readAliases(at.path)
 		if errors.Is(err, fs.ErrNotExist) {
 			if Holds(at.path) && c.builtin(id) == nil {
-				names = append(names, naming{id: id})
+				names = append(names, problemNames{id: id})
 			}
 			continue
 		}
-		if unread == nil {
-			unread = err
-		}
-		names = append(names, naming{id: id, aliases: aliases})
+		unread = cmp.Or(unread, err)
+		names = append(names, problemNames{id: id, aliases: aliases})
 	}
 	for _, b := range c.Builtins {
 		aliases, err := problem.ReadAliases(b.Files, b.ID)
-		if unread == nil {
-			unread = err
-		}
-		names = append(names, naming{b.ID, aliases, true})
+		unread = cmp.Or(unread, err)
+		names = append(names, problemNames{b.ID, aliases, true})
 	}
 	return names, unread
-}
-
-// Holds reports whether a folder looks like a problem in some format.
-func Holds(dir string) bool {
-	names, _ := entryNames(dir) // one that cannot be listed does not
-	return format.Likely(names)
 }
 
 func readAliases(dir string) ([]string, error) {
@@ -64,8 +54,8 @@ func readAliases(dir string) ([]string, error) {
 }
 
 // aliasOwner returns the id of the problem that has the alias, or "".
-func aliasOwner(alias string, names []naming) (string, error) {
-	var owner naming
+func aliasOwner(alias string, names []problemNames) (string, error) {
+	var owner problemNames
 	for _, n := range names {
 		switch {
 		case len(matching(alias, n.aliases)) == 0:

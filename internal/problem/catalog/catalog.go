@@ -1,5 +1,8 @@
 // Package catalog finds a problem by what a user calls it: a path, an id or an
 // alias, among the problems of one folder and the built-ins.
+//
+// The folder may be a clone of a public collection, which keeps thousands of
+// problems in numbered local further down. Those numbers are ids too.
 package catalog
 
 import (
@@ -15,6 +18,7 @@ import (
 
 	"github.com/judge/judge/internal/base/suggest"
 	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/problem/format"
 	"github.com/judge/judge/internal/program/kit"
 )
 
@@ -25,7 +29,7 @@ type Catalog struct {
 	Builtins []kit.Builtin
 }
 
-// Find loads the problem that name stands for. A name with a slash is a path.
+// Find loads the problem that name refers to. A name with a slash is a path.
 // A bare word is an id, else an alias, else a path; ids and aliases are looked
 // for in Dir before the built-ins. The caller closes the problem.
 func (c Catalog) Find(name string) (*problem.Problem, error) {
@@ -35,25 +39,25 @@ func (c Catalog) Find(name string) (*problem.Problem, error) {
 	if strings.Contains(name, "/") {
 		return c.byPath(name)
 	}
-	if dir := c.shelved(name); dir != "" {
+	if dir := c.findInCollection(name); dir != "" {
 		return c.readFolder(dir, true)
 	}
-	folders, err := c.folders()
+	local, err := c.listDir()
 	if err != nil {
 		return nil, err
 	}
-	p, idErr := c.byID(name, folders)
-	if !errors.Is(idErr, errNoProblem) {
+	p, idErr := c.byID(name, local)
+	if !errors.Is(idErr, format.ErrNotProblem) {
 		return p, idErr
 	}
 
-	names, unread := c.names(folders)
+	names, unread := c.readNames(local)
 	owner, err := aliasOwner(name, names)
 	if err != nil {
 		return nil, err
 	}
 	if owner != "" {
-		return c.byID(owner, folders)
+		return c.byID(owner, local)
 	}
 
 	var known []string
@@ -66,13 +70,13 @@ func (c Catalog) Find(name string) (*problem.Problem, error) {
 	}
 	if _, err := os.Stat(name); err == nil {
 		p, err := c.byPath(name)
-		if !errors.Is(err, errNoProblem) {
+		if !errors.Is(err, format.ErrNotProblem) {
 			return p, err
 		}
 		idErr = err
 	}
 	switch {
-	case idErr != errNoProblem: //nolint:errorlint // only a wrapped one has something to add
+	case idErr != format.ErrNotProblem: //nolint:errorlint // only a wrapped error has details to show
 		return nil, fmt.Errorf("%w; %s", idErr, hint)
 	case unread != nil:
 		return nil, fmt.Errorf("unknown problem %q; %s (one problem's aliases could not be read: %w)", name, hint, unread)
@@ -81,41 +85,47 @@ func (c Catalog) Find(name string) (*problem.Problem, error) {
 }
 
 // List loads every problem, in the order of their ids, and returns an error for
-// each one that is broken.
+// each one that is broken. The caller closes the problems.
 func (c Catalog) List() ([]*problem.Problem, []error) {
-	folders, err := c.folders()
-	problems, errs := c.load(c.ids(folders), folders)
+	local, err := c.listDir()
+	problems, errs := c.load(c.ids(local), local)
 	if err != nil {
 		errs = slices.Insert(errs, 0, err)
 	}
 	return problems, errs
 }
 
-// Starting returns the problems whose ids start with prefix, for completion. If
-// there are many it loads none, and they have only an ID and that as the Title.
-func (c Catalog) Starting(prefix string) []*problem.Problem {
-	const few = 100
-	folders, _ := c.folders() // the built-ins remain
-	ids := slices.DeleteFunc(c.ids(folders), func(id string) bool { return !strings.HasPrefix(norm.NFC.String(id), prefix) })
-	if len(ids) <= few {
-		problems, _ := c.load(ids, folders)
-		return problems
+// A Completion is a problem as shell completion offers it.
+type Completion struct{ ID, Title string }
+
+// Starting returns the problems whose ids start with prefix. If there are many it
+// loads none, and each has its id as its title.
+func (c Catalog) Starting(prefix string) (found []Completion) {
+	const maxLoaded = 100
+	local, _ := c.listDir() // the built-ins are still offered
+	ids := slices.DeleteFunc(c.ids(local), func(id string) bool { return !strings.HasPrefix(norm.NFC.String(id), prefix) })
+	if len(ids) <= maxLoaded {
+		problems, _ := c.load(ids, local)
+		for _, p := range problems {
+			found = append(found, Completion{p.ID, p.Title})
+			p.Close()
+		}
+		return found
 	}
-	var problems []*problem.Problem
-	names, _ := c.names(folders)
+	names, _ := c.readNames(local)
 	for _, n := range names {
-		if _, hidden := folders.byID[n.id]; strings.HasPrefix(n.id, prefix) && (!n.builtin || !hidden) {
-			problems = append(problems, &problem.Problem{ID: n.id, Title: n.id})
+		if _, shadowed := local.byID[n.id]; strings.HasPrefix(n.id, prefix) && (!n.builtin || !shadowed) {
+			found = append(found, Completion{n.id, n.id})
 		}
 	}
-	return problems
+	return found
 }
 
 // ids returns the ids that may name a problem, in order.
-func (c Catalog) ids(folders places) []string {
-	ids := slices.Clone(folders.ids)
+func (c Catalog) ids(local listing) []string {
+	ids := slices.Clone(local.ids)
 	for _, b := range c.Builtins {
-		if len(matching(b.ID, folders.ids)) == 0 {
+		if len(matching(b.ID, local.ids)) == 0 {
 			ids = append(ids, b.ID)
 		}
 	}
@@ -127,38 +137,39 @@ func (c Catalog) ids(folders places) []string {
 	return ids
 }
 
-func (c Catalog) load(ids []string, folders places) ([]*problem.Problem, []error) {
+// load leaves out the ids whose locations hold no problem.
+func (c Catalog) load(ids []string, local listing) ([]*problem.Problem, []error) {
 	problems, errs := make([]*problem.Problem, len(ids)), make([]error, len(ids))
 	var workers sync.WaitGroup
 	count := runtime.GOMAXPROCS(0)
 	for first := range count {
 		workers.Go(func() {
 			for i := first; i < len(ids); i += count {
-				problems[i], errs[i] = c.byID(ids[i], folders)
+				problems[i], errs[i] = c.byID(ids[i], local)
 			}
 		})
 	}
 	workers.Wait()
 	return slices.DeleteFunc(problems, func(p *problem.Problem) bool { return p == nil }),
-		slices.DeleteFunc(errs, func(err error) bool { return err == nil || errors.Is(err, errNoProblem) })
+		slices.DeleteFunc(errs, func(err error) bool { return err == nil || errors.Is(err, format.ErrNotProblem) })
 }
 
-func (c Catalog) byID(id string, folders places) (p *problem.Problem, err error) {
+func (c Catalog) byID(id string, local listing) (p *problem.Problem, err error) {
 	found := []string{id}
-	if _, exact := folders.byID[id]; !exact {
-		found = matching(id, folders.ids)
+	if _, exact := local.byID[id]; !exact {
+		found = matching(id, local.ids)
 	}
 	switch {
 	case len(found) > 1:
 		return nil, fmt.Errorf("%q could be %q or %q in %s; spell it like one of them", id, found[0], found[1], c.Dir)
 	case len(found) == 0:
-		err = errNoProblem
-	case folders.byID[found[0]].zip:
-		p, err = readZip(folders.byID[found[0]].path, norm.NFC.String(found[0]))
+		err = format.ErrNotProblem
+	case local.byID[found[0]].zip:
+		p, err = readZip(local.byID[found[0]].path, norm.NFC.String(found[0]))
 	default:
-		p, err = c.readFolder(folders.byID[found[0]].path, true)
+		p, err = c.readFolder(local.byID[found[0]].path, true)
 	}
-	if b := c.builtin(id); b != nil && errors.Is(err, errNoProblem) {
+	if b := c.builtin(id); b != nil && errors.Is(err, format.ErrNotProblem) {
 		return problem.Load(b.Files, b.ID, "")
 	}
 	return p, err
@@ -173,8 +184,8 @@ func (c Catalog) builtin(id string) *kit.Builtin {
 	return nil
 }
 
-// matching returns the names that are word in some case and Unicode form. An
-// exact match stands alone.
+// matching returns the names that equal word apart from case and Unicode form.
+// If one equals it exactly, it returns only that.
 func matching(word string, names []string) []string {
 	if slices.Contains(names, word) {
 		return []string{word}
@@ -183,7 +194,8 @@ func matching(word string, names []string) []string {
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return fold(name) != word })
 }
 
-// fold also unites the two ways to store Hangul, as macOS and keyboards differ.
+// fold removes differences of case and Unicode form: macOS stores Hangul
+// decomposed, and keyboards type it composed.
 func fold(s string) string {
 	return strings.ToLower(strings.ToUpper(norm.NFKC.String(s)))
 }

@@ -21,8 +21,8 @@ func builtin(id, alias string) kit.Builtin {
 	}}
 }
 
-// enter makes a working folder of files. Content after "->" makes a link.
-func enter(t testing.TB, files map[string]string) Catalog {
+// setUp writes files into a new working folder. Content after "->" makes a link.
+func setUp(t testing.TB, files map[string]string) Catalog {
 	t.Chdir(t.TempDir())
 	for name, content := range files {
 		err := os.MkdirAll(filepath.Dir(name), 0o755)
@@ -38,7 +38,7 @@ func enter(t testing.TB, files map[string]string) Catalog {
 	return Catalog{Dir: "problems", Builtins: []kit.Builtin{builtin("boss", "1"), builtin("knights", "2"), builtin("maze", "3")}}
 }
 
-var home = map[string]string{
+var sampleFiles = map[string]string{
 	"boss/problem.toml":            config,
 	"local/problem.toml":           config,
 	"main.cpp":                     "",
@@ -52,7 +52,7 @@ var home = map[string]string{
 }
 
 func TestFind(t *testing.T) {
-	c := enter(t, home)
+	c := setUp(t, sampleFiles)
 	for name, want := range map[string]string{
 		"boss":               "boss from built-in, 1",
 		"BOSS":               "boss from built-in, 1",
@@ -88,7 +88,7 @@ func TestFind(t *testing.T) {
 }
 
 func TestList(t *testing.T) {
-	c := enter(t, home)
+	c := setUp(t, sampleFiles)
 	for dir, want := range map[string]string{"problems": "boss knights maze sum 별 1", "": "boss knights maze 0", "absent": "boss knights maze 0"} {
 		c.Dir = dir
 		found, errs := c.List()
@@ -112,7 +112,7 @@ func TestFolderOnDisk(t *testing.T) {
 		{"p/2.in", "", "1 tests [skipped p/2.in"},
 	} {
 		t.Run(tc.want, func(t *testing.T) {
-			p, err := enter(t, map[string]string{"outside.in": "", "p/problem.toml": config, "p/tests/1.in": "", tc.file: tc.content}).Find("./p")
+			p, err := setUp(t, map[string]string{"outside.in": "", "p/problem.toml": config, "p/tests/1.in": "", tc.file: tc.content}).Find("./p")
 			got := fmt.Sprint(err)
 			if err == nil {
 				got = fmt.Sprint(len(p.Tests), " tests ", p.Warnings)
@@ -145,7 +145,7 @@ func BenchmarkFind(b *testing.B) {
 		name := fmt.Sprint("problems/10000-tests/tests/", i)
 		files[name+".in"], files[name+".ans"] = "", ""
 	}
-	c := enter(b, files)
+	c := setUp(b, files)
 	c.Builtins = problems.All()
 	names := []string{"10000-tests"}
 	for _, p := range c.Builtins {

@@ -6,24 +6,24 @@ import (
 	"github.com/judge/judge/internal/problem"
 )
 
-// An Index tells which problem a word names, for many words. Unlike Find, it
-// never takes a word for a path, so it is safe for names that others chose.
+// An Index looks up many ids and aliases quickly. Unlike Find, it never takes a
+// word for a path, so it is safe for untrusted names.
 type Index struct {
-	byWord map[string][]naming // a folded id or alias to those who might own it
-	first  map[string]string
+	byWord    map[string][]problemNames // by folded id or alias
+	preferred map[string]string         // from a folded word to an id
 
-	// Unread is about a problem whose aliases could not be read, or nil.
+	// Unread is the first failure to read a problem's aliases, or nil.
 	Unread error
 }
 
 // Index reads the ids and aliases of all problems.
 func (c Catalog) Index() (*Index, error) {
-	folders, err := c.folders()
+	local, err := c.listDir()
 	if err != nil {
 		return nil, err
 	}
-	names, unread := c.names(folders)
-	x := &Index{byWord: map[string][]naming{}, first: map[string]string{}, Unread: unread}
+	names, unread := c.readNames(local)
+	x := &Index{byWord: map[string][]problemNames{}, preferred: map[string]string{}, Unread: unread}
 	for _, n := range names {
 		seen := map[string]bool{}
 		for _, word := range append([]string{n.id}, n.aliases...) {
@@ -35,20 +35,20 @@ func (c Catalog) Index() (*Index, error) {
 	return x, nil
 }
 
-// Prefer makes the id and aliases of p stand for id, whoever else has them.
+// Prefer makes the id and aliases of p resolve to id, even if other problems have them.
 func (x *Index) Prefer(p *problem.Problem, id string) {
 	for _, word := range append([]string{p.ID}, p.Aliases...) {
-		x.first[fold(word)] = id
+		x.preferred[fold(word)] = id
 	}
 }
 
-// ID returns the id that word stands for, or "". An error says that it is ambiguous.
+// ID returns the id that word resolves to, or "". An ambiguous word is an error.
 func (x *Index) ID(word string) (string, error) {
 	key := fold(word)
-	if id, ok := x.first[key]; ok {
+	if id, ok := x.preferred[key]; ok {
 		return id, nil
 	}
-	var folders []string
+	var local []string
 	builtin := ""
 	for _, n := range x.byWord[key] {
 		switch {
@@ -56,10 +56,10 @@ func (x *Index) ID(word string) (string, error) {
 		case n.builtin:
 			builtin = n.id
 		default:
-			folders = append(folders, n.id)
+			local = append(local, n.id)
 		}
 	}
-	switch found := matching(word, folders); {
+	switch found := matching(word, local); {
 	case len(found) > 1:
 		return "", fmt.Errorf("%q could be the problem %q or %q", word, found[0], found[1])
 	case len(found) == 1:

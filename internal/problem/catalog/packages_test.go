@@ -5,11 +5,12 @@ import (
 	"bytes"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"strings"
 	"testing"
 )
 
-func zipped(t testing.TB, dir string) {
+func writeZip(t testing.TB, dir string) {
 	var file bytes.Buffer
 	z := zip.NewWriter(&file)
 	err := z.AddFS(os.DirFS(dir))
@@ -25,7 +26,7 @@ func zipped(t testing.TB, dir string) {
 }
 
 func TestPackages(t *testing.T) {
-	c := enter(t, map[string]string{
+	c := setUp(t, map[string]string{
 		"problems/sum/test/1.in": "", "problems/sum/test/1.out": "",
 		"problems/boss/1.in": "", "problems/boss/1.out": "",
 		"problems/maze/problem.xml": "", "problems/maze/tests/2.in": "",
@@ -34,7 +35,7 @@ func TestPackages(t *testing.T) {
 		"problems/notes/a.txt": "", "problems/bad.kpp": "text",
 		"leak/1.in": "->../problems/boss/1.in", "leak/1.out": "",
 	})
-	zipped(t, "problems/packed")
+	writeZip(t, "problems/packed")
 	if err := os.RemoveAll("problems/packed"); err != nil {
 		t.Fatal(err)
 	}
@@ -69,7 +70,7 @@ func TestCollection(t *testing.T) {
 		dir := fmt.Sprint("clone/testcase/boj/", i)
 		files[dir+"/metadata.yaml"], files[dir+"/sample_1.in"], files[dir+"/sample_1.out"] = "title: Sum\ntimeLimitMs: 1000\n", "", ""
 	}
-	c := enter(t, files)
+	c := setUp(t, files)
 	for _, c.Dir = range []string{"clone", "clone/testcase", "clone/testcase/boj"} {
 		if p, err := c.Find("1100"); err != nil || p.Dir != "clone/testcase/boj/1100" {
 			t.Errorf("in %s: got %v, %v", c.Dir, p, err)
@@ -90,6 +91,32 @@ func TestCollection(t *testing.T) {
 	}
 }
 
+func TestNothingStaysOpen(t *testing.T) {
+	c := setUp(t, map[string]string{
+		"common/testlib.h": "", "third_party/testlib/testlib.h": "",
+		"problems/good/problem.toml": config, "problems/checker/info.toml": "broken", "problems/site/metadata.yaml": "[",
+	})
+	writeZip(t, "problems/checker")
+	defer debug.SetGCPercent(debug.SetGCPercent(-1)) // a finalizer would hide a leak
+	countOpen := func() int {
+		open, err := entryNames("/dev/fd")
+		if err != nil {
+			t.Fatal(err)
+		}
+		return len(open)
+	}
+	before := countOpen()
+	if found := c.Starting(""); len(found) != 4 {
+		t.Errorf("completed %v", found)
+	}
+	if _, err := c.Find("problems/checker.zip"); err == nil {
+		t.Error("a broken zip file loaded")
+	}
+	if after := countOpen(); after > before {
+		t.Errorf("%d files were left open", after-before)
+	}
+}
+
 // BenchmarkOpenPackage opens packages of 1,000 tests, each within 50 ms.
 func BenchmarkOpenPackage(b *testing.B) {
 	files := map[string]string{
@@ -102,9 +129,9 @@ func BenchmarkOpenPackage(b *testing.B) {
 			files[fmt.Sprintf(pattern, i)] = "1\n"
 		}
 	}
-	c := enter(b, files)
+	c := setUp(b, files)
 	for _, dir := range []string{"plain", "polygon", "icpc"} {
-		zipped(b, dir)
+		writeZip(b, dir)
 		for _, name := range []string{dir, dir + ".zip"} {
 			b.Run(name, func(b *testing.B) {
 				for b.Loop() {

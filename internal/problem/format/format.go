@@ -1,9 +1,23 @@
-// Package format tells which kind of problem a folder holds, and reads it in
-// place. Each other tool's format has one reader in a package below this one,
-// and one line in the table here. Nothing above this package knows formats.
+// Package format detects the format of a problem's folder or zip file, and reads
+// the problem in place. The rest of judge sees only a [problem.Problem].
+//
+// To add a format:
+//
+//  1. Write a package below this one with two functions. Is recognises the format
+//     by the names in a folder, and Read fills in the problem of a [common.Reader].
+//     Package libchecker is a short example.
+//  2. Add a line to the formats table.
+//  3. Describe the format in docs/formats.md, and add a script to
+//     cmd/judge/testdata/script.
+//
+// A format's quirks stay in its reader. Express each as a general setting of the
+// problem, or as a small adapter such as [problem.Filter] or
+// [problem.ExtraComparison]; never branch on the format's name elsewhere. A feature
+// that judge lacks is an error if it would change a verdict, and otherwise a warning.
 package format
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,6 +26,7 @@ import (
 
 	"github.com/judge/judge/internal/base/units"
 	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/problem/format/common"
 	"github.com/judge/judge/internal/problem/format/icpc"
 	"github.com/judge/judge/internal/problem/format/libchecker"
 	"github.com/judge/judge/internal/problem/format/plain"
@@ -19,86 +34,96 @@ import (
 	"github.com/judge/judge/internal/problem/format/testcaseac"
 )
 
-// A Format is another tool's way to lay out a problem.
-type Format struct {
-	// Name is what a problem's origin calls it.
-	Name string
-
-	// Is reports whether a folder with these entries is in the format.
-	Is func(names []string) bool
-
-	// Read opens no test and builds no program. No link leads out of fsys. dir
-	// is the same folder on disk, or "" inside a zip.
-	Read func(fsys fs.FS, id, dir string) (*problem.Problem, error)
+// A format is another tool's layout for a problem.
+type format struct {
+	name string
+	is   func(names []string) bool
+	read common.ReadFunc
 }
 
-// formats are tried in order, so those with the surest signs come first.
-var formats = []Format{
+// formats are tried in order, so the most distinctive come first.
+var formats = []format{
 	{"ICPC", icpc.Is, icpc.Read},
 	{"Polygon", polygon.Is, polygon.Read},
 	{"Library Checker", libchecker.Is, libchecker.Read},
 	{"testcase.ac", testcaseac.Is, testcaseac.Read},
 }
 
-const plainName = "plain folder"
+// plainFolder is tried when no other format matches.
+var plainFolder = &format{"plain folder", plain.Is, plain.Read}
 
-// ErrUnknown means that a folder or a zip file holds no problem at all.
-var ErrUnknown = errors.New("not a problem")
+// ErrNotProblem means that a folder or a zip file holds no problem at all, so a
+// search may go on. A broken problem gives another error.
+var ErrNotProblem = errors.New("not a problem")
 
 // CollectionDirs are the folders, below a public collection's root, that hold thousands
 // of problems named by their numbers.
 var CollectionDirs = []string{"testcase/boj", "boj"}
 
-// Of returns the format of a folder with these entries, or nil. The judge's own
-// folders and plain folders of tests have none.
-func Of(names []string) *Format {
-	for i := range formats {
-		if formats[i].Is(names) && !slices.Contains(names, problem.ConfigFile) {
-			return &formats[i]
-		}
+func detect(names []string) *format {
+	if i := slices.IndexFunc(formats, func(f format) bool { return f.is(names) }); i >= 0 {
+		return &formats[i]
 	}
 	return nil
 }
 
-// Likely reports whether a folder with these entries looks like some problem.
-func Likely(names []string) bool {
-	return slices.Contains(names, problem.ConfigFile) || Of(names) != nil || plain.Is(names)
+// IsPackage reports whether a folder with these entries is in another tool's format.
+func IsPackage(names []string) bool {
+	return !slices.Contains(names, problem.ConfigFile) && detect(names) != nil
 }
 
-// Read loads whatever kind of problem fsys holds, whose entries are names. dir is
-// as for [Format.Read]; place is the folder or the zip file as the user named it.
-func Read(fsys fs.FS, names []string, id, dir, place string) (*problem.Problem, error) {
-	f := Of(names)
+// LooksLikeProblem reports whether a folder with these entries may hold a problem.
+func LooksLikeProblem(names []string) bool {
+	return slices.Contains(names, problem.ConfigFile) || IsPackage(names) || plainFolder.is(names)
+}
+
+// Read loads the problem in fsys, whose top entries are names. dir is the same folder
+// on disk, or "" for a zip file. path is the folder or zip file as the user named it.
+func Read(fsys fs.FS, names []string, id, dir, path string) (p *problem.Problem, err error) {
+	var f *format
 	switch {
-	case f != nil:
 	case !slices.Contains(names, problem.ConfigFile):
-		f = &Format{Name: plainName, Read: readPlain}
+		f = cmp.Or(detect(names), plainFolder)
+		p, err = common.Read(f.read, fsys, id, dir)
 	case dir == "":
-		f = &Format{Name: "zip file", Read: problem.Load}
+		f = &format{name: "zip file"}
+		p, err = problem.Load(fsys, id, dir)
 	default:
 		return problem.Load(fsys, id, dir)
 	}
-	p, err := f.Read(fsys, id, dir)
+	if errors.Is(err, plain.ErrNoTests) {
+		what := "folder"
+		if dir == "" {
+			what = "zip file"
+		}
+		err = fmt.Errorf("the %s %q is %w: it has no %s, and is neither another tool's package nor a folder of inputs and answers",
+			what, path, ErrNotProblem, problem.ConfigFile)
+	}
 	if err != nil {
 		return nil, err
 	}
-	if p.Title == "" {
-		p.Title = id
-	}
-	p.ID, p.Dir, p.Format, p.Origin = id, place, f.Name, place+", "+f.Name
-	p.ReadOnly, p.Advice = true, advice(f.Name)
-	if f.Name == plainName {
+	p.Title, p.Dir, p.Format, p.Origin = cmp.Or(p.Title, id), path, f.name, path+", "+f.name
+	p.ReadOnly, p.Advice = true, advice(f.name)
+	if f == plainFolder {
 		p.Origin += fmt.Sprintf(", by default %s and %s", units.Duration(p.Limits.Time), units.Size(p.Limits.Memory))
 	}
 	return p, nil
 }
 
-func readPlain(fsys fs.FS, id, dir string) (*problem.Problem, error) {
-	p, err := plain.Read(fsys, id, dir)
-	if errors.Is(err, plain.ErrNoTests) {
-		return nil, ErrUnknown
+// advice is for a problem that has no problem.toml to edit.
+func advice(format string) problem.Advice {
+	return problem.Advice{
+		AddTests:             "add some as its format (" + format + ") asks",
+		AddReference:         "`judge export --format judge PROBLEM DIR` makes a copy whose " + problem.ConfigFile + " can name one",
+		AddValidator:         "add one in a language that judge has",
+		AddWrongSolution:     "add a likely mistake or a slow method, marked as the package's format asks",
+		NoAnswer:             ", and the package has no solution to write one; add either",
+		CheckerFile:          "checker",
+		ValidatorFile:        "validators",
+		TimeLimit:            "the time limit",
+		TimeLimitOrAllowance: "the time limit",
+		MemoryLimit:          "the memory limit",
 	}
-	return p, err
 }
 
 // Misnamed returns an entry that was probably meant to be problem.toml, or "".

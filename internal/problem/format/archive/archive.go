@@ -1,5 +1,5 @@
-// Package archive reads a zip file in place, as a file system that nothing leads
-// out of. No entry is ever unpacked to a path that the zip file chose.
+// Package archive reads a zip file in place, as an [fs.FS] that no path or link
+// can escape. No entry is ever unpacked to a path that the zip file chose.
 package archive
 
 import (
@@ -20,10 +20,10 @@ import (
 )
 
 const (
-	maxEntries   = 200_000 // folders that are only implied count too
+	maxEntries   = 200_000 // including folders that have no entry of their own
 	maxFileSize  = 4096 * units.MiB
 	maxTotalSize = 4 * maxFileSize
-	maxListSize  = 32 * units.MiB // of the list of entries
+	maxListSize  = 32 * units.MiB // of the central directory
 	maxPathBytes = 1024
 
 	// maxRatio is the most that deflate can shrink anything.
@@ -32,14 +32,14 @@ const (
 
 var errTooMany = fmt.Errorf("it lists more than the limit of %d entries, or %s of their names", maxEntries, units.Size(maxListSize))
 
-// Stem returns a file's name without its extension, and whether that is one of a zip file.
+// Stem returns a file's name without its extension, and whether it names a zip file.
 func Stem(name string) (stem string, ok bool) {
 	ext := path.Ext(name)
 	return strings.TrimSuffix(name, ext), strings.EqualFold(ext, ".zip") || strings.EqualFold(ext, ".kpp")
 }
 
-// Open returns the files of a zip file, or those of the one folder that holds
-// them all. They can be read until the closer is called.
+// Open returns the files of a zip file, or of its top folder if that holds
+// them all. They can be read until the closer is closed.
 func Open(name string) (fs.FS, io.Closer, error) {
 	f, err := os.Open(name)
 	if err != nil {
@@ -57,13 +57,13 @@ func Open(name string) (fs.FS, io.Closer, error) {
 	return fsys, f, nil
 }
 
-// A rationed reader stops archive/zip from loading an endless list of entries.
-type rationed struct {
+// A limitedReaderAt stops archive/zip from loading a huge central directory.
+type limitedReaderAt struct {
 	io.ReaderAt
-	left int64 // math.MaxInt64 once the list is read
+	left int64 // math.MaxInt64 lifts the limit
 }
 
-func (r *rationed) ReadAt(p []byte, off int64) (int, error) {
+func (r *limitedReaderAt) ReadAt(p []byte, off int64) (int, error) {
 	if r.left != math.MaxInt64 {
 		if r.left -= int64(len(p)); r.left < 0 {
 			return 0, errTooMany
@@ -73,13 +73,13 @@ func (r *rationed) ReadAt(p []byte, off int64) (int, error) {
 }
 
 func read(from io.ReaderAt, size int64) (fs.FS, error) {
-	source := &rationed{from, maxListSize}
+	source := &limitedReaderAt{from, maxListSize}
 	z, err := zip.NewReader(source, size)
 	source.left = math.MaxInt64
 	switch {
 	case errors.Is(err, errTooMany), z != nil && len(z.File) > maxEntries:
 		return nil, errTooMany
-	case err != nil && !errors.Is(err, zip.ErrInsecurePath): // add says which path
+	case err != nil && !errors.Is(err, zip.ErrInsecurePath): // tree.add reports which path
 		return nil, fmt.Errorf("it is damaged or is no zip file; download it again (%w)", err)
 	}
 
@@ -103,7 +103,7 @@ func read(from io.ReaderAt, size int64) (fs.FS, error) {
 			return nil, errTooMany
 		}
 	}
-	t.enterTop()
+	t.stripTopFolder()
 	for _, link := range t.links {
 		if _, err := t.follow(link.parent, link.target, new(int)); errors.Is(err, errEscapes) {
 			return nil, fmt.Errorf("its entry %.200q is a link that leads outside the package; put a copy of the file there", link.entry.Name)
@@ -112,7 +112,7 @@ func read(from io.ReaderAt, size int64) (fs.FS, error) {
 	return t, nil
 }
 
-// checkEntry finds the faults that show without reading the content.
+// checkEntry checks an entry's header. Its errors follow the entry's name in a sentence.
 func checkEntry(f *zip.File, zipSize uint64) error {
 	const encrypted = 1
 	switch {
@@ -131,12 +131,11 @@ func checkEntry(f *zip.File, zipSize uint64) error {
 	return nil
 }
 
-// add puts an entry in the tree. Its errors continue a sentence about the entry.
+// add puts an entry in the tree. Its errors are worded like checkEntry's.
 func (t *tree) add(f *zip.File) error {
-	// Old tools write names in a local code page; such a file is seldom a test.
-	name := strings.ReplaceAll(escapeInvalid(f.Name), `\`, "/")
+	name := cleanName(f.Name)
 	parts := strings.Split(name, "/")
-	if absolute(name) || slices.Contains(parts, "..") || strings.ContainsRune(name, 0) {
+	if isAbsolute(name) || slices.Contains(parts, "..") || strings.ContainsRune(name, 0) {
 		return errors.New("leads outside the package")
 	}
 	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" || part == "." })
@@ -184,7 +183,7 @@ func (t *tree) readTarget(n *node) error {
 		defer f.Close()
 		var target []byte
 		target, err = io.ReadAll(f)
-		n.target = strings.ReplaceAll(escapeInvalid(string(target)), `\`, "/")
+		n.target = cleanName(string(target))
 	}
 	if err != nil {
 		return fmt.Errorf("cannot be read: %w", err)
@@ -192,8 +191,8 @@ func (t *tree) readTarget(n *node) error {
 	return nil
 }
 
-// enterTop makes the root of the one folder that holds everything, if there is one.
-func (t *tree) enterTop() {
+// stripTopFolder makes the root's only entry the root, if that is a folder.
+func (t *tree) stripTopFolder() {
 	if len(t.root.children) != 1 {
 		return
 	}
@@ -204,12 +203,14 @@ func (t *tree) enterTop() {
 	}
 }
 
-func absolute(name string) bool {
+func isAbsolute(name string) bool {
 	return strings.HasPrefix(name, "/") || len(name) > 2 && name[1:3] == ":/"
 }
 
-// escapeInvalid writes the bytes that are not UTF-8 like %B0, so that names stay apart.
-func escapeInvalid(name string) string {
+// cleanName turns backslashes into slashes. Old tools write names in a local code
+// page; their bytes are escaped like %B0, so that the names stay distinct.
+func cleanName(name string) string {
+	name = strings.ReplaceAll(name, `\`, "/")
 	if utf8.ValidString(name) {
 		return name
 	}

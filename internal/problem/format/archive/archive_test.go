@@ -13,13 +13,13 @@ import (
 	"testing/fstest"
 )
 
-// An entry whose text starts with "->" is a link. alter falsifies its header.
+// An entry whose text starts with "->" is a link. alter corrupts its header.
 type entry struct {
 	name, text string
 	alter      func(*zip.FileHeader)
 }
 
-func pack(t testing.TB, entries ...entry) []byte {
+func makeZip(t testing.TB, entries ...entry) []byte {
 	var file bytes.Buffer
 	z := zip.NewWriter(&file)
 	for _, e := range entries {
@@ -54,7 +54,7 @@ func pack(t testing.TB, entries ...entry) []byte {
 
 func open(data []byte) (fs.FS, error) { return read(bytes.NewReader(data), int64(len(data))) }
 
-func sound(top string) []entry {
+func validEntries(top string) []entry {
 	return []entry{
 		{name: top + `data\1.in`, text: "one"}, {name: top + "data/"}, {name: top + "empty"}, {name: top + "\xb0\xa1.txt", text: "x"},
 		{name: top + "more/2.in", text: "->../data/1.in"}, {name: "__MACOSX/._x", text: "x"}, {name: ".DS_Store"},
@@ -63,7 +63,7 @@ func sound(top string) []entry {
 
 func TestLayouts(t *testing.T) {
 	for _, top := range []string{"", "./", "sum/", `sum\`} {
-		fsys, err := open(pack(t, sound(top)...))
+		fsys, err := open(makeZip(t, validEntries(top)...))
 		if err == nil {
 			err = fstest.TestFS(fsys, "data/1.in", "more/2.in", "empty", "%B0%A1.txt")
 		}
@@ -74,7 +74,7 @@ func TestLayouts(t *testing.T) {
 }
 
 func TestLinks(t *testing.T) {
-	fsys, err := open(pack(t, entry{name: "a/b/f", text: "found"}, entry{name: "l", text: "->a/b"}, entry{name: "m", text: "->l/../b/f"},
+	fsys, err := open(makeZip(t, entry{name: "a/b/f", text: "found"}, entry{name: "l", text: "->a/b"}, entry{name: "m", text: "->l/../b/f"},
 		entry{name: "loop", text: "->loop"}, entry{name: "gone", text: "->nothing"}))
 	if err != nil {
 		t.Fatal(err)
@@ -88,12 +88,12 @@ func TestLinks(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	altered := func(alter func(*zip.FileHeader)) []entry { return []entry{{"a", "text", alter}} }
-	var crowd, heavy []entry
+	var tooMany, oversized []entry
 	for i := range maxEntries/400 + 1 {
-		crowd = append(crowd, entry{name: fmt.Sprint(i, strings.Repeat("/d", 400))})
+		tooMany = append(tooMany, entry{name: fmt.Sprint(i, strings.Repeat("/d", 400))})
 	}
 	for i := range 5 {
-		heavy = append(heavy, entry{fmt.Sprint(i), "x", func(h *zip.FileHeader) { h.CompressedSize64 = 200 }})
+		oversized = append(oversized, entry{fmt.Sprint(i), "x", func(h *zip.FileHeader) { h.CompressedSize64 = 200 }})
 	}
 	for i, tc := range []struct {
 		entries []entry
@@ -113,10 +113,10 @@ func TestRefusals(t *testing.T) {
 		{altered(func(h *zip.FileHeader) { h.SetMode(fs.ModeNamedPipe) }), "neither a file"},
 		{altered(func(h *zip.FileHeader) { h.UncompressedSize64 = 1 << 20 }), "false size"},
 		{altered(func(h *zip.FileHeader) { h.UncompressedSize64 = 1 << 40 }), "limit of 4 GiB"},
-		{heavy, "more bytes than it has"},
-		{crowd, "200000 entries"},
+		{oversized, "more bytes than it has"},
+		{tooMany, "200000 entries"},
 	} {
-		if _, err := open(pack(t, tc.entries...)); !strings.Contains(fmt.Sprint(err), tc.want) {
+		if _, err := open(makeZip(t, tc.entries...)); !strings.Contains(fmt.Sprint(err), tc.want) {
 			t.Errorf("%d: got %v; want %s", i, err, tc.want)
 		}
 	}
@@ -129,7 +129,7 @@ func TestDamageShowsWithinTheStatedSize(t *testing.T) {
 		func(h *zip.FileHeader) { h.UncompressedSize64++ },
 		func(h *zip.FileHeader) { h.CRC32++ },
 	} {
-		fsys, err := open(pack(t, entry{"a", "some text", alter}))
+		fsys, err := open(makeZip(t, entry{"a", "some text", alter}))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -145,7 +145,7 @@ func TestDamageShowsWithinTheStatedSize(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) {
-	f.Add(pack(f, sound("top/")...))
+	f.Add(makeZip(f, validEntries("top/")...))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		fsys, err := open(data)
 		if err != nil {

@@ -12,7 +12,7 @@ import (
 
 func (t *tree) open(n *node, name string) (fs.File, error) {
 	if n.IsDir() {
-		return &folder{node: n, unread: slices.Sorted(maps.Keys(n.children))}, nil
+		return &dirFile{node: n, unread: slices.Sorted(maps.Keys(n.children))}, nil
 	}
 	r, err := n.entry.Open()
 	f := &file{ReadCloser: r, node: n, disk: t.disk, left: n.Size()}
@@ -27,8 +27,8 @@ func (t *tree) open(n *node, name string) (fs.File, error) {
 	return f, nil
 }
 
-// A file withholds its last bytes unless its size and checksum are right. Whoever
-// reads just the stated size would otherwise never learn of a fault.
+// A file verifies its size and checksum before it returns its last bytes.
+// archive/zip does so only at EOF, which a caller that reads the stated size never reaches.
 type file struct {
 	io.ReadCloser
 	node *node
@@ -39,7 +39,8 @@ type file struct {
 
 func (f *file) Stat() (fs.FileInfo, error) { return f.node, nil }
 
-// Packed returns the zip file and the entry's name in it.
+// Packed returns the zip file and the entry's name in it, which identify the content
+// without reading it.
 func (f *file) Packed() (*os.File, string) { return f.disk, f.node.entry.Name }
 
 func (f *file) Read(p []byte) (int, error) {
@@ -79,19 +80,19 @@ func damaged(err error) error {
 	return fmt.Errorf("the zip file is damaged (%s); download it again", err.Error())
 }
 
-type folder struct {
+type dirFile struct {
 	node   *node
 	unread []string
 }
 
-func (d *folder) Stat() (fs.FileInfo, error) { return d.node, nil }
-func (d *folder) Close() error               { return nil }
+func (d *dirFile) Stat() (fs.FileInfo, error) { return d.node, nil }
+func (d *dirFile) Close() error               { return nil }
 
-func (d *folder) Read([]byte) (int, error) {
+func (d *dirFile) Read([]byte) (int, error) {
 	return 0, &fs.PathError{Op: "read", Path: d.node.name, Err: errors.New("is a folder")}
 }
 
-func (d *folder) ReadDir(count int) ([]fs.DirEntry, error) {
+func (d *dirFile) ReadDir(count int) ([]fs.DirEntry, error) {
 	if count > 0 && len(d.unread) == 0 {
 		return nil, io.EOF
 	}

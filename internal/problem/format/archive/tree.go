@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-// maxLinks bounds the links followed for one path, which ends a loop.
+// maxLinks bounds the links followed for one path, so that a loop ends.
 const maxLinks = 16
 
 var (
@@ -55,7 +55,7 @@ func (n *node) Mode() fs.FileMode {
 
 // follow returns what a path leads to from a folder. It counts the links in hops.
 func (t *tree) follow(at *node, name string, hops *int) (*node, error) {
-	if absolute(name) {
+	if isAbsolute(name) {
 		return nil, errEscapes
 	}
 	for part := range strings.SplitSeq(name, "/") {
@@ -85,9 +85,9 @@ func (t *tree) follow(at *node, name string, hops *int) (*node, error) {
 	return at, nil
 }
 
-// find returns the node of a name. If the name itself is a link, through says
-// whether to return its target, which then goes by the link's name.
-func (t *tree) find(op, name string, through bool) (*node, error) {
+// find returns the node of a name. If that is a link and followLink is set, it
+// returns the target under the link's name, as Stat does.
+func (t *tree) find(op, name string, followLink bool) (*node, error) {
 	if !fs.ValidPath(name) {
 		return nil, &fs.PathError{Op: op, Path: name, Err: fs.ErrInvalid}
 	}
@@ -99,7 +99,7 @@ func (t *tree) find(op, name string, through bool) (*node, error) {
 	if err == nil {
 		if n = n.children[name[cut:]]; n == nil {
 			err = fs.ErrNotExist
-		} else if through && n.target != "" {
+		} else if followLink && n.target != "" {
 			if n, err = t.follow(n.parent, n.target, new(int)); err == nil {
 				renamed := *n
 				renamed.name, n = name[cut:], &renamed

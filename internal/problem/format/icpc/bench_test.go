@@ -5,6 +5,8 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/judge/judge/internal/problem/format/common"
 )
 
 // BenchmarkOpen reads a package of 1,000 tests from disk.
@@ -14,11 +16,11 @@ func BenchmarkOpen(b *testing.B) {
 		fmt.Fprintf(&tests, "secret/g%d/%d ", i%10, i)
 	}
 	dir := b.TempDir()
-	if err := os.CopyFS(dir, pack(tests.String(), configFile, current)); err != nil {
+	if err := os.CopyFS(dir, makePackage(tests.String(), configFile, current)); err != nil {
 		b.Fatal(err)
 	}
 	for b.Loop() {
-		if p, err := Read(os.DirFS(dir), "p", dir); err != nil || len(p.Tests) != 1000 {
+		if p, err := common.Read(Read, os.DirFS(dir), "p", dir); err != nil || len(p.Tests) != 1000 {
 			b.Fatal(err)
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"github.com/judge/judge/checker"
 )
 
-// comparison returns what the default output validator does with these flags.
+// comparison translates the flags of the format's default output validator.
 func comparison(flags []string) (*checker.Checker, error) {
 	c := &checker.Checker{Kind: checker.Tokens, IgnoreCase: true}
 	for i := 0; i < len(flags); i++ {

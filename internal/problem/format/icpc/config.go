@@ -23,7 +23,7 @@ type config struct {
 	Grading        objective           `yaml:"grading"`
 	Scoring        objective           `yaml:"scoring"`
 	Limits         limits              `yaml:"limits"`
-	Others         others              `yaml:",inline"`
+	Unknown        unknownKeys         `yaml:",inline"`
 }
 
 type objective struct {
@@ -37,9 +37,9 @@ type limits struct {
 	Multipliers struct {
 		Accepted *number `yaml:"ac_to_time_limit"`
 	} `yaml:"time_multipliers"`
-	Memory *number `yaml:"memory"`
-	Output *number `yaml:"output"`
-	Others others  `yaml:",inline"`
+	Memory  *number     `yaml:"memory"`
+	Output  *number     `yaml:"output"`
+	Unknown unknownKeys `yaml:",inline"`
 }
 
 const (
@@ -57,7 +57,7 @@ const (
 
 func (r *reader) readConfig() error {
 	c := &r.config
-	if err := cmp.Or(r.decode(r.fsys, configFile, c), r.readINI()); err != nil {
+	if err := cmp.Or(r.readYAML(configFile, c, nil), r.readINI()); err != nil {
 		return err
 	}
 	switch c.Version {
@@ -65,7 +65,7 @@ func (r *reader) readConfig() error {
 		r.legacy = true
 	case "2023-07-draft", "2023-07", "2025-09-draft", "2025-09":
 	default:
-		return r.errorf(configFile, "problem_format_version %.40q is not supported; judge reads legacy, 2023-07 and 2025-09", c.Version)
+		return r.Errorf(configFile, "problem_format_version %.40q is not supported; judge reads legacy, 2023-07 and 2025-09", c.Version)
 	}
 	for _, word := range slices.Concat(c.Type, c.Validation) {
 		switch word {
@@ -75,30 +75,31 @@ func (r *reader) readConfig() error {
 		case "interactive":
 			r.interactive = true
 		case "custom":
-			r.custom = true
+			r.customValidator = true
 		case "score":
-			r.ownScores = true
+			r.validatorScores = true
 		case "multi-pass", "submit-answer":
-			return r.errorf(configFile, "%s problems are not supported", word)
+			return r.Errorf(configFile, "%s problems are not supported", word)
 		default:
-			return r.errorf(configFile, "%.40q is no type and no validation; type takes pass-fail, scoring and interactive, "+
+			return r.Errorf(configFile, "%.40q is no type and no validation; type takes pass-fail, scoring and interactive, "+
 				"and validation takes default, custom, interactive and score", word)
 		}
 	}
-	r.warnUnknown(configFile, c.Others, configKeys)
-	r.warnUnknown(configFile, c.Limits.Others, limitKeys)
+	r.warnUnknown(configFile, c.Unknown, configKeys)
+	r.warnUnknown(configFile, c.Limits.Unknown, limitKeys)
 	if len(c.Languages) > 0 && !slices.Contains(c.Languages, "all") {
-		r.warn(configFile, "languages is not enforced; the package allows only %s", strings.Join(c.Languages, ", "))
+		r.WarnAt(configFile, "languages is not enforced; the package allows only %s", strings.Join(c.Languages, ", "))
 	}
-	if len(c.Constants) > 0 {
-		r.sources = withConstants(r.fsys, c.Constants)
+	if r.sources = r.FS; len(c.Constants) > 0 {
+		r.constants = newConstants(c.Constants)
+		r.sources = constantsFS{r.FS, r.constants}
 	}
-	r.p.Title, r.p.Source = cmp.Or(string(c.Name), r.ini["name"], r.p.ID), string(c.Source)
+	r.Problem.Title, r.Problem.Source = cmp.Or(string(c.Name), r.ini["name"]), string(c.Source)
 	return nil
 }
 
 func (r *reader) readINI() error {
-	data, err := r.text(r.fsys, domjudgeFile)
+	data, err := r.ReadOptional(domjudgeFile)
 	r.ini = map[string]string{}
 	for line := range strings.Lines(string(data)) {
 		key, value, _ := strings.Cut(line, "=")
@@ -110,7 +111,7 @@ func (r *reader) readINI() error {
 		}
 		r.ini[strings.TrimSpace(key)] = strings.TrimSpace(value)
 	}
-	return err
+	return r.Wrap(domjudgeFile, err)
 }
 
 func (r *reader) readLimits() error {
@@ -118,17 +119,17 @@ func (r *reader) readLimits() error {
 	for _, limit := range []struct {
 		key   string
 		value *number
-		most  float64
+		max   float64
 	}{
 		{"time_limit", l.Time, maxSeconds}, {"time_resolution", l.Resolution, maxSeconds},
 		{"time_multiplier", l.Multiplier, 1000}, {"ac_to_time_limit", l.Multipliers.Accepted, 1000},
 		{"memory", l.Memory, maxMiB}, {"output", l.Output, maxMiB},
 	} {
-		if err := r.checkLimit(configFile, limit.key, limit.value.or(1), limit.most); err != nil {
+		if err := r.checkLimit(configFile, limit.key, limit.value.or(1), limit.max); err != nil {
 			return err
 		}
 	}
-	r.p.Limits = problem.Limits{
+	r.Problem.Limits = problem.Limits{
 		Time:   seconds(l.Time.or(0)),
 		Memory: int64(l.Memory.or(2048) * float64(units.MiB)),
 		Output: int64(l.Output.or(8) * float64(units.MiB)),
@@ -137,44 +138,47 @@ func (r *reader) readLimits() error {
 		return nil
 	}
 	file := ".timelimit"
-	data, err := r.text(r.fsys, file)
+	data, err := r.ReadOptional(file)
+	if err != nil {
+		return r.Wrap(file, err)
+	}
 	text := strings.TrimSpace(string(data))
 	if text == "" {
 		file, text = domjudgeFile, r.ini["timelimit"]
 	}
-	if err != nil || text == "" {
-		return err
+	if text == "" {
+		return nil
 	}
 	limit, err := parseNumber(text)
 	if err != nil {
-		return r.errorf(file, "the time limit %w", err)
+		return r.Errorf(file, "the time limit %w", err)
 	}
-	r.p.Limits.Time = seconds(limit)
+	r.Problem.Limits.Time = seconds(limit)
 	return r.checkLimit(file, "the time limit", limit, maxSeconds)
 }
 
-func (r *reader) checkLimit(file, key string, value, most float64) error {
-	if value < 0.001 || value > most {
-		return r.errorf(file, "%s must be from 0.001 to %.0f, not %v; times are in seconds and sizes in MiB", key, most, value)
+func (r *reader) checkLimit(file, key string, value, maxValue float64) error {
+	if value < 0.001 || value > maxValue {
+		return r.Errorf(file, "%s must be from 0.001 to %.0f, not %v; times are in seconds and sizes in MiB", key, maxValue, value)
 	}
 	return nil
 }
 
 func seconds(s float64) time.Duration { return time.Duration(s*float64(time.Second) + 0.5) }
 
-// planTimeLimit says how to find a time limit that the package does not state.
+// planTimeLimit arranges to derive the time limit if the package states none.
 func (r *reader) planTimeLimit() {
 	switch l := r.config.Limits; {
-	case r.p.Limits.Time > 0:
-	case !slices.ContainsFunc(r.p.Solutions, func(s problem.Solution) bool { return s.Timed }):
-		r.p.Limits.Time = fallbackTime
-		r.warn(configFile, "there is no time limit and no accepted submission to derive one from, so it is %s; --time-limit sets another",
+	case r.Problem.Limits.Time > 0:
+	case !slices.ContainsFunc(r.Problem.Solutions, func(s problem.Solution) bool { return s.Timed }):
+		r.Problem.Limits.Time = fallbackTime
+		r.WarnAt(configFile, "there is no time limit and no accepted submission to derive one from, so it is %s; --time-limit sets another",
 			units.Duration(fallbackTime))
 	default:
 		factor := 2.0
 		if r.legacy {
 			factor = 5
 		}
-		r.p.Derived = &problem.Derivation{Factor: l.Multipliers.Accepted.or(l.Multiplier.or(factor)), Step: seconds(l.Resolution.or(1))}
+		r.Problem.Derived = &problem.Derivation{Factor: l.Multipliers.Accepted.or(l.Multiplier.or(factor)), Step: seconds(l.Resolution.or(1))}
 	}
 }

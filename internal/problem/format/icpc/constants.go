@@ -1,6 +1,7 @@
 package icpc
 
 import (
+	"bytes"
 	"errors"
 	"io/fs"
 	"path"
@@ -8,9 +9,11 @@ import (
 	"testing/fstest"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/judge/judge/internal/base/units"
 )
 
-// A constant maps its variants to their text. The plain one is "value".
+// A constant maps its variants to their text. The default variant is "value".
 type constant map[string]string
 
 func (c *constant) UnmarshalYAML(n *yaml.Node) error {
@@ -21,34 +24,53 @@ func (c *constant) UnmarshalYAML(n *yaml.Node) error {
 	return n.Decode((*map[string]string)(c))
 }
 
-// filledFS replaces {{name}} and {{name.variant}} in the files that are opened.
-type filledFS struct {
-	fsys     fs.FS
+// maxFilled bounds a file whose constants are filled in. No program may be that large.
+const maxFilled = 64 * units.MiB
+
+// constants replaces {{name}} and {{name.variant}} in a text.
+type constants struct {
 	replacer *strings.Replacer
-	growth   int64 // the longest value
+	longest  int64 // the length of the longest value
 }
 
-func withConstants(fsys fs.FS, constants map[string]constant) fs.FS {
-	f := filledFS{fsys: fsys}
+func newConstants(byName map[string]constant) *constants {
+	c := &constants{}
 	var pairs []string
-	for name, variants := range constants {
+	for name, variants := range byName {
 		for variant, text := range variants {
-			pairs, f.growth = append(pairs, "{{"+name+"."+variant+"}}", text), max(f.growth, int64(len(text)))
+			pairs, c.longest = append(pairs, "{{"+name+"."+variant+"}}", text), max(c.longest, int64(len(text)))
 			if variant == "value" {
 				pairs = append(pairs, "{{"+name+"}}", text)
 			}
 		}
 	}
-	f.replacer = strings.NewReplacer(pairs...)
-	return f
+	c.replacer = strings.NewReplacer(pairs...)
+	return c
 }
 
-func (f filledFS) Open(name string) (fs.File, error) {
+// fill returns text as it is if c is nil.
+func (c *constants) fill(text []byte) ([]byte, error) {
+	if c == nil {
+		return text, nil
+	}
+	if int64(bytes.Count(text, []byte("{{")))*c.longest > maxFilled {
+		return nil, errors.New("its constants make it too large")
+	}
+	return []byte(c.replacer.Replace(string(text))), nil
+}
+
+// constantsFS fills in the constants of each file that is opened.
+type constantsFS struct {
+	fsys      fs.FS
+	constants *constants
+}
+
+func (f constantsFS) Open(name string) (fs.File, error) {
 	info, err := fs.Stat(f.fsys, name)
 	switch {
 	case err != nil:
 		return nil, err
-	case info.IsDir(), info.Size() > 16*maxText: // no program may be that large
+	case info.IsDir(), info.Size() > maxFilled:
 		return f.fsys.Open(name)
 	case !info.Mode().IsRegular():
 		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrInvalid}
@@ -57,12 +79,9 @@ func (f filledFS) Open(name string) (fs.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	text := string(data)
-	if int64(strings.Count(text, "{{"))*f.growth > 16*maxText {
-		return nil, &fs.PathError{Op: "open", Path: name, Err: errSwollen}
+	if data, err = f.constants.fill(data); err != nil {
+		return nil, &fs.PathError{Op: "open", Path: name, Err: err}
 	}
 	base := path.Base(name)
-	return fstest.MapFS{base: {Data: []byte(f.replacer.Replace(text)), Mode: info.Mode()}}.Open(base)
+	return fstest.MapFS{base: {Data: data, Mode: info.Mode()}}.Open(base)
 }
-
-var errSwollen = errors.New("its constants make it too large")

@@ -9,75 +9,77 @@ import (
 	"github.com/judge/judge/internal/problem"
 )
 
-// A part is a group in the making.
-type part struct {
+// A draftGroup is a group whose tests are not yet named.
+type draftGroup struct {
 	problem.Group
 	folder   *folder
 	tests    []int
 	maxScore float64 // of each test, if the validator gives scores
 }
 
-// whole returns all the tests in and below f as one group.
-func (f *folder) whole() part {
-	p := part{Group: problem.Group{Name: f.name()}, folder: f}
+// asGroup returns all the tests in and below f as one group.
+func (f *folder) asGroup() draftGroup {
+	g := draftGroup{Group: problem.Group{Name: f.name()}, folder: f}
 	for i := f.from; i < f.to; i++ {
-		p.tests = append(p.tests, i)
+		g.tests = append(g.tests, i)
 	}
-	return p
+	return g
 }
 
-// plainParts makes a group with no points of each folder.
-func plainParts(f *folder) (parts []part) {
+// unscoredGroups makes each folder a group without points.
+func unscoredGroups(f *folder) (groups []draftGroup) {
 	if f.name() == problem.SampleGroup {
-		return []part{f.whole()}
+		return []draftGroup{f.asGroup()}
 	}
-	if len(f.own) > 0 {
-		parts = append(parts, part{Group: problem.Group{Name: f.name()}, folder: f, tests: f.own})
+	if len(f.direct) > 0 {
+		groups = append(groups, draftGroup{Group: problem.Group{Name: f.name()}, folder: f, tests: f.direct})
 	}
 	for _, child := range f.children {
-		parts = append(parts, plainParts(child)...)
+		groups = append(groups, unscoredGroups(child)...)
 	}
-	return parts
+	return groups
 }
 
-// group declares the groups, and names the tests after them.
-func (r *reader) group(root *folder) error {
-	parts, err := r.parts(root)
+// declareGroups adds the groups to the problem, and names the tests after them.
+func (r *reader) declareGroups(root *folder) error {
+	groups, err := r.splitTests(root)
 	if err != nil {
 		return err
 	}
-	groups, names := map[string]string{}, map[string]bool{}
-	for _, p := range parts {
-		if other, ok := groups[p.Name]; ok {
-			return r.errorf(p.folder.path, "this folder and %s would both be the group %q; rename one", other, p.Name)
+	paths, names := map[string]string{}, map[string]bool{}
+	for _, g := range groups {
+		if other, ok := paths[g.Name]; ok {
+			return r.Errorf(g.folder.path, "this folder and %s would both be the group %q; rename one", other, g.Name)
 		}
-		groups[p.Name] = p.folder.path
-		for _, i := range p.tests {
-			t := &r.p.Tests[i]
-			name := p.Name + "/" + strings.ReplaceAll(strings.TrimSuffix(t.Input.Path[len(p.folder.path)+1:], ".in"), "/", "-")
-			t.Name, t.Group = name, p.Name
+		paths[g.Name] = g.folder.path
+		for _, i := range g.tests {
+			t := &r.Problem.Tests[i]
+			name := g.Name + "/" + strings.ReplaceAll(strings.TrimSuffix(t.Input.Path[len(g.folder.path)+1:], ".in"), "/", "-")
+			t.Name, t.Group = name, g.Name
 			for n := 2; names[t.Name]; n++ {
 				t.Name = fmt.Sprint(name, "-", n)
 			}
-			if names[t.Name] = true; r.custom {
-				t.Rules.MaxScore = p.maxScore
+			names[t.Name] = true
+			if r.customValidator {
+				t.Rules.MaxScore = g.maxScore
 			}
 		}
-		r.shareInputArgs(&p)
-		r.p.Groups = append(r.p.Groups, p.Group)
+		r.hoistInputArgs(&g)
+		r.Problem.Groups = append(r.Problem.Groups, g.Group)
 	}
 	return nil
 }
 
-// shareInputArgs gives a group the arguments that all its validators get on all its tests.
-func (r *reader) shareInputArgs(p *part) {
-	each := r.p.Tests[p.tests[0]].Rules.ValidatorArgs
+// hoistInputArgs moves the input validators' arguments to the group, if they are the
+// same for every validator and test.
+func (r *reader) hoistInputArgs(g *draftGroup) {
+	each := r.Problem.Tests[g.tests[0]].Rules.ValidatorArgs
 	if len(each) == 0 || slices.ContainsFunc(each, func(args []string) bool { return !slices.Equal(args, each[0]) }) ||
-		slices.ContainsFunc(p.tests, func(i int) bool { return !reflect.DeepEqual(r.p.Tests[i].Rules.ValidatorArgs, each) }) {
+		slices.ContainsFunc(g.tests, func(i int) bool { return !reflect.DeepEqual(r.Problem.Tests[i].Rules.ValidatorArgs, each) }) {
 		return
 	}
-	p.ValidatorArgs = each[0]
-	for _, i := range p.tests {
-		r.p.Tests[i].Rules.ValidatorArgs = nil
+	g.ValidatorArgs = each[0]
+	for _, i := range g.tests {
+		r.Problem.Tests[i].Rules.ValidatorArgs = nil
 	}
 }

@@ -9,25 +9,24 @@ import (
 
 	"github.com/judge/judge/checker"
 	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/problem/format/common"
+	"github.com/judge/judge/internal/problem/format/formattest"
 )
 
 const current = "problem_format_version: 2025-09\n"
 
-// pack makes a package of tests under data/, and of files given as name and text.
-func pack(tests string, files ...string) fstest.MapFS {
-	fsys := fstest.MapFS{".timelimit": {Data: []byte("1")}}
+// makePackage makes a package of tests under data/, and of files given as path and text.
+func makePackage(tests string, files ...string) fstest.MapFS {
+	var names []string
 	for name := range strings.FieldsSeq(tests) {
-		fsys["data/"+name+".in"], fsys["data/"+name+".ans"] = &fstest.MapFile{}, &fstest.MapFile{}
+		names = append(names, "data/"+name+".in", "data/"+name+".ans")
 	}
-	for i := 0; i < len(files); i += 2 {
-		fsys[files[i]] = &fstest.MapFile{Data: []byte(files[i+1])}
-	}
-	return fsys
+	return formattest.Files(strings.Join(names, " "), append([]string{".timelimit", "1"}, files...)...)
 }
 
 func read(t *testing.T, fsys fstest.MapFS) *problem.Problem {
 	t.Helper()
-	p, err := Read(fsys, "p", "")
+	p, err := common.Read(Read, fsys, "p", "")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -35,7 +34,7 @@ func read(t *testing.T, fsys fstest.MapFS) *problem.Problem {
 }
 
 func TestOrderAndFlags(t *testing.T) {
-	p := read(t, pack("secret/2 secret/10 secret/a-1 secret/a secret/b/c/1 sample/1 secret/-old secret/sample/1",
+	p := read(t, makePackage("secret/2 secret/10 secret/a-1 secret/a secret/b/c/1 sample/1 secret/-old secret/sample/1",
 		configFile, "validator_flags: case_sensitive", "data/secret/b/testdata.yaml", "output_validator_flags: float_absolute_tolerance 0.5"))
 	var names []string
 	for _, test := range p.Tests {
@@ -62,7 +61,7 @@ func TestTimeLimit(t *testing.T) {
 		{current, "", "", 0, 2},
 		{current + "limits: {time_multipliers: {ac_to_time_limit: 3}}", "", "", 0, 3},
 	} {
-		p := read(t, pack("secret/1", configFile, tc.config, ".timelimit", tc.file, domjudgeFile, tc.ini, "submissions/accepted/a.c", ""))
+		p := read(t, makePackage("secret/1", configFile, tc.config, ".timelimit", tc.file, domjudgeFile, tc.ini, "submissions/accepted/a.c", ""))
 		if p.Limits.Time != tc.want || tc.factor > 0 && p.Derived.Factor != tc.factor {
 			t.Errorf("%+v: got %v, %+v", tc, p.Limits.Time, p.Derived)
 		}
@@ -85,7 +84,7 @@ func TestScores(t *testing.T) {
 		{"", "grader_flags: ignore_sample", lenient, "on_reject: break", "", "on_reject"},
 		{"grading: {objective: min}\n", "", "", "", "", "minimised"},
 	} {
-		p := read(t, pack("sample/1 secret/a/1 secret/a/2 secret/b/1 secret/b/2", configFile, tc.version+"type: scoring",
+		p := read(t, makePackage("sample/1 secret/a/1 secret/a/2 secret/b/1 secret/b/2", configFile, tc.version+"type: scoring",
 			"data/testdata.yaml", tc.root, "data/secret/testdata.yaml", tc.secret, "data/secret/a/testdata.yaml", tc.a, "data/secret/b/testdata.yaml", tc.b))
 		var groups []string
 		for _, g := range p.Groups {
@@ -109,7 +108,7 @@ func TestSubmissions(t *testing.T) {
 		{current, "accepted/a.c", "accepted/*: {permitted: [AC, TLE], use_for_time_limit: false}", "[AC] [] false"},
 		{current, "rejected/a.c", "'*/{a,b}.c': {permitted: [AC, WA], required: [WA]}", "[AC WA] [WA] true"},
 	} {
-		s := read(t, pack("secret/1", configFile, tc.version, "submissions/"+tc.file, "", rulesFile, tc.rules)).Solutions[0]
+		s := read(t, makePackage("secret/1", configFile, tc.version, "submissions/"+tc.file, "", rulesFile, tc.rules)).Solutions[0]
 		if got := fmt.Sprint(s.Permitted, s.Required, s.Timed); got != tc.want {
 			t.Errorf("%+v: got %s", tc, got)
 		}
@@ -131,7 +130,7 @@ func TestRefusals(t *testing.T) {
 		{"data/secret/2.in", "", "no 2.ans"},
 		{rulesFile, "a: {permitted: [OK]}", `"OK" is no verdict`},
 	} {
-		_, err := Read(pack("secret/1", "submissions/a/a.c", "", tc[0], tc[1]), "p", "")
+		_, err := common.Read(Read, makePackage("secret/1", "submissions/a/a.c", "", tc[0], tc[1]), "p", "")
 		if err == nil || !strings.Contains(err.Error(), tc[2]) {
 			t.Errorf("%q: got %v", tc, err)
 		}
@@ -142,7 +141,7 @@ func FuzzRead(f *testing.F) {
 	f.Add(current+"type: scoring\nconstants: {n: 5}", "", "{max_score: {{n}}, require_pass: sample}", "'{a,b}/*': {score: [1, 2]}", "timelimit='1'")
 	f.Add("type: scoring\nvalidation: custom score", "{on_reject: continue, grader_flags: min always_accept}", "range: 0 5", "a: {required: [WA]}", "")
 	f.Fuzz(func(t *testing.T, config, root, group, rules, ini string) {
-		p, err := Read(pack("sample/1 secret/a/1 secret/a/2 secret/b/c/1", configFile, config, "data/testdata.yaml", root,
+		p, err := common.Read(Read, makePackage("sample/1 secret/a/1 secret/a/2 secret/b/c/1", configFile, config, "data/testdata.yaml", root,
 			"data/secret/a/test_group.yaml", group, "data/secret/b/test_group.yaml", group, rulesFile, rules, ".timelimit", "", domjudgeFile, ini,
 			"submissions/a/a.c", rules, "output_validator/v.c", "", "input_validators/v.c", ""), "p", "")
 		if err != nil {

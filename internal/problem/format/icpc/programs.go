@@ -10,11 +10,12 @@ import (
 	"strings"
 
 	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/problem/format/common"
 	"github.com/judge/judge/internal/program"
 )
 
-// languageID returns judge's id for one of the format's language codes. Others stay
-// as they are, so that a user's table of languages can supply them.
+// languageID returns judge's id for one of the format's language codes. Other codes
+// are kept, so that a user's languages.toml can define them.
 func languageID(code string) string {
 	switch code {
 	case "python3", "python3numpy":
@@ -27,18 +28,18 @@ func languageID(code string) string {
 	return code
 }
 
-func (r *reader) program(e entry) program.Spec {
-	spec := program.Spec{Name: e.path, FS: r.sources, Path: e.path}
-	if ext := path.Ext(e.name); !e.dir && (ext == ".py2" || ext == ".py" && r.saysPython2(e.path)) {
+func (r *reader) program(e common.Entry) program.Spec {
+	spec := program.Spec{Name: e.Path, FS: r.sources, Path: e.Path}
+	if ext := path.Ext(e.Name); !e.IsDir && (ext == ".py2" || ext == ".py" && r.hasPython2Shebang(e.Path)) {
 		spec.Lang = "python2"
 	}
 	return spec
 }
 
-func (r *reader) saysPython2(name string) bool {
-	f, err := r.fsys.Open(name)
+func (r *reader) hasPython2Shebang(name string) bool {
+	f, err := r.FS.Open(name)
 	if err != nil {
-		return false // building it will say why
+		return false // the build reports the error
 	}
 	defer f.Close()
 	head, _ := io.ReadAll(io.LimitReader(f, 80))
@@ -46,10 +47,10 @@ func (r *reader) saysPython2(name string) bool {
 	return bytes.HasPrefix(line, []byte("#!")) && bytes.Contains(line, []byte("python2"))
 }
 
-// isProse reports whether a file that lies among programs is plainly none.
-func isProse(e entry) bool {
-	return !e.dir && (strings.HasPrefix(e.name, "README") || strings.HasSuffix(e.name, "~") ||
-		slices.Contains([]string{".md", ".txt", ".yaml", ".h", ".hpp"}, path.Ext(e.name)))
+// isNotProgram reports whether a file in a folder of programs is a note, a backup or a header.
+func isNotProgram(e common.Entry) bool {
+	return !e.IsDir && (strings.HasPrefix(e.Name, "README") || strings.HasSuffix(e.Name, "~") ||
+		slices.Contains([]string{".md", ".txt", ".yaml", ".h", ".hpp"}, path.Ext(e.Name)))
 }
 
 func (r *reader) readOutputValidators() error {
@@ -59,47 +60,47 @@ func (r *reader) readOutputValidators() error {
 	if err := cmp.Or(err, err2); err != nil {
 		return err
 	}
-	programs, inside = slices.DeleteFunc(programs, isProse), slices.DeleteFunc(inside, isProse)
+	programs, inside = slices.DeleteFunc(programs, isNotProgram), slices.DeleteFunc(inside, isNotProgram)
 	switch {
-	case len(inside) == 1 && inside[0].dir:
+	case len(inside) == 1 && inside[0].IsDir:
 		programs = inside
 	case len(inside) > 0:
-		programs = []entry{{name: single, path: single, dir: true}}
+		programs = []common.Entry{{Name: single, Path: single, IsDir: true}}
 	}
 	onServer := cmp.Or(r.ini["special_run"], r.ini["special_compare"])
 	switch {
-	case len(programs) == 0 && (r.custom || r.interactive):
-		return r.errorf(configFile, "the problem is interactive or has custom validation, but there is no program in output_validator/ or output_validators/")
-	case onServer != "" && (len(programs) == 0 || r.legacy && !r.custom && !r.interactive):
-		return r.errorf(domjudgeFile, "special_run and special_compare are not supported, as %.40q is a program on a DOMjudge server; "+
+	case len(programs) == 0 && (r.customValidator || r.interactive):
+		return r.Errorf(configFile, "the problem is interactive or has custom validation, but there is no program in output_validator/ or output_validators/")
+	case onServer != "" && (len(programs) == 0 || r.legacy && !r.customValidator && !r.interactive):
+		return r.Errorf(domjudgeFile, "special_run and special_compare are not supported, as %.40q is a program on a DOMjudge server; "+
 			`put it in output_validators/ and write "validation: custom" in %s`, onServer, configFile)
-	case len(programs) > 0 && r.legacy && !r.custom && !r.interactive:
-		r.warn(programs[0].path, `not used, as %s lacks "validation: custom"`, configFile)
+	case len(programs) > 0 && r.legacy && !r.customValidator && !r.interactive:
+		r.WarnAt(programs[0].Path, `not used, as %s lacks "validation: custom"`, configFile)
 		return nil
 	case len(programs) > 1 && r.interactive:
-		return r.errorf("output_validators", "an interactive problem takes one validator, not %d", len(programs))
+		return r.Errorf("output_validators", "an interactive problem takes one validator, not %d", len(programs))
 	}
-	r.custom = len(programs) > 0
+	r.customValidator = len(programs) > 0
 	for _, e := range programs {
 		tool := problem.Tool{Protocol: problem.ICPC, Program: r.program(e), MaxScore: problem.Unscored}
 		if r.interactive {
-			r.p.Interactor = &tool
+			r.Problem.Interactor = &tool
 		} else {
-			r.p.Checker.Tools, r.p.Checker.AnswersMayFail = append(r.p.Checker.Tools, tool), true
+			r.Problem.Checker.Tools, r.Problem.Checker.AnswersMayFail = append(r.Problem.Checker.Tools, tool), true
 		}
 	}
 	return nil
 }
 
 func (r *reader) readInputValidators() error {
-	entries, err := r.listAll("input_validators", "input_format_validators")
-	r.p.ValidatorProtocol = problem.ICPC
-	for _, e := range slices.DeleteFunc(entries, isProse) {
-		if ext := path.Ext(e.name); ext == ".ctd" || ext == ".viva" {
-			r.unvalidated = true
-			r.caveat(e.path, "%s validators are not supported, so this one is not run", ext)
+	entries, err := r.list("input_validators", "input_format_validators")
+	r.Problem.ValidatorProtocol = problem.ICPC
+	for _, e := range slices.DeleteFunc(entries, isNotProgram) {
+		if ext := path.Ext(e.Name); ext == ".ctd" || ext == ".viva" {
+			r.skippedInputValidator = true
+			r.WarnVerify(e.Path, "%s validators are not supported, so this one is not run", ext)
 		} else {
-			r.p.Validators = append(r.p.Validators, r.program(e))
+			r.Problem.Validators = append(r.Problem.Validators, r.program(e))
 		}
 	}
 	return err
@@ -108,37 +109,39 @@ func (r *reader) readInputValidators() error {
 func (r *reader) readIncludes() error {
 	entries, err := r.list("include")
 	for _, e := range entries {
-		if !e.dir {
+		if !e.IsDir {
 			continue
 		}
-		id := languageID(e.name)
-		if e.name == "default" {
+		id := languageID(e.Name)
+		if e.Name == "default" {
 			id = ""
 		}
-		if r.p.Overlays == nil {
-			r.p.Overlays = map[string]fs.FS{}
+		if r.Problem.Overlays == nil {
+			r.Problem.Overlays = map[string]fs.FS{}
 		}
-		if r.p.Overlays[id] != nil { // the plain code sorts before its variants
+		if r.Problem.Overlays[id] != nil { // the plain code sorts before its variants
 			continue
 		}
-		if r.p.Overlays[id], err = fs.Sub(r.sources, e.path); err != nil {
-			return r.unreadable(e.path, err)
+		if r.Problem.Overlays[id], err = fs.Sub(r.sources, e.Path); err != nil {
+			return r.Wrap(e.Path, err)
 		}
 	}
 	return err
 }
 
-// chooseReference lets an accepted submission answer new inputs, where its output
-// can stand for an answer and every rule on inputs can be checked.
+// chooseReference makes an accepted submission the reference, but only if its output
+// can serve as an answer, a new input can be fully validated, and a test is no more
+// than its input.
 func (r *reader) chooseReference() {
-	if r.custom || r.unvalidated || slices.ContainsFunc(r.p.Tests, func(t problem.Test) bool { return t.Rules.ProgramArgs != nil || t.Rules.Files != nil }) {
+	hasExtras := func(t problem.Test) bool { return t.Rules.ProgramArgs != nil || t.Rules.Files != nil }
+	if r.customValidator || r.skippedInputValidator || slices.ContainsFunc(r.Problem.Tests, hasExtras) {
 		return
 	}
 	for _, ext := range []string{".cpp", ".cc", ".c", ".py", ".java", ".go", ".rs", ".js"} {
-		for _, s := range r.p.Solutions {
+		for _, s := range r.Problem.Solutions {
 			if strings.HasPrefix(s.Program.Path, "submissions/accepted/") && path.Ext(s.Program.Path) == ext &&
 				s.Program.Lang != "python2" && slices.Equal(s.Expect, []string{"AC"}) {
-				r.p.Reference = &s.Program
+				r.Problem.Reference = &s.Program
 				return
 			}
 		}

@@ -2,6 +2,7 @@ package icpc
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"path"
 	"regexp"
@@ -9,22 +10,23 @@ import (
 	"strings"
 
 	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/problem/format/common"
 )
 
 const rulesFile = "submissions/submissions.yaml"
 
-// A rule is an entry of submissions.yaml, or what a folder stands for.
+// A rule is an entry of submissions.yaml, or what a folder's name implies.
 type rule struct {
-	Permitted  words  `yaml:"permitted"`
-	Required   words  `yaml:"required"`
-	Score      words  `yaml:"score"`
-	Language   string `yaml:"language"`
-	Entrypoint string `yaml:"entrypoint"`
-	Timing     string `yaml:"use_for_time_limit"`
-	Others     others `yaml:",inline"`
+	Permitted  words       `yaml:"permitted"`
+	Required   words       `yaml:"required"`
+	Score      words       `yaml:"score"`
+	Language   string      `yaml:"language"`
+	Entrypoint string      `yaml:"entrypoint"`
+	Timing     string      `yaml:"use_for_time_limit"`
+	Unknown    unknownKeys `yaml:",inline"`
 }
 
-// folderRule returns what a folder of submissions promises, if it is a known one.
+// folderRule returns the rule that a folder's name implies, which is empty for an unknown name.
 func (r *reader) folderRule(name string) rule {
 	var permitted, required string
 	switch name {
@@ -48,9 +50,9 @@ func (r *reader) folderRule(name string) rule {
 	return rule{Permitted: strings.Fields(permitted), Required: strings.Fields(required)}
 }
 
-// verdicts translates the names of the format and of DOMjudge. The format has no
+// verdicts translates the format's and DOMjudge's verdicts. The format has no
 // verdict for memory or output: a program that breaks those limits has crashed.
-func (r *reader) verdicts(file string, names []string) (all []string, err error) {
+func verdicts(names []string) (all []string, err error) {
 	for _, name := range names {
 		switch strings.ReplaceAll(strings.ToUpper(name), "_", "-") {
 		case "AC", "CORRECT", "ACCEPTED":
@@ -66,7 +68,7 @@ func (r *reader) verdicts(file string, names []string) (all []string, err error)
 		case "COMPILER-ERROR":
 			all = append(all, "CE")
 		default:
-			return nil, r.errorf(file, "%.40q is no verdict; use AC, WA, TLE or RTE", name)
+			return nil, fmt.Errorf("%.40q is no verdict; use AC, WA, TLE or RTE", name)
 		}
 	}
 	return all, nil
@@ -78,37 +80,37 @@ func (r *reader) readSubmissions() error {
 	if err != nil || len(folders) == 0 {
 		return err
 	}
-	if err := r.decode(r.fsys, rulesFile, &rules); err != nil {
+	if err := r.readYAML(rulesFile, &rules, nil); err != nil {
 		return err
 	}
 	globs := slices.Sorted(maps.Keys(rules))
 	patterns := make([]*regexp.Regexp, len(globs))
 	for i, glob := range globs {
 		if patterns[i], err = compileGlob(glob); err != nil {
-			return r.errorf(rulesFile, "%.60q is no pattern; check its braces", glob)
+			return r.Errorf(rulesFile, "%.60q is no pattern; check its braces", glob)
 		}
-		for _, key := range slices.Sorted(maps.Keys(rules[glob].Others)) {
+		for _, key := range slices.Sorted(maps.Keys(rules[glob].Unknown)) {
 			if key != "authors" && key != "model_solution" {
-				r.caveat(rulesFile, "%.60q under %.60q is not checked: rules on messages and on single tests are not supported", key, glob)
+				r.WarnVerify(rulesFile, "%.60q under %.60q is not checked: rules on messages and on single tests are not supported", key, glob)
 			}
 		}
 	}
 	for _, f := range folders {
-		entries, err := r.list(f.path)
+		entries, err := r.list(f.Path)
 		if err != nil {
 			return err
 		}
-		base := r.folderRule(f.name)
-		own := rules[f.name] // it replaces the folder's defaults, where other rules add to them
-		own.Permitted, own.Required = first(own.Permitted, base.Permitted), first(own.Required, base.Required)
-		for _, e := range slices.DeleteFunc(entries, isProse) {
+		base := r.folderRule(f.Name)
+		own := rules[f.Name] // it replaces the folder's defaults, whereas other rules add to them
+		own.Permitted, own.Required = firstSet(own.Permitted, base.Permitted), firstSet(own.Required, base.Required)
+		for _, e := range slices.DeleteFunc(entries, isNotProgram) {
 			matched := []rule{own}
 			for i, glob := range globs {
-				if glob != f.name && patterns[i].MatchString(f.name+"/"+e.name) {
+				if glob != f.Name && patterns[i].MatchString(f.Name+"/"+e.Name) {
 					matched = append(matched, rules[glob])
 				}
 			}
-			if err := r.readSubmission(f.name, e, matched); err != nil {
+			if err := r.readSubmission(f.Name, e, matched); err != nil {
 				return err
 			}
 		}
@@ -139,16 +141,16 @@ func compileGlob(glob string) (*regexp.Regexp, error) {
 	return regexp.Compile("^" + b.String() + "(?:/|$)")
 }
 
-func (r *reader) readSubmission(folder string, e entry, rules []rule) error {
+func (r *reader) readSubmission(folder string, e common.Entry, rules []rule) error {
 	s := problem.Solution{Program: r.program(e), Optional: true, PartialIsAC: folder != "partially_accepted"}
-	s.Program.Overlays = r.p.Overlays
+	s.Program.Overlays = r.Problem.Overlays
 	timing := ""
 	for _, rule := range rules {
 		if err := r.apply(&s, rule); err != nil {
 			return err
 		}
-		if timing = cmp.Or(rule.Timing, timing); e.dir && path.Ext(rule.Entrypoint) == ".py" {
-			s.Program.Path = path.Join(e.path, rule.Entrypoint) // its imports are followed
+		if timing = cmp.Or(rule.Timing, timing); e.IsDir && path.Ext(rule.Entrypoint) == ".py" {
+			s.Program.Path = path.Join(e.Path, rule.Entrypoint) // its imports are followed
 		}
 	}
 	if s.Expect = s.Permitted; s.Permitted == nil {
@@ -160,13 +162,13 @@ func (r *reader) readSubmission(folder string, e entry, rules []rule) error {
 	if s.Permitted == nil && s.Required == nil && s.Score == nil {
 		s.Expect = nil
 	}
-	if !e.dir && !slices.Contains([]string{"accepted", "wrong_answer", "time_limit_exceeded", "run_time_error"}, folder) {
-		if marked := r.expectedResults(e.path); marked != nil {
+	if !e.IsDir && !slices.Contains([]string{"accepted", "wrong_answer", "time_limit_exceeded", "run_time_error"}, folder) {
+		if marked := r.expectedResults(e.Path); marked != nil {
 			s.Expect, s.Permitted, s.Required = marked, nil, nil
 		}
 	}
 	if len(s.Expect) == 0 {
-		r.caveat(e.path, "not run, as neither its folder, submissions.yaml nor @EXPECTED_RESULTS@ gives it a verdict")
+		r.WarnVerify(e.Path, "not run, as neither its folder, submissions.yaml nor @EXPECTED_RESULTS@ gives it a verdict")
 		return nil
 	}
 	switch timing {
@@ -177,30 +179,30 @@ func (r *reader) readSubmission(folder string, e entry, rules []rule) error {
 	case "true":
 		s.Timed = !slices.Contains(s.Expect, "TLE")
 	}
-	r.p.Solutions = append(r.p.Solutions, s)
+	r.Problem.Solutions = append(r.Problem.Solutions, s)
 	return nil
 }
 
-// apply adds a rule's demands to those on s.
+// apply narrows what is expected of s by a rule.
 func (r *reader) apply(s *problem.Solution, rule rule) error {
-	permitted, err := r.verdicts(rulesFile, rule.Permitted)
-	required, err2 := r.verdicts(rulesFile, rule.Required)
+	permitted, err := verdicts(rule.Permitted)
+	required, err2 := verdicts(rule.Required)
 	if err := cmp.Or(err, err2); err != nil {
-		return err
+		return r.Wrap(rulesFile, err)
 	}
 	if s.Permitted == nil {
 		s.Permitted = permitted
 	} else if permitted != nil {
-		if s.Permitted = common(s.Permitted, permitted); len(s.Permitted) == 0 {
-			return r.errorf(rulesFile, "the rules permit %s no verdict at all", s.Program.Name)
+		if s.Permitted = intersect(s.Permitted, permitted); len(s.Permitted) == 0 {
+			return r.Errorf(rulesFile, "the rules permit %s no verdict at all", s.Program.Name)
 		}
 	}
-	switch both := len(common(s.Required, required)); {
+	switch both := len(intersect(s.Required, required)); {
 	case required == nil:
 	case s.Required == nil, both == len(required):
 		s.Required = required
 	case both < len(s.Required):
-		r.caveat(rulesFile, "a second list of required verdicts for %s is not checked", s.Program.Name)
+		r.WarnVerify(rulesFile, "a second list of required verdicts for %s is not checked", s.Program.Name)
 	}
 	if rule.Language != "" {
 		s.Program.Lang = languageID(rule.Language)
@@ -212,9 +214,9 @@ func (r *reader) apply(s *problem.Solution, rule rule) error {
 	high, err2 := parseNumber(rule.Score[len(rule.Score)-1])
 	switch err = cmp.Or(err, err2); {
 	case err != nil:
-		return r.errorf(rulesFile, "the score %w", err)
-	case !r.p.Scored():
-		r.caveat(rulesFile, "the score of %s is not checked", s.Program.Name)
+		return r.Errorf(rulesFile, "the score %w", err)
+	case !r.Problem.Scored():
+		r.WarnVerify(rulesFile, "the score of %s is not checked", s.Program.Name)
 	case s.Score == nil:
 		s.Score = &[2]float64{low, high}
 	default:
@@ -223,19 +225,19 @@ func (r *reader) apply(s *problem.Solution, rule rule) error {
 	return nil
 }
 
-func common(a, b []string) []string {
+func intersect(a, b []string) []string {
 	return slices.DeleteFunc(slices.Clone(a), func(v string) bool { return !slices.Contains(b, v) })
 }
 
 // expectedResults returns the verdicts that DOMjudge's comment in a source allows.
 func (r *reader) expectedResults(file string) []string {
-	data, _ := r.text(r.fsys, file) // one that cannot be read is reported as having no verdict
+	data, _ := r.ReadText(file) // a file that cannot be read is reported as having no verdict
 	_, rest, _ := strings.Cut(strings.ToUpper(string(data)), "@EXPECTED_RESULTS@:")
 	line, _, _ := strings.Cut(rest, "\n")
 	names := strings.FieldsFunc(line, func(c rune) bool { return (c < 'A' || c > 'Z') && c != '-' && c != '_' })
-	verdicts, err := r.verdicts(file, names)
+	allowed, err := verdicts(names)
 	if err != nil {
-		r.p.VerifyWarnings = append(r.p.VerifyWarnings, err.Error())
+		r.WarnVerify(file, "%v", err)
 	}
-	return verdicts
+	return allowed
 }

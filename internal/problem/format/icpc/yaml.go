@@ -2,7 +2,6 @@ package icpc
 
 import (
 	"fmt"
-	"io/fs"
 	"maps"
 	"math"
 	"regexp"
@@ -15,27 +14,31 @@ import (
 	"github.com/judge/judge/internal/base/suggest"
 )
 
-// decode reads a YAML file into v, which it leaves alone if there is no such file.
-func (r *reader) decode(fsys fs.FS, name string, v any) error {
-	data, err := r.text(fsys, name)
+// readYAML reads a file into v, after filling in the constants, if any are given.
+// A missing file leaves v unchanged.
+func (r *reader) readYAML(name string, v any, c *constants) error {
+	data, err := r.ReadOptional(name)
+	if err == nil {
+		data, err = c.fill(data)
+	}
 	if err != nil {
-		return err
+		return r.Wrap(name, err)
 	}
 	if err := yaml.Unmarshal(data, v); err != nil {
-		// The library's words name Go's types.
+		// The library's messages name Go types, which mean nothing to a user.
 		text := strings.TrimPrefix(strings.TrimPrefix(err.Error(), "yaml: "), "unmarshal errors:\n  ")
 		text = regexp.MustCompile(`cannot unmarshal !!(\w+)(.*) into .*`).ReplaceAllString(text, "a value of this kind ($1$2) does not belong here")
-		return r.errorf(name, "%s", text)
+		return r.Errorf(name, "%s", text)
 	}
 	return nil
 }
 
-// others are the keys of a map that no field has taken.
-type others map[string]yaml.Node
+// unknownKeys are the keys of a map that match no field.
+type unknownKeys map[string]yaml.Node
 
-// warnUnknown points out the keys that are neither read nor known to be harmless.
+// warnUnknown warns of the keys that are neither read nor known to be harmless.
 // A misspelt one would otherwise leave a default in force.
-func (r *reader) warnUnknown(file string, keys others, known string) {
+func (r *reader) warnUnknown(file string, keys unknownKeys, known string) {
 	names := strings.Fields(known)
 	for _, key := range slices.Sorted(maps.Keys(keys)) {
 		if slices.Contains(names, key) {
@@ -45,7 +48,7 @@ func (r *reader) warnUnknown(file string, keys others, known string) {
 		if near := suggest.Nearest(key, names); near != "" {
 			hint = fmt.Sprintf("; did you mean %q?", near)
 		}
-		r.warn(file, "line %d: the unknown key %.60q is skipped%s", keys[key].Line, key, hint)
+		r.WarnAt(file, "line %d: the unknown key %.60q is skipped%s", keys[key].Line, key, hint)
 	}
 }
 
@@ -71,9 +74,9 @@ func (v *number) UnmarshalYAML(n *yaml.Node) error {
 	return nil
 }
 
-func (v *number) or(otherwise float64) float64 {
+func (v *number) or(fallback float64) float64 {
 	if v == nil {
-		return otherwise
+		return fallback
 	}
 	return float64(*v)
 }
@@ -89,7 +92,7 @@ func parseNumber(text string) (float64, error) {
 	return f, nil
 }
 
-// A label is a string, or the one that stands for a list or a map of them.
+// A label is a string, or one taken from a list (the first) or a map ("en", "name" or the first).
 type label string
 
 func (l *label) UnmarshalYAML(n *yaml.Node) error {

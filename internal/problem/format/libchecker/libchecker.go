@@ -2,8 +2,8 @@
 // (github.com/yosupo06/library-checker-problems).
 //
 // Such a problem stores almost no tests. Its info.toml lists generators and the
-// constants of a params.h that is not stored either, and its hash.json says what
-// each input and answer must come to.
+// constants of a params.h that is not stored either, and its hash.json gives the
+// checksum of each input and answer.
 package libchecker
 
 import (
@@ -11,15 +11,14 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/BurntSushi/toml"
 
-	"github.com/judge/judge/internal/base/textfile"
 	"github.com/judge/judge/internal/base/units"
 	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/problem/format/common"
 	"github.com/judge/judge/internal/program"
 )
 
@@ -40,7 +39,7 @@ type info struct {
 	TimeLimit float64
 	Checker   string
 	Verifier  string
-	Tests     []series
+	Tests     []testSeries
 	Solutions []solution
 	Params    map[string]any
 }
@@ -55,79 +54,52 @@ type solution struct {
 }
 
 type reader struct {
+	*common.Reader
 	info
-	fsys    fs.FS
-	dir     string
-	sources fs.FS // fsys with params.h
+	sources fs.FS // FS with params.h
 	headers []fs.FS
-	p       *problem.Problem
 }
 
 // Is reports whether a folder with these entries is a Library Checker problem.
 func Is(names []string) bool { return slices.Contains(names, infoFile) }
 
-// Read reads the problem in fsys, which is dir on disk.
-func Read(fsys fs.FS, id, dir string) (*problem.Problem, error) {
-	r := reader{fsys: fsys, dir: dir, p: &problem.Problem{ID: id}}
-	r.headers = r.p.SharedHeaders(dir, "common", 2)
-	for _, step := range []func() error{r.readInfo, r.programs, r.tests, r.solutions} {
-		if err := step(); err != nil {
-			return nil, fmt.Errorf("%s: %w", filepath.Join(cmp.Or(dir, id), infoFile), err)
-		}
-	}
-	return r.p, nil
-}
-
-func (r *reader) warn(format string, args ...any) {
-	r.p.Warnings = append(r.p.Warnings, fmt.Sprintf(format, args...))
+// Read reads a Library Checker problem.
+func Read(base *common.Reader) error {
+	r := &reader{Reader: base, headers: base.Problem.SharedHeaders(base.Dir, "common", 2)}
+	return r.Wrap(infoFile, common.Steps(r.readInfo, r.programs, r.tests, r.solutions))
 }
 
 func (r *reader) readInfo() error {
-	text, err := problem.ReadSettings(r.fsys, infoFile)
+	text, err := r.ReadText(infoFile)
 	if err != nil {
 		return err
 	}
-	meta, err := toml.Decode(string(textfile.Decode(text)), &r.info)
+	meta, err := toml.Decode(string(text), &r.info)
 	if err != nil {
 		return err
 	}
 	for _, key := range meta.Undecoded() {
 		if key[0] != "params" && !slices.Contains([]string{"forum", "solutions.wrong"}, key.String()) {
-			r.warn("%s: the key %s is not known, and has no effect", infoFile, key)
+			r.Warn("%s: the key %s is not known, and has no effect", infoFile, key)
 		}
 	}
 	if ok := r.TimeLimit >= 0.001 && r.TimeLimit <= maxSeconds; !ok {
 		return fmt.Errorf("timelimit must be a number of seconds from 0.001 to %d, such as 2.0", maxSeconds)
 	}
-	r.p.Title, r.p.Source = r.Title, "Library Checker"
-	r.p.Limits = problem.Limits{Time: time.Duration(r.TimeLimit*float64(time.Second) + 0.5), Memory: memoryLimit, Output: outputLimit}
+	r.Problem.Title, r.Problem.Source = r.Title, "Library Checker"
+	r.Problem.Limits = problem.Limits{Time: time.Duration(r.TimeLimit*float64(time.Second) + 0.5), Memory: memoryLimit, Output: outputLimit}
 	r.statements()
 	if r.headers == nil {
-		r.warn("there is no common/testlib.h two folders above the problem; open it in a clone of its repository, or give --include DIR")
+		r.Warn("there is no common/testlib.h two folders above the problem; open it in a clone of its repository, or give --include DIR")
 	}
 	header, err := paramsHeader(r.Params)
-	r.sources = withParams{r.fsys, header}
+	r.sources = paramsFS{r.FS, header}
 	return err
-}
-
-func (r *reader) isFile(name string) error {
-	if !fs.ValidPath(name) {
-		return fmt.Errorf("%q is outside the problem's folder", name)
-	}
-	info, err := fs.Stat(r.fsys, name)
-	if err == nil && !info.Mode().IsRegular() {
-		return fmt.Errorf("%q is not a file", name)
-	}
-	return err
-}
-
-func (r *reader) file(name string) *problem.File {
-	return problem.FileIn(r.fsys, r.dir, name)
 }
 
 func (r *reader) program(role, name string) (program.Spec, error) {
 	name = path.Clean(name)
-	if err := r.isFile(name); err != nil {
+	if err := r.CheckFile(name); err != nil {
 		return program.Spec{}, fmt.Errorf("cannot use the %s: %w", role, err)
 	}
 	spec := program.Spec{Name: name, FS: r.sources, Path: name}
@@ -147,13 +119,13 @@ func (r *reader) programs() error {
 		return err
 	}
 	verifier, err := r.program("verifier", cmp.Or(r.Verifier, "verifier.cpp"))
-	r.p.Reference, r.p.Validators = &reference, []program.Spec{verifier}
-	r.p.Checker.Tools = []problem.Tool{{Protocol: problem.Testlib, Program: checker}}
+	r.Problem.Reference, r.Problem.Validators = &reference, []program.Spec{verifier}
+	r.Problem.Checker.Tools = []problem.Tool{{Protocol: problem.Testlib, Program: checker}}
 	return err
 }
 
-// verdicts gives what each expectation covers. Library Checker knows a program
-// that runs out of memory only as one that crashed.
+// verdicts translates the values of expect. Library Checker has no MLE: a program
+// that runs out of memory has crashed.
 var verdicts = map[string][]string{"AC": {"AC"}, "WA": {"WA"}, "TLE": {"TLE"}, "RE": {"RE", "MLE"}}
 
 func (r *reader) solutions() error {
@@ -167,7 +139,7 @@ func (r *reader) solutions() error {
 			err = fmt.Errorf("expect = %q is none of WA, TLE and RE", s.Expect)
 		}
 		if err != nil {
-			r.warn("skipped sol/%s: %v", s.Name, err) // judging needs no example solution
+			r.Warn("skipped sol/%s: %v", s.Name, err) // judging needs no example solution
 			continue
 		}
 		var permitted []string
@@ -183,17 +155,17 @@ func (r *reader) solutions() error {
 		if known && s.Expect != "AC" {
 			expect = permitted[1:]
 		}
-		r.p.Solutions = append(r.p.Solutions, problem.Solution{Program: spec, Expect: expect, Permitted: permitted, Required: required})
+		r.Problem.Solutions = append(r.Problem.Solutions, problem.Solution{Program: spec, Expect: expect, Permitted: permitted, Required: required})
 	}
 	return nil
 }
 
-// linkGrader gives a solution that is only a function the main that calls it.
+// linkGrader adds the grader, whose main calls a solution that is only a function.
 func (r *reader) linkGrader(spec *program.Spec) error {
-	if err := r.isFile(graderFile); err != nil {
+	if err := r.CheckFile(graderFile); err != nil {
 		return fmt.Errorf("it is a function, and needs a grader: %w", err)
 	}
-	grader, err := fs.Sub(r.fsys, path.Dir(graderFile))
+	grader, err := fs.Sub(r.FS, path.Dir(graderFile))
 	spec.With, spec.Include = []string{graderFile}, append(slices.Clone(spec.Include), grader)
 	return err
 }

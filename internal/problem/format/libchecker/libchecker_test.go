@@ -4,20 +4,19 @@ import (
 	"io/fs"
 	"strings"
 	"testing"
-	"testing/fstest"
+
+	"github.com/judge/judge/internal/problem/format/common"
+	"github.com/judge/judge/internal/problem/format/formattest"
 )
 
 const someTests = "\n[[tests]]\nname = 'random.cpp'\nnumber = 2\n"
 
-func folder(info, hashes, task string) fstest.MapFS {
-	return fstest.MapFS{
-		infoFile: {Data: []byte(info)}, hashFile: {Data: []byte(hashes)}, taskFile: {Data: []byte(task)},
-		referenceFile: {}, "checker.cpp": {}, "verifier.cpp": {}, "gen/random.cpp": {}, "gen/example_00.in": {},
-	}
+func folder(info, hashes, task string) fs.FS {
+	return formattest.Files(referenceFile+" checker.cpp verifier.cpp gen/random.cpp gen/example_00.in", infoFile, info, hashFile, hashes, taskFile, task)
 }
 
 func TestParams(t *testing.T) {
-	p, err := Read(folder("timelimit = 1\n[params]\nN = 1_000\nEPS = 1e-9\nTWO = 2.0\nS = 'ab'"+someTests, "{}", ""), "p", "")
+	p, err := common.Read(Read, folder("timelimit = 1\n[params]\nN = 1_000\nEPS = 1e-9\nTWO = 2.0\nS = 'ab'"+someTests, "{}", ""), "p", "")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -40,7 +39,7 @@ func TestRefusals(t *testing.T) {
 		"timelimit = 1\ntests = [{name='a.in', number=1}]":  "cannot use the test a_00",
 		"timelimit = 1\ntests = [{name='a.in', number=-1}]": "cannot have -1 tests",
 	} {
-		if _, err := Read(folder(info, "{}", ""), "p", ""); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := common.Read(Read, folder(info, "{}", ""), "p", ""); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", info, err, want)
 		}
 	}
@@ -50,7 +49,7 @@ func FuzzRead(f *testing.F) {
 	f.Add("timelimit = 2.5\n[params]\nN = 1\n[[solutions]]\nname = 'correct.cpp'\nexpect = 'RE'"+someTests, `{"random_00.in": "AB"}`, "@{lang.ja}@{param.N}@{keyword.input}")
 	f.Add("timelimit = 1\ntests = [{name = 'example.in', number = 1}]", "null", "@{")
 	f.Fuzz(func(t *testing.T, info, hashes, task string) {
-		p, err := Read(folder(info, hashes, task), "p", "")
+		p, err := common.Read(Read, folder(info, hashes, task), "p", "")
 		if err != nil {
 			return
 		}
@@ -60,7 +59,7 @@ func FuzzRead(f *testing.F) {
 		seen := map[string]bool{}
 		for _, test := range p.Tests {
 			if seen[test.Name] || (test.Input == nil) == (test.Generator == nil) {
-				t.Fatalf("test %+v is a twin, or has not exactly one source", test)
+				t.Fatalf("test %+v is a duplicate, or has not exactly one source", test)
 			}
 			seen[test.Name] = true
 		}
@@ -70,7 +69,7 @@ func FuzzRead(f *testing.F) {
 func BenchmarkRead1000Tests(b *testing.B) {
 	files := folder("timelimit = 1\ntests = [{name = 'random.cpp', number = 1000}]", "{}", "")
 	for b.Loop() {
-		if _, err := Read(files, "p", ""); err != nil {
+		if _, err := common.Read(Read, files, "p", ""); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -12,13 +12,16 @@ import (
 	"testing/fstest"
 )
 
-const paramsFile = "params.h"
+const (
+	paramsFile = "params.h"
+	macroChars = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+)
 
 // paramsHeader returns the text of params.h.
 func paramsHeader(params map[string]any) ([]byte, error) {
 	var header bytes.Buffer
 	for _, name := range slices.Sorted(maps.Keys(params)) {
-		if name == "" || strings.ContainsFunc(name, func(r rune) bool { return r != '_' && !isAlphanumeric(r) }) {
+		if name == "" || strings.Trim(name, macroChars) != "" {
 			return nil, fmt.Errorf("the parameter %q cannot name a macro; use letters, digits and _", name)
 		}
 		text := literal(params[name])
@@ -29,8 +32,6 @@ func paramsHeader(params map[string]any) ([]byte, error) {
 	}
 	return header.Bytes(), nil
 }
-
-func isAlphanumeric(r rune) bool { return '0' <= r && r <= '9' || 'a' <= r|0x20 && r|0x20 <= 'z' }
 
 // literal returns a value in C++, or "" if it has no such form.
 func literal(value any) string {
@@ -48,27 +49,27 @@ func literal(value any) string {
 		return text
 	case string:
 		if !strings.ContainsAny(v, "\r\n") {
-			return `"` + v + `"` // a backslash is the compiler's to read
+			return `"` + v + `"` // escape sequences are left to the compiler
 		}
 	}
 	return ""
 }
 
-// withParams is a problem's folder with a params.h that exists only in memory. It
+// paramsFS is a problem's folder with a params.h that exists only in memory. It
 // hides one that the repository's own script has left there, which may be stale.
-type withParams struct {
+type paramsFS struct {
 	folder fs.FS
 	header []byte
 }
 
-func (w withParams) holder(name string) fs.FS {
+func (p paramsFS) fsFor(name string) fs.FS {
 	if name == paramsFile {
-		return fstest.MapFS{paramsFile: {Data: w.header, Mode: 0o644}}
+		return fstest.MapFS{paramsFile: {Data: p.header, Mode: 0o644}}
 	}
-	return w.folder
+	return p.folder
 }
 
-func (w withParams) Open(name string) (fs.File, error)      { return w.holder(name).Open(name) }
-func (w withParams) Stat(name string) (fs.FileInfo, error)  { return fs.Stat(w.holder(name), name) }
-func (w withParams) Lstat(name string) (fs.FileInfo, error) { return fs.Lstat(w.holder(name), name) }
-func (w withParams) ReadLink(name string) (string, error)   { return fs.ReadLink(w.holder(name), name) }
+func (p paramsFS) Open(name string) (fs.File, error)      { return p.fsFor(name).Open(name) }
+func (p paramsFS) Stat(name string) (fs.FileInfo, error)  { return fs.Stat(p.fsFor(name), name) }
+func (p paramsFS) Lstat(name string) (fs.FileInfo, error) { return fs.Lstat(p.fsFor(name), name) }
+func (p paramsFS) ReadLink(name string) (string, error)   { return fs.ReadLink(p.fsFor(name), name) }

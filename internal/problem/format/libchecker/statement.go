@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing/fstest"
 
-	"github.com/judge/judge/internal/base/textfile"
 	"github.com/judge/judge/internal/problem"
 )
 
@@ -13,20 +12,20 @@ const taskFile = "task.md"
 
 // statements fills in task.md, which is a template in English and Japanese.
 func (r *reader) statements() {
-	task, err := problem.ReadSettings(r.fsys, taskFile)
+	task, err := r.ReadText(taskFile)
 	if err != nil {
 		return // judging needs no statement
 	}
-	r.p.Statements = map[string]problem.File{}
+	r.Problem.Statements = map[string]problem.File{}
 	for _, lang := range []string{"en", "ja"} {
-		if text := string(textfile.Decode(task)); lang == "en" || strings.Contains(text, "@{lang."+lang+"}") {
+		if text := string(task); lang == "en" || strings.Contains(text, "@{lang."+lang+"}") {
 			filled := fstest.MapFS{taskFile: {Data: []byte(r.fill(text, lang))}}
-			r.p.Statements[lang] = problem.File{FS: filled, Path: taskFile}
+			r.Problem.Statements[lang] = problem.File{FS: filled, Path: taskFile}
 		}
 	}
 }
 
-// fill leaves out the examples, which are shown from the tests.
+// fill expands the template for one language. It leaves out the examples, which are shown from the tests.
 func (r *reader) fill(text, lang string) string {
 	text = strings.ReplaceAll(text, "## @{keyword.sample}", "")
 	var out strings.Builder

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/judge/judge/internal/base/display"
-	"github.com/judge/judge/internal/base/textfile"
 	"github.com/judge/judge/internal/problem"
 )
 
@@ -18,21 +17,21 @@ const (
 	maxTests = 100_000
 )
 
-// A series is the tests of one generator, or numbered files of one name.
-type series struct {
+// A testSeries is the tests of one generator, or numbered files of one name.
+type testSeries struct {
 	Name   string
 	Number int
 }
 
 func (r *reader) tests() error {
-	sums, err := r.readSums()
+	sums, err := r.readChecksums()
 	if err != nil {
 		return err
 	}
-	var unsummed []string
+	var noChecksum []string
 	seen := map[string]bool{}
 	for _, s := range r.Tests {
-		if s.Number < 0 || s.Number > maxTests-len(r.p.Tests) {
+		if s.Number < 0 || s.Number > maxTests-len(r.Problem.Tests) {
 			return fmt.Errorf("%q cannot have %d tests; a problem may have from 0 to %d in all", s.Name, s.Number, maxTests)
 		}
 		stem := strings.TrimSuffix(path.Base(s.Name), path.Ext(s.Name))
@@ -49,32 +48,32 @@ func (r *reader) tests() error {
 			t := problem.Test{Name: name, Generator: generator, Seed: seed}
 			t.Checksums = problem.Checksums{File: hashFile, Input: strings.ToLower(sums[name+".in"]), Answer: strings.ToLower(sums[name+".out"])}
 			if t.Checksums.Input == "" || t.Checksums.Answer == "" {
-				unsummed = append(unsummed, name)
+				noChecksum = append(noChecksum, name)
 			}
 			if generator == nil {
 				file := path.Join("gen", path.Dir(s.Name), name+".in")
-				if err := r.isFile(file); err != nil {
+				if err := r.CheckFile(file); err != nil {
 					return fmt.Errorf("cannot use the test %s: %w", name, err)
 				}
-				t.Input = r.file(file)
+				t.Input = r.File(file)
 			}
 			if s.Name == "example.in" {
 				t.Name, t.Group = path.Join(problem.SampleGroup, name), problem.SampleGroup
 			}
-			r.p.Tests = append(r.p.Tests, t)
+			r.Problem.Tests = append(r.Problem.Tests, t)
 		}
 	}
-	if len(r.p.Tests) == 0 {
+	if len(r.Problem.Tests) == 0 {
 		return errors.New("it lists no tests; add [[tests]] with a name and a number")
 	}
-	if len(unsummed) > 0 {
-		r.warn("%s has no digests for %s (first %s), so they may differ from the author's", hashFile, display.Count(len(unsummed), "test"), unsummed[0])
+	if len(noChecksum) > 0 {
+		r.Warn("%s has no digests for %s (first %s), so they may differ from the author's", hashFile, display.Count(len(noChecksum), "test"), noChecksum[0])
 	}
 	return nil
 }
 
 // generator returns nil for stored tests.
-func (r *reader) generator(s series, stem string) (*problem.Generator, error) {
+func (r *reader) generator(s testSeries, stem string) (*problem.Generator, error) {
 	switch path.Ext(s.Name) {
 	case ".in":
 		return nil, nil
@@ -87,24 +86,24 @@ func (r *reader) generator(s series, stem string) (*problem.Generator, error) {
 	if path.Ext(s.Name) == ".cpp" { // the format gives a script no seed
 		g.Args = []string{"{seed}"}
 	}
-	// Many of these take the seed for an index as well, or work it into a size.
+	// Many generators also use the seed as an index, or compute a size from it.
 	g.MaxSeed, g.FixedSeedsOnly = 1_000_000, true
 	if s.Number > 0 {
-		r.p.Generators = append(r.p.Generators, g)
+		r.Problem.Generators = append(r.Problem.Generators, g)
 	}
 	return &g, err
 }
 
-func (r *reader) readSums() (sums map[string]string, err error) {
-	text, err := problem.ReadSettings(r.fsys, hashFile)
+func (r *reader) readChecksums() (sums map[string]string, err error) {
+	text, err := r.ReadText(hashFile)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
 	if err == nil {
-		err = json.Unmarshal(textfile.Decode(text), &sums)
+		err = json.Unmarshal(text, &sums)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot read the %s beside it: %w", hashFile, err)
+		return nil, fmt.Errorf("the %s beside it: %w", hashFile, err)
 	}
 	return sums, nil
 }

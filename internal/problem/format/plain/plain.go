@@ -14,12 +14,13 @@ import (
 
 	"github.com/judge/judge/internal/base/units"
 	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/problem/format/common"
 )
 
-// Limits apply because a plain folder states none.
-var Limits = problem.Limits{Time: 2 * time.Second, Memory: 1024 * units.MiB, Output: 64 * units.MiB}
+// defaultLimits apply because a plain folder states none.
+var defaultLimits = problem.Limits{Time: 2 * time.Second, Memory: 1024 * units.MiB, Output: 64 * units.MiB}
 
-// ErrNoTests means that a folder is no problem after all.
+// ErrNoTests means that a folder holds no tests, and so is not a problem.
 var ErrNoTests = errors.New("no tests")
 
 // layouts are the folders that hold the tests, in the order they are tried.
@@ -41,7 +42,7 @@ const (
 	other
 )
 
-// classify returns the test that a file belongs to, and its part in it.
+// classify returns the test that a file belongs to, and its role there.
 func classify(file string) (test string, _ role) {
 	ext := path.Ext(file)
 	stem := strings.TrimSuffix(file, ext)
@@ -51,13 +52,13 @@ func classify(file string) (test string, _ role) {
 	case ".out", ".ans":
 		return stem, answer
 	case ".txt":
-		for part, word := range []string{input: "input", answer: "output"} {
+		for i, word := range []string{input: "input", answer: "output"} {
 			if len(stem) <= len(word) || !strings.EqualFold(stem[:len(word)], word) {
 				continue
 			}
 			// Without a number, these are more likely a program's scratch files.
 			if number := strings.TrimLeft(stem[len(word):], "-_. "); number != "" && '0' <= number[0] && number[0] <= '9' {
-				return number, role(part)
+				return number, role(i)
 			}
 		}
 	}
@@ -65,85 +66,85 @@ func classify(file string) (test string, _ role) {
 }
 
 // Read pairs the inputs with their answers. An input with none is an error.
-func Read(fsys fs.FS, id, dir string) (*problem.Problem, error) {
-	tree, err := problem.NewTree(fsys, id, dir)
-	if err != nil {
-		return nil, err
-	}
-	p := &problem.Problem{Limits: Limits}
+func Read(r *common.Reader) error {
+	p := r.Problem
+	p.Limits = defaultLimits
 	for _, folders := range layouts {
-		found := listing{tree: tree, tests: map[string]*[2]*problem.File{}}
+		found := listing{Reader: r, tests: map[string]*[2]*problem.File{}}
 		for _, folder := range folders {
-			if info, err := fs.Stat(fsys, folder); err == nil && !info.IsDir() {
+			if info, err := fs.Stat(r.FS, folder); err == nil && !info.IsDir() {
 				continue // such as a program named test
 			}
 			if err := found.add(folder); err != nil {
-				return nil, err
+				return err
 			}
 		}
 		switch {
 		case len(found.inputs) == 0:
 		case len(p.Tests) > 0:
-			warn(p, found.inputs, tree, "the tests are those in "+tree.Show(path.Dir(p.Tests[0].Input.Path)))
+			found.warnSkipped(found.inputs, "the tests are those in "+r.Show(path.Dir(p.Tests[0].Input.Path)))
 		default:
-			if err := found.pair(p); err != nil {
-				return nil, err
+			if err := found.pair(); err != nil {
+				return err
 			}
 		}
 	}
 	if len(p.Tests) == 0 {
-		return nil, ErrNoTests
+		return ErrNoTests
 	}
-	return p, nil
+	return nil
 }
 
-func warn(p *problem.Problem, files []string, tree problem.Tree, why string) {
-	if len(files) > 0 {
-		slices.SortFunc(files, problem.CompareNames)
-		p.Warnings = append(p.Warnings, "skipped "+tree.Several(files)+": "+why)
-	}
-}
-
+// A listing is the files found in one layout.
 type listing struct {
-	tree    problem.Tree
+	*common.Reader
 	tests   map[string]*[2]*problem.File // by name, then by role
 	inputs  []string
 	folders []string
 }
 
+func (l *listing) warnSkipped(files []string, why string) {
+	if len(files) > 0 {
+		slices.SortFunc(files, problem.CompareNames)
+		l.Warn("skipped %s: %s", l.Several(files), why)
+	}
+}
+
 func (l *listing) add(folder string) error {
-	entries, err := l.tree.List(folder)
+	entries, err := l.List(folder)
 	if err != nil {
 		return err
 	}
 	for _, entry := range entries {
-		name, part := classify(entry.Name())
+		name, role := classify(entry.Name())
 		if entry.IsDir() {
 			l.folders = append(l.folders, path.Join(folder, entry.Name()))
 			continue
 		}
-		if part == other {
+		if role == other {
 			continue
 		}
-		file, err := l.tree.Regular(folder, entry)
+		file, err := l.Regular(folder, entry)
 		if err != nil {
 			return err
 		}
 		if l.tests[name] == nil {
 			l.tests[name] = new([2]*problem.File)
 		}
-		if first := l.tests[name][part]; first != nil {
+		if first := l.tests[name][role]; first != nil {
 			return fmt.Errorf("%s and %s are both the %s of test %q; remove one",
-				l.tree.Show(first.Path), l.tree.Show(file.Path), []string{"input", "answer"}[part], name)
+				l.Show(first.Path), l.Show(file.Path), []string{"input", "answer"}[role], name)
 		}
-		if l.tests[name][part] = file; part == input {
+		if l.tests[name][role] = file; role == input {
 			l.inputs = append(l.inputs, file.Path)
 		}
 	}
 	return nil
 }
 
-func (l *listing) pair(p *problem.Problem) error {
+// pair adds the tests to the problem, samples first.
+func (l *listing) pair() error {
+	p := l.Problem
 	var unanswered, orphans []string
 	for name, files := range l.tests {
 		switch {
@@ -158,10 +159,10 @@ func (l *listing) pair(p *problem.Problem) error {
 	if len(unanswered) > 0 {
 		slices.SortFunc(unanswered, problem.CompareNames)
 		return fmt.Errorf("there is no answer to %s; add NAME.out or NAME.ans for NAME.in, or outputN.txt for inputN.txt, "+
-			"or move the input away", l.tree.Several(unanswered))
+			"or move the input away", l.Several(unanswered))
 	}
-	warn(p, orphans, l.tree, "an answer needs an input of the same name")
-	warn(p, slices.DeleteFunc(l.folders, l.lacksInputs), l.tree, "tests in a folder further down are not read; give that folder")
+	l.warnSkipped(orphans, "an answer needs an input of the same name")
+	l.warnSkipped(slices.DeleteFunc(l.folders, l.lacksInputs), "tests in a folder further down are not read; give that folder")
 
 	rank := func(t problem.Test) int {
 		if strings.HasPrefix(t.Name, problem.SampleGroup) {
@@ -176,9 +177,9 @@ func (l *listing) pair(p *problem.Problem) error {
 }
 
 func (l *listing) lacksInputs(folder string) bool {
-	entries, _ := l.tree.List(folder) // one that cannot be listed has none to miss
+	entries, _ := l.List(folder) // an unreadable folder gets no warning
 	return !slices.ContainsFunc(entries, func(e fs.DirEntry) bool {
-		_, part := classify(e.Name())
-		return part == input
+		_, role := classify(e.Name())
+		return role == input
 	})
 }

@@ -4,17 +4,14 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-	"testing/fstest"
 
 	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/problem/format/common"
+	"github.com/judge/judge/internal/problem/format/formattest"
 )
 
 func load(names string) (*problem.Problem, error) {
-	fsys := fstest.MapFS{}
-	for name := range strings.FieldsSeq(names) {
-		fsys[name] = &fstest.MapFile{}
-	}
-	return Read(fsys, "p", "")
+	return common.Read(Read, formattest.Files(names), "p", "")
 }
 
 func TestRead(t *testing.T) {
@@ -50,9 +47,6 @@ func TestRead(t *testing.T) {
 func FuzzRead(f *testing.F) {
 	f.Add("1.in 1.out input2.txt output2.txt 3.in")
 	f.Fuzz(func(t *testing.T, names string) {
-		if strings.Contains(names, "/") {
-			return // MapFS takes only valid paths
-		}
 		p, err := load(names)
 		if err != nil {
 			return

@@ -24,11 +24,12 @@ type group struct {
 	} `xml:"dependencies>dependency"`
 }
 
-// A grouping turns Polygon's groups into the judge's, each after those it requires.
+// A grouping turns Polygon's groups into judge's, ordered so that each follows those
+// it requires.
 type grouping struct {
 	*reader
-	members map[string][]int    // the tests of each of Polygon's groups
-	became  map[string][]string // the judge's groups for each; nil while it is being placed
+	members   map[string][]int    // the tests of each of Polygon's groups
+	converted map[string][]string // judge's groups for each; nil during its conversion
 }
 
 func (r *reader) groups() error {
@@ -40,7 +41,7 @@ func (r *reader) groups() error {
 		}
 		if t.Group == "" && t.Points == 0 {
 			if t.Sample {
-				r.p.Tests[i].Group = problem.SampleGroup
+				r.Problem.Tests[i].Group = problem.SampleGroup
 			}
 			continue
 		}
@@ -54,26 +55,27 @@ func (r *reader) groups() error {
 	}
 	for _, declared := range r.set.Groups {
 		if g.members[declared.Name] == nil && declared.Points > 0 {
-			r.warn("skipped the group %.100q and its points: it has no tests", declared.Name)
+			r.WarnAt(descriptorFile, "skipped the group %.100q and its points: it has no tests", declared.Name)
 		}
 	}
 	for _, name := range names {
-		if err := g.place(name); err != nil {
+		if err := g.convert(name); err != nil {
 			return err
 		}
 	}
-	for i := range r.p.Generators {
-		if generator := &r.p.Generators[i]; generator.Group != "" {
-			generator.Group = g.became[generator.Group][0]
+	for i := range r.Problem.Generators {
+		if generator := &r.Problem.Generators[i]; generator.Group != "" {
+			generator.Group = g.converted[generator.Group][0]
 		}
 	}
 	r.nameTests()
 	return nil
 }
 
-func (g grouping) place(name string) error {
-	if became, seen := g.became[name]; seen {
-		if became == nil {
+// convert adds judge's groups for one of Polygon's, after those of its dependencies.
+func (g grouping) convert(name string) error {
+	if converted, seen := g.converted[name]; seen {
+		if converted == nil {
 			return fmt.Errorf("the group %.100q depends on itself", name)
 		}
 		return nil
@@ -98,32 +100,32 @@ func (g grouping) place(name string) error {
 	if name != "" {
 		base.ValidatorArgs = []string{"--testset", cmp.Or(g.set.Name, mainTestset), "--group", name}
 	}
-	g.became[name] = nil
+	g.converted[name] = nil
 	for _, required := range declared.Requires {
-		if err := g.place(required.Group); err != nil {
+		if err := g.convert(required.Group); err != nil {
 			return err
 		}
 		// An empty group passes on what it requires.
-		base.Requires = append(base.Requires, g.became[required.Group]...)
+		base.Requires = append(base.Requires, g.converted[required.Group]...)
 	}
 	slices.Sort(base.Requires)
 	if base.Requires = slices.Compact(base.Requires); members == nil {
-		g.became[name] = append([]string{}, base.Requires...)
+		g.converted[name] = append([]string{}, base.Requires...)
 		return nil
 	}
-	parts := g.parts(base.Each, members)
-	if len(g.p.Groups)+len(parts) > maxGroups {
+	parts := g.splitByPoints(base.Each, members)
+	if len(g.Problem.Groups)+len(parts) > maxGroups {
 		return fmt.Errorf("there are more than %d groups and kinds of points", maxGroups)
 	}
 	for _, part := range parts {
-		g.became[name] = append(g.became[name], g.declare(base, part, len(parts) > 1))
+		g.converted[name] = append(g.converted[name], g.declare(base, part, len(parts) > 1))
 	}
 	return nil
 }
 
-// parts divides tests that score one by one by their worth, because the tests of
-// one of the judge's groups have equal shares.
-func (g grouping) parts(each bool, members []int) [][]int {
+// splitByPoints divides an each-test group by its tests' points, because the tests of
+// a group in judge have equal shares.
+func (g grouping) splitByPoints(each bool, members []int) [][]int {
 	if !each {
 		return [][]int{members}
 	}
@@ -140,43 +142,43 @@ func (g grouping) parts(each bool, members []int) [][]int {
 }
 
 // declare adds a group with these tests, and returns its name.
-func (g grouping) declare(made problem.Group, members []int, divided bool) string {
+func (g grouping) declare(group problem.Group, members []int, split bool) string {
 	sum, samples := 0.0, true
 	for _, i := range members {
 		sum, samples = sum+g.set.Tests[i].Points, samples && g.set.Tests[i].Sample
 	}
-	if made.Points == 0 || made.Each && (sum > 0 || divided) {
-		made.Points = sum
+	if group.Points == 0 || group.Each && (sum > 0 || split) {
+		group.Points = sum
 	}
-	if divided {
-		made.Name = fmt.Sprintf("%s-%vpt", made.Name, g.set.Tests[members[0]].Points)
+	if split {
+		group.Name = fmt.Sprintf("%s-%vpt", group.Name, g.set.Tests[members[0]].Points)
 	}
 	taken := func(name string) bool {
-		return slices.ContainsFunc(g.p.Groups, func(other problem.Group) bool { return other.Name == name })
+		return slices.ContainsFunc(g.Problem.Groups, func(other problem.Group) bool { return other.Name == name })
 	}
-	if samples && made.Points == 0 && len(made.Requires) == 0 && !taken(problem.SampleGroup) {
-		made.Name = problem.SampleGroup
+	if samples && group.Points == 0 && len(group.Requires) == 0 && !taken(problem.SampleGroup) {
+		group.Name = problem.SampleGroup
 	} else {
-		for made.Name == problem.SampleGroup || taken(made.Name) {
-			made.Name += "_"
+		for group.Name == problem.SampleGroup || taken(group.Name) {
+			group.Name += "_"
 		}
 	}
-	made.Each = made.Each && made.Points > 0
+	group.Each = group.Each && group.Points > 0
 	for _, i := range members {
-		g.p.Tests[i].Group = made.Name
-		if made.Each && !g.Judging.Percent { // a checker's points are then the test's own
-			g.p.Tests[i].Rules.MaxScore = g.set.Tests[i].Points
+		g.Problem.Tests[i].Group = group.Name
+		if group.Each && !g.Judging.Percent { // a checker's points are then the test's own
+			g.Problem.Tests[i].Rules.MaxScore = g.set.Tests[i].Points
 		}
 	}
-	g.p.Groups = append(g.p.Groups, made)
-	return made.Name
+	g.Problem.Groups = append(g.Problem.Groups, group)
+	return group.Name
 }
 
 // nameTests puts each test's group before its number. The tests keep the package's
-// order even where groups mingle, since the first to fail gives the verdict.
+// order even where groups interleave, since the first to fail gives the verdict.
 func (r *reader) nameTests() {
-	for i := range r.p.Tests {
-		if t := &r.p.Tests[i]; t.Group != "" {
+	for i := range r.Problem.Tests {
+		if t := &r.Problem.Tests[i]; t.Group != "" {
 			t.Name = t.Group + "/" + t.Name
 		}
 	}

@@ -13,14 +13,13 @@ import (
 	"strings"
 	"time"
 
-	"github.com/judge/judge/internal/base/textfile"
 	"github.com/judge/judge/internal/base/units"
 	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/problem/format/common"
 )
 
 const (
 	descriptorFile = "problem.xml"
-	maxTextSize    = 16 * units.MiB
 	outputLimit    = 256 * units.MiB // Polygon states none
 	mainTestset    = "tests"
 )
@@ -72,40 +71,24 @@ type source struct {
 func Is(names []string) bool { return slices.Contains(names, descriptorFile) }
 
 type reader struct {
+	*common.Reader
 	descriptor
-	fsys    fs.FS
-	tree    problem.Tree
-	set     *testset
-	include []fs.FS
-	testlib bool // the package has testlib.h
-	listed  map[string]map[string]fs.DirEntry
-	p       *problem.Problem
+	set        *testset // the one that is judged
+	include    []fs.FS
+	hasTestlib bool
+	listed     map[string]map[string]fs.DirEntry // by folder, then by name
 }
 
-// Read reads problem.xml and lists the folders that it names.
-func Read(fsys fs.FS, id, dir string) (*problem.Problem, error) {
-	tree, err := problem.NewTree(fsys, id, dir)
-	if err != nil {
-		return nil, err
-	}
-	r := reader{fsys: fsys, tree: tree, listed: map[string]map[string]fs.DirEntry{}, p: &problem.Problem{}}
-	for _, step := range []func() error{
-		r.parse, r.refuseUnsupported, r.limits, r.headers, r.checker, r.interactor, r.validators, r.solutions, r.tests, r.groups,
-	} {
-		if err := step(); err != nil {
-			return nil, fmt.Errorf("%s: %w", tree.Show(descriptorFile), err)
-		}
-	}
-	return r.p, nil
+// Read reads a Polygon package.
+func Read(base *common.Reader) error {
+	r := &reader{Reader: base, listed: map[string]map[string]fs.DirEntry{}}
+	return r.Wrap(descriptorFile, common.Steps(r.parse, r.refuseUnsupported, r.limits, r.headers,
+		r.checker, r.interactor, r.validators, r.solutions, r.tests, r.groups))
 }
 
-func (r *reader) warn(format string, args ...any) {
-	r.p.Warnings = append(r.p.Warnings, r.tree.Show(descriptorFile)+": "+fmt.Sprintf(format, args...))
-}
-
-// file returns a file that problem.xml names, or nil if it is absent. It lists
-// each folder once, which is far cheaper than asking about every test.
-func (r *reader) file(name string) (*problem.File, error) {
+// lookup returns a file that problem.xml names, or nil if it is missing. It lists
+// each folder once, which is far cheaper than a stat of every test.
+func (r *reader) lookup(name string) (*problem.File, error) {
 	if name == "" {
 		return nil, nil
 	}
@@ -115,7 +98,7 @@ func (r *reader) file(name string) (*problem.File, error) {
 	}
 	dir := path.Dir(clean)
 	if r.listed[dir] == nil {
-		entries, err := r.tree.List(dir)
+		entries, err := r.List(dir)
 		if err != nil {
 			return nil, err
 		}
@@ -125,35 +108,23 @@ func (r *reader) file(name string) (*problem.File, error) {
 		}
 	}
 	if entry := r.listed[dir][path.Base(clean)]; entry != nil {
-		return r.tree.Regular(dir, entry)
+		return r.Regular(dir, entry)
 	}
 	return nil, nil
 }
 
-func (r *reader) text(name string) ([]byte, error) {
-	info, err := fs.Stat(r.fsys, name)
-	if err != nil {
-		return nil, err
-	}
-	if !info.Mode().IsRegular() || info.Size() > maxTextSize {
-		return nil, fmt.Errorf("it must be a text file of at most %s", units.Size(maxTextSize))
-	}
-	data, err := fs.ReadFile(r.fsys, name)
-	return textfile.Decode(data), err
-}
-
 func (r *reader) parse() error {
-	data, err := r.text(descriptorFile)
+	data, err := r.ReadText(descriptorFile)
 	if err != nil {
 		return err
 	}
 	if err := xml.NewDecoder(bytes.NewReader(data)).Decode(&r.descriptor); err != nil {
 		return fmt.Errorf("this is not what Polygon writes: %w", err)
 	}
-	r.p.Source = r.URL
+	r.Problem.Source = r.URL
 	for _, name := range r.Names {
-		if r.p.Title == "" || name.Language == "english" {
-			r.p.Title = strings.TrimSpace(name.Value)
+		if r.Problem.Title == "" || name.Language == "english" {
+			r.Problem.Title = strings.TrimSpace(name.Value)
 		}
 	}
 	sets := r.Judging.Testsets
@@ -163,13 +134,13 @@ func (r *reader) parse() error {
 	r.set = &sets[max(0, slices.IndexFunc(sets, func(s testset) bool { return s.Name == mainTestset }))]
 	for i := range sets {
 		if set := &sets[i]; set != r.set && len(set.Tests)+set.Count > 0 {
-			r.warn("skipped the testset %.100q: only %.100q is judged", set.Name, r.set.Name)
+			r.WarnAt(descriptorFile, "skipped the testset %.100q: only %.100q is judged", set.Name, r.set.Name)
 		}
 	}
 	return nil
 }
 
-// refuseUnsupported names the features without which right programs would fail.
+// refuseUnsupported fails on features that would make correct programs fail.
 func (r *reader) refuseUnsupported() error {
 	j := r.Judging
 	switch in, out := cmp.Or(j.InputFile, "stdin"), cmp.Or(j.OutputFile, "stdout"); {
@@ -198,6 +169,6 @@ func (r *reader) limits() error {
 	case set.Memory < units.MiB:
 		return fmt.Errorf("<memory-limit> is in bytes, and no program runs in %d", set.Memory)
 	}
-	r.p.Limits = problem.Limits{Time: time.Duration(r.set.Millis) * time.Millisecond, Memory: r.set.Memory, Output: outputLimit}
+	r.Problem.Limits = problem.Limits{Time: time.Duration(r.set.Millis) * time.Millisecond, Memory: r.set.Memory, Output: outputLimit}
 	return nil
 }

@@ -6,9 +6,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"testing/fstest"
 
 	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/problem/format/common"
+	"github.com/judge/judge/internal/problem/format/formattest"
 )
 
 const example = `<?xml version="1.0" encoding="utf-8"?>
@@ -26,14 +27,12 @@ const example = `<?xml version="1.0" encoding="utf-8"?>
 <solutions><solution tag="main"><source path="ac.cpp"/></solution><solution tag="presentation-error"><source path="wa.cpp"/></solution></solutions></assets></problem>`
 
 func load(xml string, absent ...string) (*problem.Problem, error) {
-	fsys := fstest.MapFS{"problem.xml": {Data: []byte(xml)}, "files/gen.cpp": {Data: []byte("registerGen(argc, argv, 1); rnd.next(9);")}}
-	for _, name := range []string{"tests/01", "tests/01.a", "files/testlib.h", "files/check.cpp", "ac.cpp", "wa.cpp"} {
-		fsys[name] = &fstest.MapFile{}
-	}
+	fsys := formattest.Files("tests/01 tests/01.a files/testlib.h files/check.cpp ac.cpp wa.cpp",
+		descriptorFile, xml, "files/gen.cpp", "registerGen(argc, argv, 1); rnd.next(9);")
 	for _, name := range absent {
 		delete(fsys, name)
 	}
-	return Read(fsys, "sum", "")
+	return common.Read(Read, fsys, "sum", "")
 }
 
 func describe(p *problem.Problem, err error) string {

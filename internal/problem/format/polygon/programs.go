@@ -13,7 +13,7 @@ import (
 	"github.com/judge/judge/internal/program"
 )
 
-// headers makes the resources' folders header paths, as Polygon copies every
+// headers puts the resources' folders on the include path, as Polygon copies every
 // resource beside the program that it builds.
 func (r *reader) headers() error {
 	names := []string{"files/testlib.h", "testlib.h"}
@@ -22,16 +22,16 @@ func (r *reader) headers() error {
 	}
 	var dirs []string
 	for _, name := range names {
-		file, err := r.file(name)
+		file, err := r.lookup(name)
 		if err != nil {
 			return err
 		}
 		if file == nil {
 			continue
 		}
-		r.testlib = r.testlib || path.Base(file.Path) == "testlib.h"
+		r.hasTestlib = r.hasTestlib || path.Base(file.Path) == "testlib.h"
 		if dir := path.Dir(file.Path); !slices.Contains(dirs, dir) {
-			sub, err := fs.Sub(r.fsys, dir)
+			sub, err := fs.Sub(r.FS, dir)
 			if err != nil {
 				return err
 			}
@@ -41,13 +41,13 @@ func (r *reader) headers() error {
 	return nil
 }
 
-// program returns nil if the source is absent.
+// program returns nil if the source is missing.
 func (r *reader) program(s source) (*program.Spec, error) {
-	file, err := r.file(s.Path)
+	file, err := r.lookup(s.Path)
 	if file == nil {
 		return nil, err
 	}
-	return &program.Spec{Name: file.Path, FS: r.fsys, Path: file.Path, Include: r.include}, nil
+	return &program.Spec{Name: file.Path, FS: r.FS, Path: file.Path, Include: r.include}, nil
 }
 
 func (r *reader) checker() error {
@@ -57,40 +57,40 @@ func (r *reader) checker() error {
 		return err
 	}
 	name, isStandard := strings.CutPrefix(strings.TrimSuffix(c.Name, ".cpp"), "std::")
-	compare, caveat, known := standard(name)
+	compare, difference, known := standardChecker(name)
 	switch {
-	case isStandard && known && (spec == nil || !r.testlib):
-		r.p.Checker = problem.Checker{Compare: compare, CompareLog: r.Interactor != nil}
-		if caveat != "" {
-			r.warn("the package lacks testlib.h or the source of %s, and the comparison that stands in %s", c.Name, caveat)
+	case isStandard && known && (spec == nil || !r.hasTestlib):
+		r.Problem.Checker = problem.Checker{Compare: compare, CompareLog: r.Interactor != nil}
+		if difference != "" {
+			r.WarnAt(descriptorFile, "the package lacks testlib.h or the source of %s, and the comparison that stands in %s", c.Name, difference)
 		}
 	case c.Type != "" && c.Type != "testlib":
 		return fmt.Errorf("a checker of type %.100q is not supported, only testlib", c.Type)
 	case spec != nil:
-		r.p.Checker.Tools = []problem.Tool{r.tool(spec)}
+		r.Problem.Checker.Tools = []problem.Tool{r.tool(spec)}
 	case c.Name != "" || c.Source.Path != "":
 		return fmt.Errorf("the checker %.100q is not in the package; download the package again", cmp.Or(c.Source.Path, c.Name))
 	case r.Interactor == nil:
-		r.warn("no checker is named, so outputs are compared token by token")
+		r.WarnAt(descriptorFile, "no checker is named, so outputs are compared token by token")
 	}
 	return nil
 }
 
-// standard returns the judge's own counterpart of one of testlib's checkers, and
-// how it differs if that could change a verdict.
-func standard(name string) (c checker.Checker, caveat string, ok bool) {
+// standardChecker returns judge's built-in equivalent of one of testlib's checkers,
+// and how it differs if that could change a verdict.
+func standardChecker(name string) (c checker.Checker, difference string, ok bool) {
 	floats := func(abs, rel float64) checker.Checker {
 		return checker.Checker{Kind: checker.Floats, AbsTolerance: abs, RelTolerance: rel}
 	}
 	switch name {
 	case "wcmp", "ncmp", "icmp", "hcmp", "caseicmp", "casencmp", "casewcmp":
-		c.Kind = checker.Tokens // testlib takes only one spelling of a whole number
+		c.Kind = checker.Tokens // testlib accepts only one spelling of an integer
 	case "yesno", "nyesno":
 		c.Kind, c.IgnoreCase = checker.Tokens, true
 	case "lcmp":
-		c.Kind, caveat = checker.Lines, "also minds the spaces before and between a line's words"
+		c.Kind, difference = checker.Lines, "also minds the spaces before and between a line's words"
 	case "fcmp":
-		c.Kind, caveat = checker.Lines, "forgives spaces at the end of a line"
+		c.Kind, difference = checker.Lines, "forgives spaces at the end of a line"
 	case "rcmp4":
 		c = floats(1e-4, 1e-4)
 	case "rcmp6", "dcmp":
@@ -102,7 +102,7 @@ func standard(name string) (c checker.Checker, caveat string, ok bool) {
 	case "rncmp":
 		c = floats(1.5e-5, 0)
 	}
-	return c, caveat, c.Kind != ""
+	return c, difference, c.Kind != ""
 }
 
 func (r *reader) tool(spec *program.Spec) problem.Tool {
@@ -121,7 +121,7 @@ func (r *reader) interactor() error {
 	if spec == nil {
 		return cmp.Or(err, fmt.Errorf("the interactor %.100q is not in the package; download the package again", r.Interactor.Source.Path))
 	}
-	r.p.Interactor = new(r.tool(spec))
+	r.Problem.Interactor = new(r.tool(spec))
 	return nil
 }
 
@@ -131,9 +131,9 @@ func (r *reader) optional(role string, s source) (*program.Spec, error) {
 	switch {
 	case err != nil:
 	case spec == nil:
-		r.warn("skipped the %s %.100q: it is not in the package", role, s.Path)
+		r.WarnAt(descriptorFile, "skipped the %s %.100q: it is not in the package", role, s.Path)
 	case s.Type == "python.2" || s.Type == "python.pypy2":
-		r.warn("skipped the %s %.100q: Python 2 is not supported", role, s.Path)
+		r.WarnAt(descriptorFile, "skipped the %s %.100q: Python 2 is not supported", role, s.Path)
 		return nil, nil
 	}
 	return spec, err
@@ -146,7 +146,7 @@ func (r *reader) validators() error {
 			return err
 		}
 		if spec != nil {
-			r.p.Validators = append(r.p.Validators, *spec)
+			r.Problem.Validators = append(r.Problem.Validators, *spec)
 		}
 	}
 	return nil
@@ -178,7 +178,7 @@ func (r *reader) solutions() error {
 		expect := expected(s.Tag)
 		if expect == nil {
 			if s.Tag != "do-not-run" {
-				r.warn("skipped the solution %.100q: its tag %.100q is unknown", s.Source.Path, s.Tag)
+				r.WarnAt(descriptorFile, "skipped the solution %.100q: its tag %.100q is unknown", s.Source.Path, s.Tag)
 			}
 			continue
 		}
@@ -189,9 +189,9 @@ func (r *reader) solutions() error {
 		if spec == nil {
 			continue
 		}
-		r.p.Solutions = append(r.p.Solutions, problem.Solution{Program: *spec, Expect: expect})
-		if s.Tag == "main" && r.p.Reference == nil {
-			r.p.Reference = spec
+		r.Problem.Solutions = append(r.Problem.Solutions, problem.Solution{Program: *spec, Expect: expect})
+		if s.Tag == "main" && r.Problem.Reference == nil {
+			r.Problem.Reference = spec
 		}
 	}
 	return nil

@@ -18,8 +18,8 @@ const (
 	maxTests = 100_000
 	seedMark = "{seed}"
 
-	// maxSearched bounds the commands that a search for counterexamples varies.
-	maxSearched = 8
+	// maxStressGenerators bounds the generator commands offered to `judge stress`.
+	maxStressGenerators = 8
 )
 
 type testset struct {
@@ -59,33 +59,33 @@ func (r *reader) tests() error {
 			return fmt.Errorf("the path pattern %.100q must hold one number, like tests/%%02d", pattern)
 		}
 	}
-	r.p.Tests = make([]problem.Test, len(set.Tests))
+	r.Problem.Tests = make([]problem.Test, len(set.Tests))
 	for i, t := range set.Tests {
-		if err := r.test(&r.p.Tests[i], t, i+1, fmt.Sprintf(inputs, i+1), fmt.Sprintf(answers, i+1)); err != nil {
+		if err := r.test(&r.Problem.Tests[i], t, i+1, fmt.Sprintf(inputs, i+1), fmt.Sprintf(answers, i+1)); err != nil {
 			return fmt.Errorf("test %d: %w", i+1, err)
 		}
 	}
-	r.searchGenerators()
+	r.addStressGenerators()
 	return nil
 }
 
 func (r *reader) test(into *problem.Test, t test, number int, input, answer string) (err error) {
 	into.Name = strconv.Itoa(number)
-	if into.Input, err = r.file(input); err != nil {
+	if into.Input, err = r.lookup(input); err != nil {
 		return err
 	}
 	if into.Input == nil {
 		if into.Generator, err = r.generator(t); err != nil {
-			return fmt.Errorf("%s is missing, and %w; download the full package", r.tree.Show(input), err)
+			return fmt.Errorf("%s is missing, and %w; download the full package", r.Show(input), err)
 		}
 	}
-	if into.Answer, err = r.file(answer); err == nil && into.Answer == nil && r.p.NeedsStoredAnswers() {
-		return fmt.Errorf("%s is missing, and there is no main solution to write it; download the full package", r.tree.Show(answer))
+	if into.Answer, err = r.lookup(answer); err == nil && into.Answer == nil && r.Problem.NeedsStoredAnswers() {
+		return fmt.Errorf("%s is missing, and there is no main solution to write it; download the full package", r.Show(answer))
 	}
 	return err
 }
 
-// generator returns the call that prints a test's input.
+// generator returns the command that prints a test's input.
 func (r *reader) generator(t test) (*problem.Generator, error) {
 	words := splitCommand(t.Command)
 	switch {
@@ -126,11 +126,11 @@ func splitCommand(command string) []string {
 	return words
 }
 
-// searchGenerators turns some of the tests' commands into sources of new inputs.
-// testlib seeds a generator from all its arguments, so one more gives another
-// input of the same kind. The commands are spread over the tests.
-func (r *reader) searchGenerators() {
-	if !r.testlib || r.p.Reference == nil {
+// addStressGenerators turns an even sample of the tests' commands into generators of
+// new inputs. testlib seeds a generator from all its arguments, so an extra argument
+// gives another input of the same shape.
+func (r *reader) addStressGenerators() {
+	if !r.hasTestlib || r.Problem.Reference == nil {
 		return
 	}
 	var all []problem.Generator
@@ -151,16 +151,16 @@ func (r *reader) searchGenerators() {
 			all = append(all, *g)
 		}
 	}
-	n := min(len(all), maxSearched)
+	n := min(len(all), maxStressGenerators)
 	for i := range n {
-		r.p.Generators = append(r.p.Generators, all[i*len(all)/n])
+		r.Problem.Generators = append(r.Problem.Generators, all[i*len(all)/n])
 	}
 }
 
-// takesSeed reports whether a generator draws from testlib's random numbers and
-// shows no sign of counting its arguments or of having optional ones.
+// takesSeed reports whether an extra argument is likely to change only a generator's seed:
+// it uses testlib's rnd, and neither counts its arguments nor has optional ones.
 func (r *reader) takesSeed(name string) bool {
-	data, err := r.text(name)
+	data, err := r.ReadText(name)
 	text := string(data)
 	optional := regexp.MustCompile(`has_opt|ensureNoUnusedOpts|\bopt\s*(<[^(]*>)?\s*\([^(),]*,`)
 	return err == nil && strings.Contains(text, "registerGen") && strings.Contains(text, "rnd.") &&

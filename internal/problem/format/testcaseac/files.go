@@ -1,8 +1,6 @@
 package testcaseac
 
 import (
-	"fmt"
-	"io/fs"
 	"path"
 	"strings"
 
@@ -10,7 +8,7 @@ import (
 	"github.com/judge/judge/internal/problem"
 )
 
-// A role is the part that a file plays.
+// A role is what a file is for.
 type role int
 
 const (
@@ -18,7 +16,7 @@ const (
 	correct
 	rejected
 	generator
-	single
+	singleGenerator // takes no seed, and makes one test
 	input
 	answer
 	validator
@@ -45,7 +43,7 @@ func roleOf(name string) role {
 	case source && strings.HasPrefix(name, "generator"):
 		return generator
 	case source && strings.HasPrefix(name, "singlegen"):
-		return single
+		return singleGenerator
 	case ext == ".out", strings.Contains(name, ".out."):
 		return answer
 	case strings.HasPrefix(name, "testcase"), strings.Contains(name, ".in"):
@@ -54,36 +52,19 @@ func roleOf(name string) role {
 	return other
 }
 
+// list sorts the folder's files by role.
 func (r *reader) list() error {
-	entries, err := fs.ReadDir(r.fsys, ".")
-	if err != nil {
-		return err
-	}
+	entries, err := r.Entries(".", func(name string) bool { return roleOf(name) == other })
 	r.files = map[role][]string{}
-	for _, entry := range entries {
-		name, kind := entry.Name(), entry.Type()
-		part := roleOf(name)
-		if part == other {
-			continue
+	for _, e := range entries {
+		if e.IsDir {
+			return r.Errorf(".", "%s is not a file; remove or rename it", e.Name)
 		}
-		if kind == fs.ModeSymlink {
-			info, err := fs.Stat(r.fsys, name)
-			if err != nil {
-				return fmt.Errorf("%s is a link that leads out of the problem's folder, or nowhere; put a copy of the file in its place", name)
-			}
-			kind = info.Mode()
-		}
-		if !kind.IsRegular() {
-			return fmt.Errorf("%s is not a file; remove or rename it", name)
-		}
-		r.files[part] = append(r.files[part], name)
+		role := roleOf(e.Name)
+		r.files[role] = append(r.files[role], e.Name)
 	}
 	for _, name := range r.files[statement] {
-		r.p.Statements = map[string]problem.File{"en": *r.file(name)}
+		r.Problem.Statements = map[string]problem.File{"en": *r.File(name)}
 	}
-	return nil
-}
-
-func (r *reader) file(name string) *problem.File {
-	return problem.FileIn(r.fsys, r.dir, name)
+	return err
 }

@@ -11,19 +11,19 @@ import (
 	"github.com/judge/judge/internal/program"
 )
 
-// A fit says how well a built-in language stands for a tag. Less is better.
-type fit int
+// support says how well judge supports one of the site's language tags. Less is better.
+type support int
 
 const (
-	exact  fit = iota
-	slower     // PyPy's programs run on CPython
-	absent     // only the user's languages.toml can supply it
+	native      support = iota
+	slower              // PyPy programs run on CPython
+	unsupported         // unless the user's languages.toml defines it
 )
 
 type language struct {
 	id       string
-	standard string // "" leaves it to the language, whose own is the newest
-	fit      fit
+	standard string // for -std; "" keeps judge's default, which is the newest
+	support  support
 }
 
 var (
@@ -32,21 +32,21 @@ var (
 		".go": "golang", ".rs": "rust2021", ".kt": "kotlin", ".cs": "csharp",
 	}
 	languages = map[string]language{
-		"cpp23": {id: "cpp"}, "cpp20": {"cpp", "gnu++20", exact}, "cpp17": {"cpp", "gnu++17", exact}, "cpp14": {"cpp", "gnu++14", exact},
-		"c11": {"c", "gnu11", exact}, "c99": {"c", "gnu99", exact},
-		"python3": {id: "python"}, "pypy3": {id: "python", fit: slower},
+		"cpp23": {id: "cpp"}, "cpp20": {"cpp", "gnu++20", native}, "cpp17": {"cpp", "gnu++17", native}, "cpp14": {"cpp", "gnu++14", native},
+		"c11": {"c", "gnu11", native}, "c99": {"c", "gnu99", native},
+		"python3": {id: "python"}, "pypy3": {id: "python", support: slower},
 		"java": {id: "java"}, "nodejs": {id: "javascript"}, "golang": {id: "go"}, "rust2021": {id: "rust"},
 	}
 )
 
 func (r *reader) language(name string) language {
 	tag := cmp.Or(r.Codes[name], tagByExtension[path.Ext(name)])
-	return cmp.Or(languages[tag], language{id: tag, fit: absent})
+	return cmp.Or(languages[tag], language{id: tag, support: unsupported})
 }
 
 func (r *reader) program(name string) program.Spec {
 	lang := r.language(name)
-	spec := program.Spec{Name: name, FS: r.fsys, Path: name, Lang: lang.id}
+	spec := program.Spec{Name: name, FS: r.FS, Path: name, Lang: lang.id}
 	if lang.id == "c" || lang.id == "cpp" {
 		spec.Include, spec.Flags = r.headers, []string{"-DBOJ"}
 	}
@@ -56,19 +56,19 @@ func (r *reader) program(name string) program.Spec {
 	return spec
 }
 
-// usable returns the files of a role that a built-in language can run, and warns of the rest.
+// usable returns the programs that a built-in language can run, and warns of the rest.
 func (r *reader) usable(names []string) []string {
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
 		lang := r.language(name)
-		if lang.fit == absent {
-			r.warn("skipped %s: %s is not a built-in language", name, lang.id)
+		if lang.support == unsupported {
+			r.Warn("skipped %s: %s is not a built-in language", name, lang.id)
 		}
-		return lang.fit == absent
+		return lang.support == unsupported
 	})
 }
 
 func (r *reader) programs() error {
-	p := r.p
+	p := r.Problem
 	for _, name := range r.files[validator] {
 		p.Validators = append(p.Validators, r.program(name))
 	}
@@ -80,7 +80,7 @@ func (r *reader) programs() error {
 		p.Checker.Extra = sameSpacing
 	}
 	if r.SpecialJudge && p.Checker.Tools == nil {
-		r.warn("isSpecialJudge is set but there is no %s: outputs are compared with one right answer, so a WA may be a right output", checkerFile)
+		r.Warn("isSpecialJudge is set but there is no %s: outputs are compared with one right answer, so a WA may be a right output", checkerFile)
 	}
 	r.references()
 	for _, name := range r.usable(r.files[rejected]) {
@@ -92,23 +92,24 @@ func (r *reader) programs() error {
 	return nil
 }
 
-// references takes the first by name among those that run best here.
+// references makes the best supported correct program the reference, the first by
+// name among equals. The others become solutions.
 func (r *reader) references() {
 	names := slices.Clone(r.files[correct])
 	if len(names) == 0 {
 		return
 	}
-	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(r.language(a).fit, r.language(b).fit) })
+	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(r.language(a).support, r.language(b).support) })
 	reference := r.program(names[0])
-	r.p.Reference = &reference
-	if lang := r.language(names[0]); lang.fit == absent {
-		r.warn("the reference %s is in %s, which is not a built-in language; it needs [%[2]s] in languages.toml", names[0], lang.id)
+	r.Problem.Reference = &reference
+	if lang := r.language(names[0]); lang.support == unsupported {
+		r.Warn("the reference %s is in %s, which is not a built-in language; it needs [%[2]s] in languages.toml", names[0], lang.id)
 	}
 	for _, name := range r.usable(names[1:]) {
 		s := problem.Solution{Program: r.program(name), Expect: []string{"AC"}}
-		if r.language(name).fit == slower {
+		if r.language(name).support == slower {
 			s.Expect = append(s.Expect, "TLE")
 		}
-		r.p.Solutions = append(r.p.Solutions, s)
+		r.Problem.Solutions = append(r.Problem.Solutions, s)
 	}
 }

@@ -10,28 +10,29 @@ import (
 	"github.com/judge/judge/internal/problem"
 )
 
-// sameSpacing is the rest of the site's comparison, which also requires the same
-// blanks between the words.
+// sameSpacing completes the site's comparison, which trims each line, joins the lines
+// with spaces and requires equal text. The token comparison has checked the words,
+// so this checks the whitespace between them. Its Name is part of cache keys.
 var sameSpacing = &problem.ExtraComparison{Name: "same gaps", Compare: compareGaps}
 
-// A gap is the blanks before a word. A line break counts as a space, and wipes out
-// the blanks before it on its line.
+// A gap counts the whitespace before a word. A line break counts as a space, and
+// blanks at the end of a line do not count.
 type gap struct{ spaces, others int64 }
 
-// gapReader gives the gaps of a text in turn.
+// gapReader reads the gaps of a text in order.
 type gapReader struct {
-	text *bufio.Reader
-	at   checker.Position // of the word that follows the last gap
-	size int64            // read so far
-	word bool
-	err  error
+	text   *bufio.Reader
+	at     checker.Position // of the word that follows the last gap
+	size   int64            // read so far
+	inWord bool
+	err    error
 }
 
 func newGapReader(r *io.SectionReader) *gapReader {
 	return &gapReader{text: bufio.NewReader(io.NewSectionReader(r, 0, r.Size())), at: checker.Position{Line: 1}}
 }
 
-// next reports false if no word follows.
+// next returns the gap before the next word, or false if no word follows.
 func (r *gapReader) next() (g gap, ok bool) {
 	var breaks int64
 	for {
@@ -52,17 +53,17 @@ func (r *gapReader) next() (g gap, ok bool) {
 		case '\t', '\v', '\f', '\r':
 			g.others++
 		default:
-			if !r.word {
-				r.word = true
+			if !r.inWord {
+				r.inWord = true
 				return g, true
 			}
 			continue
 		}
-		r.word = false
+		r.inWord = false
 	}
 }
 
-// compareGaps finds where two texts of the same words are spaced differently.
+// compareGaps finds where two texts with the same words are spaced differently.
 func compareGaps(answer, output *io.SectionReader) (*checker.Difference, error) {
 	a, o := newGapReader(answer), newGapReader(output)
 	for {

@@ -2,12 +2,11 @@
 // (github.com/testcase-ac/testcase-ac).
 //
 // Such a problem is one flat folder, in which the start of a file's name gives its
-// part. It has none of the real judge's tests, but generators and references.
+// role. It has generators and references, but not the original judge's tests.
 package testcaseac
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io/fs"
 	"path/filepath"
@@ -17,9 +16,9 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/judge/judge/internal/base/textfile"
 	"github.com/judge/judge/internal/base/units"
 	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/problem/format/common"
 )
 
 const (
@@ -32,7 +31,7 @@ const (
 	maxTime       = 24 * 60 * 60 * 1000
 	maxMemory     = 1 << 20
 
-	// maxDepth is how far a problem may lie below its repository.
+	// maxDepth is how many folders a problem may be below its repository's root.
 	maxDepth = 8
 )
 
@@ -47,12 +46,10 @@ type metadata struct {
 }
 
 type reader struct {
+	*common.Reader
 	metadata
-	fsys    fs.FS
-	dir     string
-	files   map[role][]string // each in the order of names
+	files   map[role][]string // each sorted by name
 	headers []fs.FS
-	p       *problem.Problem
 }
 
 // Is reports whether a folder with these entries is a testcase.ac problem.
@@ -63,34 +60,27 @@ func Is(names []string) bool {
 	return slices.Contains(names, metadataFile) || has(correct) && has(validator)
 }
 
-// Read reads the problem in fsys, which is dir on disk.
-func Read(fsys fs.FS, id, dir string) (*problem.Problem, error) {
-	r := reader{fsys: fsys, dir: dir, p: &problem.Problem{ID: id}}
-	r.headers = r.p.SharedHeaders(dir, "third_party/testlib", maxDepth)
-	for _, step := range []func() error{r.readMetadata, r.list, r.programs, r.tests} {
-		if err := step(); err != nil {
-			return nil, fmt.Errorf("%s: %w", cmp.Or(dir, id), err)
-		}
+// Read reads a testcase.ac problem.
+func Read(base *common.Reader) error {
+	r := &reader{Reader: base, headers: base.Problem.SharedHeaders(base.Dir, "third_party/testlib", maxDepth)}
+	if err := r.list(); err != nil {
+		return err
 	}
-	return r.p, nil
-}
-
-func (r *reader) warn(format string, args ...any) {
-	r.p.Warnings = append(r.p.Warnings, fmt.Sprintf(format, args...))
+	return r.Wrap(".", common.Steps(r.readMetadata, r.programs, r.tests))
 }
 
 func (r *reader) readMetadata() error {
-	text, err := problem.ReadSettings(r.fsys, metadataFile)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
+	text, err := r.ReadOptional(metadataFile)
+	if err == nil {
+		err = yaml.Unmarshal(text, &r.metadata)
 	}
-	if err := yaml.Unmarshal(textfile.Decode(text), &r.metadata); err != nil {
+	if err != nil {
 		return fmt.Errorf("%s: %w", metadataFile, err)
 	}
 	if r.Time < 0 || r.Time > maxTime || r.Memory < 0 || r.Memory > maxMemory {
 		return fmt.Errorf("%s: timeLimitMs must be from 1 to %d, and memoryLimitMb from 1 to %d", metadataFile, maxTime, maxMemory)
 	}
-	p := r.p
+	p := r.Problem
 	p.Title, p.Source = r.Title, r.Link
 	p.Limits = problem.Limits{
 		Time:   time.Duration(cmp.Or(r.Time, defaultTime)) * time.Millisecond,
@@ -98,15 +88,15 @@ func (r *reader) readMetadata() error {
 		Output: 64 * units.MiB,
 	}
 	if r.Time == 0 {
-		r.warn("%s gives no timeLimitMs, so the time limit is %s", metadataFile, units.Duration(p.Limits.Time))
+		r.Warn("%s gives no timeLimitMs, so the time limit is %s", metadataFile, units.Duration(p.Limits.Time))
 	}
-	if strings.Contains(r.Link, "acmicpc.net/") || filepath.Base(filepath.Dir(r.dir)) == "boj" {
+	if strings.Contains(r.Link, "acmicpc.net/") || filepath.Base(filepath.Dir(r.Dir)) == "boj" {
 		p.Allowances = baekjoonAllowances()
 	}
 	return nil
 }
 
-// baekjoonAllowances are what Baekjoon grants the slower languages.
+// baekjoonAllowances are the extra time and memory that Baekjoon gives some languages.
 func baekjoonAllowances() map[string]problem.Allowance {
 	return map[string]problem.Allowance{
 		"python":     {Factor: 3, Extra: 2 * time.Second, MemoryFactor: 2, MemoryExtra: 32 * units.MiB},

@@ -4,21 +4,14 @@ import (
 	"io/fs"
 	"strings"
 	"testing"
-	"testing/fstest"
 	"time"
 
 	"github.com/judge/judge/internal/base/units"
+	"github.com/judge/judge/internal/problem/format/common"
+	"github.com/judge/judge/internal/problem/format/formattest"
 )
 
-func folder(metadata, names string) fstest.MapFS {
-	files := fstest.MapFS{metadataFile: {Data: []byte(metadata)}}
-	for name := range strings.FieldsSeq(names) {
-		if fs.ValidPath(name) && name != "." {
-			files[name] = &fstest.MapFile{}
-		}
-	}
-	return files
-}
+func folder(metadata, names string) fs.FS { return formattest.Files(names, metadataFile, metadata) }
 
 func TestReference(t *testing.T) {
 	for names, want := range map[string]string{
@@ -28,7 +21,7 @@ func TestReference(t *testing.T) {
 		"correct_a.kt correct_pypy.py":   "correct_pypy.py",
 		"correct_a.cs correct_notes.txt": "correct_a.cs",
 	} {
-		p, err := Read(folder("codes: {correct_pypy.py: pypy3}", names+" a.in"), "1", "")
+		p, err := common.Read(Read, folder("codes: {correct_pypy.py: pypy3}", names+" a.in"), "1", "")
 		if err != nil || p.Reference.Path != want {
 			t.Errorf("%s: got %+v, %v; want %s", names, p, err, want)
 		}
@@ -36,7 +29,7 @@ func TestReference(t *testing.T) {
 }
 
 func TestAnswerFiles(t *testing.T) {
-	p, err := Read(folder("", "testcase_1.in.txt testcase_1.out.txt singlegen.py singlegen.py.out testcase_2.txt"), "1", "")
+	p, err := common.Read(Read, folder("", "testcase_1.in.txt testcase_1.out.txt singlegen.py singlegen.py.out testcase_2.txt"), "1", "")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -52,7 +45,7 @@ func TestAnswerFiles(t *testing.T) {
 func TestOnlyBaekjoonHasAllowances(t *testing.T) {
 	files := folder("{timeLimitMs: 500, memoryLimitMb: 4}", "correct.py a.in")
 	for dir, want := range map[string][2]int64{"testcase/boj/1": {3500, 40}, "testcase/koi/1": {500, 4}} {
-		p, err := Read(files, "1", dir)
+		p, err := common.Read(Read, files, "1", dir)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -66,7 +59,7 @@ func FuzzRead(f *testing.F) {
 	f.Add("timeLimitMs: 1000\ncodes: {correct.cpp: cpp14}", "correct.cpp generator.py rejected.c testcase testcase.in sample_1.in sample_1.out")
 	f.Add("outputOnly: true\nisSpecialJudge: true", "correct.cs checker.cpp")
 	f.Fuzz(func(t *testing.T, metadata, names string) {
-		p, err := Read(folder(metadata, names), "1", "")
+		p, err := common.Read(Read, folder(metadata, names), "1", "")
 		if err != nil {
 			return
 		}

@@ -13,16 +13,16 @@ import (
 )
 
 const (
-	// A generator's tests have the seeds from 0. The repository holds its rejected
-	// solutions to the first 100, so a problem that has some needs them all.
+	// A generator's seeds count from 0. The repository requires a rejected solution to
+	// fail within the first 100, so a problem with such solutions needs them all.
 	fewSeeds, allSeeds = 20, 100
 
-	// maxSeed is the greatest that the site gives a generator.
+	// maxSeed is the largest seed that the site gives a generator.
 	maxSeed = 999_999_999
 )
 
 func (r *reader) tests() error {
-	p := r.p
+	p := r.Problem
 	if r.OutputOnly {
 		const name = "no-input"
 		p.Tests = []problem.Test{{Name: name, Input: &problem.File{FS: fstest.MapFS{name: {}}, Path: name}}}
@@ -37,10 +37,10 @@ func (r *reader) tests() error {
 		if len(p.Tests) == 0 {
 			return errors.New("it has no reference (correct*) and no test with an answer, so nothing can be judged")
 		}
-		r.warn("there is no reference (correct*), so only %s with a stored answer can be used, of %d", display.Count(len(p.Tests), "test"), all)
+		r.Warn("there is no reference (correct*), so only %s with a stored answer can be used, of %d", display.Count(len(p.Tests), "test"), all)
 	}
 	if len(p.Tests) == 0 {
-		r.warn("there is no generator and no fixed test, so only `judge solve` and `judge stress --from FILE` can use the problem")
+		r.Warn("there is no generator and no fixed test, so only `judge solve` and `judge stress --from FILE` can use the problem")
 	}
 	return nil
 }
@@ -50,7 +50,7 @@ func (r *reader) tests() error {
 func (r *reader) fixedTests() {
 	var samples, rest []problem.Test
 	for _, file := range r.files[input] {
-		t := problem.Test{Name: strings.TrimSuffix(file, ".in"), Input: r.file(file), Answer: r.answer(strings.Replace(file, ".in", ".out", 1))}
+		t := problem.Test{Name: strings.TrimSuffix(file, ".in"), Input: r.File(file), Answer: r.answer(strings.Replace(file, ".in", ".out", 1))}
 		if _, taken := slices.BinarySearch(r.files[input], t.Name); taken {
 			t.Name = file
 		}
@@ -61,22 +61,22 @@ func (r *reader) fixedTests() {
 			rest = append(rest, t)
 		}
 	}
-	for _, file := range r.usable(r.files[single]) {
+	for _, file := range r.usable(r.files[singleGenerator]) {
 		g := &problem.Generator{Name: file, Program: r.program(file), Count: 1}
 		rest = append(rest, problem.Test{Name: file, Generator: g, Answer: r.answer(file + ".out")})
 	}
-	r.p.Tests = append(samples, rest...)
+	r.Problem.Tests = append(samples, rest...)
 }
 
 func (r *reader) answer(name string) *problem.File {
 	if _, ok := slices.BinarySearch(r.files[answer], name); ok {
-		return r.file(name)
+		return r.File(name)
 	}
 	return nil
 }
 
 func (r *reader) generatedTests() {
-	p, count := r.p, fewSeeds
+	p, count := r.Problem, fewSeeds
 	if len(r.files[rejected]) > 0 {
 		count = allSeeds
 	}

@@ -13,8 +13,8 @@ var trimFilter = &problem.Filter{Name: "trimmed", Effect: "without trailing blan
 
 func trim(to io.Writer, from io.Reader) error {
 	in, out := bufio.NewReader(from), bufio.NewWriter(to)
-	var held []byte // whitespace that stays only if a word follows
-	lineStart := 0  // in held
+	var pending []byte // whitespace that is written only if a word follows
+	lineStart := 0     // where the current line starts in pending
 	for {
 		c, err := in.ReadByte()
 		switch {
@@ -23,14 +23,14 @@ func trim(to io.Writer, from io.Reader) error {
 		case err != nil:
 			return err
 		case c == '\n':
-			held = append(held[:lineStart], c)
+			pending = append(pending[:lineStart], c)
 			lineStart++
 		case c == ' ' || c == '\t' || c == '\r':
-			held = append(held, c)
+			pending = append(pending, c)
 		default:
-			held = append(held, c)
-			_, _ = out.Write(held) // Flush reports a failure
-			held, lineStart = held[:0], 0
+			pending = append(pending, c)
+			_, _ = out.Write(pending) // Flush reports a failure
+			pending, lineStart = pending[:0], 0
 		}
 	}
 }

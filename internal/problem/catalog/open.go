@@ -16,9 +16,11 @@ import (
 	"github.com/judge/judge/internal/problem/format/archive"
 )
 
-// errNoProblem means that a place holds no problem at all, so a search may go
-// on. A broken problem is any other error, and ends the search.
-var errNoProblem = format.ErrUnknown
+// Holds reports whether a folder looks like a problem in some format.
+func Holds(dir string) bool {
+	names, _ := entryNames(dir) // a folder that cannot be listed does not
+	return format.LooksLikeProblem(names)
+}
 
 func (c Catalog) byPath(name string) (*problem.Problem, error) {
 	info, err := os.Stat(name)
@@ -41,16 +43,10 @@ func (c Catalog) byPath(name string) (*problem.Problem, error) {
 	if id, ok := archive.Stem(filepath.Base(name)); ok && info.Mode().IsRegular() {
 		return readZip(filepath.Clean(name), norm.NFC.String(id))
 	}
-	return nil, fmt.Errorf("the file %q is %w: the problem comes first, as an id or a folder", name, errNoProblem)
+	return nil, fmt.Errorf("the file %q is %w: the problem comes first, as an id or a folder", name, format.ErrNotProblem)
 }
 
-// unknown says what a place would need in order to be a problem.
-func unknown(what, place string) error {
-	return fmt.Errorf("the %s %q is %w: it has no %s, and is neither another tool's package nor a folder of inputs and answers",
-		what, place, errNoProblem, problem.ConfigFile)
-}
-
-// closeWith leaves it to p to close c or, if there is no problem, closes c at once.
+// closeWith has c closed when p is, or at once if loading failed and p is nil.
 func closeWith(p *problem.Problem, c io.Closer) {
 	if p == nil {
 		c.Close()
@@ -73,14 +69,10 @@ func readZip(file, id string) (p *problem.Problem, err error) {
 	for i, entry := range entries {
 		names[i] = entry.Name()
 	}
-	p, err = format.Read(fsys, names, id, "", file)
-	if errors.Is(err, errNoProblem) {
-		return nil, unknown("zip file", file)
-	}
-	return p, err
+	return format.Read(fsys, names, id, "", file)
 }
 
-// entryNames lists a folder in order, and asks nothing about the entries.
+// entryNames returns the sorted names in a folder, without a stat of each.
 func entryNames(dir string) ([]string, error) {
 	f, err := os.Open(dir + "/") // the slash refuses a pipe, which would block
 	if err != nil {
@@ -92,8 +84,9 @@ func entryNames(dir string) ([]string, error) {
 	return names, err
 }
 
-// readFolder loads whatever kind of problem dir holds. If it was asked for by id,
-// only a problem.toml lets it stand in for a built-in.
+// readFolder loads the problem in dir, in any format. A folder with a built-in's
+// name and no problem.toml adds its tests/ to the built-in. If it holds anything
+// else and was asked for by id, the built-in is used.
 func (c Catalog) readFolder(dir string, byID bool) (p *problem.Problem, err error) {
 	root, err := os.OpenRoot(dir)
 	if err != nil {
@@ -109,10 +102,9 @@ func (c Catalog) readFolder(dir string, byID bool) (p *problem.Problem, err erro
 		return nil, fmt.Errorf("%q is misnamed; rename it to %s", filepath.Join(dir, name), problem.ConfigFile)
 	}
 
-	b, foreign := c.builtin(id), format.Of(names) != nil
-	switch {
+	switch b := c.builtin(id); {
 	case b == nil, slices.Contains(names, problem.ConfigFile):
-	case !foreign && slices.Contains(names, "tests"):
+	case !format.IsPackage(names) && slices.Contains(names, "tests"):
 		if p, err = problem.Load(b.Files, b.ID, ""); err != nil {
 			return nil, err
 		}
@@ -121,18 +113,15 @@ func (c Catalog) readFolder(dir string, byID bool) (p *problem.Problem, err erro
 		}
 		return p, nil
 	case byID:
-		if p, err = problem.Load(b.Files, b.ID, ""); err == nil && format.Likely(names) {
+		if p, err = problem.Load(b.Files, b.ID, ""); err == nil && format.LooksLikeProblem(names) {
 			p.Warnings = append(p.Warnings, fmt.Sprintf("skipped %q: %s is a built-in problem; to use that folder, give its path", dir, b.ID))
 		}
 		return p, err
 	}
-	if p, err = format.Read(fsys, names, id, dir, dir); errors.Is(err, errNoProblem) {
-		return nil, unknown("folder", dir)
-	}
-	return p, err
+	return format.Read(fsys, names, id, dir, dir)
 }
 
-// folderID returns the name of dir, also if that is written as "." or "..".
+// folderID returns the name of dir, even if that is written as "." or "..".
 func folderID(dir string) string {
 	if base := filepath.Base(dir); base == "." || base == ".." {
 		if here, err := os.Getwd(); err == nil {
