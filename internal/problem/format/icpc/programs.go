@@ -17,15 +17,7 @@ import (
 // languageID returns judge's id for one of the format's language codes. Other codes
 // are kept, so that a user's languages.toml can define them.
 func languageID(code string) string {
-	switch code {
-	case "python3", "python3numpy":
-		return "python"
-	case "cppgmp":
-		return "cpp"
-	case "cgmp":
-		return "c"
-	}
-	return code
+	return cmp.Or(map[string]string{"python3": "python", "python3numpy": "python", "cppgmp": "cpp", "cgmp": "c"}[code], code)
 }
 
 func (r *reader) program(e common.Entry) program.Spec {

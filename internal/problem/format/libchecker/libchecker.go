@@ -143,12 +143,10 @@ func (r *reader) solutions() error {
 			continue
 		}
 		var permitted []string
-		for _, v := range []struct {
-			name    string
-			allowed bool
-		}{{"AC", true}, {"WA", s.AllowWA}, {"TLE", s.AllowTLE}, {"RE", s.AllowRE}} {
-			if v.allowed || v.name == s.Expect {
-				permitted = append(permitted, verdicts[v.name]...)
+		allowed := map[string]bool{"AC": true, "WA": s.AllowWA, "TLE": s.AllowTLE, "RE": s.AllowRE}
+		for _, v := range []string{"AC", "WA", "TLE", "RE"} {
+			if allowed[v] || v == s.Expect {
+				permitted = append(permitted, verdicts[v]...)
 			}
 		}
 		expect := permitted

@@ -3,6 +3,7 @@ package polygon
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -68,7 +69,12 @@ func (r *reader) groups() error {
 			generator.Group = g.converted[generator.Group][0]
 		}
 	}
-	r.nameTests()
+	// The tests keep the package's order even where groups interleave, since the
+	// first to fail gives the verdict.
+	for i := range r.Problem.Tests {
+		t := &r.Problem.Tests[i]
+		t.Name = path.Join(t.Group, t.Name)
+	}
 	return nil
 }
 
@@ -172,14 +178,4 @@ func (g grouping) declare(group problem.Group, members []int, split bool) string
 	}
 	g.Problem.Groups = append(g.Problem.Groups, group)
 	return group.Name
-}
-
-// nameTests puts each test's group before its number. The tests keep the package's
-// order even where groups interleave, since the first to fail gives the verdict.
-func (r *reader) nameTests() {
-	for i := range r.Problem.Tests {
-		if t := &r.Problem.Tests[i]; t.Group != "" {
-			t.Name = t.Group + "/" + t.Name
-		}
-	}
 }

@@ -152,30 +152,23 @@ func (r *reader) validators() error {
 	return nil
 }
 
-// expected returns the verdicts that a solution's tag allows.
-func expected(tag string) []string {
-	switch tag {
-	case "main", "accepted":
-		return []string{"AC"}
-	case "wrong-answer", "presentation-error":
-		return []string{"WA"}
-	case "time-limit-exceeded":
-		return []string{"TLE"}
-	case "memory-limit-exceeded":
-		return []string{"MLE"}
-	case "time-limit-exceeded-or-accepted":
-		return []string{"TLE", "AC"}
-	case "time-limit-exceeded-or-memory-limit-exceeded":
-		return []string{"TLE", "MLE"}
-	case "rejected", "failed":
-		return []string{"WA", "TLE", "MLE", "OLE", "RE"}
-	}
-	return nil
+// verdictsByTag gives the verdicts that a solution's tag allows.
+var verdictsByTag = map[string][]string{
+	"main":                            {"AC"},
+	"accepted":                        {"AC"},
+	"wrong-answer":                    {"WA"},
+	"presentation-error":              {"WA"},
+	"time-limit-exceeded":             {"TLE"},
+	"memory-limit-exceeded":           {"MLE"},
+	"time-limit-exceeded-or-accepted": {"TLE", "AC"},
+	"time-limit-exceeded-or-memory-limit-exceeded": {"TLE", "MLE"},
+	"rejected": {"WA", "TLE", "MLE", "OLE", "RE"},
+	"failed":   {"WA", "TLE", "MLE", "OLE", "RE"},
 }
 
 func (r *reader) solutions() error {
 	for _, s := range r.Solutions {
-		expect := expected(s.Tag)
+		expect := slices.Clone(verdictsByTag[s.Tag])
 		if expect == nil {
 			if s.Tag != "do-not-run" {
 				r.WarnAt(descriptorFile, "skipped the solution %.100q: its tag %.100q is unknown", s.Source.Path, s.Tag)
