@@ -1,9 +1,12 @@
 package problem
 
 import (
+	"bytes"
 	"fmt"
 	"io/fs"
 	"strconv"
+
+	"github.com/BurntSushi/toml"
 
 	"github.com/judge/judge/internal/base/tomlfile"
 	"github.com/judge/judge/internal/base/units"
@@ -17,77 +20,90 @@ const (
 	maxConfigSize = 4 * units.MiB
 )
 
-// config is problem.toml as written. A pointer is nil if its key is absent.
-type config struct {
+// Config is the schema of problem.toml, for reading and writing. A pointer is nil if
+// its key is absent. Keys are written in the order of the fields.
+type Config struct {
 	Format      *int                       `toml:"format"`
 	Title       string                     `toml:"title"`
-	Aliases     []string                   `toml:"aliases"`
-	Source      string                     `toml:"source"`
-	TimeLimit   *amount                    `toml:"time_limit"`
-	MemoryLimit *amount                    `toml:"memory_limit"`
-	OutputLimit *amount                    `toml:"output_limit"`
+	Aliases     []string                   `toml:"aliases,omitempty"`
+	Source      string                     `toml:"source,omitempty"`
+	TimeLimit   *Amount                    `toml:"time_limit"`
+	MemoryLimit *Amount                    `toml:"memory_limit"`
+	OutputLimit *Amount                    `toml:"output_limit"`
 	Reference   *string                    `toml:"reference"`
 	Brute       *string                    `toml:"brute"`
 	Validator   *string                    `toml:"validator"`
-	Checker     checkerConfig              `toml:"checker"`
-	Interactor  *interactorConfig          `toml:"interactor"`
-	Generators  []generatorConfig          `toml:"generator"`
-	Groups      []groupConfig              `toml:"group"`
-	Languages   map[string]allowanceConfig `toml:"language"`
+	Checker     CheckerConfig              `toml:"checker,omitempty"`
+	Interactor  *ToolConfig                `toml:"interactor"`
+	Languages   map[string]AllowanceConfig `toml:"language,omitempty"`
+	Groups      []GroupConfig              `toml:"group,omitempty"`
+	Generators  []GeneratorConfig          `toml:"generator,omitempty"`
 }
 
-type checkerConfig struct {
-	Kind       string   `toml:"kind"`
-	IgnoreCase bool     `toml:"ignore_case"`
-	Tolerance  *float64 `toml:"tolerance"`
-	Program    string   `toml:"program"`
-	Args       []string `toml:"args"`
-	MaxScore   *float64 `toml:"max_score"`
-}
-
-type interactorConfig struct {
+// A ToolConfig is the [interactor] table, and the keys that [checker] shares with it.
+type ToolConfig struct {
 	Kind     string   `toml:"kind"`
-	Program  string   `toml:"program"`
-	Args     []string `toml:"args"`
+	Program  string   `toml:"program,omitempty"`
+	Args     []string `toml:"args,omitempty"`
 	MaxScore *float64 `toml:"max_score"`
 }
 
-type generatorConfig struct {
+// A CheckerConfig is the [checker] table.
+type CheckerConfig struct {
+	ToolConfig
+	IgnoreCase bool     `toml:"ignore_case,omitempty"`
+	Tolerance  *float64 `toml:"tolerance"`
+}
+
+// An AllowanceConfig is a [language.ID] table.
+type AllowanceConfig struct {
+	TimeFactor *float64 `toml:"time_factor"`
+	TimeExtra  *Amount  `toml:"time_extra"`
+}
+
+// A GroupConfig is a [[group]] table.
+type GroupConfig struct {
+	Name          string   `toml:"name"`
+	Points        float64  `toml:"points,omitzero"`
+	Scoring       string   `toml:"scoring,omitempty"`
+	Requires      []string `toml:"requires,omitempty"`
+	Hidden        bool     `toml:"hidden,omitempty"`
+	ValidatorArgs []string `toml:"validator_args,omitempty"`
+}
+
+// A GeneratorConfig is a [[generator]] table.
+type GeneratorConfig struct {
 	Name    string    `toml:"name"`
 	Program string    `toml:"program"`
 	Args    *[]string `toml:"args"`
 	Count   int       `toml:"count"`
-	Group   string    `toml:"group"`
+	Group   string    `toml:"group,omitempty"`
 }
 
-type groupConfig struct {
-	Name          string   `toml:"name"`
-	Points        float64  `toml:"points"`
-	Scoring       string   `toml:"scoring"`
-	Requires      []string `toml:"requires"`
-	Hidden        bool     `toml:"hidden"`
-	ValidatorArgs []string `toml:"validator_args"`
+// Marshal returns c as the text of a problem.toml.
+func (c Config) Marshal() ([]byte, error) {
+	var text bytes.Buffer
+	encoder := toml.NewEncoder(&text)
+	encoder.Indent = ""
+	err := encoder.Encode(c)
+	return text.Bytes(), err
 }
 
-type allowanceConfig struct {
-	TimeFactor *float64 `toml:"time_factor"`
-	TimeExtra  *amount  `toml:"time_extra"`
-}
+// An Amount is a time or a size: a number, or text with a unit.
+type Amount string
 
-// An amount is a time or a size: a number, or text with a unit.
-type amount string
-
-func (a *amount) UnmarshalTOML(v any) error {
+// UnmarshalTOML implements toml.Unmarshaler.
+func (a *Amount) UnmarshalTOML(v any) error {
 	switch v.(type) {
 	case string, int64, float64:
-		*a = amount(fmt.Sprint(v))
+		*a = Amount(fmt.Sprint(v))
 		return nil
 	}
 	return fmt.Errorf("expected a number, or a number and its unit in quotes, not %s", tomlfile.Describe(v))
 }
 
 // bare returns the number if it was written without a unit, and otherwise 0.
-func (a amount) bare() float64 {
+func (a Amount) bare() float64 {
 	n, _ := strconv.ParseFloat(string(a), 64)
 	return n
 }

@@ -66,7 +66,7 @@ func (l *loader) checkRequired(key, group, required string) error {
 		return nil
 	case required == group:
 		return l.doc.Errorf(key, "group %q requires itself; remove it from requires", group)
-	case slices.ContainsFunc(l.config.Groups, func(c groupConfig) bool { return c.Name == required }):
+	case slices.ContainsFunc(l.config.Groups, func(c GroupConfig) bool { return c.Name == required }):
 		return l.doc.Errorf(key, "group %q requires %q, which comes later; move that [[group]] above this one", group, required)
 	}
 	return l.doc.Errorf(key, "group %q requires %q, which no [[group]] declares; %s", group, required, choose(required, l.p.groupNames()))

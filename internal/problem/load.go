@@ -48,7 +48,7 @@ func Load(fsys fs.FS, id, dir string) (*Problem, error) {
 
 type loader struct {
 	folder
-	config config
+	config Config
 	doc    *tomlfile.Doc
 	named  map[string]bool // the paths of the programs that problem.toml names
 	p      *Problem
@@ -101,7 +101,7 @@ func (l *loader) limits() (err error) {
 	return err
 }
 
-func (l *loader) duration(key string, a amount) (time.Duration, error) {
+func (l *loader) duration(key string, a Amount) (time.Duration, error) {
 	d, err := units.ParseDuration(string(a))
 	switch {
 	case err != nil:
@@ -114,7 +114,7 @@ func (l *loader) duration(key string, a amount) (time.Duration, error) {
 	return d, nil
 }
 
-func (l *loader) size(key string, a *amount, otherwise int64) (int64, error) {
+func (l *loader) size(key string, a *Amount, otherwise int64) (int64, error) {
 	if a == nil {
 		return otherwise, nil
 	}
@@ -141,7 +141,7 @@ func (l *loader) allowances() (err error) {
 		if ok := a.Factor >= 0.01 && a.Factor <= maxTimeFactor; !ok {
 			return l.doc.Errorf(key+".time_factor", "time_factor multiplies the time limit and must be from 0.01 to %d, not %v", maxTimeFactor, a.Factor)
 		}
-		if c.TimeExtra != nil && !slices.Contains([]amount{"0", "0s", "0ms"}, *c.TimeExtra) {
+		if c.TimeExtra != nil && !slices.Contains([]Amount{"0", "0s", "0ms"}, *c.TimeExtra) {
 			if a.Extra, err = l.duration(key+".time_extra", *c.TimeExtra); err != nil {
 				return err
 			}

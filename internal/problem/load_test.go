@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/judge/judge/checker"
+	"github.com/judge/judge/internal/base/tomlfile"
 	"github.com/judge/judge/internal/base/units"
 )
 
@@ -196,4 +197,20 @@ func FuzzLoad(f *testing.F) {
 			seen[test.Name] = true
 		}
 	})
+}
+
+func TestConfigIsWrittenAsItIsRead(t *testing.T) {
+	for _, text := range []string{full, "time_limit = 1\n" + generator("g", "", 0) + "args = []"} {
+		var read, again Config
+		if _, err := tomlfile.Decode("read", []byte(text), &read); err != nil {
+			t.Fatal(err)
+		}
+		written, err := read.Marshal()
+		if err == nil {
+			_, err = tomlfile.Decode("written", written, &again)
+		}
+		if err != nil || !reflect.DeepEqual(read, again) {
+			t.Errorf("%s\nwas written as\n%s\n%v", text, written, err)
+		}
+	}
 }

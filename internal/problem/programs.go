@@ -64,14 +64,14 @@ func (l *loader) testlibFolder() []fs.FS {
 }
 
 // tool reads the keys that a checker program and an interactor share.
-func (l *loader) tool(table, kind, name string, args []string, maxScore *float64) (Tool, error) {
-	spec, err := l.program(table+".program", name)
+func (l *loader) tool(table string, c ToolConfig) (Tool, error) {
+	spec, err := l.program(table+".program", c.Program)
 	if err != nil {
 		return Tool{}, err
 	}
-	t := Tool{Protocol: Protocol(kind), Program: *spec, Args: args}
-	if maxScore != nil {
-		t.MaxScore = *maxScore
+	t := Tool{Protocol: Protocol(c.Kind), Program: *spec, Args: c.Args}
+	if c.MaxScore != nil {
+		t.MaxScore = *c.MaxScore
 		if ok := t.MaxScore > 0 && t.MaxScore <= maxPoints; !ok {
 			return Tool{}, l.doc.Errorf(table+".max_score", "max_score is the %s's score for a test that is wholly right, and must be above 0 and at most %d, not %v", table, int(maxPoints), t.MaxScore)
 		}
@@ -134,7 +134,7 @@ func (l *loader) checker() error {
 	case c.MaxScore != nil && !external:
 		return l.doc.Errorf("checker.max_score", "a checker of kind %q gives no scores; remove max_score", kind)
 	case external:
-		tool, err := l.tool("checker", kind, c.Program, c.Args, c.MaxScore)
+		tool, err := l.tool("checker", c.ToolConfig)
 		l.p.Checker.Tools = []Tool{tool}
 		return err
 	}
@@ -170,7 +170,7 @@ func (l *loader) interactor() error {
 	case c.Kind == string(ICPC) && l.config.Checker.Kind != "":
 		return l.doc.Errorf("checker.kind", "an icpc interactor gives the verdict itself and writes nothing for a checker; remove [checker]")
 	}
-	tool, err := l.tool("interactor", c.Kind, c.Program, c.Args, c.MaxScore)
+	tool, err := l.tool("interactor", *c)
 	l.p.Interactor = &tool
 	l.p.Checker.CompareLog = l.config.Checker.Kind != "" && l.p.Checker.Tools == nil
 	return err

@@ -1,16 +1,14 @@
 package export
 
 import (
-	"bytes"
 	"cmp"
+	"fmt"
 	"maps"
 	"path"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
-
-	"github.com/BurntSushi/toml"
+	"time"
 
 	"github.com/judge/judge/checker"
 	"github.com/judge/judge/internal/base/units"
@@ -18,70 +16,21 @@ import (
 	"github.com/judge/judge/internal/program"
 )
 
-// config is problem.toml.
-type config struct {
-	Title      string                     `toml:"title"`
-	Aliases    []string                   `toml:"aliases,omitempty"`
-	Source     string                     `toml:"source,omitempty"`
-	Time       string                     `toml:"time_limit"`
-	Memory     string                     `toml:"memory_limit"`
-	Output     string                     `toml:"output_limit"`
-	Reference  string                     `toml:"reference,omitempty"`
-	Brute      string                     `toml:"brute,omitempty"`
-	Validator  string                     `toml:"validator,omitempty"`
-	Checker    *toolConfig                `toml:"checker"`
-	Interactor *toolConfig                `toml:"interactor"`
-	Languages  map[string]allowanceConfig `toml:"language,omitempty"`
-	Groups     []groupConfig              `toml:"group,omitempty"`
-	Generators []generatorConfig          `toml:"generator,omitempty"`
-}
-
-type toolConfig struct {
-	Kind       string   `toml:"kind"`
-	IgnoreCase bool     `toml:"ignore_case,omitempty"`
-	Tolerance  *float64 `toml:"tolerance"`
-	Program    string   `toml:"program,omitempty"`
-	Args       []string `toml:"args,omitempty"`
-	MaxScore   float64  `toml:"max_score,omitzero"`
-}
-
-type allowanceConfig struct {
-	Factor float64 `toml:"time_factor,omitzero"`
-	Extra  string  `toml:"time_extra"`
-}
-
-type groupConfig struct {
-	Name          string   `toml:"name"`
-	Points        float64  `toml:"points,omitzero"`
-	Scoring       string   `toml:"scoring,omitempty"`
-	Requires      []string `toml:"requires,omitempty"`
-	Hidden        bool     `toml:"hidden,omitempty"`
-	ValidatorArgs []string `toml:"validator_args,omitempty"`
-}
-
-type generatorConfig struct {
-	Name    string   `toml:"name"`
-	Program string   `toml:"program"`
-	Args    []string `toml:"args"`
-	Count   int      `toml:"count"`
-	Group   string   `toml:"group,omitempty"`
-}
-
 // A judgePlan is a plan in judge's own format.
 type judgePlan struct {
 	*plan
-	config
+	config problem.Config
 	placed map[string]string // a program's path in the problem, and in the export
 }
 
-func (x *plan) judge() error {
+func (x *plan) judge() (err error) {
 	p := x.p
-	j := &judgePlan{plan: x, placed: map[string]string{}, config: config{
-		Title: p.Title, Aliases: p.Aliases, Source: p.Source, Languages: map[string]allowanceConfig{},
-		Time: p.Limits.Time.String(), Memory: exactSize(p.Limits.Memory), Output: exactSize(p.Limits.Output),
+	j := &judgePlan{plan: x, placed: map[string]string{}, config: problem.Config{
+		Title: p.Title, Aliases: p.Aliases, Source: p.Source, Languages: map[string]problem.AllowanceConfig{},
+		TimeLimit: exactTime(p.Limits.Time), MemoryLimit: exactSize(p.Limits.Memory), OutputLimit: exactSize(p.Limits.Output),
 	}}
 	for lang, a := range p.Allowances {
-		j.Languages[lang] = allowanceConfig{a.Factor, a.Extra.String()}
+		j.config.Languages[lang] = problem.AllowanceConfig{TimeFactor: optional(a.Factor), TimeExtra: exactTime(a.Extra)}
 		if a.MemoryFactor > 1 || a.MemoryExtra > 0 {
 			x.warn("left out the languages' memory allowances, so all have the same memory limit")
 		}
@@ -102,36 +51,42 @@ func (x *plan) judge() error {
 			return err
 		}
 	}
-	var text bytes.Buffer
-	encoder := toml.NewEncoder(&text)
-	encoder.Indent = ""
-	err := encoder.Encode(j.config)
-	x.files[problem.ConfigFile] = text.Bytes()
+	x.files[problem.ConfigFile], err = j.config.Marshal()
 	return err
 }
 
-func exactSize(n int64) string {
+func exactTime(d time.Duration) *problem.Amount { return new(problem.Amount(d.String())) }
+
+func exactSize(n int64) *problem.Amount {
 	if n%units.MiB == 0 {
-		return strconv.FormatInt(n/units.MiB, 10) + "MiB"
+		return new(problem.Amount(fmt.Sprint(n/units.MiB, "MiB")))
 	}
-	return strconv.FormatInt(n, 10) + "B"
+	return new(problem.Amount(fmt.Sprint(n, "B")))
 }
 
-// program adds a program once, and returns its name for problem.toml.
-func (j *judgePlan) program(spec *program.Spec, stem string) (string, error) {
+// optional leaves out a key whose value is 0.
+func optional(v float64) *float64 {
+	if v == 0 {
+		return nil
+	}
+	return &v
+}
+
+// program adds a program once, and returns its name for problem.toml, or nil for no program.
+func (j *judgePlan) program(spec *program.Spec, stem string) (*string, error) {
 	switch {
 	case spec == nil:
-		return "", nil
+		return nil, nil
 	case spec.Builtin != "":
-		return "builtin:" + spec.Builtin, nil
+		return new("builtin:" + spec.Builtin), nil
 	case j.placed[spec.Path] == "":
 		b, err := j.open(*spec)
 		if err != nil {
-			return "", err
+			return nil, err
 		}
 		j.placed[spec.Path] = j.put(b, stem)
 	}
-	return j.placed[spec.Path], nil
+	return new(j.placed[spec.Path]), nil
 }
 
 func (j *judgePlan) solutions() error {
@@ -166,10 +121,10 @@ func (j *judgePlan) solutions() error {
 }
 
 func (j *judgePlan) programs() (err error) {
-	if j.Reference, err = j.program(j.p.Reference, "reference"); err != nil {
+	if j.config.Reference, err = j.program(j.p.Reference, "reference"); err != nil {
 		return err
 	}
-	if j.Brute, err = j.program(j.p.Brute, "brute"); err != nil {
+	if j.config.Brute, err = j.program(j.p.Brute, "brute"); err != nil {
 		return err
 	}
 	if j.p.ValidatorProtocol == problem.ICPC && len(j.p.Validators) > 0 {
@@ -185,7 +140,7 @@ func (j *judgePlan) programs() (err error) {
 	case 0:
 		return nil
 	case 1:
-		j.Validator, err = j.program(&validators[0], "validate")
+		j.config.Validator, err = j.program(&validators[0], "validate")
 		return err
 	}
 	// The format has room for one, which runs them all.
@@ -199,11 +154,11 @@ func (j *judgePlan) programs() (err error) {
 			return err
 		}
 	}
-	j.Validator = a.dir
+	j.config.Validator = &a.dir
 	return j.finish(a)
 }
 
-func (j *judgePlan) checker() (err error) {
+func (j *judgePlan) checker() error {
 	first, tools := j.p.Tests[0], j.tools()
 	scores := slices.ContainsFunc(tools, j.mayScore)
 	for _, t := range j.p.Tests {
@@ -218,29 +173,33 @@ func (j *judgePlan) checker() (err error) {
 	muted := scores && tools[0].MaxScore == problem.Unscored && first.Rules.MaxScore == 0
 	if len(j.p.Checker.Tools) > 1 || muted || c != nil && (c.SameSpace || j.p.Checker.Extra != nil) ||
 		tolerant && (c.AbsTolerance != c.RelTolerance || c.AbsTolerance >= 1) {
-		tool := &toolConfig{Kind: string(problem.ICPC), Program: j.names.claim("check"), Args: j.adapterArgs(first, true)}
-		if j.Checker = tool; j.p.Interactor != nil {
-			j.Checker, j.Interactor = nil, tool
+		tool := problem.ToolConfig{Kind: string(problem.ICPC), Program: j.names.claim("check"), Args: j.adapterArgs(first, true)}
+		if j.p.Interactor != nil {
+			j.config.Interactor = &tool
+		} else {
+			j.config.Checker.ToolConfig = tool
 		}
 		return j.outputValidator(tool.Program)
 	}
 	if c != nil {
-		j.Checker = &toolConfig{Kind: string(cmp.Or(c.Kind, checker.Tokens)), IgnoreCase: c.IgnoreCase}
+		j.config.Checker.Kind, j.config.Checker.IgnoreCase = string(cmp.Or(c.Kind, checker.Tokens)), c.IgnoreCase
 		if tolerant {
-			j.Checker.Tolerance = &c.AbsTolerance
+			j.config.Checker.Tolerance = &c.AbsTolerance
 		}
 	}
 	for i, tool := range tools {
-		slot, name := &j.Checker, "check"
+		table, name := &j.config.Checker.ToolConfig, "check"
 		if i == 0 && j.p.Interactor != nil {
-			slot, name = &j.Interactor, "interact"
+			j.config.Interactor = new(problem.ToolConfig)
+			table, name = j.config.Interactor, "interact"
 		}
-		if name, err = j.program(&tool.Program, name); err != nil {
+		file, err := j.program(&tool.Program, name)
+		if err != nil {
 			return err
 		}
-		*slot = &toolConfig{
-			Kind: string(tool.Protocol), Program: name,
-			Args: slices.Concat(tool.Args, first.Rules.Args), MaxScore: cmp.Or(first.Rules.MaxScore, max(tool.MaxScore, 0)),
+		*table = problem.ToolConfig{
+			Kind: string(tool.Protocol), Program: *file,
+			Args: slices.Concat(tool.Args, first.Rules.Args), MaxScore: optional(cmp.Or(first.Rules.MaxScore, max(tool.MaxScore, 0))),
 		}
 	}
 	return nil
@@ -258,15 +217,15 @@ func (j *judgePlan) groups() error {
 	}
 	for _, b := range batches {
 		j.place(b, path.Join("tests", to[b.Name]), false, problem.CompareNames)
-		g := groupConfig{Name: to[b.Name], Points: b.Points, Requires: renamed(b.Requires, to), Hidden: b.Hidden, ValidatorArgs: b.ValidatorArgs}
+		g := problem.GroupConfig{Name: to[b.Name], Points: b.Points, Requires: renamed(b.Requires, to), Hidden: b.Hidden, ValidatorArgs: b.ValidatorArgs}
 		if b.Each {
 			g.Scoring = "each"
 		}
-		switch bare := reflect.DeepEqual(g, groupConfig{Name: g.Name}); {
+		switch bare := reflect.DeepEqual(g, problem.GroupConfig{Name: g.Name}); {
 		case b.Name == "" && !bare:
 			return refuse("the tests outside a group have points or arguments, which judge's format cannot say; use --format icpc")
 		case !bare || b.Name != "" && b.Name != problem.SampleGroup:
-			j.Groups = append(j.Groups, g)
+			j.config.Groups = append(j.config.Groups, g)
 		}
 	}
 	taken = names{}
@@ -279,8 +238,8 @@ func (j *judgePlan) groups() error {
 		if err != nil {
 			return err
 		}
-		j.Generators = append(j.Generators, generatorConfig{
-			Name: path.Base(taken.claim(to[g.Group] + "/" + plain(g.Name, false))), Program: name, Args: append([]string{}, g.Args...), Group: to[g.Group],
+		j.config.Generators = append(j.config.Generators, problem.GeneratorConfig{
+			Name: path.Base(taken.claim(to[g.Group] + "/" + plain(g.Name, false))), Program: *name, Args: new(append([]string{}, g.Args...)), Group: to[g.Group],
 		})
 	}
 	return nil

@@ -33,16 +33,7 @@ type Receipt struct {
 	Place, Batch int `json:"-"`
 }
 
-type config struct {
-	Title  string `toml:"title"`
-	Source string `toml:"source,omitempty"`
-	Time   string `toml:"time_limit"`
-	Memory string `toml:"memory_limit"`
-}
-
-func (p *page) config() config {
-	return config{p.Name, cmp.Or(p.URL, p.Group), fmt.Sprintf("%.0fms", p.TimeLimit), fmt.Sprintf("%.0fMiB", p.MemoryLimit)}
-}
+func (p *page) source() string { return cmp.Or(p.URL, p.Group) }
 
 // samples returns the files of the page's tests, by path.
 func (p *page) samples() map[string]string {
@@ -107,7 +98,7 @@ func (p *page) describes(dir string) bool {
 	}
 	var have struct{ Title, Source string }
 	_, err := toml.DecodeFile(file, &have)
-	return err == nil && have.Title == p.Name && have.Source == p.config().Source
+	return err == nil && have.Title == p.Name && have.Source == p.source()
 }
 
 func (p *page) hasSamples(dir string) bool {
@@ -121,7 +112,11 @@ func (p *page) hasSamples(dir string) bool {
 
 // create makes the folder, whole or not at all.
 func (p *page) create(dir string) error {
-	text, err := toml.Marshal(p.config())
+	text, err := problem.Config{
+		Title: p.Name, Source: p.source(),
+		TimeLimit:   new(problem.Amount(fmt.Sprintf("%.0fms", p.TimeLimit))),
+		MemoryLimit: new(problem.Amount(fmt.Sprintf("%.0fMiB", p.MemoryLimit))),
+	}.Marshal()
 	if err != nil {
 		return err
 	}
