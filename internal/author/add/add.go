@@ -1,8 +1,8 @@
 // Package add turns inputs, as people save or paste them, into stored tests.
 //
-// [Tests] cleans each input (clean.go), looks for it among the problem's tests
-// (duplicates.go), and gets and checks its answer (answer.go). Only when no input
-// is refused does it name and write them (names.go, store.go).
+// [Read] collects the inputs (read.go). [Tests] cleans and validates each (clean.go,
+// fixes.go), looks for it among the problem's tests (duplicates.go), and checks its
+// answer (answer.go). If no input is refused, it names and writes them (names.go, store.go).
 package add
 
 import (
@@ -27,18 +27,18 @@ type Input struct {
 	Answer []byte // what the user expects; nil if not given
 }
 
-// Options say where tests go.
+// Options say where tests go and what they are called.
 type Options struct {
 	// Problems is the folder in which a built-in problem gets a folder of its own.
 	Problems string
 
-	// Name is the test's name, or with several inputs the stem of NAME-1, NAME-2
-	// and so on. The default is the first free of added-1, added-2 and so on.
+	// Name is the test's name, or with several inputs the prefix of NAME-1, NAME-2
+	// and so on. The default is the first free name of added-1, added-2 and so on.
 	Name  string
 	Group string
 }
 
-// A Status is what became of an input.
+// A Status says whether an input became a test.
 type Status string
 
 // The statuses.
@@ -46,10 +46,10 @@ const (
 	Added     Status = "added"
 	Duplicate Status = "duplicate"
 	Refused   Status = "refused"
-	Withheld  Status = "withheld" // sound, but another input was refused
+	Withheld  Status = "withheld" // valid, but another input was refused
 )
 
-// An Outcome tells of one input.
+// An Outcome says what happened to one input.
 type Outcome struct {
 	Source string `json:"source"`
 	Status Status `json:"status"`
@@ -63,8 +63,8 @@ type Outcome struct {
 
 	Reason  string   `json:"reason,omitempty"`  // of a refusal; it may have several lines
 	Cleaned []string `json:"cleaned,omitempty"` // what was fixed
-	Kept    []string `json:"kept,omitempty"`    // what looks stray but may matter
-	Brute   string   `json:"brute,omitempty"`   // "agrees", or why the brute force gave no opinion
+	Kept    []string `json:"kept,omitempty"`    // what was not fixed, because it may matter
+	Brute   string   `json:"brute,omitempty"`   // "agrees", or why the brute force gave no answer
 }
 
 // A Result has an Outcome for each input, in order.
@@ -80,12 +80,14 @@ type Result struct {
 
 // Redact drops the reasons for refusing tests of a hidden group, which may quote them.
 func (r *Result) Redact() {
+	if !r.hidden {
+		return
+	}
 	for i := range r.Tests {
-		if t := &r.Tests[i]; r.hidden {
-			t.Brute, _, _ = strings.Cut(t.Brute, ": ")
-			if t.Status == Refused {
-				t.Reason = "the reason is not shown, because the group is hidden"
-			}
+		t := &r.Tests[i]
+		t.Brute, _, _ = strings.Cut(t.Brute, ": ")
+		if t.Status == Refused {
+			t.Reason = "the reason is not shown, because the group is hidden"
 		}
 	}
 }
@@ -101,21 +103,21 @@ func (r *Result) Count(status Status) int {
 	return n
 }
 
-// A UsageError is a fault of the options or files given, not of an input's content.
+// A UsageError is an error in the options or file names, not in an input's content.
 type UsageError struct{ error }
 
 func (e UsageError) Unwrap() error { return e.error }
 
 func usageErrorf(format string, args ...any) error { return UsageError{fmt.Errorf(format, args...)} }
 
-// A candidate is an input on its way to being a test.
+// A candidate is an input while it is cleaned, checked and stored.
 type candidate struct {
 	*Outcome
-	given  []byte // the user's answer
-	raw    []byte // decoded but not tidied
-	input  []byte
-	answer *testcase.Data // nil if there is none yet, or none to store
-	twin   *candidate     // an earlier one with the same input
+	given       []byte // the user's answer
+	raw         []byte // decoded, but not fixed
+	input       []byte
+	answer      *testcase.Data // nil if there is none yet, or none to store
+	duplicateOf *candidate     // an earlier candidate with the same input
 
 	// The stored answer of a test with the same input, and that test's name.
 	stored   *testcase.Data
@@ -131,8 +133,8 @@ func (c *candidate) refuse(format string, args ...any) {
 }
 
 // Tests adds the inputs to the problem of s: all that are new, or none if one is
-// refused. It never replaces a file. s does not learn of the new tests, but may
-// be used to add more. After an error nothing has been written.
+// refused. It never replaces a file. s does not list the new tests afterwards, but
+// may be used to add more. After an error nothing has been written.
 func Tests(ctx context.Context, s *suite.Suite, inputs []Input, o Options) (*Result, error) {
 	p := s.Problem
 	if err := o.Check(p); err != nil {
@@ -148,15 +150,15 @@ func Tests(ctx context.Context, s *suite.Suite, inputs []Input, o Options) (*Res
 		all[i] = &candidate{Outcome: &r.Tests[i], given: in.Answer, input: in.Text}
 	}
 
-	err := each(ctx, all, newCleaner(ctx, s, o.Group).clean)
+	err := forEach(ctx, all, newCleaner(ctx, s, o.Group).clean)
 	if err == nil {
 		r.Warnings, err = markDuplicates(ctx, s, all, o.Group)
 	}
 	if err == nil {
-		err = each(ctx, all, (&examiner{s}).examine)
+		err = forEach(ctx, all, func(ctx context.Context, c *candidate) error { return checkAnswer(ctx, s, c) })
 	}
 	if err == nil {
-		err = each(ctx, all, func(ctx context.Context, c *candidate) error { return checkRepeat(ctx, s, c) })
+		err = forEach(ctx, all, func(ctx context.Context, c *candidate) error { return checkDuplicateAnswer(ctx, s, c) })
 	}
 	if err == nil && r.Count(Refused) == 0 && r.Count(Withheld) > 0 {
 		err = store(ctx, p, all, o)
@@ -165,18 +167,18 @@ func Tests(ctx context.Context, s *suite.Suite, inputs []Input, o Options) (*Res
 		return nil, err
 	}
 	for _, c := range all {
-		if c.twin != nil && c.Status == Duplicate {
-			c.Name = cmp.Or(c.twin.Name, c.twin.Source)
+		if c.duplicateOf != nil && c.Status == Duplicate {
+			c.Name = cmp.Or(c.duplicateOf.Name, c.duplicateOf.Source)
 		}
 	}
-	r.Warnings = append(r.Warnings, doubts(s, all, o.Group)...)
+	r.Warnings = append(r.Warnings, likelyMistakes(s, all, o.Group)...)
 	r.Added = r.Count(Added)
 	r.Total = len(p.Tests) + r.Added
 	return r, nil
 }
 
-// doubts names what was added as asked, but is more often a slip than meant.
-func doubts(s *suite.Suite, all []*candidate, group string) (warnings []string) {
+// likelyMistakes warns of tests that were added as asked, but probably not as meant.
+func likelyMistakes(s *suite.Suite, all []*candidate, group string) (warnings []string) {
 	p := s.Problem
 	added := slices.DeleteFunc(slices.Clone(all), func(c *candidate) bool { return c.Status != Added })
 	if groups := Groups(p); len(added) > 0 && group != "" && !slices.Contains(groups, group) {
@@ -193,8 +195,8 @@ func doubts(s *suite.Suite, all []*candidate, group string) (warnings []string) 
 	return warnings
 }
 
-// each applies f, in parallel, to the candidates that have not been refused.
-func each(ctx context.Context, all []*candidate, f func(context.Context, *candidate) error) error {
+// forEach applies f, in parallel, to the candidates that have not been refused.
+func forEach(ctx context.Context, all []*candidate, f func(context.Context, *candidate) error) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for _, c := range without(all, Refused) {

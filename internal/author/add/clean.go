@@ -13,64 +13,64 @@ import (
 	"github.com/judge/judge/internal/problem"
 )
 
-// habitBytes bounds the stored tests that are read to learn a problem's habits.
-const habitBytes = 64 << 10
+// sampleBytes is how much of each stored input is read to learn its traits.
+const sampleBytes = 64 << 10
 
-// A cleaner fixes an input's flaws one by one, and leaves in each that matters.
-// No problem declares that, so it asks the validator, the reference and the
-// stored tests.
+// A cleaner applies the fixes to an input, except those that would change the test.
+// No problem declares whether, say, a trailing blank is data, so the cleaner finds out
+// from the validator, the reference and the stored tests.
 type cleaner struct {
 	suite  *suite.Suite
 	group  string
-	habits func() habits
+	stored func() traits // of the problem's stored inputs
 }
 
-// habits are what a problem's stored inputs have in them.
-type habits struct{ foreign, trailingBlanks bool }
+type traits struct{ nonASCII, trailingBlanks bool }
 
 func newCleaner(ctx context.Context, s *suite.Suite, group string) *cleaner {
-	return &cleaner{s, group, sync.OnceValue(func() (h habits) {
+	return &cleaner{s, group, sync.OnceValue(func() (found traits) {
 		for _, t := range s.Problem.Tests {
 			if t.Input == nil {
 				continue
 			}
-			// An unreadable test is reported by the search for duplicates.
+			// markDuplicates reports an unreadable test.
 			if tc, err := s.Input(ctx, t); err == nil {
-				text := start(ctx, tc.Input, habitBytes)
-				h.foreign = h.foreign || foreign(text)
-				h.trailingBlanks = h.trailingBlanks || bytes.Contains(text, []byte(" \n"))
+				text, _ := tc.Input.Head(ctx, sampleBytes)
+				found.nonASCII = found.nonASCII || hasNonASCII(text)
+				found.trailingBlanks = found.trailingBlanks || bytes.Contains(text, []byte(" \n"))
 			}
 		}
-		return h
+		return found
 	})}
 }
 
-// A form is one spelling of an input, with what the problem's programs make of it.
-type form struct {
-	text   []byte
-	reason func() (string, error) // why it is invalid, or ""
-	answer func() (testcase.Data, error)
+// A variant is an input with some of the fixes applied. Its functions run the
+// validator and the reference on first use.
+type variant struct {
+	text    []byte
+	invalid func() (reason string, err error) // "" if it is valid
+	answer  func() (testcase.Data, error)
 }
 
-// A cleaning is the work on one input. It runs no program twice on one form.
-type cleaning struct {
+// An inputCleaner works on one input. It runs no program twice on one variant.
+type inputCleaner struct {
 	*cleaner
-	forms map[[sha256.Size]byte]*form
+	variants map[[sha256.Size]byte]*variant
 }
 
-func (cl *cleaning) form(ctx context.Context, text []byte) *form {
+func (cl *inputCleaner) variant(ctx context.Context, text []byte) *variant {
 	sum, tc := sha256.Sum256(text), testcase.Case{Input: testcase.Bytes(text)}
-	if cl.forms[sum] == nil {
-		cl.forms[sum] = &form{
-			text:   text,
-			reason: sync.OnceValues(func() (string, error) { return cl.suite.Validate(ctx, tc, cl.group) }),
+	if cl.variants[sum] == nil {
+		cl.variants[sum] = &variant{
+			text:    text,
+			invalid: sync.OnceValues(func() (string, error) { return cl.suite.Validate(ctx, tc, cl.group) }),
 			answer: sync.OnceValues(func() (testcase.Data, error) {
 				solved, err := cl.suite.Solve(ctx, tc)
 				return solved.Answer, err
 			}),
 		}
 	}
-	return cl.forms[sum]
+	return cl.variants[sum]
 }
 
 // clean gives c a valid input and the reference's answer to it, or refuses it.
@@ -79,7 +79,7 @@ func (cr *cleaner) clean(ctx context.Context, c *candidate) error {
 	c.raw, c.Cleaned = decode(c.input)
 	if len(p.Validators) == 0 {
 		switch {
-		case len(c.raw) == 0, len(bytes.TrimSpace(tidy(c.raw, blank))) == 0 && comparesWords(p):
+		case len(c.raw) == 0, len(bytes.TrimSpace(applyFixes(c.raw, blank))) == 0 && comparesWords(p):
 			c.refuse("the input is empty")
 			return nil
 		case bytes.IndexByte(c.raw, 0) >= 0:
@@ -88,7 +88,7 @@ func (cr *cleaner) clean(ctx context.Context, c *candidate) error {
 		}
 	}
 
-	best, reason, err := (&cleaning{cr, map[[sha256.Size]byte]*form{}}).choose(ctx, c.raw)
+	best, reason, err := (&inputCleaner{cr, map[[sha256.Size]byte]*variant{}}).choose(ctx, c.raw)
 	switch {
 	case err != nil:
 		return err
@@ -104,107 +104,116 @@ func (cr *cleaner) clean(ctx context.Context, c *candidate) error {
 	return err
 }
 
-// A fixing is a form, and the names of the flaws met on the way to it.
-type fixing struct {
-	*form
-	cleaned, kept []string
+// An attempt is the result of one pass over the fixes.
+type attempt struct {
+	*variant
+	cleaned, kept []string // the names of the fixes that were applied, and left out
 }
 
-// choose returns the form to store, or why none is valid. While an input is
-// invalid nothing can tell whether a flaw matters, so each is then spared in turn.
-func (cl *cleaning) choose(ctx context.Context, text []byte) (best fixing, reason string, err error) {
-	if best, err = cl.fix(ctx, text, -1); err == nil {
-		reason, err = best.reason()
+// choose returns the variant to store, or why none is valid. While a text is invalid,
+// nothing shows whether a fix changes the test, so choose also tries leaving out
+// each fix in turn.
+func (cl *inputCleaner) choose(ctx context.Context, text []byte) (best attempt, reason string, err error) {
+	if best, err = cl.try(ctx, text, -1); err == nil {
+		reason, err = best.invalid()
 	}
-	for i := 0; i < len(flaws) && err == nil; i++ {
-		var other fixing
-		if other, err = cl.fix(ctx, text, i); err != nil || other.form == best.form {
+	for i := 0; i < len(fixes) && err == nil; i++ {
+		var other attempt
+		if other, err = cl.try(ctx, text, i); err != nil || other.variant == best.variant {
 			continue
 		}
 		var better bool
-		if better, err = cl.matters(ctx, flaws[i], other.form, best.form); better {
+		if better, err = cl.changesTest(ctx, fixes[i], other.variant, best.variant); better {
 			return other, "", err
 		}
 	}
 	return best, reason, err
 }
 
-// fix goes through the flaws, skipping the one with the index spare.
-func (cl *cleaning) fix(ctx context.Context, text []byte, spare int) (m fixing, err error) {
-	now := cl.form(ctx, text)
+// try applies each fix that does not change the test, except fixes[skip].
+func (cl *inputCleaner) try(ctx context.Context, text []byte, skip int) (_ attempt, err error) {
+	current := cl.variant(ctx, text)
 	var cleaned, kept []string
-	for i, f := range flaws {
-		fixed := f.fix(now.text)
-		if bytes.Equal(fixed, now.text) {
+	for i, f := range fixes {
+		fixed := f.apply(current.text)
+		if bytes.Equal(fixed, current.text) {
 			continue
 		}
-		next, keep := cl.form(ctx, fixed), i == spare
+		next, keep := cl.variant(ctx, fixed), i == skip
 		if !keep {
-			if keep, err = cl.matters(ctx, f, now, next); err != nil {
-				return m, err
+			if keep, err = cl.changesTest(ctx, f, current, next); err != nil {
+				return attempt{}, err
 			}
 		}
 		if keep {
 			kept = append(kept, f.name)
 		} else {
-			now, cleaned = next, append(cleaned, f.name)
+			current, cleaned = next, append(cleaned, f.name)
 		}
 	}
-	return fixing{now, slices.Compact(cleaned), slices.Compact(kept)}, nil
+	return attempt{current, slices.Compact(cleaned), slices.Compact(kept)}, nil
 }
 
-// matters reports whether a flaw, which now has and next lacks, belongs to the test.
-func (cl *cleaning) matters(ctx context.Context, f flaw, now, next *form) (bool, error) {
-	if reason, err := now.reason(); reason != "" || err != nil {
+// changesTest reports whether f, which turns before into after, removes something
+// that is part of the test.
+func (cl *inputCleaner) changesTest(ctx context.Context, f fix, before, after *variant) (bool, error) {
+	if reason, err := before.invalid(); reason != "" || err != nil {
 		return false, err
 	}
-	if reason, err := next.reason(); reason != "" || err != nil {
+	if reason, err := after.invalid(); reason != "" || err != nil {
 		return true, err
 	}
 
-	// Both forms are valid. A reference that trips over a line end or an invisible
-	// character answers differently too, so for those it takes more than that.
+	// Both are valid. A different answer is evidence enough for a blank. For the other
+	// kinds it is not, because a reference may simply misread such a character.
 	p := cl.suite.Problem
 	switch f.kind {
 	case lineEnd:
 		if p.Checker.Compare.Kind != checker.Exact {
 			return false, nil
 		}
-		echoed := cl.suite.Solves() && echoes(ctx, now, func(answer []byte) bool { return !bytes.Equal(answer, f.fix(answer)) })
-		return echoed && differ(ctx, p, now, next), nil
+		echoed := cl.suite.Solves() && before.answerHas(ctx, func(answer []byte) bool { return !bytes.Equal(answer, f.apply(answer)) })
+		return echoed && changesAnswer(ctx, p, before, after), nil
 	case invisible:
-		unicodeText := foreign(tidy(now.text, invisible)) || cl.habits().foreign
+		unicodeText := hasNonASCII(applyFixes(before.text, invisible)) || cl.stored().nonASCII
 		if !cl.suite.Solves() {
 			return unicodeText, nil
 		}
-		return (unicodeText || !comparesWords(p) && echoes(ctx, now, foreign)) && differ(ctx, p, now, next), nil
+		return (unicodeText || !comparesWords(p) && before.answerHas(ctx, hasNonASCII)) && changesAnswer(ctx, p, before, after), nil
 	}
 	if !cl.suite.Solves() {
-		return !numeric(now.text) || !comparesWords(p) && len(p.Checker.Tools) == 0, nil
+		return !isNumeric(before.text) || !comparesWords(p) && len(p.Checker.Tools) == 0, nil
 	}
-	// Where valid tests have trailing blanks, they are a trap that the setter means.
-	trap := len(p.Validators) > 0 && !numeric(now.text) && bytes.Equal(next.text, trimLines(now.text, " \t")) && cl.habits().trailingBlanks
-	return trap || differ(ctx, p, now, next), nil
+	// If validated tests have trailing blanks, the setter put them there on purpose.
+	deliberate := len(p.Validators) > 0 && !isNumeric(before.text) && bytes.Equal(after.text, trimLines(before.text, " \t")) && cl.stored().trailingBlanks
+	return deliberate || changesAnswer(ctx, p, before, after), nil
 }
 
-// echoes reports whether the reference's answer to f has some trait.
-func echoes(ctx context.Context, f *form, trait func([]byte) bool) bool {
-	answer, err := f.answer()
-	return err == nil && trait(start(ctx, answer, answer.Size()))
+// answerText returns as much of the reference's answer as can be read. The error is
+// the reference's failure, which clean reports if v is chosen.
+func (v *variant) answerText(ctx context.Context) ([]byte, error) {
+	answer, err := v.answer()
+	text, _ := answer.ReadAll(ctx)
+	return text, err
 }
 
-// differ reports whether fixing would change the reference's answer, or break
-// the reference. A failure on the form that is chosen is reported later.
-func differ(ctx context.Context, p *problem.Problem, now, next *form) bool {
-	before, err := now.answer()
+// answerHas reports whether the reference answers v, and the answer has the trait.
+func (v *variant) answerHas(ctx context.Context, trait func([]byte) bool) bool {
+	text, err := v.answerText(ctx)
+	return err == nil && trait(text)
+}
+
+// changesAnswer reports whether a fix would change the reference's answer, or make
+// the reference fail.
+func changesAnswer(ctx context.Context, p *problem.Problem, before, after *variant) bool {
+	a, err := before.answerText(ctx)
 	if err != nil {
 		return false
 	}
-	after, err := next.answer()
+	b, err := after.answerText(ctx)
 	if err != nil {
 		return true
 	}
-	a, b := start(ctx, before, before.Size()), start(ctx, after, after.Size())
 	if !comparesWords(p) {
 		return !bytes.Equal(a, b)
 	}
@@ -212,20 +221,8 @@ func differ(ctx context.Context, p *problem.Problem, now, next *form) bool {
 	return diff != nil || err != nil
 }
 
-// comparesWords reports whether spacing in an answer is known not to count.
+// comparesWords reports whether the checker is known to ignore spacing.
 func comparesWords(p *problem.Problem) bool {
 	kind := p.Checker.Compare.Kind
 	return len(p.Checker.Tools) == 0 && kind != checker.Lines && kind != checker.Exact
-}
-
-// start returns up to n bytes of d: as many as can be read.
-func start(ctx context.Context, d testcase.Data, n int64) []byte {
-	r, release, err := d.Open(ctx)
-	if err != nil {
-		return nil
-	}
-	defer release()
-	b := make([]byte, min(n, d.Size()))
-	read, _ := r.ReadAt(b, 0)
-	return b[:read]
 }

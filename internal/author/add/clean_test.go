@@ -24,7 +24,7 @@ func TestCleaning(t *testing.T) {
 	tests := []struct{ name, reference, validator, checker, stored, input, want string }{
 		{name: "no validator", reference: sum, input: "\ufeff1\u00a02\u200b \r\r\n\r\n\x1a", want: "1 2\n"},
 		{name: "lenient validator", reference: sum, validator: lenient, input: "1 2\t\n\n \n", want: "1 2\n"},
-		{name: "exact checker, idle blanks", reference: sum, checker: "exact", input: "1\u00a02 ", want: "1 2\n"},
+		{name: "exact checker, needless blanks", reference: sum, checker: "exact", input: "1\u00a02 ", want: "1 2\n"},
 		{name: "echoed words", reference: echo, input: "a\u00a0b \n\n", want: "a b\n"},
 		{name: "echoed lines", reference: echo, checker: "lines", input: " *\u00a0* \r\n\r\n", want: " *\u00a0* \n\n"},
 		{name: "echoed bytes", reference: echo, checker: "exact", input: "a\rb ", want: "a\rb "},
@@ -32,7 +32,7 @@ func TestCleaning(t *testing.T) {
 		{name: "counted blanks, strict", reference: length, validator: oneLine, input: "a b  \n\n", want: "a b  \n"},
 		{name: "forbidden blanks", reference: length, validator: noBlank, input: "a b  \n", want: "a b\n"},
 		{name: "Unicode text", reference: length, validator: oneLine, input: "é\u00a0b", want: "é\u00a0b\n"},
-		{name: "a setter's trap", reference: words, validator: oneLine, stored: "x y \n", input: "a b \n", want: "a b \n"},
+		{name: "deliberate trailing blanks", reference: words, validator: oneLine, stored: "x y \n", input: "a b \n", want: "a b \n"},
 		{name: "an empty last line", reference: words, validator: twoRows, input: "0 \n\n\n", want: "0\n\n"},
 		{name: "another encoding", reference: words, input: "\xba\xb0 \n", want: "\xba\xb0\n"},
 		{name: "no reference, numbers", input: "1 2 \n\n", want: "1 2\n"},
@@ -68,7 +68,7 @@ func TestCleaning(t *testing.T) {
 	}
 }
 
-func FuzzTidy(f *testing.F) {
+func FuzzFixes(f *testing.F) {
 	for _, seed := range []string{"1\u00a02 \r\r\n\n", "\ufeff\ufeffa", "\xff\xfe1\x00\r\x00\n\x00", "a\rb\x1a"} {
 		f.Add([]byte(seed))
 	}
@@ -78,12 +78,12 @@ func FuzzTidy(f *testing.F) {
 			t.Errorf("%q would be read back as %q", text, again)
 		}
 		original := bytes.Clone(text)
-		tidied := tidy(text, blank)
+		fixed := applyFixes(text, blank)
 		if !bytes.Equal(text, original) {
-			t.Errorf("tidy changed its argument %q", original)
+			t.Errorf("applyFixes changed its argument %q", original)
 		}
-		if !foreign(text) && !bytes.Contains(text, []byte("\x1a")) && !bytes.Equal(squeeze(text), squeeze(tidied)) {
-			t.Errorf("%q lost or gained a word: %q", text, tidied)
+		if !hasNonASCII(text) && !bytes.Contains(text, []byte("\x1a")) && !bytes.Equal(squeeze(text), squeeze(fixed)) {
+			t.Errorf("%q lost or gained a word: %q", text, fixed)
 		}
 	})
 }

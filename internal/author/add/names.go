@@ -11,14 +11,14 @@ import (
 	"github.com/judge/judge/internal/problem"
 )
 
-// Check returns a [CallError] if o does not suit p. [Tests] checks too; a caller
-// does it first to spare a user typing an input, or waiting for one, in vain.
+// Check returns a [UsageError] if o does not suit p. [Tests] checks too, but a caller
+// can check before the user types an input or waits for a search.
 func (o Options) Check(p *problem.Problem) error {
 	if p.ReadOnly {
 		return usageErrorf("nothing is written into %q (%s); `judge export --format judge PROBLEM DIR` makes a copy that takes new tests", p.Dir, p.Format)
 	}
 	if o.Name != "" {
-		if err := fsutil.CheckName("a test's name", o.stem()); err != nil {
+		if err := fsutil.CheckName("a test's name", o.baseName()); err != nil {
 			if strings.Contains(o.Name, "/") {
 				return usageErrorf("%w; --group chooses the folder", err)
 			}
@@ -27,17 +27,17 @@ func (o Options) Check(p *problem.Problem) error {
 	}
 
 	groups := Groups(p)
-	twin := slices.IndexFunc(groups, func(g string) bool { return strings.EqualFold(g, o.Group) })
+	otherCase := slices.IndexFunc(groups, func(g string) bool { return strings.EqualFold(g, o.Group) })
 	switch {
 	case p.Scored() && o.Group == "":
 		return usageErrorf("problem %q has points, so a test needs --group; choose from: %s", p.ID, strings.Join(groups, ", "))
 	case o.Group == "", slices.Contains(groups, o.Group):
 		return nil
-	case twin >= 0:
-		return usageErrorf("group %q differs from %q only in letter case; write it that way", o.Group, groups[twin])
+	case otherCase >= 0:
+		return usageErrorf("group %q differs from %q only in letter case; write it that way", o.Group, groups[otherCase])
 	case p.Scored():
 		return usageErrorf("problem %q has no group %q; choose from: %s", p.ID, o.Group, strings.Join(groups, ", "))
-	case strings.Contains(o.Group, "."): // the loader skips x.tmp and its like
+	case strings.Contains(o.Group, "."): // the loader skips junk such as x.tmp
 		return usageErrorf("%.100q cannot be a new group's name: leave out the dot", o.Group)
 	}
 	if err := fsutil.CheckName("a group's name", o.Group); err != nil {
@@ -46,31 +46,31 @@ func (o Options) Check(p *problem.Problem) error {
 	return nil
 }
 
-// Groups returns the groups that p has, or may have without saying so.
+// Groups returns the groups that p declares or has tests in, and the sample group.
 func Groups(p *problem.Problem) []string {
 	groups := []string{problem.SampleGroup}
-	note := func(name string) {
+	include := func(name string) {
 		if name != "" && !slices.Contains(groups, name) {
 			groups = append(groups, name)
 		}
 	}
 	for _, g := range p.Groups {
-		note(g.Name)
+		include(g.Name)
 	}
 	for _, t := range p.Tests {
-		note(t.Group)
+		include(t.Group)
 	}
 	return groups
 }
 
-func (o Options) stem() string {
+func (o Options) baseName() string {
 	if o.Name == "" {
 		return "added"
 	}
 	return cmp.Or(strings.TrimSuffix(o.Name, ".in"), o.Name)
 }
 
-// takenNames maps a test's key to what has it.
+// takenNames maps a nameKey to the test or file that has it, for messages.
 type takenNames map[string]string
 
 // nameKey is equal for names that some file system, or a flat export, would confuse.
@@ -78,17 +78,17 @@ func nameKey(test string) string { return strings.ToLower(strings.ReplaceAll(tes
 
 // assign names the candidates. Only a name given for a single input is not numbered.
 func (taken takenNames) assign(fresh []*candidate, o Options, single bool) error {
-	stem, n := path.Join(o.Group, o.stem()), 0
+	base, n := path.Join(o.Group, o.baseName()), 0
 	for _, c := range fresh {
 		if single && o.Name != "" {
-			if holder := taken[nameKey(stem)]; holder != "" {
-				return usageErrorf("the name %q is taken by %s, and nothing is overwritten; choose another --name", stem, holder)
+			if owner := taken[nameKey(base)]; owner != "" {
+				return usageErrorf("the name %q is taken by %s, and nothing is overwritten; choose another --name", base, owner)
 			}
-			c.Name = stem
+			c.Name = base
 		}
 		for c.Name == "" {
 			n++
-			if name := fmt.Sprintf("%s-%d", stem, n); taken[nameKey(name)] == "" {
+			if name := fmt.Sprintf("%s-%d", base, n); taken[nameKey(name)] == "" {
 				c.Name = name
 			}
 		}

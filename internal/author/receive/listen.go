@@ -8,7 +8,7 @@ import (
 	"syscall"
 )
 
-// DefaultPort is one of those to which the extension sends unasked.
+// DefaultPort is one of the ports that the extension sends to by default.
 const DefaultPort = 27121
 
 // maxConnections is for each address. A browser opens at most six.
@@ -35,18 +35,18 @@ func Listen(port int) (listeners []net.Listener, opened int, err error) {
 
 func listenOnce(port int) (listeners []net.Listener, opened int, err error) {
 	for _, ip := range []net.IP{net.IPv4(127, 0, 0, 1), net.IPv6loopback} {
-		l, failure := net.ListenTCP("tcp", &net.TCPAddr{IP: ip, Port: port})
+		l, listenErr := net.ListenTCP("tcp", &net.TCPAddr{IP: ip, Port: port})
 		switch {
-		case failure == nil:
+		case listenErr == nil:
 			port = l.Addr().(*net.TCPAddr).Port
-			listeners = append(listeners, &limited{Listener: l, slots: make(chan struct{}, maxConnections)})
-		case errors.Is(failure, syscall.EADDRINUSE):
+			listeners = append(listeners, &limitListener{Listener: l, slots: make(chan struct{}, maxConnections)})
+		case errors.Is(listenErr, syscall.EADDRINUSE):
 			for _, l := range listeners {
 				l.Close()
 			}
-			return nil, 0, failure
+			return nil, 0, listenErr
 		case err == nil:
-			err = failure
+			err = listenErr
 		}
 	}
 	if listeners == nil {
@@ -55,13 +55,13 @@ func listenOnce(port int) (listeners []net.Listener, opened int, err error) {
 	return listeners, port, nil
 }
 
-// A limited listener hangs up on connections beyond its slots.
-type limited struct {
+// A limitListener closes a connection at once if all its slots are in use.
+type limitListener struct {
 	net.Listener
 	slots chan struct{}
 }
 
-func (l *limited) Accept() (net.Conn, error) {
+func (l *limitListener) Accept() (net.Conn, error) {
 	for {
 		c, err := l.Listener.Accept()
 		if err != nil {
@@ -69,19 +69,19 @@ func (l *limited) Accept() (net.Conn, error) {
 		}
 		select {
 		case l.slots <- struct{}{}:
-			return counted{c, sync.OnceFunc(func() { <-l.slots })}, nil
+			return slotConn{c, sync.OnceFunc(func() { <-l.slots })}, nil
 		default:
 			c.Close()
 		}
 	}
 }
 
-type counted struct {
+type slotConn struct {
 	net.Conn
 	release func()
 }
 
-func (c counted) Close() error {
+func (c slotConn) Close() error {
 	c.release()
 	return c.Conn.Close()
 }

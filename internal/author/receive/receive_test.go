@@ -60,7 +60,7 @@ func body(name, url, more string) string {
 	return fmt.Sprintf(`{"name":%q,"url":%q,"timeLimit":1500,"memoryLimit":128,"tests":[{"input":"1 2","output":"3\r\n"}]%s}`, name, url, more)
 }
 
-func TestPagesBecomeProblems(t *testing.T) {
+func TestMessagesBecomeProblems(t *testing.T) {
 	f := start(t)
 	for _, tc := range []struct {
 		name, url, more, id, warning string
@@ -91,6 +91,7 @@ func TestPagesBecomeProblems(t *testing.T) {
 		}
 		p, err := f.Find(r.ID)
 		st.Must(t, err)
+		p.Close()
 		if p.Title != tc.name || p.Source != tc.url || len(p.Tests) != tc.tests || p.Limits.Time != 1500*time.Millisecond || p.Limits.Memory != 128<<20 {
 			t.Errorf("%s loads as %+v", r.ID, p)
 		}
@@ -100,7 +101,7 @@ func TestPagesBecomeProblems(t *testing.T) {
 	}
 }
 
-func TestOnlyExtensionsAndProgramsGetIn(t *testing.T) {
+func TestWebPagesAreRefused(t *testing.T) {
 	f := start(t)
 	for _, tc := range []struct {
 		method  string
@@ -134,7 +135,7 @@ func TestLimits(t *testing.T) {
 	dial := func() net.Conn {
 		c, err := net.Dial("tcp", f.listeners[0].Addr().String())
 		st.Must(t, err)
-		st.Must(t, c.SetDeadline(time.Now().Add(requestTime/2)))
+		st.Must(t, c.SetDeadline(time.Now().Add(requestTimeout/2)))
 		t.Cleanup(func() { c.Close() })
 		return c
 	}
@@ -155,17 +156,18 @@ func FuzzParse(f *testing.F) {
 	f.Add(body("던전 Ёж \"x\"", "https://a.example/%zz", `,"timeLimit":1e300,"memoryLimit":null`))
 	f.Add(`{"url":"http://[::1]/a\u0000\u007f\ud800","interactive":true,"tests":[{}]}`)
 	f.Fuzz(func(t *testing.T, text string) {
-		p, err := parse([]byte(text))
+		m, err := parse([]byte(text))
 		if err != nil {
 			return
 		}
 		c := catalog.Catalog{Dir: t.TempDir()}
-		r, err := p.store(c)
+		r, err := m.store(c)
 		st.Must(t, err)
 		st.Must(t, fsutil.CheckName("an id", r.ID))
-		_, err = c.Find(r.ID)
+		p, err := c.Find(r.ID)
 		st.Must(t, err)
-		if again, err := p.store(c); err != nil || !again.Known {
+		p.Close()
+		if again, err := m.store(c); err != nil || !again.Known {
 			t.Errorf("the second time gives %+v, %v", again, err)
 		}
 	})

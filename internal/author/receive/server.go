@@ -19,16 +19,17 @@ import (
 )
 
 const (
-	maxBody     = 16 * units.MiB
-	maxHeader   = 64 * units.KiB
-	requestTime = 10 * time.Second
+	maxBody        = 16 * units.MiB
+	maxHeader      = 64 * units.KiB
+	requestTimeout = 10 * time.Second
 
-	// maxRefusals is how many strangers are reported, so that none can flood the terminal.
+	// maxRefusals is how many requests from other senders are reported, so that none
+	// can flood the terminal.
 	maxRefusals = 10
 )
 
-// A Server makes a problem of each page. It calls one of its functions at a time,
-// and none after Serve has returned.
+// A Server makes a problem of each message. It calls Received and Failed one at a
+// time, and never after Serve has returned.
 type Server struct {
 	Catalog  catalog.Catalog
 	Received func(Receipt)
@@ -37,15 +38,15 @@ type Server struct {
 	mu       sync.Mutex
 	closed   bool
 	refusals int
-	batch    string
-	place    int
+	batch    string // the id of the last message's batch
+	position int    // of that message in its batch
 }
 
-// Serve answers requests until ctx ends. A page that is being stored is finished.
+// Serve answers requests until ctx ends. A problem that is being stored is finished.
 func (s *Server) Serve(ctx context.Context, listeners []net.Listener) (err error) {
 	server := &http.Server{
 		Handler: http.HandlerFunc(s.handle), ErrorLog: log.New(io.Discard, "", 0), DisableGeneralOptionsHandler: true,
-		MaxHeaderBytes: maxHeader, ReadTimeout: requestTime, WriteTimeout: 2 * requestTime,
+		MaxHeaderBytes: maxHeader, ReadTimeout: requestTimeout, WriteTimeout: 2 * requestTimeout,
 	}
 	server.SetKeepAlivesEnabled(false)
 	ended := make(chan error, len(listeners))
@@ -64,10 +65,10 @@ func (s *Server) Serve(ctx context.Context, listeners []net.Listener) (err error
 }
 
 func (s *Server) handle(w http.ResponseWriter, r *http.Request) {
-	code, err := admit(r)
-	var p *page
+	code, err := checkSender(r)
+	var m *message
 	if err == nil {
-		p, code, err = read(w, r)
+		m, code, err = readMessage(w, r)
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -84,29 +85,29 @@ func (s *Server) handle(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, err.Error(), code)
 		return
 	}
-	// The extension hangs up after half a second, which must not lose the page.
-	receipt, err := p.store(s.Catalog)
+	// The extension hangs up after half a second, so storing ignores the request's context.
+	receipt, err := m.store(s.Catalog)
 	if err != nil {
-		s.Failed(fmt.Errorf("cannot keep %q: %w", p.Name, err))
+		s.Failed(fmt.Errorf("cannot store %q: %w", m.Name, err))
 		http.Error(w, "the problem could not be stored", http.StatusInternalServerError)
 		return
 	}
-	if p.Batch.ID != s.batch {
-		s.batch, s.place = p.Batch.ID, 0
+	if m.Batch.ID != s.batch {
+		s.batch, s.position = m.Batch.ID, 0
 	}
-	s.place++
-	receipt.Place, receipt.Batch = s.place, p.Batch.Size
+	s.position++
+	receipt.Place, receipt.Batch = s.position, m.Batch.Size
 	s.Received(receipt)
 }
 
-// admit refuses what a web page could have sent. A page cannot forge Origin, and
-// cannot send JSON elsewhere without a CORS answer, which it never gets. One whose
-// own name was pointed at this machine still has that name in Host.
-func admit(r *http.Request) (int, error) {
+// checkSender refuses what a web page could have sent. A page cannot forge Origin, and
+// cannot post JSON to another origin without a CORS response, which it never gets.
+// After DNS rebinding, its request still has the page's own name in Host.
+func checkSender(r *http.Request) (int, error) {
 	host, origin := strings.ToLower((&url.URL{Host: r.Host}).Hostname()), r.Header.Get("Origin")
 	scheme, _, _ := strings.Cut(origin, "://")
 	extension := slices.Contains([]string{"chrome-extension", "moz-extension", "safari-web-extension"}, scheme)
-	kind, _, _ := strings.Cut(r.Header.Get("Content-Type"), ";")
+	mediaType, _, _ := strings.Cut(r.Header.Get("Content-Type"), ";")
 	switch {
 	case !slices.Contains([]string{"localhost", "127.0.0.1", "::1"}, host):
 		return http.StatusForbidden, fmt.Errorf("it is addressed to %.80q, not to localhost", r.Host)
@@ -115,14 +116,14 @@ func admit(r *http.Request) (int, error) {
 	case !extension && !slices.Contains([]string{"", "none", "same-origin"}, r.Header.Get("Sec-Fetch-Site")):
 		return http.StatusForbidden, errors.New("it comes from a web page, not from an extension")
 	case r.Method != http.MethodPost:
-		return http.StatusMethodNotAllowed, errors.New("only a POST from Competitive Companion is taken")
-	case !strings.EqualFold(strings.TrimSpace(kind), "application/json"):
+		return http.StatusMethodNotAllowed, errors.New("only a POST from Competitive Companion is accepted")
+	case !strings.EqualFold(strings.TrimSpace(mediaType), "application/json"):
 		return http.StatusUnsupportedMediaType, errors.New("its Content-Type is not application/json")
 	}
 	return http.StatusOK, nil
 }
 
-func read(w http.ResponseWriter, r *http.Request) (*page, int, error) {
+func readMessage(w http.ResponseWriter, r *http.Request) (*message, int, error) {
 	tooLarge := fmt.Errorf("it is larger than %s", units.Size(maxBody))
 	if r.ContentLength > maxBody {
 		return nil, http.StatusRequestEntityTooLarge, tooLarge
@@ -133,6 +134,6 @@ func read(w http.ResponseWriter, r *http.Request) (*page, int, error) {
 	} else if err != nil {
 		return nil, http.StatusBadRequest, fmt.Errorf("it did not arrive whole: %w", err)
 	}
-	p, err := parse(body)
-	return p, http.StatusBadRequest, err
+	m, err := parse(body)
+	return m, http.StatusBadRequest, err
 }

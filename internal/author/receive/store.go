@@ -17,10 +17,10 @@ import (
 	"github.com/judge/judge/internal/problem/catalog"
 )
 
-// maxNamesakes bounds the search for a free id.
-const maxNamesakes = 1000
+// maxIDSuffix limits the search for a free id.
+const maxIDSuffix = 1000
 
-// A Receipt says what became of one page.
+// A Receipt says what happened to one message.
 type Receipt struct {
 	ID       string   `json:"problem"`
 	Title    string   `json:"title"`
@@ -29,20 +29,20 @@ type Receipt struct {
 	Known    bool     `json:"known"` // it was there already, and nothing was written
 	Warnings []string `json:"warnings,omitempty"`
 
-	// The page is number Place of Batch that were sent together.
+	// Batch problems were sent together, and this is number Place of them.
 	Place, Batch int `json:"-"`
 }
 
-func (p *page) source() string { return cmp.Or(p.URL, p.Group) }
+func (m *message) source() string { return cmp.Or(m.URL, m.Group) }
 
-// samples returns the files of the page's tests, by path.
-func (p *page) samples() map[string]string {
+// samples returns the files of the message's tests, by path.
+func (m *message) samples() map[string]string {
 	dir := "tests/" + problem.SampleGroup + "/"
-	if p.Interactive { // comparing with one side of a dialogue would give false verdicts
+	if m.Interactive { // comparing with one side of an interaction would give false verdicts
 		dir = "examples/"
 	}
 	files := map[string]string{}
-	for i, t := range p.Tests {
+	for i, t := range m.Tests {
 		for ext, text := range map[string]string{".in": t.Input, ".ans": t.Output} {
 			if text = strings.ReplaceAll(text, "\r\n", "\n"); text != "" && !strings.HasSuffix(text, "\n") {
 				text += "\n"
@@ -53,10 +53,10 @@ func (p *page) samples() map[string]string {
 	return files
 }
 
-// store makes the page's folder in c.Dir, unless it is there.
-func (p *page) store(c catalog.Catalog) (Receipt, error) {
-	r := Receipt{Title: p.Name, Tests: len(p.Tests), Warnings: p.warnings}
-	if p.Interactive {
+// store makes the problem's folder in c.Dir, unless it is there.
+func (m *message) store(c catalog.Catalog) (Receipt, error) {
+	r := Receipt{Title: m.Name, Tests: len(m.Tests), Warnings: m.warnings}
+	if m.Interactive {
 		r.Tests = 0
 	}
 	entries, err := os.ReadDir(c.Dir)
@@ -65,11 +65,11 @@ func (p *page) store(c catalog.Catalog) (Receipt, error) {
 	}
 	for _, entry := range entries {
 		r.ID, r.Dir = entry.Name(), filepath.Join(c.Dir, entry.Name())
-		if strings.HasPrefix(r.ID, ".") || !p.describes(r.Dir) {
+		if strings.HasPrefix(r.ID, ".") || !m.describes(r.Dir) {
 			continue
 		}
-		if !p.hasSamples(r.Dir) {
-			if p.URL == "" { // a title alone does not make it the same page
+		if !m.hasSamples(r.Dir) {
+			if m.URL == "" { // a title alone does not make it the same problem
 				continue
 			}
 			r.Warnings = append(r.Warnings, "the page's samples differ from those in the folder; remove the folder to take them")
@@ -77,32 +77,33 @@ func (p *page) store(c catalog.Catalog) (Receipt, error) {
 		r.Known = true
 		return r, nil
 	}
-	id := p.id()
-	for n := 1; n <= maxNamesakes; n++ {
+	id := m.id()
+	for n := 1; n <= maxIDSuffix; n++ {
 		if r.ID = id; n > 1 {
 			r.ID += "-" + strconv.Itoa(n)
 		}
 		if err = create.CheckID(c, r.ID); err == nil {
 			r.Dir = filepath.Join(c.Dir, r.ID)
-			return r, p.create(r.Dir)
+			return r, m.create(r.Dir)
 		}
 	}
 	return r, err
 }
 
-// describes reports whether the problem in dir has the page's title and source.
-func (p *page) describes(dir string) bool {
+// describes reports whether the problem in dir has the message's title and source.
+// It ignores the other keys, so that a problem with an error in them still counts.
+func (m *message) describes(dir string) bool {
 	file := filepath.Join(dir, problem.ConfigFile)
 	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
 		return false
 	}
 	var have struct{ Title, Source string }
 	_, err := toml.DecodeFile(file, &have)
-	return err == nil && have.Title == p.Name && have.Source == p.source()
+	return err == nil && have.Title == m.Name && have.Source == m.source()
 }
 
-func (p *page) hasSamples(dir string) bool {
-	for name, text := range p.samples() {
+func (m *message) hasSamples(dir string) bool {
+	for name, text := range m.samples() {
 		if have, err := os.ReadFile(filepath.Join(dir, name)); err != nil || string(have) != text {
 			return false
 		}
@@ -110,17 +111,16 @@ func (p *page) hasSamples(dir string) bool {
 	return true
 }
 
-// create makes the folder, whole or not at all.
-func (p *page) create(dir string) error {
+func (m *message) create(dir string) error {
 	text, err := problem.Config{
-		Title: p.Name, Source: p.source(),
-		TimeLimit:   new(problem.Amount(fmt.Sprintf("%.0fms", p.TimeLimit))),
-		MemoryLimit: new(problem.Amount(fmt.Sprintf("%.0fMiB", p.MemoryLimit))),
+		Title: m.Name, Source: m.source(),
+		TimeLimit:   new(problem.Amount(fmt.Sprintf("%.0fms", m.TimeLimit))),
+		MemoryLimit: new(problem.Amount(fmt.Sprintf("%.0fMiB", m.MemoryLimit))),
 	}.Marshal()
 	if err != nil {
 		return err
 	}
-	files := p.samples()
+	files := m.samples()
 	files[problem.ConfigFile] = string(text)
 	return create.Folder(dir, files)
 }

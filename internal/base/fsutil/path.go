@@ -2,6 +2,7 @@ package fsutil
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -30,4 +31,13 @@ func Cause(err error) error {
 		return pathErr.Err
 	}
 	return err
+}
+
+// AndMore names one file and counts the others, so that a thousand files make one
+// short message.
+func AndMore(first string, others int) string {
+	if others == 0 {
+		return first
+	}
+	return fmt.Sprintf("%s and %d more", first, others)
 }

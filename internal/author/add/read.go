@@ -24,10 +24,10 @@ const Stdin = "-"
 
 // Read returns the inputs that paths name: files, folders or [Stdin], which it
 // gets from stdin. answer, if not "", is the path of the only input's answer.
-// Every error but that of ctx is a [CallError].
+// Every error but that of ctx is a [UsageError].
 //
 // NAME.ans or NAME.out answers NAME.in if both are in a folder or both are named.
-// One that only lies beside a named file may be a wrong program's output.
+// One that is merely next to a named file is ignored: it may be a wrong program's output.
 func Read(ctx context.Context, paths []string, answer string, stdin func() io.Reader) (inputs []Input, warnings []string, err error) {
 	var files []string
 	for _, path := range paths {
@@ -35,12 +35,12 @@ func Read(ctx context.Context, paths []string, answer string, stdin func() io.Re
 			files = append(files, path)
 			continue
 		}
-		found, strays, err := listFolder(path)
+		found, skipped, err := listFolder(path)
 		if err != nil {
 			return nil, nil, err
 		}
-		if len(strays) > 0 {
-			warnings = append(warnings, fmt.Sprintf("skipped %s: an input is NAME.in, and its answer NAME.ans", several(strays)))
+		if len(skipped) > 0 {
+			warnings = append(warnings, fmt.Sprintf("skipped %s: an input is NAME.in, and its answer NAME.ans", fsutil.AndMore(skipped[0], len(skipped)-1)))
 		}
 		files = append(files, found...)
 	}
@@ -59,7 +59,7 @@ func Read(ctx context.Context, paths []string, answer string, stdin func() io.Re
 		if file == Stdin {
 			in.Source = "stdin"
 		}
-		// The answer comes first, so that nobody types an input in vain.
+		// The answer comes first, so that a missing one is reported before the user types the input.
 		if path := cmp.Or(answer, answers[trimExt(file)]); path != "" {
 			if in.Answer, err = readFile(ctx, path, stdin); err != nil {
 				return nil, nil, err
@@ -79,14 +79,7 @@ func trimExt(file string) string { return filepath.Clean(strings.TrimSuffix(file
 
 func isAnswer(file string) bool { return extension(file) == ".ans" || extension(file) == ".out" }
 
-func several(files []string) string {
-	if len(files) == 1 {
-		return files[0]
-	}
-	return fmt.Sprintf("%s and %d more", files[0], len(files)-1)
-}
-
-// pair parts files into inputs and, by path without extension, their answers.
+// pair splits files into inputs and, by path without extension, their answers.
 func pair(files []string) (inputs []string, answers map[string]string, err error) {
 	inputs, answers = slices.DeleteFunc(slices.Clone(files), isAnswer), map[string]string{}
 	bases := map[string]bool{}
@@ -99,7 +92,7 @@ func pair(files []string) (inputs []string, answers map[string]string, err error
 	for _, file := range files {
 		switch other := answers[trimExt(file)]; {
 		case !isAnswer(file):
-		case len(files) == 1: // named alone, it can only be meant as the input
+		case len(files) == 1: // a file named alone is the input
 			inputs = files
 		case !bases[trimExt(file)]:
 			return nil, nil, usageErrorf("%s is an answer to none of the inputs; name its NAME.in too, or pass it with --answer", file)
@@ -114,7 +107,7 @@ func pair(files []string) (inputs []string, answers map[string]string, err error
 
 // listFolder returns the inputs in and below dir, with their answers. They are
 // the .in files or, if there is none, the .txt files and those with no extension.
-func listFolder(dir string) (files, strays []string, err error) {
+func listFolder(dir string) (files, skipped []string, err error) {
 	var all []string
 	err = fs.WalkDir(os.DirFS(dir), ".", func(file string, entry fs.DirEntry, err error) error {
 		if err != nil || file == "." {
@@ -148,7 +141,7 @@ func listFolder(dir string) (files, strays []string, err error) {
 	}
 	for _, file := range all {
 		if !slices.Contains(extensions, extension(file)) && (!isAnswer(file) || !bases[trimExt(file)]) {
-			strays = append(strays, file)
+			skipped = append(skipped, file)
 			continue
 		}
 		if info, err := os.Stat(file); err == nil && !info.Mode().IsRegular() {
@@ -159,10 +152,10 @@ func listFolder(dir string) (files, strays []string, err error) {
 	if len(files) == 0 {
 		return nil, nil, usageErrorf("the folder %q has no inputs; call them NAME.in, or name the files", dir)
 	}
-	return files, strays, nil
+	return files, skipped, nil
 }
 
-// readFile never returns nil content. It gives up when ctx ends, even on a pipe.
+// readFile never returns nil content. It returns when ctx ends, even if a pipe blocks.
 func readFile(ctx context.Context, path string, stdin func() io.Reader) ([]byte, error) {
 	var text []byte
 	done := make(chan error, 1)
@@ -175,11 +168,8 @@ func readFile(ctx context.Context, path string, stdin func() io.Reader) ([]byte,
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	case err := <-done:
-		if failure, ok := errors.AsType[*fs.PathError](err); ok {
-			err = failure.Err
-		}
 		if err != nil {
-			return nil, usageErrorf("cannot read %q: %w", path, err)
+			return nil, usageErrorf("cannot read %q: %w", path, fsutil.Cause(err))
 		}
 		return text, nil
 	}

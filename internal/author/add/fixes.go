@@ -2,15 +2,16 @@ package add
 
 import (
 	"bytes"
+	"slices"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/judge/judge/internal/base/textfile"
 )
 
-// decode undoes how a file was saved, and names what it undid. Every stored test
-// is read this way, so none of it can matter to a problem. It repeats until
-// reading the stored file would change nothing.
+// decode converts raw to UTF-8 with LF, and names what it changed. Every stored test
+// is read this way, so this cannot change a test. It repeats until reading the stored
+// file would change nothing more.
 func decode(raw []byte) (text []byte, cleaned []string) {
 	text = raw
 	for {
@@ -35,52 +36,52 @@ func decode(raw []byte) (text []byte, cleaned []string) {
 	return text, cleaned
 }
 
-// A kind of flaw decides what evidence it takes to leave the flaw in.
-type flawKind int
+// A fixKind decides how much evidence it takes to leave a fix out.
+type fixKind int
 
 const (
-	lineEnd   flawKind = iota // nearly always an accident
-	invisible                 // an accident, unless the problem is about Unicode text
-	blank                     // may well be data
+	lineEnd   fixKind = iota // nearly always an accident
+	invisible                // an accident, unless the problem is about Unicode text
+	blank                    // may well be data
 )
 
-// A flaw is something that a clean file does not have. fix never alters its argument.
-type flaw struct {
-	name string
-	kind flawKind
-	fix  func([]byte) []byte
+// A fix repairs one thing that editors and web pages do to text.
+type fix struct {
+	name  string // of what it repairs, for messages
+	kind  fixKind
+	apply func([]byte) []byte // never changes its argument
 }
 
-// flaws are in the order of fixing: the least likely to matter first.
-var flaws = []flaw{
+// fixes are applied in order, the least likely to change a test first.
+var fixes = []fix{
 	{"end-of-file mark (Ctrl-Z)", lineEnd, func(b []byte) []byte { return bytes.TrimSuffix(b, []byte("\x1a")) }},
 	{"CR line ends", lineEnd, func(b []byte) []byte { return replace(b, func(r rune) bool { return r == '\r' }, "\n") }},
-	{"zero-width characters", invisible, func(b []byte) []byte { return replace(b, zeroWidth, "") }},
-	{"non-breaking or wide spaces", invisible, func(b []byte) []byte { return replace(b, oddSpace, " ") }},
-	{"missing final newline", lineEnd, endLine},
+	{"zero-width characters", invisible, func(b []byte) []byte { return replace(b, isZeroWidth, "") }},
+	{"non-breaking or wide spaces", invisible, func(b []byte) []byte { return replace(b, isUnicodeSpace, " ") }},
+	{"missing final newline", lineEnd, addFinalNewline},
 	// In two steps, because a format may end in one empty line, as for an empty list.
 	{"blank lines at the end", blank, func(b []byte) []byte { return trimEnd(b, 2) }},
 	{"blank lines at the end", blank, func(b []byte) []byte { return trimEnd(b, 1) }},
 	{"trailing blanks", blank, func(b []byte) []byte { return trimLines(b, " \t") }},
 }
 
-// tidy fixes every flaw of the kinds up to most.
-func tidy(text []byte, most flawKind) []byte {
-	for _, f := range flaws {
-		if f.kind <= most {
-			text = f.fix(text)
+// applyFixes applies every fix of the kinds up to last.
+func applyFixes(text []byte, last fixKind) []byte {
+	for _, f := range fixes {
+		if f.kind <= last {
+			text = f.apply(text)
 		}
 	}
 	return text
 }
 
-func zeroWidth(r rune) bool {
+func isZeroWidth(r rune) bool {
 	return '\u200b' <= r && r <= '\u200f' || '\u202a' <= r && r <= '\u202e' || r == '\u2060' || r == '\ufeff' || r == '\u00ad'
 }
 
-func oddSpace(r rune) bool { return r >= utf8.RuneSelf && unicode.Is(unicode.Zs, r) }
+func isUnicodeSpace(r rune) bool { return r >= utf8.RuneSelf && unicode.Is(unicode.Zs, r) }
 
-// replace is unlike bytes.Map in that bytes which are not UTF-8 survive it.
+// replace substitutes the runes that match. Unlike bytes.Map, it keeps invalid UTF-8.
 func replace(text []byte, match func(rune) bool, with string) []byte {
 	var out []byte
 	for {
@@ -99,11 +100,11 @@ func replace(text []byte, match func(rune) bool, with string) []byte {
 	}
 }
 
-func endLine(text []byte) []byte {
+func addFinalNewline(text []byte) []byte {
 	if len(text) == 0 || text[len(text)-1] == '\n' {
 		return text
 	}
-	return append(text[:len(text):len(text)], '\n')
+	return append(slices.Clip(text), '\n')
 }
 
 // trimEnd cuts text after the given number of line feeds past its last word.
@@ -132,10 +133,9 @@ func trimLines(text []byte, cutset string) []byte {
 	return out
 }
 
-// foreign reports whether text goes beyond ASCII.
-func foreign(text []byte) bool {
+func hasNonASCII(text []byte) bool {
 	return bytes.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf })
 }
 
-// numeric reports whether text is numbers and the blanks between them.
-func numeric(text []byte) bool { return len(bytes.TrimLeft(text, "0123456789+-.eE \t\n")) == 0 }
+// isNumeric reports whether text has only numbers and white space.
+func isNumeric(text []byte) bool { return len(bytes.TrimLeft(text, "0123456789+-.eE \t\n")) == 0 }
