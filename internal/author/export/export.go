@@ -27,16 +27,16 @@ import (
 // files maps paths to contents.
 type files map[string][]byte
 
-// A plan is an exported folder before it is written.
-type plan struct {
-	s        *suite.Suite
-	p        *problem.Problem
-	files    files
-	stems    []string // of each test's files
-	names    names
-	warnings []string
+// An exporter holds an exported folder before it is written.
+type exporter struct {
+	suite     *suite.Suite
+	problem   *problem.Problem
+	files     files
+	testPaths []string // for each test, the path of its files without the extension
+	names     nameSet
+	warnings  []string
 
-	validators []string // their names in an ICPC package
+	validatorNames []string // in an ICPC package
 }
 
 // A ConflictError says that an export was refused, because it would have put two
@@ -45,7 +45,7 @@ type ConflictError struct{ message string }
 
 func (e *ConflictError) Error() string { return e.message }
 
-func refuse(format string, args ...any) error { return &ConflictError{fmt.Sprintf(format, args...)} }
+func conflictf(format string, args ...any) error { return &ConflictError{fmt.Sprintf(format, args...)} }
 
 // Tests writes NAME.in and NAME.ans for every test into dir, flat, with "-" for "/".
 // It makes jobs tests at once, or one per core if jobs is 0. A file that is already
@@ -54,93 +54,94 @@ func Tests(ctx context.Context, s *suite.Suite, dir string, jobs int) error {
 	if err := s.Check(); err != nil {
 		return err
 	}
-	x, owners := &plan{s: s, p: s.Problem}, map[string]string{}
-	for _, t := range x.p.Tests {
+	e, owners := &exporter{suite: s, problem: s.Problem}, map[string]string{}
+	for _, t := range e.problem.Tests {
 		name := strings.ReplaceAll(t.Name, "/", "-")
 		if other, taken := owners[name]; taken {
-			return refuse("tests %q and %q would both be written as %q; rename one of them", other, t.Name, name+".in")
+			return conflictf("tests %q and %q would both be written as %q; rename one of them", other, t.Name, name+".in")
 		}
-		owners[name], x.stems = t.Name, append(x.stems, name)
+		owners[name], e.testPaths = t.Name, append(e.testPaths, name)
 	}
-	return x.write(ctx, dir, jobs)
+	return e.write(ctx, dir, jobs)
 }
 
 // Judge writes the problem in judge's own format into dir, which must be new or
 // empty. The warnings name what the format cannot hold. After an error, dir is as
 // it was.
 func Judge(ctx context.Context, s *suite.Suite, dir string, jobs int) (warnings []string, err error) {
-	return exportFolder(ctx, s, dir, jobs, (*plan).judge)
+	return exportAs(ctx, s, dir, jobs, (*exporter).layOutJudge)
 }
 
 // ICPC is Judge for the 2025-09 version of the ICPC problem package format.
 func ICPC(ctx context.Context, s *suite.Suite, dir string, jobs int) (warnings []string, err error) {
-	return exportFolder(ctx, s, dir, jobs, (*plan).icpc)
+	return exportAs(ctx, s, dir, jobs, (*exporter).layOutICPC)
 }
 
-func exportFolder(ctx context.Context, s *suite.Suite, dir string, jobs int, format func(*plan) error) ([]string, error) {
+func exportAs(ctx context.Context, s *suite.Suite, dir string, jobs int, format func(*exporter) error) ([]string, error) {
 	if err := s.Check(); err != nil {
 		return nil, err
 	}
-	entries, _ := os.ReadDir(dir) // the stage reports a folder that cannot be used
+	entries, _ := os.ReadDir(dir) // write reports a folder that cannot be used
 	for _, entry := range entries {
-		// What is there could become a part of the problem.
+		// An existing file could be taken for a part of the problem.
 		if !strings.HasPrefix(entry.Name(), ".") {
-			return nil, refuse("%q already exists; export to a new or empty folder", filepath.Join(dir, entry.Name()))
+			return nil, conflictf("%q already exists; export to a new or empty folder", filepath.Join(dir, entry.Name()))
 		}
 	}
-	x := &plan{s: s, p: s.Problem, files: files{}, stems: make([]string, len(s.Problem.Tests)), names: names{}}
-	if x.p.Derived != nil {
-		x.warn("the problem states no time limit, so the export has the one derived on this machine, %s", units.Duration(x.p.Limits.Time))
+	e := &exporter{suite: s, problem: s.Problem, files: files{}, testPaths: make([]string, len(s.Problem.Tests)), names: nameSet{}}
+	if e.problem.Derived != nil {
+		e.warn("the problem states no time limit, so the export has the one derived on this machine, %s", units.Duration(e.problem.Limits.Time))
 	}
-	for _, t := range x.p.Checker.Tools {
+	for _, t := range e.problem.Checker.Tools {
 		if t.Filter != nil {
-			x.warn("the checker was given outputs %s, and will now get them as they are; `judge verify` on the export shows whether it minds", t.Filter.Effect)
+			e.warn("the checker was given outputs %s, and will now get them as they are; `judge verify` on the export shows whether it minds", t.Filter.Effect)
 		}
 	}
-	for _, caveat := range x.p.VerifyWarnings {
-		x.warn("not in the export: %s", caveat)
+	for _, warning := range e.problem.VerifyWarnings {
+		e.warn("not in the export: %s", warning)
 	}
-	if err := format(x); err != nil {
+	if err := format(e); err != nil {
 		return nil, err
 	}
-	if err := x.write(ctx, dir, jobs); err != nil {
+	if err := e.write(ctx, dir, jobs); err != nil {
 		return nil, err
 	}
-	return x.warnings, nil
+	return e.warnings, nil
 }
 
-func (x *plan) warn(format string, args ...any) {
-	if warning := fmt.Sprintf(format, args...); !slices.Contains(x.warnings, warning) {
-		x.warnings = append(x.warnings, warning)
+// warn adds a warning, once.
+func (e *exporter) warn(format string, args ...any) {
+	if warning := fmt.Sprintf(format, args...); !slices.Contains(e.warnings, warning) {
+		e.warnings = append(e.warnings, warning)
 	}
 }
 
-// copyFolder adds all the files in and below a folder.
-func (x *plan) copyFolder(fsys fs.FS, from, to string) error {
+// addFolder adds all the files in and below a folder.
+func (e *exporter) addFolder(fsys fs.FS, from, to string) error {
 	found, err := program.ReadFiles(fsys, from)
 	for name, f := range found {
-		x.files[path.Join(to, name)] = f.Data
+		e.files[path.Join(to, name)] = f.Data
 	}
 	return err
 }
 
-// statement copies a statement, and the pictures that its Markdown shows.
-func (x *plan) statement(f problem.File, name string) error {
+// addStatement adds a statement, and the images that its Markdown shows.
+func (e *exporter) addStatement(f problem.File, name string) error {
 	text, err := fs.ReadFile(f.FS, f.Path)
 	if err != nil {
 		return fmt.Errorf("cannot read the statement: %w", err)
 	}
-	x.files[name] = text
+	e.files[name] = text
 	for _, m := range regexp.MustCompile(`!\[[^\]]*\]\(([^)\s:]+)[\s)]`).FindAllSubmatch(text, -1) {
 		picture := path.Clean(string(m[1]))
 		from := path.Join(path.Dir(f.Path), picture)
 		info, err := fs.Stat(f.FS, from)
 		known := slices.Contains([]string{".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp"}, strings.ToLower(path.Ext(picture)))
 		if err != nil || !info.Mode().IsRegular() || !known || !fs.ValidPath(picture) {
-			x.warn("left out the picture %s of %s, which is no image beside or below the statement", picture, f.Path)
+			e.warn("left out the picture %s of %s, which is no image beside or below the statement", picture, f.Path)
 			continue
 		}
-		if x.files[path.Join(path.Dir(name), picture)], err = fs.ReadFile(f.FS, from); err != nil {
+		if e.files[path.Join(path.Dir(name), picture)], err = fs.ReadFile(f.FS, from); err != nil {
 			return fmt.Errorf("cannot read the statement's picture: %w", err)
 		}
 	}

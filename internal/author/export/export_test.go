@@ -49,7 +49,7 @@ func TestRefusalLeavesTheFolderAsItWas(t *testing.T) {
 	for _, tc := range []struct {
 		changes, before st.Files
 		want            string
-		clash           bool
+		conflict        bool
 	}{
 		{st.Files{"tests/sample-1.in": "b\n"}, nil, `would both be written as "sample-1.in"`, true},
 		{nil, st.Files{"big-g-1.ans": "mine", "sample-1.in": "a\n"}, "already exists with other content", true},
@@ -61,7 +61,7 @@ func TestRefusalLeavesTheFolderAsItWas(t *testing.T) {
 			dir = filepath.Join(top, "new", "out")
 		}
 		err := Tests(t.Context(), newSuite(t, tc.changes), dir, 1)
-		if _, clash := errors.AsType[*ConflictError](err); clash != tc.clash || !strings.Contains(fmt.Sprint(err), tc.want) {
+		if _, conflict := errors.AsType[*ConflictError](err); conflict != tc.conflict || !strings.Contains(fmt.Sprint(err), tc.want) {
 			t.Errorf("got %v, want %q", err, tc.want)
 		}
 		expect(t, top, tc.before)

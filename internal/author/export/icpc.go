@@ -18,180 +18,179 @@ import (
 	"github.com/judge/judge/internal/problem"
 )
 
-// keys is a YAML mapping.
-type keys map[string]any
+type yamlMap map[string]any
 
-func (x *plan) yaml(name string, k keys) error {
+func (e *exporter) addYAML(name string, k yamlMap) error {
 	if len(k) == 0 {
-		x.files[name] = []byte("{}\n")
+		e.files[name] = []byte("{}\n")
 		return nil
 	}
 	var text bytes.Buffer
 	encoder := yaml.NewEncoder(&text)
 	encoder.SetIndent(2)
 	err := cmp.Or(encoder.Encode(k), encoder.Close())
-	x.files[name] = text.Bytes()
+	e.files[name] = text.Bytes()
 	return err
 }
 
-func (x *plan) icpc() error {
-	x.addGates()
-	for _, step := range []func() error{x.metadata, x.inputValidators, x.data, x.submissions, x.includes} {
+func (e *exporter) layOutICPC() error {
+	e.copyRequiredGroups()
+	for _, step := range []func() error{e.addMetadata, e.addInputValidators, e.addTestData, e.addSubmissions, e.addIncludes} {
 		if err := step(); err != nil {
 			return err
 		}
 	}
 	var lost []string
 	for what, has := range map[string]bool{
-		"aliases":                         len(x.p.Aliases) > 0,
-		"the languages' allowances":       len(x.p.Allowances) > 0,
-		"the brute force":                 x.p.Brute != nil,
-		"generators (their tests are in)": len(x.p.Generators) > 0,
-		"which groups are hidden":         slices.ContainsFunc(x.p.Groups, func(g problem.Group) bool { return g.Hidden }),
+		"aliases":                         len(e.problem.Aliases) > 0,
+		"the languages' allowances":       len(e.problem.Allowances) > 0,
+		"the brute force":                 e.problem.Brute != nil,
+		"generators (their tests are in)": len(e.problem.Generators) > 0,
+		"which groups are hidden":         slices.ContainsFunc(e.problem.Groups, func(g problem.Group) bool { return g.Hidden }),
 	} {
 		if has {
 			lost = append(lost, what)
 		}
 	}
 	if slices.Sort(lost); lost != nil {
-		x.warn("left out what an ICPC package cannot say: %s", strings.Join(lost, ", "))
+		e.warn("left out what an ICPC package cannot say: %s", strings.Join(lost, ", "))
 	}
 	return nil
 }
 
-// metadata writes problem.yaml and the statements.
-func (x *plan) metadata() error {
-	p, titles := x.p, map[string]string{}
+// addMetadata adds problem.yaml and the statements.
+func (e *exporter) addMetadata() error {
+	p, titles := e.problem, map[string]string{}
 	for _, lang := range slices.Sorted(maps.Keys(p.Statements)) {
 		titles[lang] = p.Title
-		if err := x.statement(p.Statements[lang], "statement/problem."+plain(lang, true)+path.Ext(p.Statements[lang].Path)); err != nil {
+		if err := e.addStatement(p.Statements[lang], "statement/problem."+safeName(lang, true)+path.Ext(p.Statements[lang].Path)); err != nil {
 			return err
 		}
 	}
 	if len(titles) == 0 {
-		x.warn("the problem has no statement, so statement/problem.en.md holds only its title")
-		x.files["statement/problem.en.md"], titles["en"] = []byte(p.Title+"\n"), p.Title
+		e.warn("the problem has no statement, so statement/problem.en.md holds only its title")
+		e.files["statement/problem.en.md"], titles["en"] = []byte(p.Title+"\n"), p.Title
 	}
-	kinds := []string{"pass-fail"}
+	types := []string{"pass-fail"}
 	if p.Scored() {
-		kinds[0] = "scoring"
+		types[0] = "scoring"
 	}
 	if p.Interactor != nil {
-		kinds = append(kinds, "interactive")
+		types = append(types, "interactive")
 	}
 	mebibytes := func(what string, n int64) int64 {
 		if n%units.MiB != 0 {
-			x.warn("the %s limit of %s is rounded up to whole MiB", what, units.Size(n))
+			e.warn("the %s limit of %s is rounded up to whole MiB", what, units.Size(n))
 		}
 		return (n + units.MiB - 1) / units.MiB
 	}
-	limits := keys{"time_limit": p.Limits.Time.Seconds(), "memory": mebibytes("memory", p.Limits.Memory), "output": mebibytes("output", p.Limits.Output)}
+	limits := yamlMap{"time_limit": p.Limits.Time.Seconds(), "memory": mebibytes("memory", p.Limits.Memory), "output": mebibytes("output", p.Limits.Output)}
 	if seconds := p.Limits.Time.Seconds(); seconds != math.Trunc(seconds) {
 		limits["time_resolution"] = seconds // the limit must be a multiple of it
 	}
-	k := keys{"problem_format_version": "2025-09", "type": kinds, "name": titles, "uuid": uuid(p), "limits": limits}
+	k := yamlMap{"problem_format_version": "2025-09", "type": types, "name": titles, "uuid": uuid(p), "limits": limits}
 	if p.Source != "" {
 		k["source"] = p.Source
 	}
-	return x.yaml("problem.yaml", k)
+	return e.addYAML("problem.yaml", k)
 }
 
-// uuid returns a version 8 UUID that lasts while the problem keeps its names.
+// uuid returns a version 8 UUID that depends only on the problem's id, title and source.
 func uuid(p *problem.Problem) string {
 	h := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", p.ID, p.Title, p.Source))
 	h[6], h[8] = h[6]&0x0f|0x80, h[8]&0x3f|0x80
 	return fmt.Sprintf("%x-%x-%x-%x-%x", h[:4], h[4:6], h[6:8], h[8:10], h[10:16])
 }
 
-func (x *plan) inputValidators() error {
-	if len(x.p.Validators) == 0 {
-		x.warn("the problem has no validator, which an ICPC package needs; add one to input_validators/")
+func (e *exporter) addInputValidators() error {
+	if len(e.problem.Validators) == 0 {
+		e.warn("the problem has no validator, which an ICPC package needs; add one to input_validators/")
 	}
-	for _, spec := range x.p.Validators {
-		b, err := x.open(spec)
+	for _, spec := range e.problem.Validators {
+		b, err := e.readProgram(spec)
 		if err != nil {
 			return err
 		}
-		dir := x.names.claim("input_validators/" + plain(b.name, true))
-		x.validators = append(x.validators, path.Base(dir))
-		if spec.Builtin != "" || x.p.ValidatorProtocol == problem.ICPC {
-			x.putFolder(b, dir)
-		} else if err := x.inputValidator(b, dir); err != nil {
+		dir := e.names.unique("input_validators/" + safeName(b.name, true))
+		e.validatorNames = append(e.validatorNames, path.Base(dir))
+		if spec.Builtin != "" || e.problem.ValidatorProtocol == problem.ICPC {
+			e.addProgramFolder(b, dir)
+		} else if err := e.addInputValidator(b, dir); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// checking adds the output validator, if the default one will not do, and returns
+// addChecker adds the output validator, unless the default one is enough. It returns
 // the function that gives a test's arguments for it.
-func (x *plan) checking() (func(t problem.Test, partial bool) []string, error) {
-	tools := x.tools()
-	some := func(f func(problem.Test) bool) bool { return slices.ContainsFunc(x.p.Tests, f) }
+func (e *exporter) addChecker() (func(t problem.Test, partial bool) []string, error) {
+	tools := e.tools()
+	some := func(f func(problem.Test) bool) bool { return slices.ContainsFunc(e.problem.Tests, f) }
 	switch {
-	case len(tools) == 0 && x.p.Checker.Extra == nil && !some(func(t problem.Test) bool { return x.comparison(t).Kind == checker.Lines }):
-		return func(t problem.Test, _ bool) []string { return compareFlags(*x.comparison(t)) }, nil
-	case len(tools) == 1 && tools[0].Protocol == problem.ICPC && (!x.p.Scored() && tools[0].MaxScore == problem.Unscored || !x.mayScore(tools[0])):
-		b, err := x.open(tools[0].Program)
+	case len(tools) == 0 && e.problem.Checker.Extra == nil && !some(func(t problem.Test) bool { return e.comparison(t).Kind == checker.Lines }):
+		return func(t problem.Test, _ bool) []string { return compareFlags(*e.comparison(t)) }, nil
+	case len(tools) == 1 && tools[0].Protocol == problem.ICPC && (!e.problem.Scored() && tools[0].MaxScore == problem.Unscored || !e.mayScore(tools[0])):
+		b, err := e.readProgram(tools[0].Program)
 		if err == nil {
-			x.putFolder(b, "output_validator")
+			e.addProgramFolder(b, "output_validator")
 		}
 		return func(t problem.Test, _ bool) []string { return slices.Concat(tools[0].Args, t.Rules.Args) }, err
 	}
-	return x.adapterArgs, x.outputValidator("output_validator")
+	return e.adapterArgs, e.addOutputValidator("output_validator")
 }
 
-// data places the tests, and writes their groups' settings.
-func (x *plan) data() error {
-	args, err := x.checking()
+// addTestData names the tests, and adds their groups' settings.
+func (e *exporter) addTestData() error {
+	args, err := e.addChecker()
 	if err != nil {
 		return err
 	}
-	batches := x.batches(problem.SampleGroup)
-	to, secret := map[string]string{}, batches
-	if batches[0].Name == problem.SampleGroup {
-		to[problem.SampleGroup], secret = "sample", batches[1:]
+	groups := e.testGroups(problem.SampleGroup)
+	dirs, secret := map[string]string{}, groups
+	if groups[0].Name == problem.SampleGroup {
+		dirs[problem.SampleGroup], secret = "sample", groups[1:]
 	}
 	var given []string
 	var total float64
-	for _, b := range secret {
-		given, total = append(given, plain(cmp.Or(strings.TrimPrefix(b.Name, "secret/"), "ungrouped"), true)), total+b.Points
+	for _, g := range secret {
+		given, total = append(given, safeName(cmp.Or(strings.TrimPrefix(g.Name, "secret/"), "ungrouped"), true)), total+g.Points
 	}
-	for i, name := range ordered(given, strings.Compare) {
-		to[secret[i].Name] = "secret/" + name
+	for i, name := range keepOrder(given, strings.Compare) {
+		dirs[secret[i].Name] = "secret/" + name
 	}
 	switch {
 	case len(secret) == 0:
-		x.warn("the problem has only samples, and an ICPC package needs tests in data/secret too")
-	case x.p.Scored():
-		if err := x.yaml("data/secret/test_group.yaml", keys{"max_score": int64(total), "score_aggregation": "sum"}); err != nil {
+		e.warn("the problem has only samples, and an ICPC package needs tests in data/secret too")
+	case e.problem.Scored():
+		if err := e.addYAML("data/secret/test_group.yaml", yamlMap{"max_score": int64(total), "score_aggregation": "sum"}); err != nil {
 			return err
 		}
 	case len(secret) == 1 && (secret[0].Name == "" || secret[0].Name == "secret"):
-		to[secret[0].Name] = "secret"
+		dirs[secret[0].Name] = "secret"
 	}
-	for _, b := range batches {
-		dir := "data/" + to[b.Name]
-		x.place(b, dir, true, strings.Compare)
-		k, err := x.scoring(b, to)
+	for _, g := range groups {
+		dir := "data/" + dirs[g.Name]
+		e.nameTests(g, dir, true, strings.Compare)
+		k, err := e.scoringKeys(g, dirs)
 		if err != nil {
 			return err
 		}
 		partial := k["score_aggregation"] == "sum" || k["score_aggregation"] == "min"
-		usual := args(x.p.Tests[b.tests[0]], partial)
-		if len(usual) > 0 {
-			k["output_validator_args"] = usual
+		groupArgs := args(e.problem.Tests[g.tests[0]], partial)
+		if len(groupArgs) > 0 {
+			k["output_validator_args"] = groupArgs
 		}
-		if len(b.ValidatorArgs) > 0 {
-			k["input_validator_args"] = b.ValidatorArgs
+		if len(g.ValidatorArgs) > 0 {
+			k["input_validator_args"] = g.ValidatorArgs
 		}
-		err = x.yaml(dir+"/test_group.yaml", k)
-		for _, at := range b.tests {
-			own := keys{}
-			if given := args(x.p.Tests[at], partial); !slices.Equal(given, usual) {
+		err = e.addYAML(dir+"/test_group.yaml", k)
+		for _, at := range g.tests {
+			own := yamlMap{}
+			if given := args(e.problem.Tests[at], partial); !slices.Equal(given, groupArgs) {
 				own["output_validator_args"] = given
 			}
-			err = cmp.Or(err, x.testCase(at, own))
+			err = cmp.Or(err, e.addTestSettings(at, own))
 		}
 		if err != nil {
 			return err
@@ -200,63 +199,62 @@ func (x *plan) data() error {
 	return nil
 }
 
-// testCase writes what sets one test apart from its group, k included.
-func (x *plan) testCase(at int, k keys) error {
-	t := x.p.Tests[at]
+// addTestSettings adds k and the other settings in which a test differs from its group.
+func (e *exporter) addTestSettings(at int, k yamlMap) error {
+	t := e.problem.Tests[at]
 	if len(t.Rules.ProgramArgs) > 0 {
 		k["args"] = t.Rules.ProgramArgs
 	}
-	if slices.ContainsFunc(t.Rules.ValidatorArgs, func(args []string) bool { return !slices.Equal(args, x.p.Group(t.Group).ValidatorArgs) }) {
-		byName := keys{}
+	if e.hasOwnValidatorArgs(t) {
+		byName := yamlMap{}
 		for i, args := range t.Rules.ValidatorArgs {
-			byName[x.validators[i]] = args
+			byName[e.validatorNames[i]] = args
 		}
 		k["input_validator_args"] = byName
 	}
 	if f := t.Rules.Files; f != nil {
-		if err := x.copyFolder(f.FS, f.Path, x.stems[at]+".files"); err != nil {
+		if err := e.addFolder(f.FS, f.Path, e.testPaths[at]+".files"); err != nil {
 			return err
 		}
 	}
 	if len(k) == 0 {
 		return nil
 	}
-	return x.yaml(x.stems[at]+".yaml", k)
+	return e.addYAML(e.testPaths[at]+".yaml", k)
 }
 
-// includes writes the files that are added to every submission.
-func (x *plan) includes() error {
-	for lang, fsys := range x.p.Overlays {
-		if err := x.copyFolder(fsys, ".", "include/"+cmp.Or(map[string]string{"": "default", "python": "python3"}[lang], lang)); err != nil {
+// addIncludes adds the files that every submission is built with.
+func (e *exporter) addIncludes() error {
+	for lang, fsys := range e.problem.Overlays {
+		if err := e.addFolder(fsys, ".", "include/"+cmp.Or(map[string]string{"": "default", "python": "python3"}[lang], lang)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// scoring returns the keys that say how a group is scored.
-func (x *plan) scoring(b batch, to map[string]string) (keys, error) {
-	if b.Name == problem.SampleGroup && b.Points > 0 {
-		return nil, refuse("the samples are worth %v points, and in a 2025-09 package they score nothing; use the problem where it is", b.Points)
+// scoringKeys returns the keys that say how a group is scored.
+func (e *exporter) scoringKeys(g testGroup, dirs map[string]string) (yamlMap, error) {
+	if g.Name == problem.SampleGroup && g.Points > 0 {
+		return nil, conflictf("the samples are worth %v points, and in a 2025-09 package they score nothing; use the problem where it is", g.Points)
 	}
-	if !x.p.Scored() || b.Name == problem.SampleGroup {
-		return keys{}, nil
+	if !e.problem.Scored() || g.Name == problem.SampleGroup {
+		return yamlMap{}, nil
 	}
-	if b.Points != math.Trunc(b.Points) {
-		return nil, refuse("group %q has %v points, and ICPC allows only whole numbers; scale the points, or use --format judge", b.Name, b.Points)
+	if g.Points != math.Trunc(g.Points) {
+		return nil, conflictf("group %q has %v points, and ICPC allows only whole numbers; scale the points, or use --format judge", g.Name, g.Points)
 	}
-	k := keys{"max_score": int64(b.Points), "score_aggregation": "pass-fail"}
-	if requires := renamed(b.Requires, to); requires != nil {
+	k := yamlMap{"max_score": int64(g.Points), "score_aggregation": "pass-fail"}
+	if requires := renameGroups(g.Requires, dirs); requires != nil {
 		k["require_pass"] = requires
 	}
-	required := slices.ContainsFunc(x.p.Groups, func(g problem.Group) bool { return slices.Contains(g.Requires, b.Name) })
-	switch programs := slices.ContainsFunc(x.tools(), x.mayScore); {
-	case b.Points == 0:
-	case required && programs:
-		x.warn("group %q is required by another, so ICPC scores it all or nothing, even if the checker gives partial scores", b.Name)
-	case b.Each:
+	switch scores := e.givesScores(); {
+	case g.Points == 0:
+	case e.isRequired(g.Name) && scores:
+		e.warn("group %q is required by another, so ICPC scores it all or nothing, even if the checker gives partial scores", g.Name)
+	case g.Each:
 		k["score_aggregation"] = "sum"
-	case programs:
+	case scores:
 		k["score_aggregation"] = "min"
 	}
 	return k, nil

@@ -16,42 +16,42 @@ import (
 	"github.com/judge/judge/internal/program"
 )
 
-// A judgePlan is a plan in judge's own format.
-type judgePlan struct {
-	*plan
+// A judgeExporter lays a problem out in judge's own format.
+type judgeExporter struct {
+	*exporter
 	config problem.Config
-	placed map[string]string // a program's path in the problem, and in the export
+	added  map[string]string // from a program's path in the problem to that in the export
 }
 
-func (x *plan) judge() (err error) {
-	p := x.p
-	j := &judgePlan{plan: x, placed: map[string]string{}, config: problem.Config{
+func (e *exporter) layOutJudge() (err error) {
+	p := e.problem
+	j := &judgeExporter{exporter: e, added: map[string]string{}, config: problem.Config{
 		Title: p.Title, Aliases: p.Aliases, Source: p.Source, Languages: map[string]problem.AllowanceConfig{},
 		TimeLimit: exactTime(p.Limits.Time), MemoryLimit: exactSize(p.Limits.Memory), OutputLimit: exactSize(p.Limits.Output),
 	}}
 	for lang, a := range p.Allowances {
 		j.config.Languages[lang] = problem.AllowanceConfig{TimeFactor: optional(a.Factor), TimeExtra: exactTime(a.Extra)}
 		if a.MemoryFactor > 1 || a.MemoryExtra > 0 {
-			x.warn("left out the languages' memory allowances, so all have the same memory limit")
+			e.warn("left out the languages' memory allowances, so all have the same memory limit")
 		}
 	}
 	if len(p.Overlays) > 0 {
-		return refuse("judge's format cannot add the files of include/ to submissions; use --format icpc")
+		return conflictf("judge's format cannot add the files of include/ to submissions; use --format icpc")
 	}
 	for _, t := range p.Tests {
 		if len(t.Rules.ProgramArgs) > 0 || t.Rules.Files != nil {
-			return refuse("test %q gives the submission arguments or files, which judge's format cannot; use --format icpc", t.Name)
+			return conflictf("test %q gives the submission arguments or files, which judge's format cannot; use --format icpc", t.Name)
 		}
 	}
 	if p.Checker.AnswersMayFail {
-		x.warn("an ICPC checker need not accept the answer files as outputs, but `judge verify` will now expect that")
+		e.warn("an ICPC checker need not accept the answer files as outputs, but `judge verify` will now expect that")
 	}
-	for _, step := range []func() error{j.solutions, j.programs, j.checker, j.groups, j.statements} {
+	for _, step := range []func() error{j.addSolutions, j.addPrograms, j.addJudgeChecker, j.addGroups, j.addStatements} {
 		if err := step(); err != nil {
 			return err
 		}
 	}
-	x.files[problem.ConfigFile], err = j.config.Marshal()
+	e.files[problem.ConfigFile], err = j.config.Marshal()
 	return err
 }
 
@@ -72,33 +72,33 @@ func optional(v float64) *float64 {
 	return &v
 }
 
-// program adds a program once, and returns its name for problem.toml, or nil for no program.
-func (j *judgePlan) program(spec *program.Spec, stem string) (*string, error) {
+// addOnce adds a program once, and returns its name for problem.toml, or nil for no program.
+func (j *judgeExporter) addOnce(spec *program.Spec, stem string) (*string, error) {
 	switch {
 	case spec == nil:
 		return nil, nil
 	case spec.Builtin != "":
 		return new("builtin:" + spec.Builtin), nil
-	case j.placed[spec.Path] == "":
-		b, err := j.open(*spec)
+	case j.added[spec.Path] == "":
+		b, err := j.readProgram(*spec)
 		if err != nil {
 			return nil, err
 		}
-		j.placed[spec.Path] = j.put(b, stem)
+		j.added[spec.Path] = j.addProgram(b, stem)
 	}
-	return new(j.placed[spec.Path]), nil
+	return new(j.added[spec.Path]), nil
 }
 
-func (j *judgePlan) solutions() error {
-	for _, s := range j.p.Solutions {
-		b, err := j.open(s.Program)
+func (j *judgeExporter) addSolutions() error {
+	for _, s := range j.problem.Solutions {
+		b, err := j.readProgram(s.Program)
 		if err != nil {
 			j.warn("left out a solution: %v", err)
 			continue
 		}
-		name := plain(b.name, false)
+		name := safeName(b.name, false)
 		if len(s.Expect) == 0 || len(s.Expect) > 1 && slices.Contains(s.Expect, "AC") {
-			j.warn("%s has no one verdict, so it is now %s, which verify does not run", s.Program.Name, j.put(b, "unsorted/"+name))
+			j.warn("%s has no single verdict, so it is now %s, which verify does not run", s.Program.Name, j.addProgram(b, "unsorted/"+name))
 			continue
 		}
 		verdict := slices.Concat(s.Required, s.Expect)[0]
@@ -106,80 +106,81 @@ func (j *judgePlan) solutions() error {
 			verdict = s.Expect[0]
 		}
 		prefix := strings.ToLower(verdict) + "_"
-		j.placed[s.Program.Path] = j.put(b, "solutions/"+prefix+strings.TrimPrefix(name, prefix))
+		j.added[s.Program.Path] = j.addProgram(b, "solutions/"+prefix+strings.TrimPrefix(name, prefix))
 		if len(s.Expect) > 1 {
-			j.warn("%s may get %s, but its new name %s allows only one", s.Program.Name, strings.Join(s.Expect, " or "), j.placed[s.Program.Path])
+			j.warn("%s may get %s, but its new name %s allows only one", s.Program.Name, strings.Join(s.Expect, " or "), j.added[s.Program.Path])
 		}
 		if s.Score != nil {
 			j.warn("left out the score that %s must get; --format icpc keeps it", s.Program.Name)
 		}
-		if verdict != "AC" && len(s.Permitted) > 0 && len(icpcVerdicts(s.Permitted)) < len(everyICPCVerdict) {
+		if verdict != "AC" && len(s.Permitted) > 0 && len(icpcVerdicts(s.Permitted)) < len(allICPCVerdicts) {
 			j.warn("left out the verdicts that solutions are permitted on single tests, so verify holds each only to its name; --format icpc keeps them")
 		}
 	}
 	return nil
 }
 
-func (j *judgePlan) programs() (err error) {
-	if j.config.Reference, err = j.program(j.p.Reference, "reference"); err != nil {
+func (j *judgeExporter) addPrograms() (err error) {
+	if j.config.Reference, err = j.addOnce(j.problem.Reference, "reference"); err != nil {
 		return err
 	}
-	if j.config.Brute, err = j.program(j.p.Brute, "brute"); err != nil {
+	if j.config.Brute, err = j.addOnce(j.problem.Brute, "brute"); err != nil {
 		return err
 	}
-	if j.p.ValidatorProtocol == problem.ICPC && len(j.p.Validators) > 0 {
+	if j.problem.ValidatorProtocol == problem.ICPC && len(j.problem.Validators) > 0 {
 		j.warn("a validator's exit code 0 now makes an input valid, as 42 does")
 	}
-	for _, t := range j.p.Tests {
-		if slices.ContainsFunc(t.Rules.ValidatorArgs, func(args []string) bool { return !slices.Equal(args, j.p.Group(t.Group).ValidatorArgs) }) {
+	for _, t := range j.problem.Tests {
+		if j.hasOwnValidatorArgs(t) {
 			j.warn("left out the validators, because test %q has its own arguments for them; --format icpc keeps those", t.Name)
 			return nil
 		}
 	}
-	switch validators := j.p.Validators; len(validators) {
+	switch validators := j.problem.Validators; len(validators) {
 	case 0:
 		return nil
 	case 1:
-		j.config.Validator, err = j.program(&validators[0], "validate")
+		j.config.Validator, err = j.addOnce(&validators[0], "validate")
 		return err
 	}
-	// The format has room for one, which runs them all.
-	a := &adapter{dir: j.names.claim("validate")}
-	for _, spec := range j.p.Validators {
-		b, err := j.open(spec)
+	// The format allows one validator, so an adapter runs them all.
+	a := &adapter{dir: j.names.unique("validate")}
+	for _, spec := range j.problem.Validators {
+		b, err := j.readProgram(spec)
 		if err == nil {
-			err = j.wrap(a, b, step{Role: "validator"})
+			err = j.addToAdapter(a, b, adapterProgram{Role: "validator"})
 		}
 		if err != nil {
 			return err
 		}
 	}
 	j.config.Validator = &a.dir
-	return j.finish(a)
+	return j.addAdapter(a)
 }
 
-func (j *judgePlan) checker() error {
-	first, tools := j.p.Tests[0], j.tools()
-	scores := slices.ContainsFunc(tools, j.mayScore)
-	for _, t := range j.p.Tests {
+func (j *judgeExporter) addJudgeChecker() error {
+	first, tools := j.problem.Tests[0], j.tools()
+	scores := j.givesScores()
+	for _, t := range j.problem.Tests {
 		sameCall := len(tools) == 0 || slices.Equal(t.Rules.Args, first.Rules.Args) && (!scores || t.Rules.MaxScore == first.Rules.MaxScore)
 		if !sameCall || !reflect.DeepEqual(j.comparison(t), j.comparison(first)) {
-			return refuse("tests %q and %q are checked with different arguments or full scores, which judge's format cannot say; "+
+			return conflictf("tests %q and %q are checked with different arguments or full scores, which judge's format cannot say; "+
 				"use --format icpc, or use the problem where it is", first.Name, t.Name)
 		}
 	}
 	c := j.comparison(first)
 	tolerant := c != nil && c.Kind == checker.Floats
-	muted := scores && tools[0].MaxScore == problem.Unscored && first.Rules.MaxScore == 0
-	if len(j.p.Checker.Tools) > 1 || muted || c != nil && (c.SameSpace || j.p.Checker.Extra != nil) ||
+	ignoresScore := scores && tools[0].MaxScore == problem.Unscored && first.Rules.MaxScore == 0
+	// An adapter does what problem.toml has no keys for.
+	if len(j.problem.Checker.Tools) > 1 || ignoresScore || c != nil && (c.SameSpace || j.problem.Checker.Extra != nil) ||
 		tolerant && (c.AbsTolerance != c.RelTolerance || c.AbsTolerance >= 1) {
-		tool := problem.ToolConfig{Kind: string(problem.ICPC), Program: j.names.claim("check"), Args: j.adapterArgs(first, true)}
-		if j.p.Interactor != nil {
+		tool := problem.ToolConfig{Kind: string(problem.ICPC), Program: j.names.unique("check"), Args: j.adapterArgs(first, true)}
+		if j.problem.Interactor != nil {
 			j.config.Interactor = &tool
 		} else {
 			j.config.Checker.ToolConfig = tool
 		}
-		return j.outputValidator(tool.Program)
+		return j.addOutputValidator(tool.Program)
 	}
 	if c != nil {
 		j.config.Checker.Kind, j.config.Checker.IgnoreCase = string(cmp.Or(c.Kind, checker.Tokens)), c.IgnoreCase
@@ -189,11 +190,11 @@ func (j *judgePlan) checker() error {
 	}
 	for i, tool := range tools {
 		table, name := &j.config.Checker.ToolConfig, "check"
-		if i == 0 && j.p.Interactor != nil {
+		if i == 0 && j.problem.Interactor != nil {
 			j.config.Interactor = new(problem.ToolConfig)
 			table, name = j.config.Interactor, "interact"
 		}
-		file, err := j.program(&tool.Program, name)
+		file, err := j.addOnce(&tool.Program, name)
 		if err != nil {
 			return err
 		}
@@ -205,53 +206,53 @@ func (j *judgePlan) checker() error {
 	return nil
 }
 
-// groups declares every group, which fixes their order, and places the tests. These
-// are all stored, so the generators stay only for the search for counterexamples.
-func (j *judgePlan) groups() error {
-	to, taken := map[string]string{problem.SampleGroup: problem.SampleGroup}, names{problem.SampleGroup: true}
-	batches := j.batches(problem.SampleGroup, "")
-	for _, b := range batches {
-		if b.Name != "" && b.Name != problem.SampleGroup {
-			to[b.Name] = taken.claim(plain(strings.TrimPrefix(b.Name, "secret/"), false))
+// addGroups declares every group, which sets their order, and names the tests. These
+// are all stored, so the generators get a count of 0 and serve only `judge stress`.
+func (j *judgeExporter) addGroups() error {
+	newNames, taken := map[string]string{problem.SampleGroup: problem.SampleGroup}, nameSet{problem.SampleGroup: true}
+	groups := j.testGroups(problem.SampleGroup, "")
+	for _, g := range groups {
+		if g.Name != "" && g.Name != problem.SampleGroup {
+			newNames[g.Name] = taken.unique(safeName(strings.TrimPrefix(g.Name, "secret/"), false))
 		}
 	}
-	for _, b := range batches {
-		j.place(b, path.Join("tests", to[b.Name]), false, problem.CompareNames)
-		g := problem.GroupConfig{Name: to[b.Name], Points: b.Points, Requires: renamed(b.Requires, to), Hidden: b.Hidden, ValidatorArgs: b.ValidatorArgs}
-		if b.Each {
-			g.Scoring = "each"
+	for _, g := range groups {
+		j.nameTests(g, path.Join("tests", newNames[g.Name]), false, problem.CompareNames)
+		c := problem.GroupConfig{Name: newNames[g.Name], Points: g.Points, Requires: renameGroups(g.Requires, newNames), Hidden: g.Hidden, ValidatorArgs: g.ValidatorArgs}
+		if g.Each {
+			c.Scoring = "each"
 		}
-		switch bare := reflect.DeepEqual(g, problem.GroupConfig{Name: g.Name}); {
-		case b.Name == "" && !bare:
-			return refuse("the tests outside a group have points or arguments, which judge's format cannot say; use --format icpc")
-		case !bare || b.Name != "" && b.Name != problem.SampleGroup:
-			j.config.Groups = append(j.config.Groups, g)
+		switch bare := reflect.DeepEqual(c, problem.GroupConfig{Name: c.Name}); {
+		case g.Name == "" && !bare:
+			return conflictf("the tests outside a group have points or arguments, which judge's format cannot say; use --format icpc")
+		case !bare || g.Name != "" && g.Name != problem.SampleGroup:
+			j.config.Groups = append(j.config.Groups, c)
 		}
 	}
-	taken = names{}
-	for _, g := range j.p.Generators {
+	taken = nameSet{}
+	for _, g := range j.problem.Generators {
 		if g.FixedSeedsOnly || g.MaxSeed > 0 {
 			j.warn("left out the generators that may not take every seed; their tests are in")
 			continue
 		}
-		name, err := j.program(&g.Program, "generators/"+plain(stem(g.Program.Path), false))
+		name, err := j.addOnce(&g.Program, "generators/"+safeName(stem(g.Program.Path), false))
 		if err != nil {
 			return err
 		}
 		j.config.Generators = append(j.config.Generators, problem.GeneratorConfig{
-			Name: path.Base(taken.claim(to[g.Group] + "/" + plain(g.Name, false))), Program: *name, Args: new(append([]string{}, g.Args...)), Group: to[g.Group],
+			Name: path.Base(taken.unique(newNames[g.Group] + "/" + safeName(g.Name, false))), Program: *name, Args: new(append([]string{}, g.Args...)), Group: newNames[g.Group],
 		})
 	}
 	return nil
 }
 
-func (j *judgePlan) statements() error {
-	for _, lang := range slices.Sorted(maps.Keys(j.p.Statements)) {
-		f, name := j.p.Statements[lang], "statement"
+func (j *judgeExporter) addStatements() error {
+	for _, lang := range slices.Sorted(maps.Keys(j.problem.Statements)) {
+		f, name := j.problem.Statements[lang], "statement"
 		if lang != "en" {
-			name += "." + plain(lang, true)
+			name += "." + safeName(lang, true)
 		}
-		if err := j.statement(f, name+path.Ext(f.Path)); err != nil {
+		if err := j.addStatement(f, name+path.Ext(f.Path)); err != nil {
 			return err
 		}
 	}

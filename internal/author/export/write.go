@@ -22,24 +22,24 @@ import (
 )
 
 // write puts the files and the tests into dir: all of them, or none.
-func (x *plan) write(ctx context.Context, dir string, jobs int) error {
+func (e *exporter) write(ctx context.Context, dir string, jobs int) error {
 	stage, err := fsutil.NewStage(dir, ".judge-export-")
 	if err != nil {
 		return fmt.Errorf("cannot write to %q: %w", dir, err)
 	}
 	defer stage.Close()
 	out := output{stage, dir}
-	for _, name := range slices.Sorted(maps.Keys(x.files)) {
-		if err := out.add(ctx, name, testcase.Bytes(x.files[name]), isExecutable(x.files[name])); err != nil {
+	for _, name := range slices.Sorted(maps.Keys(e.files)) {
+		if err := out.add(ctx, name, testcase.Bytes(e.files[name]), isExecutable(e.files[name])); err != nil {
 			return err
 		}
 	}
-	if err := x.writeTests(ctx, out, jobs); err != nil {
+	if err := e.writeTests(ctx, out, jobs); err != nil {
 		return err
 	}
-	if x.files[problem.ConfigFile] != nil {
-		if _, err := problem.Load(os.DirFS(stage.Dir()), x.p.ID, ""); err != nil {
-			return refuse("judge's format cannot hold this problem: %v", err)
+	if e.files[problem.ConfigFile] != nil {
+		if _, err := problem.Load(os.DirFS(stage.Dir()), e.problem.ID, ""); err != nil {
+			return conflictf("judge's format cannot hold this problem: %v", err)
 		}
 	}
 	err = stage.Commit()
@@ -49,23 +49,23 @@ func (x *plan) write(ctx context.Context, dir string, jobs int) error {
 	return err
 }
 
-func (x *plan) writeTests(ctx context.Context, out output, jobs int) error {
+func (e *exporter) writeTests(ctx context.Context, out output, jobs int) error {
 	if jobs <= 0 {
 		jobs = runtime.GOMAXPROCS(0)
 	}
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.SetLimit(jobs)
-	for i, t := range x.p.Tests {
+	for i, t := range e.problem.Tests {
 		if groupCtx.Err() != nil {
 			break
 		}
 		group.Go(func() error {
-			tc, err := x.s.Load(groupCtx, t)
+			tc, err := e.suite.Load(groupCtx, t)
 			if err == nil {
-				err = out.add(groupCtx, x.stems[i]+".in", tc.Input, false)
+				err = out.add(groupCtx, e.testPaths[i]+".in", tc.Input, false)
 			}
 			if err == nil {
-				err = out.add(groupCtx, x.stems[i]+".ans", tc.Answer, false)
+				err = out.add(groupCtx, e.testPaths[i]+".ans", tc.Answer, false)
 			}
 			return err
 		})
@@ -82,7 +82,7 @@ type output struct {
 // add stages a file, unless the folder already has it with the same content.
 func (o output) add(ctx context.Context, name string, content testcase.Data, executable bool) error {
 	if !filepath.IsLocal(name) {
-		return refuse("%q would lie outside the exported folder; rename it", name)
+		return conflictf("%q would lie outside the exported folder; rename it", name)
 	}
 	target := filepath.Join(o.dir, name)
 	if _, err := os.Lstat(target); err == nil {
@@ -95,7 +95,7 @@ func (o output) add(ctx context.Context, name string, content testcase.Data, exe
 		return f.Chmod(0o755)
 	})
 	if errors.Is(err, fs.ErrExist) {
-		return refuse("this file system cannot tell %q from another file of the problem; rename one of them", name)
+		return conflictf("this file system cannot tell %q from another file of the problem; rename one of them", name)
 	}
 	return err
 }
@@ -123,7 +123,7 @@ func checkSame(ctx context.Context, file string, content testcase.Data) error {
 }
 
 func existsError(file string) error {
-	return refuse("%q already exists with other content; remove it, or export to another folder", file)
+	return conflictf("%q already exists with other content; remove it, or export to another folder", file)
 }
 
 // isExecutable recognizes a script, an ELF binary and a Mach-O binary.

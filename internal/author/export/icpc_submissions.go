@@ -7,10 +7,10 @@ import (
 	"github.com/judge/judge/internal/problem"
 )
 
-var everyICPCVerdict = []string{"AC", "RTE", "TLE", "WA"}
+var allICPCVerdicts = []string{"AC", "RTE", "TLE", "WA"}
 
-// icpcVerdicts translates verdicts into ICPC's four. A program that breaks the
-// memory or the output limit has crashed.
+// icpcVerdicts translates verdicts into ICPC's four. There, exceeding the memory or
+// the output limit is a run-time error.
 func icpcVerdicts(verdicts []string) []string {
 	var out []string
 	for _, v := range verdicts {
@@ -22,35 +22,35 @@ func icpcVerdicts(verdicts []string) []string {
 	return slices.Compact(out)
 }
 
-// submissions files the solutions by verdict.
-func (x *plan) submissions() error {
-	solutions, rules := slices.Clone(x.p.Solutions), keys{}
+// addSubmissions adds each solution to the folder for its verdict.
+func (e *exporter) addSubmissions() error {
+	solutions, rules := slices.Clone(e.problem.Solutions), yamlMap{}
 	accepted := slices.ContainsFunc(solutions, func(s problem.Solution) bool { return slices.Equal(s.Expect, []string{"AC"}) })
-	switch reference := x.p.Reference; {
+	switch reference := e.problem.Reference; {
 	case reference == nil && !accepted:
-		x.warn("the problem has no accepted solution, which an ICPC package needs; add one to submissions/accepted/")
+		e.warn("the problem has no accepted solution, which an ICPC package needs; add one to submissions/accepted/")
 	case reference == nil, reference.Builtin != "" && accepted:
 	case !slices.ContainsFunc(solutions, func(s problem.Solution) bool { return sameProgram(reference, s.Program) }):
 		solutions = append(solutions, problem.Solution{Program: *reference, Expect: []string{"AC"}})
 	}
 	for _, s := range solutions {
-		b, err := x.open(s.Program)
+		b, err := e.readProgram(s.Program)
 		verdicts := icpcVerdicts(s.Expect)
 		switch {
 		case err != nil:
-			x.warn("left out a solution: %v", err)
+			e.warn("left out a solution: %v", err)
 			continue
 		case verdicts == nil:
-			x.warn("left out %s: an ICPC package has no folder for the verdict %s", s.Program.Name, strings.Join(s.Expect, " or "))
+			e.warn("left out %s: an ICPC package has no folder for the verdict %s", s.Program.Name, strings.Join(s.Expect, " or "))
 			continue
 		case b.lang == "executable":
-			x.warn("%s is no source in a known language, so other tools may pass it over", s.Program.Name)
+			e.warn("%s is not a source in a known language, so other tools may skip it", s.Program.Name)
 		}
 		folder, required := "rejected", icpcVerdicts(s.Required)
 		if slices.Contains(verdicts, "AC") {
 			folder = "mixed"
-		} else if x.p.Scored() && slices.ContainsFunc(x.tools(), x.mayScore) && !s.PartialIsAC && verdicts[len(verdicts)-1] == "WA" {
-			// A partly right output is a wrong answer here, and accepted there.
+		} else if e.problem.Scored() && e.givesScores() && !s.PartialIsAC && verdicts[len(verdicts)-1] == "WA" {
+			// A partly right output is WA in judge, but AC in an ICPC package.
 			folder, verdicts, required = "mixed", append([]string{"AC"}, verdicts...), nil
 		}
 		if required == nil || len(verdicts) == 1 {
@@ -59,11 +59,11 @@ func (x *plan) submissions() error {
 		if len(required) == 1 && (folder != "mixed" || len(verdicts) == 1) {
 			folder = map[string]string{"AC": "accepted", "WA": "wrong_answer", "TLE": "time_limit_exceeded", "RTE": "run_time_error"}[required[0]]
 		}
-		name := strings.TrimPrefix(x.put(b, "submissions/"+folder+"/"+plain(b.name, true)), "submissions/")
-		own := keys{}
+		name := strings.TrimPrefix(e.addProgram(b, "submissions/"+folder+"/"+safeName(b.name, true)), "submissions/")
+		own := yamlMap{}
 		if folder != "accepted" {
-			// A verdict here is that of the first failure, and says nothing of later tests.
-			rules[folder] = keys{"permitted": everyICPCVerdict}
+			// judge's verdict is that of the first failed test, so later tests may get any.
+			rules[folder] = yamlMap{"permitted": allICPCVerdicts}
 			if len(s.Permitted) > 0 {
 				own["permitted"] = icpcVerdicts(s.Permitted)
 			}
@@ -81,5 +81,5 @@ func (x *plan) submissions() error {
 	if len(rules) == 0 {
 		return nil
 	}
-	return x.yaml("submissions/submissions.yaml", rules)
+	return e.addYAML("submissions/submissions.yaml", rules)
 }

@@ -1,0 +1,85 @@
+package export
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/judge/judge/internal/problem"
+)
+
+// A testGroup is a group and the indexes of its tests.
+type testGroup struct {
+	problem.Group
+	tests []int
+}
+
+// testGroups returns the groups that have tests, in judging order. Groups named in
+// first must come first in the format.
+func (e *exporter) testGroups(first ...string) []testGroup {
+	var all []testGroup
+	index := map[string]int{}
+	for at, t := range e.problem.Tests {
+		i, known := index[t.Group]
+		if !known {
+			i, index[t.Group] = len(all), len(all)
+			all = append(all, testGroup{Group: e.problem.Group(t.Group)})
+		}
+		all[i].tests = append(all[i].tests, at)
+	}
+	// A group must follow those that it requires. If the tests' order breaks that, the
+	// order of declaration is used.
+	misordered := slices.ContainsFunc(all, func(g testGroup) bool {
+		return slices.ContainsFunc(g.Requires, func(name string) bool { return index[name] > index[g.Name] })
+	})
+	rank := func(g testGroup) int {
+		if i := slices.Index(first, g.Name); i >= 0 {
+			return i
+		}
+		if misordered {
+			return len(first) + 1 + slices.IndexFunc(e.problem.Groups, func(declared problem.Group) bool { return declared.Name == g.Name })
+		}
+		return len(first)
+	}
+	slices.SortStableFunc(all, func(a, b testGroup) int { return rank(a) - rank(b) })
+	var order []int
+	for _, g := range all {
+		order = append(order, g.tests...)
+	}
+	if !slices.IsSorted(order) {
+		e.warn("the order of the tests changes, because this format runs them group by group; another test may fail first")
+	}
+	for _, g := range e.problem.Groups {
+		if _, used := index[g.Name]; !used {
+			e.warn("left out group %q, which has no tests, and its %v points", g.Name, g.Points)
+		}
+	}
+	return all
+}
+
+// nameTests sets the paths of a group's tests in dir, so that compare keeps their order.
+func (e *exporter) nameTests(g testGroup, dir string, ascii bool, compare func(a, b string) int) {
+	given := make([]string, len(g.tests))
+	for i, at := range g.tests {
+		given[i] = safeName(strings.TrimPrefix(strings.TrimPrefix(e.problem.Tests[at].Name, g.Name+"/"), "secret/"), ascii)
+	}
+	for i, name := range keepOrder(given, compare) {
+		e.testPaths[g.tests[i]] = path.Join(dir, name)
+	}
+}
+
+// renameGroups translates the names of groups, and drops those that were left out.
+func renameGroups(groups []string, newNames map[string]string) []string {
+	var out []string
+	for _, name := range groups {
+		if newNames[name] != "" {
+			out = append(out, newNames[name])
+		}
+	}
+	return out
+}
+
+// hasOwnValidatorArgs reports whether t's validator arguments differ from its group's.
+func (e *exporter) hasOwnValidatorArgs(t problem.Test) bool {
+	return slices.ContainsFunc(t.Rules.ValidatorArgs, func(args []string) bool { return !slices.Equal(args, e.problem.Group(t.Group).ValidatorArgs) })
+}
