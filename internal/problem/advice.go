@@ -1,7 +1,7 @@
 package problem
 
 // Advice holds the parts of messages that tell a user how to change a problem.
-// They depend on its format, so its reader supplies them.
+// They depend on its format, so the format's reader supplies them.
 type Advice struct {
 	// How to add what is missing.
 	AddTests, AddReference, AddValidator, AddWrongSolution string

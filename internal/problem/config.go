@@ -102,19 +102,19 @@ func (a *Amount) UnmarshalTOML(v any) error {
 	return fmt.Errorf("expected a number, or a number and its unit in quotes, not %s", tomlfile.Describe(v))
 }
 
-// bare returns the number if it was written without a unit, and otherwise 0.
-func (a Amount) bare() float64 {
+// unitless returns the number if it was written without a unit, and otherwise 0.
+func (a Amount) unitless() float64 {
 	n, _ := strconv.ParseFloat(string(a), 64)
 	return n
 }
 
-func (f folder) configText() ([]byte, error) {
+func (f Tree) configText() ([]byte, error) {
 	info, err := fs.Stat(f.fsys, ConfigFile)
 	if err != nil {
 		return nil, f.explain(ConfigFile, err)
 	}
 	if !info.Mode().IsRegular() || info.Size() > maxConfigSize {
-		return nil, fmt.Errorf("%s must be a text file of at most %s", f.show(ConfigFile), units.Size(maxConfigSize))
+		return nil, fmt.Errorf("%s must be a text file of at most %s", f.Show(ConfigFile), units.Size(maxConfigSize))
 	}
 	data, err := fs.ReadFile(f.fsys, ConfigFile)
 	if err != nil {
@@ -128,14 +128,14 @@ func (l *loader) readConfig() error {
 	if err != nil {
 		return err
 	}
-	l.doc, err = tomlfile.Decode(l.show(ConfigFile), data, &l.config)
+	l.doc, err = tomlfile.Decode(l.Show(ConfigFile), data, &l.config)
 	doc, format := l.doc, l.config.Format
 	if err != nil {
-		// A newer format has keys that are unknown here; blame the format, not them.
+		// A newer format may have unknown keys; report the format, not them.
 		var head struct {
 			Format *int `toml:"format"`
 		}
-		if doc, _ = tomlfile.Peek(l.show(ConfigFile), data, &head); doc == nil {
+		if doc, _ = tomlfile.Peek(l.Show(ConfigFile), data, &head); doc == nil {
 			return err
 		}
 		format = head.Format
@@ -152,9 +152,9 @@ func (l *loader) readConfig() error {
 }
 
 // ReadAliases returns the aliases of the problem in fsys without loading it, so
-// that even a faulty problem answers to them. dir is the folder, for messages.
+// that they also name a problem that has an error. dir is the folder, for messages.
 func ReadAliases(fsys fs.FS, dir string) ([]string, error) {
-	f := folder{fsys: fsys, shown: dir}
+	f := Tree{fsys: fsys, shown: dir}
 	data, err := f.configText()
 	if err != nil {
 		return nil, err
@@ -162,6 +162,6 @@ func ReadAliases(fsys fs.FS, dir string) ([]string, error) {
 	var head struct {
 		Aliases []string `toml:"aliases"`
 	}
-	_, err = tomlfile.Peek(f.show(ConfigFile), data, &head)
+	_, err = tomlfile.Peek(f.Show(ConfigFile), data, &head)
 	return head.Aliases, err
 }

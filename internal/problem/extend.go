@@ -13,7 +13,7 @@ import (
 // Origin. fsys and dir are as for [Load]. A copy of one of the problem's own
 // tests is not added again. After an error the problem is unchanged.
 func (p *Problem) Extend(fsys fs.FS, dir string) error {
-	f, err := newFolder(fsys, p.ID, dir)
+	f, err := NewTree(fsys, p.ID, dir)
 	if err != nil {
 		return err
 	}
@@ -45,10 +45,10 @@ func (p *Problem) Extend(fsys fs.FS, dir string) error {
 	return nil
 }
 
-// merge checks that t is a copy of own, and lets it supply a missing answer.
-func (f folder) merge(own *Test, t Test) error {
+// merge checks that t is a copy of the built-in test own, and takes its answer if own has none.
+func (f Tree) merge(own *Test, t Test) error {
 	if own.Input == nil {
-		return fmt.Errorf("%s has the name of the built-in generated test %q; rename the file", f.show(t.Input.Path), t.Name)
+		return fmt.Errorf("%s has the name of the built-in generated test %q; rename the file", f.Show(t.Input.Path), t.Name)
 	}
 	if err := f.checkCopy(own.Input, t.Input, t.Name); err != nil {
 		return err
@@ -63,7 +63,7 @@ func (f folder) merge(own *Test, t Test) error {
 	return nil
 }
 
-func (f folder) checkCopy(own, file *File, test string) error {
+func (f Tree) checkCopy(own, file *File, test string) error {
 	want, err := fs.ReadFile(own.FS, own.Path)
 	if err != nil {
 		return err
@@ -73,7 +73,7 @@ func (f folder) checkCopy(own, file *File, test string) error {
 		return f.explain(file.Path, err)
 	}
 	if !bytes.Equal(textfile.Decode(want), textfile.Decode(got)) {
-		return fmt.Errorf("%s differs from the built-in test %q; rename your test to keep both, or remove it", f.show(file.Path), test)
+		return fmt.Errorf("%s differs from the built-in test %q; rename your test to keep both, or remove it", f.Show(file.Path), test)
 	}
 	return nil
 }

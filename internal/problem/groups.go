@@ -10,12 +10,29 @@ import (
 )
 
 const (
-	maxGenerated = 100_000
 	maxPoints    = 1e9
 	maxNameBytes = 100
 )
 
-// checkName checks a name that becomes part of tests' names, and so of files'.
+// Group returns the declared group of that name, or else a group that has
+// only the name.
+func (p *Problem) Group(name string) Group {
+	if i := p.groupIndex(name); i >= 0 {
+		return p.Groups[i]
+	}
+	return Group{Name: name}
+}
+
+func (p *Problem) groupIndex(name string) int {
+	return slices.IndexFunc(p.Groups, func(g Group) bool { return g.Name == name })
+}
+
+// Scored reports whether some group has points.
+func (p *Problem) Scored() bool {
+	return slices.ContainsFunc(p.Groups, func(g Group) bool { return g.Points > 0 })
+}
+
+// checkName checks a name that becomes part of test names, and so of file names.
 func (l *loader) checkName(key, what, name string) error {
 	switch {
 	case name == "":
@@ -44,7 +61,7 @@ func (l *loader) groups() error {
 		case c.Name == SampleGroup && len(c.Requires) > 0:
 			return l.doc.Errorf(key+"requires", "samples run first and can require no group; remove requires")
 		case c.Scoring != "" && c.Scoring != "all" && c.Scoring != "each":
-			return l.doc.Errorf(key+"scoring", "unknown scoring %q; %s", c.Scoring, choose(c.Scoring, []string{"all", "each"}))
+			return l.doc.Errorf(key+"scoring", "unknown scoring %q; %s", c.Scoring, suggestion(c.Scoring, []string{"all", "each"}))
 		}
 		for j, required := range c.Requires {
 			if err := l.checkRequired(fmt.Sprint(key, "requires.", j), c.Name, required); err != nil {
@@ -59,7 +76,8 @@ func (l *loader) groups() error {
 	return nil
 }
 
-// checkRequired runs while l.p.Groups holds only the groups above this one.
+// checkRequired checks one of the groups that group requires. l.p.Groups holds only
+// those declared before it.
 func (l *loader) checkRequired(key, group, required string) error {
 	switch {
 	case required == SampleGroup || l.p.groupIndex(required) >= 0:
@@ -69,7 +87,7 @@ func (l *loader) checkRequired(key, group, required string) error {
 	case slices.ContainsFunc(l.config.Groups, func(c GroupConfig) bool { return c.Name == required }):
 		return l.doc.Errorf(key, "group %q requires %q, which comes later; move that [[group]] above this one", group, required)
 	}
-	return l.doc.Errorf(key, "group %q requires %q, which no [[group]] declares; %s", group, required, choose(required, l.p.groupNames()))
+	return l.doc.Errorf(key, "group %q requires %q, which no [[group]] declares; %s", group, required, suggestion(required, l.p.groupNames()))
 }
 
 func (p *Problem) groupNames() []string {
@@ -82,47 +100,7 @@ func (p *Problem) groupNames() []string {
 	return names
 }
 
-func (l *loader) generators() error {
-	seen, total := map[[2]string]bool{}, 0
-	for i, c := range l.config.Generators {
-		key := fmt.Sprintf("generator.%d.", i)
-		if err := l.checkName(key+"name", "generator", c.Name); err != nil {
-			return err
-		}
-		if c.Group != "" {
-			if err := l.checkName(key+"group", "group", c.Group); err != nil {
-				return err
-			}
-		}
-		switch {
-		case seen[[2]string{c.Group, c.Name}]:
-			return l.doc.Errorf(key+"name", "there is already a generator %q in this group; rename one of them", c.Name)
-		case c.Count < 0 || c.Count > maxGenerated-total:
-			return l.doc.Errorf(key+"count", "count cannot be %d: it is 0 or more, and all generators together make at most %d tests", c.Count, maxGenerated)
-		case c.Count > 0 && l.p.NeedsStoredAnswers():
-			return l.doc.Errorf(key+"count", `the tests of generator %q have no answers; add reference = "FILE" at the top`, c.Name)
-		}
-		seen[[2]string{c.Group, c.Name}], total = true, total+c.Count
-
-		spec, err := l.program(key+"program", c.Program, "generate")
-		if err != nil {
-			return err
-		}
-		g := Generator{Name: c.Name, Program: *spec, Args: []string{seedMark}, Count: c.Count, Group: c.Group}
-		if c.Args != nil {
-			g.Args = *c.Args
-		}
-		// A built-in draws its seed from the test's name.
-		seeded := spec.Builtin != "" || slices.ContainsFunc(g.Args, func(arg string) bool { return strings.Contains(arg, seedMark) })
-		if g.Count > 1 && !seeded {
-			l.warnAt(key+"args", "generator %q gets the same arguments for all its %d tests; add %q to args", g.Name, g.Count, seedMark)
-		}
-		l.p.Generators = append(l.p.Generators, g)
-	}
-	return nil
-}
-
-// warnGroups points out where the declared groups and the tests disagree,
+// warnGroups warns where the declared groups and the tests disagree,
 // which is most often a misspelt name.
 func (l *loader) warnGroups() {
 	used, scored := map[string]bool{"": true}, l.p.Scored()
@@ -136,18 +114,18 @@ func (l *loader) warnGroups() {
 		}
 		switch {
 		case strings.TrimSuffix(strings.ToLower(t.Group), "s") == SampleGroup:
-			l.p.warn("%s: the tests of group %q are not samples; name the group %q", l.show("."), t.Group, SampleGroup)
+			l.p.warn("%s: the tests of group %q are not samples; name the group %q", l.Show("."), t.Group, SampleGroup)
 		case scored:
 			fix := "add a [[group]] for them"
 			if near := suggest.Nearest(t.Group, l.p.groupNames()); near != "" {
 				fix = fmt.Sprintf("did you mean %q?", near)
 			}
-			l.p.warn("%s: group %q is not declared, so its tests score nothing; %s", l.show(ConfigFile), t.Group, fix)
+			l.p.warn("%s: group %q is not declared, so its tests score nothing; %s", l.Show(ConfigFile), t.Group, fix)
 		}
 	}
 	for i, g := range l.p.Groups {
 		if !used[g.Name] {
-			l.warnAt(fmt.Sprint("group.", i), "group %q has no tests; put some in %s", g.Name, l.show(testsDir+"/"+g.Name))
+			l.warnAt(fmt.Sprint("group.", i), "group %q has no tests; put some in %s", g.Name, l.Show(testsDir+"/"+g.Name))
 		}
 	}
 }

@@ -12,7 +12,7 @@ type Shared struct {
 	Name string // from the top of the repository
 }
 
-// rootFS is all that the file system of an os.Root can do.
+// rootFS has every method of an os.Root's file system, so that Shared hides none.
 type rootFS interface {
 	fs.StatFS
 	fs.ReadFileFS
@@ -20,9 +20,9 @@ type rootFS interface {
 	fs.ReadLinkFS
 }
 
-// SharedHeaders returns, as a header path, the folder name of the repository that
-// holds the problem in dir, at most levels folders up. It returns nil if there is
-// no such folder with a testlib.h. No link leads into the folder or out of it.
+// SharedHeaders looks for name/testlib.h in the folders above dir, at most levels up,
+// and returns that header's folder as an include path, or nil. No link leads into the
+// folder or out of it.
 func (p *Problem) SharedHeaders(dir, name string, levels int) []fs.FS {
 	if dir == "" {
 		return nil

@@ -4,23 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"io/fs"
-	"maps"
 	"path"
-	"slices"
 	"strings"
-	"time"
 	"unicode"
 
 	"github.com/judge/judge/internal/base/suggest"
 	"github.com/judge/judge/internal/base/tomlfile"
-	"github.com/judge/judge/internal/base/units"
-)
-
-const (
-	defaultMemory = 256 * units.MiB
-	defaultOutput = 64 * units.MiB
-	maxTime       = 24 * time.Hour
-	maxTimeFactor = 100
 )
 
 // Load reads the problem in fsys. dir is the same folder on disk, or "" if the
@@ -29,11 +18,11 @@ const (
 //
 // A problem with no tests loads, so that tests can be added to it.
 func Load(fsys fs.FS, id, dir string) (*Problem, error) {
-	f, err := newFolder(fsys, id, dir)
+	f, err := NewTree(fsys, id, dir)
 	if err != nil {
 		return nil, err
 	}
-	l := loader{folder: f, p: &Problem{ID: id, Dir: dir, Origin: cmp.Or(dir, "built-in"), Advice: configAdvice}, named: map[string]bool{}}
+	l := loader{Tree: f, p: &Problem{ID: id, Dir: dir, Origin: cmp.Or(dir, "built-in"), Advice: configAdvice}, programPaths: map[string]bool{}}
 	for _, step := range []func() error{
 		l.readConfig, l.names, l.limits, l.allowances, l.programs, l.checker, l.interactor,
 		l.groups, l.generators, l.tests, l.statements, l.solutions,
@@ -46,12 +35,13 @@ func Load(fsys fs.FS, id, dir string) (*Problem, error) {
 	return l.p, nil
 }
 
+// A loader builds a Problem from its folder. Each step of Load reads one part.
 type loader struct {
-	folder
-	config Config
-	doc    *tomlfile.Doc
-	named  map[string]bool // the paths of the programs that problem.toml names
-	p      *Problem
+	Tree
+	config       Config
+	doc          *tomlfile.Doc
+	programPaths map[string]bool // of the programs that problem.toml names
+	p            *Problem
 }
 
 // warnAt adds a warning about a key of problem.toml.
@@ -63,8 +53,8 @@ func (p *Problem) warn(format string, args ...any) {
 	p.Warnings = append(p.Warnings, fmt.Sprintf(format, args...))
 }
 
-// choose suggests the nearest of the known words, or else lists them.
-func choose(word string, known []string) string {
+// suggestion names the nearest of the known words, or else lists them.
+func suggestion(word string, known []string) string {
 	if near := suggest.Nearest(word, known); near != "" {
 		return fmt.Sprintf("did you mean %q?", near)
 	}
@@ -83,76 +73,8 @@ func (l *loader) names() error {
 	return nil
 }
 
-func (l *loader) limits() (err error) {
-	c, limits := &l.config, &l.p.Limits
-	if c.TimeLimit == nil {
-		return l.doc.Errorf("time_limit", `time_limit is missing; add a line such as time_limit = "1s" at the top`)
-	}
-	if limits.Time, err = l.duration("time_limit", *c.TimeLimit); err != nil {
-		return err
-	}
-	if limits.Memory, err = l.size("memory_limit", c.MemoryLimit, defaultMemory); err != nil {
-		return err
-	}
-	if limits.Memory < units.MiB {
-		return l.doc.Errorf("memory_limit", `no program runs in %s; write a memory_limit such as "256MiB"`, units.Size(limits.Memory))
-	}
-	limits.Output, err = l.size("output_limit", c.OutputLimit, defaultOutput)
-	return err
-}
-
-func (l *loader) duration(key string, a Amount) (time.Duration, error) {
-	d, err := units.ParseDuration(string(a))
-	switch {
-	case err != nil:
-		return 0, l.doc.Errorf(key, "%s: %w", key, err)
-	case d > maxTime:
-		return 0, l.doc.Errorf(key, `%s is more than a day; write it with its unit, like "1s" or "500ms"`, key)
-	case a.bare() >= 100:
-		l.warnAt(key, `%s = %s means %[2]s seconds; write "%[2]sms" for milliseconds, or "%[2]ss" if seconds are meant`, key, a)
-	}
-	return d, nil
-}
-
-func (l *loader) size(key string, a *Amount, otherwise int64) (int64, error) {
-	if a == nil {
-		return otherwise, nil
-	}
-	n, err := units.ParseSize(string(*a))
-	if err != nil {
-		return 0, l.doc.Errorf(key, "%s: %w", key, err)
-	}
-	if a.bare() >= 32768 {
-		l.warnAt(key, `%s = %s means %s, as a bare number is in MiB; write the unit, like "%[2]sKiB" or "%[2]sB"`, key, *a, units.Size(n))
-	}
-	return n, nil
-}
-
-func (l *loader) allowances() (err error) {
-	l.p.Allowances = map[string]Allowance{}
-	for _, lang := range slices.Sorted(maps.Keys(l.config.Languages)) {
-		c, key, a := l.config.Languages[lang], "language."+lang, Allowance{Factor: 1}
-		if strings.ContainsFunc(lang, unicode.IsControl) {
-			return l.doc.Errorf(key, "%q is not a language's id; write one such as [language.python]", lang)
-		}
-		if c.TimeFactor != nil {
-			a.Factor = *c.TimeFactor
-		}
-		if ok := a.Factor >= 0.01 && a.Factor <= maxTimeFactor; !ok {
-			return l.doc.Errorf(key+".time_factor", "time_factor multiplies the time limit and must be from 0.01 to %d, not %v", maxTimeFactor, a.Factor)
-		}
-		if c.TimeExtra != nil && !slices.Contains([]Amount{"0", "0s", "0ms"}, *c.TimeExtra) {
-			if a.Extra, err = l.duration(key+".time_extra", *c.TimeExtra); err != nil {
-				return err
-			}
-		}
-		l.p.Allowances[lang] = a
-	}
-	return nil
-}
-
 func (l *loader) statements() error {
-	entries, err := l.list(".")
+	entries, err := l.readDir(".")
 	if err != nil {
 		return err
 	}
@@ -167,15 +89,15 @@ func (l *loader) statements() error {
 		if rest != "md" {
 			lang = strings.TrimSuffix(rest, ".md")
 		}
-		kind, err := l.kind(".", entry)
+		kind, err := l.entryType(".", entry)
 		other, taken := l.p.Statements[lang]
 		switch {
 		case err != nil:
 			l.p.warn("%v", err)
 		case !kind.IsRegular() || lang == "" || strings.Trim(lang, "abcdefghijklmnopqrstuvwxyz0123456789-_") != "":
-			l.p.warn("skipped %s: a statement is a file named statement.md or, by its language, like statement.ko.md", l.show(entry.Name()))
+			l.p.warn("skipped %s: a statement is a file named statement.md or, by its language, like statement.ko.md", l.Show(entry.Name()))
 		case taken:
-			l.p.warn("skipped %s: %s is the statement in that language", l.show(entry.Name()), other.Path)
+			l.p.warn("skipped %s: %s is the statement in that language", l.Show(entry.Name()), other.Path)
 		default:
 			l.p.Statements[lang] = *l.file(entry.Name())
 		}

@@ -82,7 +82,7 @@ time_extra = "2s"
 
 func TestValues(t *testing.T) {
 	p := mustLoad(t, full, "solutions/ac_1.cpp", "solutions/tle_2/main.c", "solutions/x.h", "statement.md", "statement.ko.md")
-	least := mustLoad(t, "time_limit = 0.5", "tests/1.in", "tests/1.out")
+	minimal := mustLoad(t, "time_limit = 0.5", "tests/1.in", "tests/1.out")
 	for i, c := range [][2]any{
 		{[]string{p.Title, p.Aliases[0], p.Source}, []string{"Pair Sum", "1000", "here"}},
 		{p.LimitsFor("cpp"), Limits{1500 * time.Millisecond, 512 * units.MiB, units.MiB}},
@@ -90,16 +90,16 @@ func TestValues(t *testing.T) {
 		{[]string{p.Reference.Path, p.Brute.Builtin, p.Validators[0].Path}, []string{"solutions/ac_1.cpp", "x/brute", "ref.py"}},
 		{p.Checker.Compare, checker.Checker{Kind: checker.Floats, IgnoreCase: true, AbsTolerance: 1e-4, RelTolerance: 1e-4}},
 		{[]any{p.Interactor.Protocol, p.Interactor.Args, p.Interactor.MaxScore}, []any{Testlib, []string{"-q"}, 50.0}},
-		{[]bool{p.ChecksLog(), least.ChecksLog()}, []bool{true, false}},
+		{[]bool{p.ChecksLog(), minimal.ChecksLog()}, []bool{true, false}},
 		{p.Tests[0].Generator.Arguments(7), []string{"-s7", "9"}},
 		{p.Group("large"), Group{"large", 70, true, []string{"sample"}, true, []string{"-l"}}},
 		{[]any{len(p.Solutions), p.Solutions[1].Expect}, []any{2, []string{"TLE"}}},
 		{p.Statements["en"].Path + " " + p.Statements["ko"].Path, "statement.md statement.ko.md"},
-		{[]bool{p.Scored(), least.Scored()}, []bool{true, false}},
-		{len(p.Warnings) + len(least.Warnings), 0},
-		{least.Limits, Limits{500 * time.Millisecond, 256 * units.MiB, 64 * units.MiB}},
-		{least.Checker.Compare, checker.Checker{Kind: checker.Tokens}},
-		{least.Title + " " + least.Tests[0].Answer.Path, "p tests/1.out"},
+		{[]bool{p.Scored(), minimal.Scored()}, []bool{true, false}},
+		{len(p.Warnings) + len(minimal.Warnings), 0},
+		{minimal.Limits, Limits{500 * time.Millisecond, 256 * units.MiB, 64 * units.MiB}},
+		{minimal.Checker.Compare, checker.Checker{Kind: checker.Tokens}},
+		{minimal.Title + " " + minimal.Tests[0].Answer.Path, "p tests/1.out"},
 	} {
 		if !reflect.DeepEqual(c[0], c[1]) {
 			t.Errorf("row %d: got %+v, want %+v", i, c[0], c[1])
@@ -107,7 +107,7 @@ func TestValues(t *testing.T) {
 	}
 }
 
-var faults = []struct{ config, files, want string }{
+var badConfigs = []struct{ config, files, want string }{
 	{"", "", "p/problem.toml:1: time_limit is missing"},
 	{"time_limt = 1", "", `:1: unknown key "time_limt"; did you mean "time_limit"?`},
 	{"novel = 1\nformat = 2", "", ":2: this problem is in format 2"},
@@ -144,8 +144,8 @@ var faults = []struct{ config, files, want string }{
 	{base, "tests", "must be a folder"},
 }
 
-func TestFaults(t *testing.T) {
-	for _, tc := range faults {
+func TestErrors(t *testing.T) {
+	for _, tc := range badConfigs {
 		if _, err := load(tc.config, strings.Fields(tc.files)...); !strings.Contains(fmt.Sprint(err), tc.want) {
 			t.Errorf("%q:\ngot  %v\nwant %s", tc.config, err, tc.want)
 		}
@@ -172,7 +172,7 @@ func TestWarnings(t *testing.T) {
 
 func FuzzLoad(f *testing.F) {
 	f.Add(full)
-	for _, tc := range faults {
+	for _, tc := range badConfigs {
 		f.Add(tc.config)
 	}
 	f.Fuzz(func(t *testing.T, config string) {

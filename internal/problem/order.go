@@ -19,9 +19,9 @@ func (p *Problem) sortTests() {
 	slices.SortStableFunc(p.Tests, func(a, b Test) int {
 		switch {
 		case a.Group != b.Group:
-			return cmp.Or(cmp.Compare(rank[a.Group], rank[b.Group]), naturalCompare(a.Group, b.Group))
+			return cmp.Or(cmp.Compare(rank[a.Group], rank[b.Group]), CompareNames(a.Group, b.Group))
 		case a.Input != nil && b.Input != nil:
-			return naturalCompare(a.Name, b.Name)
+			return CompareNames(a.Name, b.Name)
 		case a.Input != nil:
 			return -1
 		case b.Input != nil:
@@ -31,10 +31,10 @@ func (p *Problem) sortTests() {
 	})
 }
 
-// naturalCompare orders names by their bytes, except that runs of digits count
-// as numbers of any length. Only equal names compare as equal.
-func naturalCompare(a, b string) int {
-	// Names often share a long start, of which only a last number matters.
+// CompareNames is the order of tests: by bytes, except that runs of digits count as
+// numbers of any length, so 2 comes before 10. Only equal names compare as equal.
+func CompareNames(a, b string) int {
+	// Skip the common prefix, which is often long, except for the digits at its end.
 	same := 0
 	for same < min(len(a), len(b)) && a[same] == b[same] {
 		same++
@@ -63,7 +63,7 @@ func naturalCompare(a, b string) int {
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
-// cutNumber returns the digits that s starts with, less leading zeros.
+// cutNumber returns the digits that s starts with, without leading zeros, and the rest.
 func cutNumber(s string) (number, rest string) {
 	start := 0
 	for start < len(s) && s[start] == '0' {

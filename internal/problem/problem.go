@@ -22,11 +22,12 @@ type Problem struct {
 	// or "built-in + problems/bossroom".
 	Origin string
 
-	// Dir is the folder on disk that holds the problem, or that adds tests to a
-	// built-in, or else the zip file. It is empty for a built-in alone.
+	// Dir is the problem's folder or zip file on disk, or the folder that adds tests
+	// to a built-in. It is empty for a built-in alone.
 	Dir string
 
-	// Format names the other tool's layout that the problem was read from, or is "".
+	// Format names the format that the problem was read from, or is "" for judge's own.
+	// It is for messages: what a format implies is in the other fields.
 	Format string
 	// ReadOnly forbids writing to Dir, as for another tool's package or a zip file.
 	ReadOnly bool
@@ -41,7 +42,7 @@ type Problem struct {
 	// Derived, if set, says how to find Limits.Time, which is 0 until that is done.
 	Derived *Derivation
 
-	// Overlays is every submission's program.Spec.Overlays.
+	// Overlays are files added to every submission; see program.Spec.Overlays.
 	Overlays map[string]fs.FS
 
 	Reference  *program.Spec // nil if every test has an answer
@@ -50,7 +51,7 @@ type Problem struct {
 	Checker    Checker
 	Interactor *Tool
 
-	// ValidatorProtocol is ICPC if exit code 0 does not make an input valid.
+	// ValidatorProtocol is ICPC if only exit code 42 means a valid input, and not 0 too.
 	ValidatorProtocol Protocol
 
 	Tests      []Test  // in judging order
@@ -68,10 +69,10 @@ type Problem struct {
 	closers []io.Closer
 }
 
-// OnClose hands the problem an open file or folder that its files are read through.
+// OnClose registers an open file or folder that the problem's files are read through.
 func (p *Problem) OnClose(c io.Closer) { p.closers = append(p.closers, c) }
 
-// Close releases those. The problem's files cannot be read afterwards.
+// Close closes what OnClose registered. The problem's files cannot be read afterwards.
 func (p *Problem) Close() {
 	for _, c := range p.closers {
 		c.Close()
@@ -119,9 +120,9 @@ const (
 type Tool struct {
 	Protocol Protocol
 	Program  program.Spec
-	Args     []string // follow the protocol's own
+	Args     []string // after the protocol's own arguments
 
-	// MaxScore is the tool's score for a test that is wholly right. 0 leaves it to
+	// MaxScore is the tool's score for a test that is fully correct. 0 leaves it to
 	// the protocol: 100 for testlib's "partially correct", otherwise 1.
 	MaxScore float64
 	// Filter, if set, rewrites the output and the answer before a checker reads them.
@@ -132,15 +133,15 @@ type Tool struct {
 // it writes is ignored, unless the test has a MaxScore of its own.
 const Unscored = -1
 
-// A Filter is a reader's adapter that rewrites a text.
+// A Filter rewrites a text, for a format whose checkers expect it in a certain form.
 type Filter struct {
 	Name   string // for digests
 	Effect string // what a filtered text is like, for messages
 	Copy   func(to io.Writer, from io.Reader) error
 }
 
-// An ExtraComparison is a reader's adapter that compares an output with its answer
-// once more, after Checker.Compare has found no difference.
+// An ExtraComparison is a format's stricter rule. It runs after Checker.Compare has
+// found no difference.
 type ExtraComparison struct {
 	Name    string // for digests
 	Compare func(answer, output *io.SectionReader) (*checker.Difference, error)
@@ -159,7 +160,8 @@ type Checker struct {
 	// AnswersMayFail means that an answer is only data for the Tools, which need not
 	// accept it as an output.
 	AnswersMayFail bool
-	Extra          *ExtraComparison
+
+	Extra *ExtraComparison // nil if Compare is all
 }
 
 // A File is a file of a problem, on disk or embedded.
@@ -180,26 +182,25 @@ type Test struct {
 
 	Answer *File // nil if the reference gives it
 
-	// Checksums are what the problem says that the input and the answer must come to.
 	Checksums Checksums
-
-	Rules Rules
+	Rules     Rules
 }
 
-// Checksums are SHA-256 digests in lower-case hex. An empty one asks nothing.
+// Checksums are the SHA-256 digests, in lower-case hex, that a test's files must have.
+// An empty one is not checked.
 type Checksums struct {
-	File          string // that states them
+	File          string // where they are listed
 	Input, Answer string
 }
 
 // Rules are the ways in which one test is judged differently from the rest.
 type Rules struct {
 	Compare  *checker.Checker // replaces Checker.Compare
-	Args     []string         // follow the Args of the checkers and the interactor
+	Args     []string         // after the Args of the checkers and the interactor
 	MaxScore float64          // replaces their MaxScore
 
 	ProgramArgs   []string   // the submission's arguments
-	Files         *File      // a folder whose files the submission finds in its own
+	Files         *File      // a folder that is copied into the submission's working folder
 	ValidatorArgs [][]string // for each of the Validators; replaces the group's
 }
 
@@ -221,12 +222,12 @@ type Generator struct {
 	Name    string
 	Program program.Spec
 	Args    []string // "{seed}" stands for the seed
-	Count   int      // 0 if only the search for counterexamples uses it
+	Count   int      // of its tests; 0 if only `judge stress` uses it
 	Group   string
 	MaxSeed int // the greatest seed that it takes; 0 is any positive int32
 
-	// FixedSeedsOnly means that it was written for its tests' seeds alone. If it goes wrong
-	// with another, a search does without it, and the problem is not at fault.
+	// FixedSeedsOnly means that it need only work with its tests' seeds. If it fails with
+	// another, `judge stress` stops using it, and the problem has no error.
 	FixedSeedsOnly bool
 }
 
@@ -235,12 +236,12 @@ type Solution struct {
 	Program program.Spec
 	Expect  []string // its verdict must be one of these: "AC", "WA", ...
 
-	// Other tools' packages speak of single tests. An empty list asks nothing.
+	// The verdicts of single tests. An empty list is not checked.
 	Permitted []string // every test must give one of these
 	Required  []string // some test must give one of these
 
 	Score       *[2]float64 // its score must be in this range
-	PartialIsAC bool        // a partly right output counts as AC in the lists above
-	Optional    bool        // it is no fault if judge cannot tell how to build it
-	Timed       bool        // it has a say in a derived time limit
+	PartialIsAC bool        // a partial score counts as AC in the lists above
+	Optional    bool        // it is not an error if judge cannot tell how to build it
+	Timed       bool        // its time counts towards a derived time limit
 }

@@ -12,7 +12,7 @@ import (
 
 const (
 	testsDir = "tests"
-	maxDepth = 6 // of folders below tests/; it also ends a loop of links
+	maxDepth = 6 // of folders below tests/; it also stops a loop of links
 )
 
 // NeedsStoredAnswers reports whether every test must come with its answer, because
@@ -36,7 +36,7 @@ func (l *loader) tests() error {
 			name := path.Join(g.Group, g.Name+"-"+strconv.Itoa(seed))
 			if file := stored[name]; file != nil {
 				return l.doc.Errorf(fmt.Sprintf("generator.%d.name", i),
-					"generator %q makes a test %q, and so does %s; rename one of them", g.Name, name, l.show(file.Path))
+					"generator %q makes a test %q, and so does %s; rename one of them", g.Name, name, l.Show(file.Path))
 			}
 			tests = append(tests, Test{Name: name, Group: g.Group, Generator: g, Seed: seed})
 		}
@@ -47,63 +47,64 @@ func (l *loader) tests() error {
 	return l.checkAnswers(l.p, l.p.Tests)
 }
 
-func (f folder) checkAnswers(p *Problem, tests []Test) error {
+func (f Tree) checkAnswers(p *Problem, tests []Test) error {
 	for _, t := range tests {
 		if t.Input != nil && t.Answer == nil && p.NeedsStoredAnswers() {
 			return fmt.Errorf(`%s has no answer; add %s, or reference = "FILE" at the top of %s`,
-				f.show(t.Input.Path), f.show(path.Join(testsDir, t.Name+".ans")), ConfigFile)
+				f.Show(t.Input.Path), f.Show(path.Join(testsDir, t.Name+".ans")), ConfigFile)
 		}
 	}
 	return nil
 }
 
-// storedTests lists the tests below tests/, and warns p of the other files.
-func (f folder) storedTests(p *Problem) ([]Test, error) {
+// storedTests lists the tests below tests/, and adds warnings to p for the other files.
+func (f Tree) storedTests(p *Problem) ([]Test, error) {
 	f.warnMisplaced(p)
-	w := testWalk{folder: f}
+	w := testWalk{Tree: f}
 	if err := w.walk(testsDir, 0); err != nil {
 		return nil, err
 	}
 	if len(w.orphans) > 0 {
-		p.warn("skipped %s: an answer needs a .in file of the same name", f.several(w.orphans))
+		p.warn("skipped %s: an answer needs a .in file of the same name", f.Several(w.orphans))
 	}
-	if len(w.strays) > 0 {
-		p.warn("skipped %s: a test is NAME.in, and its answer NAME.ans", f.several(w.strays))
+	if len(w.unknown) > 0 {
+		p.warn("skipped %s: a test is NAME.in, and its answer NAME.ans", f.Several(w.unknown))
 	}
 	return w.tests, nil
 }
 
-// warnMisplaced points out tests that lie beside tests/, where they would go
-// unnoticed in a problem that has others.
-func (f folder) warnMisplaced(p *Problem) {
+// warnMisplaced warns of tests that are next to tests/ instead of in it. In a problem
+// that has other tests, nobody would notice that they never run.
+func (f Tree) warnMisplaced(p *Problem) {
 	if f.disk == "" {
 		return
 	}
-	entries, _ := f.list(".") // the steps that need the listing report its failure
+	entries, _ := f.List(".") // the steps that need the listing report its failure
 	var misplaced []string
 	for _, entry := range entries {
 		name := entry.Name()
 		misnamed := entry.IsDir() && slices.Contains([]string{"test", "tests", "testcases"}, strings.ToLower(name))
-		if name != testsDir && !junk.Matches(name) && (misnamed || path.Ext(name) == ".in") {
+		if name != testsDir && (misnamed || path.Ext(name) == ".in") {
 			misplaced = append(misplaced, name)
 		}
 	}
 	if len(misplaced) > 0 {
-		p.warn("skipped %s: tests belong in %s", f.several(misplaced), f.show(testsDir))
+		p.warn("skipped %s: tests belong in %s", f.Several(misplaced), f.Show(testsDir))
 	}
 }
 
 type testWalk struct {
-	folder
-	tests           []Test
-	orphans, strays []string
+	Tree
+	tests   []Test
+	orphans []string // answers without an input
+	unknown []string // files that are neither
 }
 
 func (w *testWalk) walk(dir string, depth int) error {
 	if depth > maxDepth {
-		return fmt.Errorf("%s is more than %d folders below tests; flatten it, or remove the link that loops", w.show(dir), maxDepth)
+		return fmt.Errorf("%s is more than %d folders below tests; flatten it, or remove the link that loops", w.Show(dir), maxDepth)
 	}
-	entries, err := w.list(dir)
+	entries, err := w.List(dir)
 	if err != nil {
 		return err
 	}
@@ -119,14 +120,11 @@ func (w *testWalk) walk(dir string, depth int) error {
 		return &found[i]
 	}
 	for _, entry := range entries {
-		if junk.Matches(entry.Name()) {
-			continue
-		}
 		file := dir + "/" + entry.Name()
 		if !utf8.ValidString(file) {
-			return fmt.Errorf("the name of %q is not UTF-8; rename it", w.show(file))
+			return fmt.Errorf("the name of %q is not UTF-8; rename it", w.Show(file))
 		}
-		kind, err := w.kind(dir, entry)
+		kind, err := w.entryType(dir, entry)
 		if err != nil {
 			return err
 		}
@@ -135,11 +133,11 @@ func (w *testWalk) walk(dir string, depth int) error {
 		case kind.IsDir():
 			err = w.walk(file, depth+1)
 		case ext == ".in":
-			err = w.claim(&filesOf(file).input, file, kind, "input")
+			err = w.set(&filesOf(file).input, file, kind, "input")
 		case ext == ".ans" || ext == ".out":
-			err = w.claim(&filesOf(file).answer, file, kind, "answer")
-		case !note(entry.Name()):
-			w.strays = append(w.strays, file)
+			err = w.set(&filesOf(file).answer, file, kind, "answer")
+		case !isDoc(entry.Name()):
+			w.unknown = append(w.unknown, file)
 		}
 		if err != nil {
 			return err
@@ -147,7 +145,7 @@ func (w *testWalk) walk(dir string, depth int) error {
 	}
 	w.tests = slices.Grow(w.tests, len(found))
 	for _, t := range found {
-		w.pair(t.name, t.input, t.answer)
+		w.addTest(t.name, t.input, t.answer)
 	}
 	return nil
 }
@@ -159,19 +157,19 @@ func testName(file string) string {
 	return file[len(testsDir)+1 : len(file)-len(path.Ext(file))]
 }
 
-// claim makes file the one input or answer of its test.
-func (w *testWalk) claim(slot *string, file string, kind fs.FileMode, role string) error {
+// set makes file the one input or answer of its test.
+func (w *testWalk) set(slot *string, file string, kind fs.FileMode, role string) error {
 	if !kind.IsRegular() {
-		return fmt.Errorf("%s is not an ordinary file; replace or remove it", w.show(file))
+		return fmt.Errorf("%s is not an ordinary file; replace or remove it", w.Show(file))
 	}
 	if *slot != "" {
-		return fmt.Errorf("%s and %s are both the %s of test %q; remove one", w.show(*slot), w.show(file), role, testName(file))
+		return fmt.Errorf("%s and %s are both the %s of test %q; remove one", w.Show(*slot), w.Show(file), role, testName(file))
 	}
 	*slot = file
 	return nil
 }
 
-func (w *testWalk) pair(name, input, answer string) {
+func (w *testWalk) addTest(name, input, answer string) {
 	if input == "" {
 		w.orphans = append(w.orphans, answer)
 		return

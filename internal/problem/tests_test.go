@@ -29,7 +29,7 @@ func TestNaturalOrder(t *testing.T) {
 	names := strings.Fields("01 1 1a 2 10 19 100 99999999999999999999 100000000000000000000 a a01b a1c a2 a10 b")
 	for i, a := range names {
 		for _, b := range names[i+1:] {
-			if naturalCompare(a, b) >= 0 || naturalCompare(b, a) <= 0 {
+			if CompareNames(a, b) >= 0 || CompareNames(b, a) <= 0 {
 				t.Errorf("%s is not before %s", a, b)
 			}
 		}
@@ -38,7 +38,7 @@ func TestNaturalOrder(t *testing.T) {
 
 func TestExtend(t *testing.T) {
 	const own = "sample/1 g-1"
-	for _, tc := range []struct{ file, data, tests, fault string }{
+	for _, tc := range []struct{ file, data, tests, wantErr string }{
 		{"tests/added-1.in", "2\n", "sample/1 added-1 g-1", "<nil>"},
 		{"tests/sample/1.in", "\ufeff1\r\n", own, "<nil>"},
 		{"tests/sample/1.in", "2\n", own, "differs from the built-in test"},
@@ -46,7 +46,7 @@ func TestExtend(t *testing.T) {
 	} {
 		p, more := mustLoad(t, base+generator("g", "", 1), "tests/sample/1.in"), files(tc.file)
 		more[tc.file].Data = []byte(tc.data)
-		if err := p.Extend(more, ""); !strings.Contains(fmt.Sprint(err), tc.fault) || testNames(p) != tc.tests {
+		if err := p.Extend(more, ""); !strings.Contains(fmt.Sprint(err), tc.wantErr) || testNames(p) != tc.tests {
 			t.Errorf("%s holding %q: got %s, %v", tc.file, tc.data, testNames(p), err)
 		}
 	}

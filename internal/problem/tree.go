@@ -1,56 +1,147 @@
 package problem
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/judge/judge/internal/base/fsutil"
 )
 
-// A Tree is the files of a package in another tool's format, for its reader.
-type Tree struct{ folder }
+// A Tree is the files of a problem, in any format. Its errors name them as a user would.
+type Tree struct {
+	fsys  fs.FS
+	shown string // the folder, for messages
+	disk  string // its absolute path, or "" if it is not on disk
+}
 
 // NewTree takes the arguments of [Load].
 func NewTree(fsys fs.FS, id, dir string) (Tree, error) {
-	f, err := newFolder(fsys, id, dir)
-	return Tree{f}, err
+	switch {
+	case dir == "":
+		return Tree{fsys: fsys, shown: id}, nil
+	case filepath.IsAbs(dir):
+		return Tree{fsys, dir, filepath.Clean(dir)}, nil
+	}
+	// filepath.Abs trusts $PWD, so it gets ".." wrong below a link.
+	wd, err := fsutil.Real(".")
+	return Tree{fsys, dir, filepath.Join(wd, dir)}, err
+}
+
+func (f Tree) file(name string) *File {
+	file := &File{FS: f.fsys, Path: name}
+	if f.disk != "" {
+		file.Disk = f.disk + "/" + name // both are clean already
+	}
+	return file
 }
 
 // Show returns the path of name for a message.
-func (t Tree) Show(name string) string { return t.show(name) }
-
-// Several names the first of some files for a message, and counts the rest.
-func (t Tree) Several(names []string) string { return t.several(names) }
-
-// List returns the entries of an optional folder, less what editors and systems
-// leave behind.
-func (t Tree) List(dir string) ([]fs.DirEntry, error) {
-	entries, err := t.list(dir)
-	kept := entries[:0]
-	for _, entry := range entries {
-		if !junk.Matches(entry.Name()) {
-			kept = append(kept, entry)
-		}
+func (f Tree) Show(name string) string {
+	name = filepath.Join(f.shown, name)
+	if strings.ContainsFunc(name, unicode.IsControl) {
+		return strconv.Quote(name)
 	}
-	return kept, err
+	return name
 }
 
-// Regular returns an entry of dir, if it is an ordinary file or a link to one inside.
-func (t Tree) Regular(dir string, entry fs.DirEntry) (*File, error) {
+// entryType returns the type of an entry of dir, which for a link is the type of
+// its target. Only a link costs a system call.
+func (f Tree) entryType(dir string, entry fs.DirEntry) (fs.FileMode, error) {
+	if entry.Type()&fs.ModeSymlink == 0 {
+		return entry.Type(), nil
+	}
 	name := path.Join(dir, entry.Name())
-	kind, err := t.kind(dir, entry)
+	info, err := fs.Stat(f.fsys, name)
+	if err != nil {
+		return 0, f.explain(name, err)
+	}
+	return info.Mode().Type(), nil
+}
+
+// readDir returns the entries of a folder, or none if it does not exist.
+func (f Tree) readDir(dir string) ([]fs.DirEntry, error) {
+	if _, err := fs.Lstat(f.fsys, dir); errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	info, err := fs.Stat(f.fsys, dir)
+	if err != nil {
+		return nil, f.explain(dir, err)
+	}
+	if !info.IsDir() {
+		return nil, fmt.Errorf("%s must be a folder; rename or remove it", f.Show(dir))
+	}
+	var entries []fs.DirEntry
+	if f.disk != "" {
+		// Stat has shown that dir is inside. Listing it through an os.Root would stat every entry.
+		entries, err = os.ReadDir(filepath.Join(f.disk, dir))
+	} else {
+		entries, err = fs.ReadDir(f.fsys, dir)
+	}
+	if err != nil {
+		return nil, f.explain(dir, err)
+	}
+	return entries, nil
+}
+
+// explain rewrites an error in opening name, with the fix if a link caused it.
+func (f Tree) explain(name string, err error) error {
+	err = fsutil.Cause(err)
+	target, linkErr := fs.ReadLink(f.fsys, name)
+	switch {
+	case strings.Contains(err.Error(), "escapes"): // os.Root does not export this error
+		if filepath.IsAbs(target) {
+			return fmt.Errorf("%s is a link to the absolute path %q, and no link may lead outside the problem's folder; "+
+				"copy the file in, or link to one inside by a relative path", f.Show(name), target)
+		}
+		return fmt.Errorf("%s leads outside the problem's folder through a link; copy the file in", f.Show(name))
+	case linkErr == nil && errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf("%s is a link to %q, which does not exist; fix or remove the link", f.Show(name), target)
+	}
+	return fmt.Errorf("%s: %w", f.Show(name), err)
+}
+
+// junk is what a problem's folder may hold without a warning.
+const junk = fsutil.Dotfile | fsutil.Metadata | fsutil.Backup | fsutil.Compiled
+
+// isDoc reports whether name is documentation, which is skipped without a warning.
+func isDoc(name string) bool {
+	name = strings.ToLower(name)
+	return strings.HasPrefix(name, "readme") || strings.HasSuffix(name, ".md")
+}
+
+// Several names the first of some files for a message, and counts the rest.
+func (f Tree) Several(names []string) string { return fsutil.AndMore(f.Show(names[0]), len(names)-1) }
+
+// List returns the entries of a folder except junk, or none if it does not exist.
+func (f Tree) List(dir string) ([]fs.DirEntry, error) {
+	entries, err := f.readDir(dir)
+	return slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return junk.Matches(entry.Name()) }), err
+}
+
+// Regular returns an entry of dir, which must be a regular file or a link to one in the tree.
+func (f Tree) Regular(dir string, entry fs.DirEntry) (*File, error) {
+	name := path.Join(dir, entry.Name())
+	kind, err := f.entryType(dir, entry)
 	switch {
 	case err != nil:
 		return nil, err
 	case !fs.ValidPath(name):
-		return nil, fmt.Errorf("the name of %q is not UTF-8; rename it", t.show(name))
+		return nil, fmt.Errorf("the name of %q is not UTF-8; rename it", f.Show(name))
 	case !kind.IsRegular():
-		return nil, fmt.Errorf("%s is not an ordinary file; replace or remove it", t.show(name))
+		return nil, fmt.Errorf("%s is not an ordinary file; replace or remove it", f.Show(name))
 	}
-	return t.file(name), nil
+	return f.file(name), nil
 }
 
-// FileIn returns a file of a package whose folder on disk is dir, or "" if it has none.
+// FileIn returns the file name of fsys. dir is the same folder on disk, or "".
 func FileIn(fsys fs.FS, dir, name string) *File {
 	f := &File{FS: fsys, Path: name}
 	if dir != "" {
@@ -58,6 +149,3 @@ func FileIn(fsys fs.FS, dir, name string) *File {
 	}
 	return f
 }
-
-// CompareNames orders names as tests are ordered: 2 comes before 10.
-func CompareNames(a, b string) int { return naturalCompare(a, b) }
