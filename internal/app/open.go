@@ -76,7 +76,7 @@ func (a *App) withTimeLimit(ctx context.Context, s *suite.Suite) (*suite.Suite, 
 	case p.Limits.Time > 0:
 		return s, nil
 	case a.TimeLimit > 0:
-		p.Limits.Time, p.Derived = a.TimeLimit, nil
+		p.Limits.Time, p.DerivedTimeLimit = a.TimeLimit, nil
 	default:
 		progress := a.ui.StartProgress()
 		defer progress.Stop()
@@ -152,6 +152,6 @@ func (a *App) announce(s *suite.Suite) {
 // program its extra time.
 func (a *App) warnOfAllowances(s *suite.Suite) {
 	if s.Problem.Dir != "" { // a built-in's are right
-		a.warnAll(s.Problem.IdleAllowances(s.Builder.Languages.IDs()))
+		a.warnAll(s.Problem.UnknownLanguageWarnings(s.Builder.Languages.IDs()))
 	}
 }

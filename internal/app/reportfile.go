@@ -3,7 +3,6 @@ package app
 import (
 	"bufio"
 	"cmp"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -66,21 +65,20 @@ func locateReport(name string, stdout, stderr Stream) (reportFile, error) {
 	}
 
 	dir, base := filepath.Split(name)
-	real, err := fsutil.Real(cmp.Or(dir, "."))
+	real, err := fsutil.RealPath(cmp.Or(dir, "."))
 	if errors.Is(err, fs.ErrNotExist) {
 		return f, fmt.Errorf("there is no folder %s; make it first", dir)
 	}
 	if f.path = filepath.Join(real, base); err == nil && f.info != nil {
-		f.path, err = fsutil.Real(f.path)
+		f.path, err = fsutil.RealPath(f.path)
 	}
-	var trial *os.File
 	if err == nil {
-		trial, err = f.draft()
+		err = fsutil.CheckWritable(filepath.Dir(f.path))
 	}
 	if err != nil {
 		return f, fmt.Errorf("cannot write in %s: %w", cmp.Or(dir, "the working folder"), fsutil.Cause(err))
 	}
-	return f, cmp.Or(trial.Close(), os.Remove(trial.Name()))
+	return f, nil
 }
 
 func sameFile(info fs.FileInfo, path string) bool {
@@ -96,11 +94,6 @@ func (f reportFile) sameTarget(g reportFile) bool {
 		return os.SameFile(f.info, g.info)
 	}
 	return !f.direct && f.path == g.path
-}
-
-// draft creates a hidden file beside the report.
-func (f reportFile) draft() (*os.File, error) {
-	return os.OpenFile(filepath.Join(filepath.Dir(f.path), ".judge-report-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 }
 
 // write replaces the file with all that render writes, or leaves it as it was.
@@ -121,18 +114,5 @@ func (f reportFile) write(render func(io.Writer) error) error {
 		return cmp.Or(buffered(file), file.Close())
 	}
 
-	file, err := f.draft()
-	if err != nil {
-		return err
-	}
-	if f.info != nil {
-		_ = file.Chmod(f.info.Mode().Perm()) // some file systems have no modes
-	}
-	if err = cmp.Or(buffered(file), file.Sync(), file.Close()); err == nil {
-		err = os.Rename(file.Name(), f.path)
-	}
-	if err != nil {
-		_ = os.Remove(file.Name())
-	}
-	return err
+	return fsutil.Replace(f.path, buffered)
 }

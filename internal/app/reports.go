@@ -97,11 +97,11 @@ func (a *App) protectInputs(f reportFile, inputs []string) error {
 	sourceOrTest := languages.ForFile(base) != "" || base == problem.ConfigFile || strings.HasPrefix(base, "statement.") ||
 		slices.Contains([]string{".in", ".ans", ".out", ".h", ".hpp"}, filepath.Ext(base))
 	dir, name := filepath.Split(f.name)
-	dir, _ = fsutil.Real(dir)
+	dir, _ = fsutil.RealPath(dir)
 	written := filepath.Join(dir, name)
 	_, notLink := os.Readlink(written)
 	for _, input := range slices.Concat(inputs, a.Include, []string{a.LanguagesFile, a.Problems}) {
-		root, err := fsutil.Real(input)
+		root, err := fsutil.RealPath(input)
 		if input == "" || err != nil {
 			continue
 		}

@@ -53,7 +53,7 @@ func (a *App) Languages() (*program.Languages, error) { return a.languagesOutsid
 func (a *App) languagesOutside(untrusted ...string) (*program.Languages, error) {
 	file := a.LanguagesFile
 	if own := ownLanguagesFile(); file == "" && own != "" &&
-		!slices.ContainsFunc(untrusted, func(dir string) bool { return submission.Holds(dir, own) }) {
+		!slices.ContainsFunc(untrusted, func(dir string) bool { return submission.Contains(dir, own) }) {
 		file = own
 	}
 	return program.LoadLanguages(file)
@@ -78,7 +78,7 @@ func (s *batchSession) applyTrust(ctx context.Context) error {
 	if err := s.indexProblems(); err != nil {
 		return usage(err)
 	}
-	if own := ownLanguagesFile(); s.LanguagesFile == "" && own != "" && submission.Holds(s.dir, own) {
+	if own := ownLanguagesFile(); s.LanguagesFile == "" && own != "" && submission.Contains(s.dir, own) {
 		s.warn("%s lies in the graded folder, so it is not read; give --languages if you trust it", own)
 	}
 	if folder, err := cache.DefaultDir(); err == nil {

@@ -23,7 +23,7 @@ func randomProblem(rng *rand.Rand) (*problem.Problem, []result.Verdict) {
 	p := &problem.Problem{}
 	names, scored := []string{"sample", ""}, rng.IntN(4) > 0
 	for i := range rng.IntN(5) {
-		g := problem.Group{Name: fmt.Sprint("g", i), Each: rng.IntN(3) == 0}
+		g := problem.Group{Name: fmt.Sprint("g", i), ScorePerTest: rng.IntN(3) == 0}
 		if scored && rng.IntN(4) > 0 {
 			g.Points = float64(1 + rng.IntN(50))
 		}
@@ -59,7 +59,7 @@ func modelScore(p *problem.Problem, verdicts []result.Verdict) float64 {
 				passed, least = passed+earned, min(least, earned)
 			}
 		}
-		if p.Group(group).Each {
+		if p.Group(group).ScorePerTest {
 			return passed / all
 		}
 		return least

@@ -90,7 +90,7 @@ func (s *scorer) update() {
 		switch {
 		case g.Points == 0:
 			g.decided = -1
-		case g.Each:
+		case g.ScorePerTest:
 			g.decided = g.blocked
 		default:
 			g.decided = min(g.firstZero, g.blocked) // until then its minimum can fall
@@ -127,7 +127,7 @@ func score(r *result.Result, p *problem.Problem, selected []int) {
 			i := slices.IndexFunc(g.requires, func(required *groupState) bool { return required.broken() == g.blocked })
 			group.BlockedBy = g.requires[i].Name
 		case shares == nil:
-		case g.Each:
+		case g.ScorePerTest:
 			var sum float64
 			for _, share := range shares {
 				sum += share

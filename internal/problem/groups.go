@@ -69,7 +69,7 @@ func (l *loader) groups() error {
 			}
 		}
 		l.p.Groups = append(l.p.Groups, Group{
-			Name: c.Name, Points: c.Points, Each: c.Scoring == "each",
+			Name: c.Name, Points: c.Points, ScorePerTest: c.Scoring == "each",
 			Requires: c.Requires, Hidden: c.Hidden, ValidatorArgs: c.ValidatorArgs,
 		})
 	}

@@ -28,9 +28,9 @@ func (p *Problem) LimitsFor(lang string) Limits {
 	return limits
 }
 
-// IdleAllowances returns a warning for each allowance whose language is not among
+// UnknownLanguageWarnings returns a warning for each allowance whose language is not among
 // languages. Load cannot check this, because users may define their own.
-func (p *Problem) IdleAllowances(languages []string) []string {
+func (p *Problem) UnknownLanguageWarnings(languages []string) []string {
 	var warnings []string
 	for _, lang := range slices.Sorted(maps.Keys(p.Allowances)) {
 		if !slices.Contains(languages, lang) {

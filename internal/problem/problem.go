@@ -39,8 +39,8 @@ type Problem struct {
 	Limits     Limits
 	Allowances map[string]Allowance // by language id
 
-	// Derived, if set, says how to find Limits.Time, which is 0 until that is done.
-	Derived *Derivation
+	// DerivedTimeLimit, if set, says how to find Limits.Time, which is 0 until that is done.
+	DerivedTimeLimit *Derivation
 
 	// Overlays are files added to every submission; see program.Spec.Overlays.
 	Overlays map[string]fs.FS
@@ -211,7 +211,7 @@ const SampleGroup = "sample"
 type Group struct {
 	Name          string
 	Points        float64
-	Each          bool     // each test earns its share; otherwise the worst test decides
+	ScorePerTest  bool     // each test earns its share; otherwise the worst test decides
 	Requires      []string // earlier groups that must pass in full
 	Hidden        bool
 	ValidatorArgs []string

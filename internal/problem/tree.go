@@ -31,7 +31,7 @@ func NewTree(fsys fs.FS, id, dir string) (Tree, error) {
 		return Tree{fsys, dir, filepath.Clean(dir)}, nil
 	}
 	// filepath.Abs trusts $PWD, so it gets ".." wrong below a link.
-	wd, err := fsutil.Real(".")
+	wd, err := fsutil.RealPath(".")
 	return Tree{fsys, dir, filepath.Join(wd, dir)}, err
 }
 

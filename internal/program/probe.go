@@ -42,7 +42,7 @@ func lookPath(name string) string {
 
 // realPath resolves links. On failure it returns file, whose use then reports the error.
 func realPath(file string) string {
-	if resolved, err := fsutil.Real(file); err == nil {
+	if resolved, err := fsutil.RealPath(file); err == nil {
 		return resolved
 	}
 	return file

@@ -79,8 +79,8 @@ func (c Checkout) location(s *result.Submission) string {
 	if s.Verdict == result.CE {
 		file, line = firstError(s.CompileOutput, file)
 	}
-	root, _ := fsutil.Real(c.Workspace)
-	file, _ = fsutil.Real(file)
+	root, _ := fsutil.RealPath(c.Workspace)
+	file, _ = fsutil.RealPath(file)
 	name, err := filepath.Rel(root, file)
 	if file == "" || err != nil || !filepath.IsLocal(name) {
 		return ""

@@ -45,7 +45,7 @@ func (t Terminal) Heading(p *problem.Problem) {
 		origin = "./" + origin
 	}
 	t.println(name, t.Palette.Dim("("+display.Escape(origin)+", "+display.Count(len(p.Tests), "test")+")"))
-	if d := p.Derived; d != nil && d.Slowest != "" {
+	if d := p.DerivedTimeLimit; d != nil && d.Slowest != "" {
 		t.println(t.Palette.Dim(fmt.Sprintf("time limit %s, derived on this machine from %s (%s)",
 			units.Duration(p.Limits.Time), display.Escape(d.Slowest), units.Duration(d.CPU))))
 	}
@@ -109,7 +109,7 @@ func (t Terminal) problemFacts(p *problem.Problem, interactive bool) [][]string 
 		}
 	}
 	limit, memory := timeLimit(p), units.Size(p.Limits.Memory)
-	if d := p.Derived; d != nil {
+	if d := p.DerivedTimeLimit; d != nil {
 		limit += fmt.Sprintf(": %v times the slowest solution that must be in time, rounded up", d.Factor)
 	}
 	if len(memories) > 0 {
@@ -146,7 +146,7 @@ func (t Terminal) problemFacts(p *problem.Problem, interactive bool) [][]string 
 // conditions returns the conditions on a group's points, if there are any.
 func conditions(g problem.Group) string {
 	var parts []string
-	if g.Each {
+	if g.ScorePerTest {
 		parts = append(parts, "test by test")
 	}
 	if len(g.Requires) > 0 {

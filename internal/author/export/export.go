@@ -89,7 +89,7 @@ func exportAs(ctx context.Context, s *suite.Suite, dir string, jobs int, format 
 		}
 	}
 	e := &exporter{suite: s, problem: s.Problem, files: files{}, testPaths: make([]string, len(s.Problem.Tests)), names: nameSet{}}
-	if e.problem.Derived != nil {
+	if e.problem.DerivedTimeLimit != nil {
 		e.warn("the problem states no time limit, so the export has the one derived on this machine, %s", units.Duration(e.problem.Limits.Time))
 	}
 	for _, t := range e.problem.Checker.Tools {

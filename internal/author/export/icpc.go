@@ -252,7 +252,7 @@ func (e *exporter) scoringKeys(g testGroup, dirs map[string]string) (yamlMap, er
 	case g.Points == 0:
 	case e.isRequired(g.Name) && scores:
 		e.warn("group %q is required by another, so ICPC scores it all or nothing, even if the checker gives partial scores", g.Name)
-	case g.Each:
+	case g.ScorePerTest:
 		k["score_aggregation"] = "sum"
 	case scores:
 		k["score_aggregation"] = "min"

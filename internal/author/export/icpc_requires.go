@@ -24,11 +24,11 @@ func (e *exporter) copyRequiredGroups() {
 				g.Requires[i] = passFail
 			}
 		}
-		if p.Groups = append(p.Groups, g); !e.isRequired(g.Name) || !g.Each || g.Points == 0 {
+		if p.Groups = append(p.Groups, g); !e.isRequired(g.Name) || !g.ScorePerTest || g.Points == 0 {
 			continue
 		}
 		passFail, end := g, 0
-		passFail.Name, passFail.Points, passFail.Each = taken.unique(g.Name+"-all"), 0, false
+		passFail.Name, passFail.Points, passFail.ScorePerTest = taken.unique(g.Name+"-all"), 0, false
 		var copies []problem.Test
 		for at, t := range p.Tests {
 			if t.Group == g.Name {

@@ -219,7 +219,7 @@ func (j *judgeExporter) addGroups() error {
 	for _, g := range groups {
 		j.nameTests(g, path.Join("tests", newNames[g.Name]), false, problem.CompareNames)
 		c := problem.GroupConfig{Name: newNames[g.Name], Points: g.Points, Requires: renameGroups(g.Requires, newNames), Hidden: g.Hidden, ValidatorArgs: g.ValidatorArgs}
-		if g.Each {
+		if g.ScorePerTest {
 			c.Scoring = "each"
 		}
 		switch bare := reflect.DeepEqual(c, problem.GroupConfig{Name: c.Name}); {

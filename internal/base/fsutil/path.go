@@ -9,8 +9,8 @@ import (
 	"syscall"
 )
 
-// Real returns the absolute path of a file, with all links resolved, or "" and an error.
-func Real(path string) (string, error) {
+// RealPath returns the absolute path of a file, with all links resolved, or "" and an error.
+func RealPath(path string) (string, error) {
 	if !filepath.IsAbs(path) {
 		wd, err := os.Getwd()
 		if err != nil {

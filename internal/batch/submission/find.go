@@ -49,7 +49,7 @@ type finder struct {
 // Find lists the submissions in dir: WHO/PROBLEM.ext, PROBLEM/WHO.ext, or either
 // with a folder of sources in place of the file. With Rules.Problem, any program is one.
 func Find(dir string, rules Rules) (*Set, error) {
-	resolved, err := fsutil.Real(dir)
+	resolved, err := fsutil.RealPath(dir)
 	if err != nil {
 		return nil, err
 	}
@@ -59,7 +59,7 @@ func Find(dir string, rules Rules) (*Set, error) {
 	}
 	f := finder{&Set{dir: resolved, root: root}, rules, map[string]string{}}
 	for folder, reason := range rules.Exclude {
-		if folder, err := fsutil.Real(folder); err == nil {
+		if folder, err := fsutil.RealPath(folder); err == nil {
 			f.excluded[folder] = reason
 		}
 	}
@@ -102,7 +102,7 @@ func (f *finder) add(n node, author, problem, authorDir string) {
 	}
 	target, mode := n.path, n.Type()
 	if mode == fs.ModeSymlink && authorDir != "" {
-		resolved, _ := fsutil.Real(filepath.Join(f.dir, n.path)) // "" for a broken link
+		resolved, _ := fsutil.RealPath(filepath.Join(f.dir, n.path)) // "" for a broken link
 		if rest, ok := strings.CutPrefix(resolved, filepath.Join(f.dir, authorDir)+"/"); ok {
 			target, mode = authorDir+"/"+rest, 0
 		}

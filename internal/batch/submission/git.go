@@ -61,7 +61,7 @@ func (r repository) git(ctx context.Context, args ...string) (string, error) {
 // CheckCache refuses a cache that holds a file tracked by git, since whoever can
 // commit could have forged results in it.
 func CheckCache(ctx context.Context, dir string) error {
-	resolved, _ := fsutil.Real(dir) // "" if there is no cache yet
+	resolved, _ := fsutil.RealPath(dir) // "" if there is no cache yet
 	repo, rel := repositoryOf(resolved)
 	if entries, _ := os.ReadDir(dir); repo == "" || len(entries) == 0 {
 		return nil

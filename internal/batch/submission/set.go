@@ -93,14 +93,14 @@ func validUTF8(name string) string {
 	return display.Escape(name)
 }
 
-// Holds reports whether file is inside dir, either as written or with its links resolved.
-func Holds(dir, file string) bool {
+// Contains reports whether file is inside dir, either as written or with its links resolved.
+func Contains(dir, file string) bool {
 	top, err := os.Stat(dir)
 	if err != nil {
 		return false
 	}
 	written, _ := filepath.Abs(file) // after an error, "" matches nothing
-	resolved, _ := fsutil.Real(file)
+	resolved, _ := fsutil.RealPath(file)
 	for _, p := range []string{written, resolved} {
 		for ; p != filepath.Dir(p); p = filepath.Dir(p) {
 			if info, err := os.Stat(p); err == nil && os.SameFile(top, info) {

@@ -107,7 +107,7 @@ func TestHolds(t *testing.T) {
 		"dir/a/file": true, "dir/absent": true, "dir/out": true, "in": true, "alias/a/file": true,
 		"dir2/file": false, "dir/../dir2/file": false, "absent": false,
 	} {
-		if Holds("dir", file) != want || Holds("alias", file) != want || Holds("absent", file) {
+		if Contains("dir", file) != want || Contains("alias", file) != want || Contains("absent", file) {
 			t.Errorf("%s: want %v", file, want)
 		}
 	}

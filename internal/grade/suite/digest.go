@@ -35,7 +35,7 @@ func (s *Suite) Digest(ctx context.Context) (string, error) {
 	}
 	d.checking()
 	for _, g := range p.Groups {
-		d.add("group", g.Name, g.Points, g.Each, strings.Join(g.Requires, "/"))
+		d.add("group", g.Name, g.Points, g.ScorePerTest, strings.Join(g.Requires, "/"))
 	}
 	for _, t := range p.Tests {
 		if err := cmp.Or(d.err, ctx.Err()); err != nil {

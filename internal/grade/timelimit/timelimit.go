@@ -28,7 +28,7 @@ const trialLimit = time.Minute
 // Derive sets p.Limits.Time and the measurements in p.Derived, unless p has a limit
 // already. Call it before making a suite of p. progress is told what is being measured.
 func Derive(ctx context.Context, p *problem.Problem, b *program.Builder, jobs int, progress func(string)) error {
-	if p.Limits.Time > 0 || p.Derived == nil {
+	if p.Limits.Time > 0 || p.DerivedTimeLimit == nil {
 		return nil
 	}
 	trial := *p
@@ -64,7 +64,7 @@ func Derive(ctx context.Context, p *problem.Problem, b *program.Builder, jobs in
 	if err != nil {
 		return err
 	}
-	d := p.Derived
+	d := p.DerivedTimeLimit
 	d.Slowest, d.CPU = name, time.Duration(cpu)
 	p.Limits.Time = d.Step * time.Duration(max(1, math.Ceil(float64(d.CPU)*d.Factor/float64(d.Step))))
 	return nil

@@ -179,6 +179,6 @@ func (r *reader) planTimeLimit() {
 		if r.legacy {
 			factor = 5
 		}
-		r.Problem.Derived = &problem.Derivation{Factor: l.Multipliers.Accepted.or(l.Multiplier.or(factor)), Step: seconds(l.Resolution.or(1))}
+		r.Problem.DerivedTimeLimit = &problem.Derivation{Factor: l.Multipliers.Accepted.or(l.Multiplier.or(factor)), Step: seconds(l.Resolution.or(1))}
 	}
 }

@@ -62,8 +62,8 @@ func TestTimeLimit(t *testing.T) {
 		{current + "limits: {time_multipliers: {ac_to_time_limit: 3}}", "", "", 0, 3},
 	} {
 		p := read(t, makePackage("secret/1", configFile, tc.config, ".timelimit", tc.file, domjudgeFile, tc.ini, "submissions/accepted/a.c", ""))
-		if p.Limits.Time != tc.want || tc.factor > 0 && p.Derived.Factor != tc.factor {
-			t.Errorf("%+v: got %v, %+v", tc, p.Limits.Time, p.Derived)
+		if p.Limits.Time != tc.want || tc.factor > 0 && p.DerivedTimeLimit.Factor != tc.factor {
+			t.Errorf("%+v: got %v, %+v", tc, p.Limits.Time, p.DerivedTimeLimit)
 		}
 	}
 }
@@ -89,7 +89,7 @@ func TestScores(t *testing.T) {
 		var groups []string
 		for _, g := range p.Groups {
 			if g.Points > 0 {
-				groups = append(groups, fmt.Sprintf("%s %v %v %v", g.Name, g.Points, g.Each, g.Requires))
+				groups = append(groups, fmt.Sprintf("%s %v %v %v", g.Name, g.Points, g.ScorePerTest, g.Requires))
 			}
 		}
 		got, warned := strings.Join(groups, " "), strings.Join(p.Warnings, "\n")
@@ -147,7 +147,7 @@ func FuzzRead(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if len(p.Tests) != 4 || p.Limits.Time <= 0 && p.Derived == nil || p.Limits.Memory <= 0 {
+		if len(p.Tests) != 4 || p.Limits.Time <= 0 && p.DerivedTimeLimit == nil || p.Limits.Memory <= 0 {
 			t.Errorf("got %+v", p)
 		}
 		for _, test := range p.Tests {

@@ -89,7 +89,7 @@ func (r *reader) addGroup(groups []draftGroup, f *folder, points float64, mode s
 	case "min":
 		g.maxScore = points
 	case "sum":
-		g.Each, g.maxScore = true, points/float64(f.size())
+		g.ScorePerTest, g.maxScore = true, points/float64(f.size())
 	default:
 		return nil, r.Errorf(f.path, "score_aggregation %.40q is not supported", mode)
 	}
@@ -152,7 +152,7 @@ func (r *reader) legacyGroups(f *folder) (groups []draftGroup, err error) {
 		}
 	}
 	differs := func(g draftGroup) bool {
-		return g.Each || g.Points != joined[0].Points || g.maxScore != joined[0].maxScore
+		return g.ScorePerTest || g.Points != joined[0].Points || g.maxScore != joined[0].maxScore
 	}
 	switch mode := f.mode(); {
 	case len(children) <= 1:
@@ -217,9 +217,9 @@ func (r *reader) legacyLeaf(f *folder) (draftGroup, error) {
 	case f.OnReject != "continue":
 		return g, r.Errorf(f.path, `the grader flag %q with "on_reject: break" is not supported`, mode)
 	case mode == "sum":
-		g.Each, g.Points = true, each*float64(f.size())
+		g.ScorePerTest, g.Points = true, each*float64(f.size())
 	default:
-		g.Each = true
+		g.ScorePerTest = true
 	}
 	return g, nil
 }

@@ -102,7 +102,7 @@ func (g grouping) convert(name string) error {
 		return fmt.Errorf("the points policy %.100q of group %q is not supported", declared.Policy, name)
 	}
 
-	base := problem.Group{Name: cmp.Or(name, mainTestset), Points: declared.Points, Each: declared.Policy != "complete-group"}
+	base := problem.Group{Name: cmp.Or(name, mainTestset), Points: declared.Points, ScorePerTest: declared.Policy != "complete-group"}
 	if name != "" {
 		base.ValidatorArgs = []string{"--testset", cmp.Or(g.set.Name, mainTestset), "--group", name}
 	}
@@ -119,7 +119,7 @@ func (g grouping) convert(name string) error {
 		g.converted[name] = append([]string{}, base.Requires...)
 		return nil
 	}
-	parts := g.splitByPoints(base.Each, members)
+	parts := g.splitByPoints(base.ScorePerTest, members)
 	if len(g.Problem.Groups)+len(parts) > maxGroups {
 		return fmt.Errorf("there are more than %d groups and kinds of points", maxGroups)
 	}
@@ -153,7 +153,7 @@ func (g grouping) declare(group problem.Group, members []int, split bool) string
 	for _, i := range members {
 		sum, samples = sum+g.set.Tests[i].Points, samples && g.set.Tests[i].Sample
 	}
-	if group.Points == 0 || group.Each && (sum > 0 || split) {
+	if group.Points == 0 || group.ScorePerTest && (sum > 0 || split) {
 		group.Points = sum
 	}
 	if split {
@@ -169,10 +169,10 @@ func (g grouping) declare(group problem.Group, members []int, split bool) string
 			group.Name += "_"
 		}
 	}
-	group.Each = group.Each && group.Points > 0
+	group.ScorePerTest = group.ScorePerTest && group.Points > 0
 	for _, i := range members {
 		g.Problem.Tests[i].Group = group.Name
-		if group.Each && !g.Judging.Percent { // a checker's points are then the test's own
+		if group.ScorePerTest && !g.Judging.Percent { // a checker's points are then the test's own
 			g.Problem.Tests[i].Rules.MaxScore = g.set.Tests[i].Points
 		}
 	}

@@ -47,7 +47,7 @@ func describe(p *problem.Problem, err error) string {
 		}
 	}
 	for _, g := range p.Groups {
-		fmt.Fprintf(&b, "; %s %v %t %v", g.Name, g.Points, g.Each, g.Requires)
+		fmt.Fprintf(&b, "; %s %v %t %v", g.Name, g.Points, g.ScorePerTest, g.Requires)
 	}
 	for _, s := range p.Solutions {
 		fmt.Fprintf(&b, "; %s %v", s.Program.Path, s.Expect)
