@@ -35,8 +35,8 @@ type GradeOptions struct {
 	Changed        *string
 	NothingChanged func()
 
-	ShardIndex, ShardCount int     // both 0 for the whole folder
-	Queue                  *string // if set, the URL of the workers' NATS server
+	Shard result.Shard // its Index and Count; zero for the whole folder
+	Queue *string      // if set, the URL of the workers' NATS server
 }
 
 // A batchSession is the state of one Grade.
@@ -73,8 +73,8 @@ func (a *App) Grade(ctx context.Context, o GradeOptions) (*result.Batch, error) 
 	}
 	a.warnAll(found.Duplicates())
 	var shard *result.Shard
-	if o.ShardCount > 0 {
-		shard = found.Shard(o.ShardIndex, o.ShardCount)
+	if o.Shard.Count > 0 {
+		shard = found.Shard(o.Shard.Index, o.Shard.Count)
 	}
 	if len(found.Entries) > largeBatch && os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(20)

@@ -35,8 +35,7 @@ func (c *call) exportCommand() *cobra.Command {
 			})
 		},
 	}
-	cmd.Flags().Var(choice{&format, app.ExportFormats}, "format", "write `FORMAT`: "+strings.Join(app.ExportFormats, ", "))
-	completeWith(cmd, "format", app.ExportFormats...)
+	choiceFlag(cmd, "format", &format, app.ExportFormats, "write `FORMAT`: "+strings.Join(app.ExportFormats, ", "))
 	c.problemsFlag(cmd)
 	c.jobsFlag(cmd)
 	c.buildFlags(cmd)

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/judge/judge/internal/base/suggest"
+	"github.com/judge/judge/internal/base/units"
 )
 
 var isolationLevels = []string{"auto", "full", "basic", "none"}
@@ -29,28 +30,23 @@ func (c *call) buildFlags(cmd *cobra.Command) {
 
 // toolFlags adds those of the build flags that describe the machine.
 func (c *call) toolFlags(cmd *cobra.Command) {
-	f := cmd.Flags()
-	f.Var(choice{(*string)(&c.app.Isolation), isolationLevels}, "isolation", "contain programs at `LEVEL`: auto, full, basic or none")
-	f.StringVar(&c.app.LanguagesFile, "languages", "", "read more languages from `FILE` (default judge/languages.toml in your config folder)")
-	completeWith(cmd, "isolation", isolationLevels...)
+	choiceFlag(cmd, "isolation", (*string)(&c.app.Isolation), isolationLevels, "contain programs at `LEVEL`: auto, full, basic or none")
+	cmd.Flags().StringVar(&c.app.LanguagesFile, "languages", "", "read more languages from `FILE` (default judge/languages.toml in your config folder)")
 	_ = cmd.MarkFlagFilename("languages", "toml")
 }
 
 // jobsFlag adds -j.
 func (c *call) jobsFlag(cmd *cobra.Command) {
-	cmd.Flags().VarP((*count)(&c.app.Jobs), "jobs", "j", "run `N` programs at once (default one for each core)")
+	cmd.Flags().VarP(value[int]{&c.app.Jobs, parseCount}, "jobs", "j", "run `N` programs at once (default one for each core)")
 	completeWith(cmd, "jobs")
 }
 
 // programFlags adds the flags of every command that judges a user's program.
 func (c *call) programFlags(cmd *cobra.Command) {
-	f := cmd.Flags()
-	f.StringVar(&c.app.Lang, "lang", "", "build the program as language `ID`, whatever its extension")
-	f.Var((*duration)(&c.app.TimeLimit), "time-limit", "allow `TIME` of CPU a test, such as 2s or 500ms, in every language")
-	f.Var((*size)(&c.app.MemoryLimit), "memory-limit", "allow `SIZE` of memory, such as 256MiB")
+	cmd.Flags().StringVar(&c.app.Lang, "lang", "", "build the program as language `ID`, whatever its extension")
+	valueFlag(cmd, "time-limit", &c.app.TimeLimit, units.ParseDuration, "allow `TIME` of CPU a test, such as 2s or 500ms, in every language")
+	valueFlag(cmd, "memory-limit", (*size)(&c.app.MemoryLimit), parseSize, "allow `SIZE` of memory, such as 256MiB")
 	_ = cmd.RegisterFlagCompletionFunc("lang", c.completeLanguages)
-	completeWith(cmd, "time-limit")
-	completeWith(cmd, "memory-limit")
 }
 
 func queueFlag(cmd *cobra.Command, url *string, usage string) {

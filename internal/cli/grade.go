@@ -2,10 +2,7 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -16,8 +13,7 @@ import (
 func (c *call) gradeCommand() *cobra.Command {
 	var (
 		o         app.GradeOptions
-		part      shard
-		threshold failUnder
+		failUnder *float64
 	)
 	cmd := &cobra.Command{
 		Use:   "grade DIR",
@@ -39,21 +35,18 @@ The exit code is 0 if all are accepted, 1 if one is not, 2 for a usage error and
 			return nil, cobra.ShellCompDirectiveFilterDirs
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			o.Dir, o.ShardIndex, o.ShardCount = args[0], part.index, part.count
-			o.Changed, o.Queue = ifGiven(cmd, "changed"), ifGiven(cmd, "queue")
-			return c.grade(cmd, o, threshold)
+			o.Dir, o.Changed, o.Queue = args[0], ifGiven(cmd, "changed"), ifGiven(cmd, "queue")
+			return c.grade(cmd, o, failUnder)
 		},
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&o.Problem, "problem", "", "grade everything on the problem `ID`, or on a path with a slash in it")
 	flags.String("changed", "", "grade only what differs from the git `REF`")
-	flags.Var(&part, "shard", "grade only part `I/N` of the submissions, from 1/N to N/N")
+	valueFlag(cmd, "shard", &o.Shard, parseShard, "grade only part `I/N` of the submissions, from 1/N to N/N")
 	queueFlag(cmd, new(string), "have the workers of the NATS server at `URL` do the grading")
-	threshold.addTo(cmd)
+	failUnderFlag(cmd, &failUnder)
 	flags.BoolVar(&o.All, "all", false, "run every test, even after a failure")
-	for _, name := range []string{"changed", "shard"} {
-		completeWith(cmd, name)
-	}
+	completeWith(cmd, "changed")
 	_ = cmd.RegisterFlagCompletionFunc("problem", func(cmd *cobra.Command, _ []string, word string) ([]string, cobra.ShellCompDirective) {
 		return c.completeProblemThen(cobra.ShellCompDirectiveNoFileComp)(cmd, nil, word)
 	})
@@ -67,7 +60,7 @@ The exit code is 0 if all are accepted, 1 if one is not, 2 for a usage error and
 	return cmd
 }
 
-func (c *call) grade(cmd *cobra.Command, o app.GradeOptions, threshold failUnder) error {
+func (c *call) grade(cmd *cobra.Command, o app.GradeOptions, failUnder *float64) error {
 	if givenEmpty(cmd, "problem") {
 		return app.Usagef("--problem is empty; `judge list` shows the problems")
 	}
@@ -88,28 +81,5 @@ func (c *call) grade(cmd *cobra.Command, o app.GradeOptions, threshold failUnder
 	})
 	err = cmp.Or(reports.Write(b), err)
 	c.annotate(b, o.Dir, nil)
-	return cmp.Or(err, threshold.exit(b))
-}
-
-// A shard is the value of --shard.
-type shard struct{ index, count int }
-
-func (s *shard) Type() string { return "I/N" }
-
-func (s *shard) String() string {
-	if s.count == 0 {
-		return ""
-	}
-	return fmt.Sprintf("%d/%d", s.index, s.count)
-}
-
-func (s *shard) Set(text string) error {
-	before, after, _ := strings.Cut(text, "/")
-	index, errIndex := strconv.Atoi(before)
-	count, errCount := strconv.Atoi(after)
-	if errIndex != nil || errCount != nil || index < 1 || index > count {
-		return errors.New("write I/N with I from 1 to N, such as 2/4")
-	}
-	*s = shard{index, count}
-	return nil
+	return cmp.Or(err, batchStatus(b, failUnder))
 }

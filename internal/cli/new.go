@@ -33,8 +33,7 @@ a generator and a wrong solution, and passes judge verify as it stands.`,
 			})
 		},
 	}
-	cmd.Flags().Var(choice{&language, create.Languages}, "lang", "write its programs in `LANGUAGE`: cpp, python or go")
-	completeWith(cmd, "lang", create.Languages...)
+	choiceFlag(cmd, "lang", &language, create.Languages, "write its programs in `LANGUAGE`: cpp, python or go")
 	c.problemsFlag(cmd)
 	return cmd
 }

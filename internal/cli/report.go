@@ -14,7 +14,7 @@ import (
 func (c *call) reportCommand() *cobra.Command {
 	var (
 		against   string
-		threshold failUnder
+		failUnder *float64
 	)
 	cmd := &cobra.Command{
 		Use:   "report RESULT.json...",
@@ -31,17 +31,17 @@ usage error or a file that cannot be read, and 3 if the results hold a JE.`,
 			if givenEmpty(cmd, "against") {
 				return app.Usagef("--against is empty; give it a file, or leave it out")
 			}
-			return c.report(cmd.Context(), args, against, threshold)
+			return c.report(cmd.Context(), args, against, failUnder)
 		},
 	}
 	cmd.Flags().StringVar(&against, "against", "", "show whose verdict or score differs from that in `OLD.json`")
-	threshold.addTo(cmd)
+	failUnderFlag(cmd, &failUnder)
 	_ = cmd.MarkFlagFilename("against", "json")
 	c.reportFlag(cmd)
 	return cmd
 }
 
-func (c *call) report(ctx context.Context, files []string, against string, threshold failUnder) error {
+func (c *call) report(ctx context.Context, files []string, against string, failUnder *float64) error {
 	reports, err := c.openReports(append([]string{against}, files...)...)
 	if err != nil {
 		return err
@@ -61,5 +61,5 @@ func (c *call) report(ctx context.Context, files []string, against string, thres
 	}
 	err = cmp.Or(err, reports.Write(b))
 	c.annotate(b, ".", warnings)
-	return cmp.Or(err, threshold.exit(b))
+	return cmp.Or(err, batchStatus(b, failUnder))
 }

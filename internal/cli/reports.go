@@ -1,10 +1,6 @@
 package cli
 
 import (
-	"errors"
-	"fmt"
-	"math"
-	"strconv"
 	"strings"
 
 	"github.com/judge/judge/internal/app"
@@ -41,37 +37,13 @@ func (c *call) openReports(inputs ...string) (*app.Reports, error) {
 	return reports, err
 }
 
-// A failUnder is the value of --fail-under.
-type failUnder struct {
-	points *float64 // nil without the flag
+func failUnderFlag(cmd *cobra.Command, points **float64) {
+	valueFlag(cmd, "fail-under", points, parsePoints, "exit 1 for a score under `POINTS`, instead of for any that is not accepted")
 }
 
-func (f *failUnder) addTo(cmd *cobra.Command) {
-	cmd.Flags().Var(f, "fail-under", "exit 1 for a score under `POINTS`, instead of for any that is not accepted")
-	completeWith(cmd, "fail-under")
-}
-
-func (f *failUnder) Type() string { return "POINTS" }
-
-func (f *failUnder) String() string {
-	if f.points == nil {
-		return ""
-	}
-	return fmt.Sprint(*f.points)
-}
-
-func (f *failUnder) Set(text string) error {
-	points, err := strconv.ParseFloat(text, 64)
-	if err != nil || points < 0 || math.IsNaN(points) || math.IsInf(points, 0) {
-		return errors.New("write a number of points, 0 or more")
-	}
-	f.points = &points
-	return nil
-}
-
-// exit returns what ends a command whose result is b.
-func (f *failUnder) exit(b *result.Batch) error {
-	if outcome := b.Exit(f.points); outcome != result.Passed {
+// batchStatus returns what ends a command whose result is b.
+func batchStatus(b *result.Batch, failUnder *float64) error {
+	if outcome := b.Exit(failUnder); outcome != result.Passed {
 		return status(outcome)
 	}
 	return nil

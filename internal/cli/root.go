@@ -53,11 +53,8 @@ func (c *call) rootCommand() *cobra.Command {
 			return cmd.Help()
 		},
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
-			// Cobra checks these after this hook, too late to count as usage errors.
+			// Cobra checks this after the hook, too late to count as a usage error.
 			if err := cmd.ValidateRequiredFlags(); err != nil {
-				return err
-			}
-			if err := cmd.ValidateFlagGroups(); err != nil {
 				return err
 			}
 			c.started, c.app.ProblemsGiven = true, cmd.Flags().Changed("problems")
@@ -73,7 +70,7 @@ func (c *call) rootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(c.flagError)
 	root.Flags().BoolVar(&showVersion, "version", false, "print the version")
 	root.PersistentFlags().BoolVar(&c.json, "json", false, "print one JSON document on stdout, and nothing else")
-	root.PersistentFlags().Var(choice{&c.color, colorModes}, "color", "colour the output `WHEN`: auto, always or never")
+	root.PersistentFlags().Var(choice(&c.color, colorModes), "color", "colour the output `WHEN`: auto, always or never")
 	completeWith(root, "color", colorModes...)
 	root.AddCommand(
 		c.runCommand(), c.stressCommand(), c.showCommand(), c.solveCommand(), c.listCommand(), c.receiveCommand(),

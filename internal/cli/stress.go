@@ -8,6 +8,7 @@ import (
 
 	"github.com/judge/judge/internal/app"
 	"github.com/judge/judge/internal/author/add"
+	"github.com/judge/judge/internal/base/units"
 	"github.com/judge/judge/internal/report"
 	"github.com/judge/judge/internal/result"
 )
@@ -34,12 +35,11 @@ The exit code is 0 if no failure was found, 1 if one was, 2 for a usage error an
 		},
 	}
 	f := cmd.Flags()
-	f.Var((*duration)(&o.Budget), "budget", "search for at most `TIME` (default 10s)")
+	valueFlag(cmd, "budget", &o.Budget, units.ParseDuration, "search for at most `TIME` (default 10s)")
 	f.IntVar(&o.Seed, "seed", 0, "repeat the search that printed seed `N` (default a new one)")
 	f.StringVar(&o.From, "from", "", "shrink the input in `FILE` in place of a search; - is stdin")
 	f.BoolVar(&o.Save, "save", false, "add the input that was found to the problem's tests")
 	f.StringVar(&o.Group, "group", "", "the `GROUP` that --save adds to and --from is validated for")
-	completeWith(cmd, "budget")
 	completeWith(cmd, "seed")
 	_ = cmd.RegisterFlagCompletionFunc("group", c.completeFrom(add.Groups))
 	c.problemsFlag(cmd)

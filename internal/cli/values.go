@@ -3,90 +3,98 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/judge/judge/internal/base/units"
+	"github.com/judge/judge/internal/result"
+	"github.com/spf13/cobra"
 )
 
-// The types of flags' values. Each refuses a bad value as the flag is read, and
-// prints a value in a form that it reads back exactly.
-
-// A choice is one of a few words.
-type choice struct {
-	value *string
-	words []string
+// A value is a flag's value that refuses bad text as the flag is read.
+type value[T comparable] struct {
+	target *T
+	parse  func(string) (T, error)
 }
 
-func (c choice) Type() string   { return "word" }
-func (c choice) String() string { return *c.value }
+func (value[T]) Type() string { return "value" }
 
-func (c choice) Set(s string) error {
-	if !slices.Contains(c.words, s) {
-		return fmt.Errorf("choose from: %s", strings.Join(c.words, ", "))
+func (v value[T]) Set(text string) error {
+	parsed, err := v.parse(text)
+	if err == nil {
+		*v.target = parsed
 	}
-	*c.value = s
-	return nil
-}
-
-// A count is a whole number above zero.
-type count int
-
-func (c *count) Type() string { return "N" }
-
-func (c *count) String() string {
-	if *c == 0 {
-		return ""
-	}
-	return strconv.Itoa(int(*c))
-}
-
-func (c *count) Set(s string) error {
-	n, err := strconv.Atoi(s)
-	if err != nil || n < 1 {
-		return errors.New("write a whole number, 1 or more")
-	}
-	*c = count(n)
-	return nil
-}
-
-// A duration is a time as problem.toml writes it.
-type duration time.Duration
-
-func (d *duration) Type() string { return "TIME" }
-
-func (d *duration) String() string {
-	if *d == 0 {
-		return ""
-	}
-	return time.Duration(*d).String()
-}
-
-func (d *duration) Set(s string) error {
-	parsed, err := units.ParseDuration(s)
-	*d = duration(parsed)
 	return err
 }
 
-// A size is a number of bytes as problem.toml writes it.
+// String returns text that Set reads back exactly, for a suggested command.
+func (v value[T]) String() string {
+	if *v.target == *new(T) {
+		return ""
+	}
+	return fmt.Sprint(*v.target)
+}
+
+// valueFlag adds a flag that parse reads. The shell offers no files for it.
+func valueFlag[T comparable](cmd *cobra.Command, name string, target *T, parse func(string) (T, error), usage string) {
+	cmd.Flags().Var(value[T]{target, parse}, name, usage)
+	completeWith(cmd, name)
+}
+
+// choiceFlag adds a flag that takes one of a few words.
+func choiceFlag(cmd *cobra.Command, name string, target *string, words []string, usage string) {
+	cmd.Flags().Var(choice(target, words), name, usage)
+	completeWith(cmd, name, words...)
+}
+
+func choice(target *string, words []string) value[string] {
+	return value[string]{target, func(text string) (string, error) {
+		if !slices.Contains(words, text) {
+			return "", fmt.Errorf("choose from: %s", strings.Join(words, ", "))
+		}
+		return text, nil
+	}}
+}
+
+// A size is a number of bytes, which prints with its unit.
 type size int64
 
-func (z *size) Type() string { return "SIZE" }
-
-func (z *size) String() string {
-	switch {
-	case *z == 0:
-		return ""
-	case *z%units.MiB == 0:
-		return fmt.Sprintf("%dMiB", *z/units.MiB)
+func (s size) String() string {
+	if s%units.MiB == 0 {
+		return fmt.Sprintf("%dMiB", s/units.MiB)
 	}
-	return fmt.Sprintf("%dB", *z)
+	return fmt.Sprintf("%dB", int64(s))
 }
 
-func (z *size) Set(s string) error {
-	parsed, err := units.ParseSize(s)
-	*z = size(parsed)
-	return err
+func parseSize(text string) (size, error) {
+	n, err := units.ParseSize(text)
+	return size(n), err
+}
+
+func parseCount(text string) (int, error) {
+	n, err := strconv.Atoi(text)
+	if err != nil || n < 1 {
+		return 0, errors.New("write a whole number, 1 or more")
+	}
+	return n, nil
+}
+
+func parsePoints(text string) (*float64, error) {
+	points, err := strconv.ParseFloat(text, 64)
+	if err != nil || points < 0 || math.IsNaN(points) || math.IsInf(points, 0) {
+		return nil, errors.New("write a number of points, 0 or more")
+	}
+	return &points, nil
+}
+
+func parseShard(text string) (result.Shard, error) {
+	before, after, _ := strings.Cut(text, "/")
+	index, errIndex := strconv.Atoi(before)
+	count, errCount := strconv.Atoi(after)
+	if errIndex != nil || errCount != nil || index < 1 || index > count {
+		return result.Shard{}, errors.New("write I/N with I from 1 to N, such as 2/4")
+	}
+	return result.Shard{Index: index, Count: count}, nil
 }
