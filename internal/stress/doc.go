@@ -1,8 +1,34 @@
 // Package stress finds an input on which a program fails, and makes it small.
 //
-// The search (search.go) gives every input a place in one order that depends only
-// on the seed, and reports the failure with the earliest place. Shrinking
-// (shrink.go) tries fresh small inputs, simplifies a built-in generator's choices
-// and edits the text. All of that is only a way to guess: nothing is reported until
-// confirm.go has seen it fail again under the real limits.
+// # Theory of operation
+//
+// A failure is a run whose verdict is not AC. With the verdict JE it is the problem's
+// fault, and is reported as it is. Two failures are alike if they have the same verdict
+// and, for an RE, the same signal and exit code. [Run] works in four stages:
+//
+//  1. search tries inputs until one fails. A stream is a series of inputs: the problem's
+//     tests, or one generator's for a series of seeds. Every input has a position in one
+//     order, which interleaves the streams and gives small inputs the most turns. Jobs
+//     may postpone a slow stream, but after a failure they go back for all that comes
+//     before it. The earliest failure wins.
+//  2. confirm runs that input again. If the runs are not all alike, the program is
+//     flaky, and the input is reported without shrinking.
+//  3. shrink collects candidates: ever smaller valid inputs that seem to fail alike. It
+//     samples new small inputs, simplifies a built-in generator's random choices
+//     (package replay) and edits the text (package shrink). Each is tried once, under a
+//     short time limit, so a candidate is only a guess.
+//  4. smallestConfirmed repeats candidates under the real limits, smallest first, and
+//     takes the first that fails alike every time.
+//
+// [Smaller] is stages 3 and 4 alone, for the first failure of an ordinary run.
+//
+// # Guarantees
+//
+// An input is reported as a counterexample only if the validator accepts it and the
+// program has failed on it under the real limits.
+//
+// The order depends only on the seed and the problem, so a seed gives the same input
+// whatever the number of jobs, unless time runs out or the program is flaky. Only the
+// counts of inputs and runs vary. One exception: when a generator is retired, because it
+// is constant or cannot take other seeds, its inputs that are under way still count.
 package stress

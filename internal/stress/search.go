@@ -10,174 +10,184 @@ import (
 	"github.com/judge/judge/internal/result"
 )
 
-// remembered bounds the inputs that a long search recognises as repeats.
-const remembered = 1 << 20
+// maxPassed bounds the memory that a long search uses to skip repeated inputs.
+const maxPassed = 1 << 20
 
-// A search tries inputs roughly by their places. It puts off those that are dear,
-// but after a failure goes back for all that come before it, so neither timing nor
-// the number of jobs changes which failure is reported.
-type search struct {
+// A searcher hands out jobs to workers, and keeps the earliest failure.
+type searcher struct {
 	*session
 	deadline time.Time
 
-	mu      sync.Mutex
-	changed *sync.Cond // a job has ended
-	sources []*source
-	running map[*job]bool
-	passed  map[string]bool
-	tests   int // that have passed
-	found   *finding
-	foundAt place
+	mu          sync.Mutex // also guards the streams and result.Inputs
+	jobEnded    *sync.Cond
+	streams     []*stream
+	running     map[*job]context.CancelFunc
+	passed      map[string]bool // generated inputs, by group and digest
+	testsPassed int
+	found       *attempt
+	foundAt     *position
 }
 
-// A job measures a generator, or tries input k of a source.
+// A job measures a generator, or tries input k of a stream.
 type job struct {
-	source  *source
-	k       int
-	place   place
-	measure bool
-	cancel  context.CancelFunc
+	stream   *stream
+	k        int
+	position position
+	measure  bool
 }
 
 // search returns the earliest failure, or nil. Runs that are under way when the
-// budget ends may finish: one of them may be the TLE that is sought.
-func (s *session) search(ctx context.Context) *finding {
-	x := &search{session: s, deadline: time.Now().Add(s.Budget), sources: s.sources(), running: map[*job]bool{}, passed: map[string]bool{}}
-	x.changed = sync.NewCond(&x.mu)
+// budget ends may finish, because one of them may be a TLE.
+func (s *session) search(ctx context.Context) *attempt {
+	x := &searcher{session: s, deadline: time.Now().Add(s.Budget), streams: s.streams(), running: map[*job]context.CancelFunc{}, passed: map[string]bool{}}
+	x.jobEnded = sync.NewCond(&x.mu)
 	s.Progress("searching")
 	var workers sync.WaitGroup
 	for range s.jobs {
 		workers.Go(func() { x.work(ctx) })
 	}
 	workers.Wait()
-	for _, src := range x.sources {
-		s.warnIfConstant(src, x.found != nil)
+	for _, st := range x.streams {
+		s.warnIfConstant(st, x.found != nil)
 	}
-	if all := len(s.suite.Problem.Tests); x.found == nil && x.tests < all {
-		s.note("The search ended after %d of the problem's %s; `judge run` tries them all.", x.tests, display.Count(all, "test"))
+	if all := len(s.suite.Problem.Tests); x.found == nil && x.testsPassed < all {
+		s.note("The search ended after %d of the problem's %s; `judge run` tries them all.", x.testsPassed, display.Count(all, "test"))
 	}
 	return x.found
 }
 
-func (x *search) work(ctx context.Context) {
+// work does jobs until none is left or the budget has ended. However short that is, the
+// search tries one input.
+func (x *searcher) work(ctx context.Context) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	for ctx.Err() == nil && (time.Now().Before(x.deadline) || x.result.Inputs == 0 && x.found == nil) {
-		j := x.take()
+	for ctx.Err() == nil && (time.Now().Before(x.deadline) || x.result.Inputs == 0) {
+		j := nextJob(x.streams, x.foundAt)
 		if j == nil {
 			if len(x.running) == 0 {
 				return
 			}
-			x.changed.Wait()
+			x.jobEnded.Wait()
 			continue
 		}
-		var own context.Context
-		own, j.cancel = context.WithCancel(ctx)
-		x.running[j] = true
+		jobCtx, cancel := context.WithCancel(ctx)
+		x.running[j] = cancel
 		x.mu.Unlock()
 		start := time.Now()
-		f := x.do(own, j)
+		f := x.do(jobCtx, j)
 		x.mu.Lock()
-		j.source.spent += time.Since(start)
-		if g := j.source.generator; f != nil && f.outcome.Verdict == result.JE && g != nil && g.FixedSeedsOnly {
-			j.source.done = j.source.done || own.Err() == nil
-		} else if f != nil && own.Err() == nil {
+		j.stream.spent += time.Since(start)
+		if f != nil && jobCtx.Err() == nil {
 			x.record(j, f)
 		}
-		j.cancel()
+		cancel()
 		delete(x.running, j)
-		x.changed.Broadcast()
+		x.jobEnded.Broadcast()
 	}
 }
 
-// take returns the most urgent job that could still matter, or nil.
-func (x *search) take() *job {
-	var best *source
-	for _, src := range x.sources {
-		if !src.done && !src.measuring && (x.found == nil || src.place().before(x.foundAt)) && (best == nil || src.urgency() < best.urgency()) {
-			best = src
+// nextJob takes the job with the lowest priority among those that come before limit, if
+// that is set. It returns nil if there is none at the moment.
+func nextJob(streams []*stream, limit *position) *job {
+	var best *stream
+	for _, st := range streams {
+		ready := !st.done && !st.measuring && (limit == nil || st.position().before(*limit))
+		if ready && (best == nil || st.priority() < best.priority()) {
+			best = st
 		}
 	}
 	if best == nil {
 		return nil
 	}
-	j := &job{source: best, k: best.next, place: best.place(), measure: best.step == 0}
-	if best.measuring = j.measure; !j.measure {
+	j := &job{stream: best, k: best.next, position: best.position(), measure: best.step == 0}
+	if j.measure {
+		best.measuring = true
+	} else {
 		best.next++
-	}
-	if best.generator == nil {
-		best.done = best.next == len(x.suite.Problem.Tests)
+		best.done = best.next == len(best.tests) // a generator has no end
 	}
 	return j
 }
 
-// record keeps a failure and ends the jobs that come after it.
-func (x *search) record(j *job, f *finding) {
-	x.found, x.foundAt = f, j.place
+// record keeps a failure and cancels the jobs that come after it, so any failure that
+// is recorded later has an earlier position.
+func (x *searcher) record(j *job, f *attempt) {
+	if g := j.stream.generator; f.Verdict == result.JE && g != nil && g.FixedSeedsOnly {
+		j.stream.done = true // it was not written for this seed, so nothing is at fault
+		return
+	}
+	x.found, x.foundAt = f, &j.position
 	x.result.Inputs++
-	for other := range x.running {
-		if j.place.before(other.place) {
-			other.cancel()
+	for other, cancel := range x.running {
+		if j.position.before(other.position) {
+			cancel()
 		}
 	}
 }
 
-// do does a job, and takes the lock as it needs it.
-func (x *search) do(ctx context.Context, j *job) *finding {
-	src := j.source
-	if src.generator == nil {
-		f := x.judgeTest(ctx, &x.suite.Problem.Tests[j.k])
-		if f == nil {
-			x.pass(func() { x.tests++ })
-		}
+// do returns a job's failure, or nil. It is called without the lock.
+func (x *searcher) do(ctx context.Context, j *job) *attempt {
+	st := j.stream
+	if st.generator == nil {
+		return x.tryTest(ctx, testSource(&st.tests[j.k]))
+	}
+	src := x.generatorSource(st.generator, j.k)
+	if !j.measure {
+		return x.tryGenerated(ctx, st, src)
+	}
+	size, err := x.measure(ctx, st.generator)
+	if err != nil {
+		return judgeError(src, testcase.Case{}, err)
+	}
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	st.step, st.measuring = stepFor(size), false
+	return nil
+}
+
+func (x *searcher) tryTest(ctx context.Context, src source) *attempt {
+	if f := x.judgeTest(ctx, src); f != nil {
 		return f
 	}
-	o := x.draw(src.generator, j.k)
-	if j.measure {
-		size, err := x.measure(ctx, src.generator)
-		if err != nil {
-			return &finding{origin: o, outcome: faultCase(err)}
-		}
-		x.mu.Lock()
-		defer x.mu.Unlock()
-		src.step, src.measuring = stepFor(size), false
-		return nil
-	}
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	x.testsPassed++
+	x.countPass()
+	return nil
+}
 
-	input, err := x.generate(ctx, o)
+func (x *searcher) tryGenerated(ctx context.Context, st *stream, src source) *attempt {
+	input, err := x.generate(ctx, src)
 	var digest string
 	if err == nil {
 		digest, err = input.Digest()
 	}
 	if err != nil {
-		return fault(o, testcase.Case{Input: input}, err)
+		return judgeError(src, testcase.Case{Input: input}, err)
 	}
-	key := o.group + "/" + digest
+	key := src.group + "/" + digest
 	x.mu.Lock()
-	src.saw(digest, input.Size())
-	known := x.passed[key]
+	st.countInput(digest, input.Size())
+	repeated := x.passed[key]
 	x.mu.Unlock()
-	if known {
+	if repeated {
 		return nil
 	}
-	f := x.judge(ctx, o, testcase.Case{Input: input})
-	if f == nil {
-		x.pass(func() {
-			if x.passed[key] {
-				x.result.Inputs-- // another job had the same input
-			} else if len(x.passed) < remembered {
-				x.passed[key] = true
-			}
-		})
+	if f := x.judgeInput(ctx, src, input); f != nil {
+		return f
 	}
-	return f
-}
-
-// pass counts an input that passed, and calls update under the lock.
-func (x *search) pass(update func()) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
+	if !x.passed[key] { // another job may have had the same input
+		x.countPass()
+	}
+	if len(x.passed) < maxPassed {
+		x.passed[key] = true
+	}
+	return nil
+}
+
+func (x *searcher) countPass() {
 	x.result.Inputs++
-	update()
 	x.Progress("searching: " + display.Count(int(x.result.Inputs), "input") + " tried")
 }

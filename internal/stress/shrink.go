@@ -1,191 +1,225 @@
 package stress
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/judge/judge/internal/base/display"
 	"github.com/judge/judge/internal/base/units"
-	"github.com/judge/judge/internal/grade"
 	"github.com/judge/judge/internal/grade/testcase"
 	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/program/kit"
 	"github.com/judge/judge/internal/result"
 	"github.com/judge/judge/internal/stress/replay"
 	"github.com/judge/judge/internal/stress/shrink"
 )
 
 const (
-	// largest is the most that is shrunk, which takes several copies in memory.
-	largest = 64 * units.MiB
+	// maxShrinkSize bounds memory, as shrinking holds several copies of an input.
+	maxShrinkSize = 64 * units.MiB
 
-	// Above this size, a fresh small failure is sought before any edit.
+	// Above smallSize, a third of the time may go to sampling before any edit.
 	smallSize = 256
 
-	// An input of this size is read at a glance, so where tries are slow it is not worth
-	// the whole time: shrinking ends after a quarter of that without progress.
-	glanceSize = 32
+	// An input of tinySize is already easy to read, so shrinking it ends after a quarter
+	// of the time without progress.
+	tinySize = 32
 
-	// leastTime is the shortest time limit of a candidate.
-	leastTime = 40 * time.Millisecond
+	// A candidate's time limit is cpuFactor times the CPU time of the first failure, so that
+	// one that loops costs little. Below minTimeLimit, noise would decide.
+	cpuFactor, minTimeLimit = 4, 40 * time.Millisecond
+
+	// A timeout does the same for a program that sleeps, and for the problem's own programs.
+	timeoutFactor, minTimeout = 5, 500 * time.Millisecond
+
+	// startupTimeout ends the run that measures how long the program takes to start.
+	startupTimeout = 300 * time.Millisecond
 )
 
-// A candidate is an input that may take the place of the first failure.
+// A candidate is an input that may replace that of the first failure.
 type candidate struct {
 	text   []byte
-	origin origin // of the input that it was made from
+	source source // of the input that it was made from
 }
 
-// A shrinker looks for smaller inputs that seem to fail like the first.
+// A shrinker looks for smaller inputs that seem to fail like the first failure.
 type shrinker struct {
 	*session
-	first    *finding
-	short    problem.Limits // so that a candidate that hangs costs little
-	patience time.Duration  // for the problem's own programs, and for a program that sleeps
-	best     candidate
-	trail    []candidate
-	drawn    int // fresh inputs of each generator
-	outcomes sync.Map
-	warning  sync.Once
+	first       *attempt
+	shortLimits problem.Limits
+	timeout     time.Duration
+	best        candidate
+	candidates  []candidate // each best in turn
+	sampled     int         // input numbers that samples have used up
+	outcomes    sync.Map    // by the SHA-256 of the text
+	warnOnce    sync.Once
 
-	mu     sync.Mutex
-	least  int    // the size that progress shows
-	gained func() // called under mu when least has fallen
+	mu        sync.Mutex
+	smallest  int         // the size of the smallest text that has failed
+	stall     *time.Timer // ends shrinking
+	stallTime time.Duration
 }
 
 // shrink returns ever smaller candidates, none of which is confirmed.
-func (s *session) shrink(parent context.Context, first *finding, limit time.Duration) []candidate {
+func (s *session) shrink(parent context.Context, first *attempt, limit time.Duration) []candidate {
 	ctx, cancel := context.WithTimeout(parent, limit)
 	defer cancel()
-	if first.tc.Input.Size() > largest {
-		s.note("The input was not shrunk, because it is over %s.", units.Size(largest))
+	if first.tc.Input.Size() > maxShrinkSize {
+		s.note("The input was not shrunk, because it is over %s.", units.Size(maxShrinkSize))
 		return nil
 	}
-	var text bytes.Buffer
-	if first.tc.Input.Copy(ctx, &text) != nil {
+	text, err := first.tc.Input.ReadAll(ctx)
+	if err != nil {
 		return nil
 	}
-	k := &shrinker{session: s, first: first, short: s.limits, best: candidate{text.Bytes(), first.origin}, least: text.Len()}
-	stalled := time.AfterFunc(limit, cancel)
-	defer stalled.Stop()
-	k.gained = func() {
-		s.Progress("shrinking: " + units.Size(int64(k.least)))
-		if k.least <= glanceSize {
-			stalled.Reset(max(limit/4, time.Second))
-		}
+	k := &shrinker{
+		session: s, first: first, best: candidate{text, first.source},
+		stall: time.AfterFunc(limit, cancel), stallTime: max(limit/4, time.Second),
 	}
-	k.gained()
+	defer k.stall.Stop()
+	k.setSmallest(len(text))
 	k.setLimits(ctx)
 
-	validated := len(s.suite.Problem.Validators) > 0
-	if text.Len() > smallSize || !validated {
-		part, cancel := context.WithTimeout(ctx, limit/3)
-		if c, ok := k.fresh(part, text.Len()); ok {
+	editable := len(s.suite.Problem.Validators) > 0
+	if len(text) > smallSize || !editable {
+		sampling, cancel := context.WithTimeout(ctx, limit/3)
+		if c, ok := k.sample(sampling, len(text)); ok {
 			k.keep(c)
 		}
 		cancel()
 	}
-	if validated {
+	if editable {
 		k.reduce(ctx, k.best)
 		k.restart(ctx)
 	}
-	if ctx.Err() != nil && parent.Err() == nil && k.least > glanceSize && first.outcome.Verdict != result.TLE {
+	if ctx.Err() != nil && parent.Err() == nil && k.smallest > tinySize && first.Verdict != result.TLE {
 		s.note("Shrinking stopped after %s; a longer --budget gives it more time.", units.Duration(limit))
 	}
-	return k.trail
+	return k.candidates
 }
 
-// setLimits allows a candidate a few times what the first failure took. After a TLE
-// the measure is what the program needs to start, on an empty input.
-func (k *shrinker) setLimits(ctx context.Context) {
-	cpu, wall, took := k.first.outcome.CPU.Duration(), k.first.outcome.Wall.Duration(), k.first.took
-	if k.first.outcome.Verdict == result.TLE {
-		probe, cancel := context.WithTimeout(ctx, 300*time.Millisecond)
-		defer cancel()
-		c, _ := grade.Test(probe, k.suite, k.prog, k.limits, testcase.Case{}) // no case, if it hangs
-		cpu, took = c.CPU.Duration(), took-wall
+func (k *shrinker) setSmallest(size int) {
+	k.smallest = size
+	k.Progress("shrinking: " + units.Size(int64(size)))
+	if size <= tinySize {
+		k.stall.Reset(k.stallTime)
 	}
-	k.short.Time = min(k.limits.Time, max(leastTime, 4*cpu))
-	k.patience = max(500*time.Millisecond, 5*took)
 }
 
-// keep takes c as the best if it is no larger.
+// setLimits allows a candidate a few times what the first failure took. A TLE took all
+// that there was, so the measure is then what the program needs on an empty input.
+func (k *shrinker) setLimits(ctx context.Context) {
+	cpu, elapsed := k.first.CPU.Duration(), k.first.elapsed
+	if k.first.Verdict == result.TLE {
+		ctx, cancel := context.WithTimeout(ctx, startupTimeout)
+		defer cancel()
+		c, _, _ := k.capture(ctx, k.limits, testcase.Case{}, 0) // zero, if it hangs
+		cpu, elapsed = c.CPU.Duration(), elapsed-k.first.Wall.Duration()
+	}
+	k.shortLimits = k.limits
+	k.shortLimits.Time = min(k.limits.Time, max(minTimeLimit, cpuFactor*cpu))
+	k.timeout = max(minTimeout, timeoutFactor*elapsed)
+}
+
+// keep makes c the best if it is another text, and no larger.
 func (k *shrinker) keep(c candidate) {
 	if len(c.text) <= len(k.best.text) && !bytes.Equal(c.text, k.best.text) {
-		k.best, k.trail = c, append(k.trail, c)
+		k.best, k.candidates = c, append(k.candidates, c)
 	}
 }
 
-// reduce shrinks an input as its origin made it: by its choices, then by its text.
+// reduce shrinks an input by its generator's choices, if it can, and then by its text.
 func (k *shrinker) reduce(ctx context.Context, c candidate) {
-	if in, generate, ok := k.recorded(ctx, c); ok {
-		c.text = replay.Shrink(ctx, in, k.jobs, generate, func(text []byte) bool {
-			return k.try(ctx, c.origin, text) == shrink.Fails
-		}).Text
+	try := func(ctx context.Context, text []byte) shrink.Outcome { return k.try(ctx, c.source, text) }
+	if in, generate, ok := k.recordChoices(ctx, c); ok {
+		c.text = replay.Shrink(ctx, in, k.jobs, generate, func(text []byte) bool { return try(ctx, text) == shrink.Fails }).Text
 		k.keep(c)
 	}
-	c.text = shrink.Text(ctx, c.text, k.jobs, func(ctx context.Context, text []byte) shrink.Outcome {
-		return k.try(ctx, c.origin, text)
-	})
+	c.text = shrink.Text(ctx, c.text, k.jobs, try)
 	k.keep(c)
 }
 
-// try judges a candidate, once.
-func (k *shrinker) try(ctx context.Context, o origin, text []byte) shrink.Outcome {
+// recordChoices returns the random choices behind c, if a built-in generator made it,
+// and a function that generates from others.
+func (k *shrinker) recordChoices(ctx context.Context, c candidate) (replay.Input, replay.Generator, bool) {
+	g, builtins := c.source.generator, k.suite.Builder.Builtins
+	at := slices.IndexFunc(builtins, func(b kit.Builtin) bool { return g != nil && strings.HasPrefix(g.Program.Builtin, b.ID+"/") })
+	if at < 0 {
+		return replay.Input{}, nil, false
+	}
+	args := g.Arguments(c.source.seed)
+	generate := func(r *kit.Rand) (replay.Input, bool) {
+		var text bytes.Buffer
+		out := bufio.NewWriter(&text)
+		ok := ctx.Err() == nil && builtins[at].Generate(r, args, out) == nil && out.Flush() == nil
+		return replay.Input{Text: text.Bytes(), Choices: r.Choices()}, ok
+	}
+	in, ok := generate(kit.NewRand(args...).Record())
+	return in, func(choices []uint64) (replay.Input, bool) { return generate(kit.Replay(choices)) }, ok && bytes.Equal(in.Text, c.text)
+}
+
+// try is judgeCandidate with a cache.
+func (k *shrinker) try(ctx context.Context, src source, text []byte) shrink.Outcome {
 	key := sha256.Sum256(text)
 	if outcome, ok := k.outcomes.Load(key); ok {
 		return outcome.(shrink.Outcome)
 	}
-	outcome := k.attempt(ctx, o, k.first.tc.WithInput(text))
+	outcome := k.judgeCandidate(ctx, src, k.first.tc.WithInput(text))
 	if ctx.Err() != nil {
 		return shrink.Passes
 	}
-	if outcome != shrink.Invalid { // which may hold for this group alone
+	if outcome != shrink.Invalid { // the text may be valid for another group
 		k.outcomes.Store(key, outcome)
 	}
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	if outcome == shrink.Fails && len(text) < k.least {
-		k.least = len(text)
-		k.gained()
+	if outcome == shrink.Fails && len(text) < k.smallest {
+		k.setSmallest(len(text))
 	}
 	return outcome
 }
 
-func (k *shrinker) attempt(ctx context.Context, o origin, tc testcase.Case) shrink.Outcome {
-	own, cancel := context.WithTimeout(ctx, k.patience)
+func (k *shrinker) judgeCandidate(ctx context.Context, src source, tc testcase.Case) shrink.Outcome {
+	preparing, cancel := context.WithTimeout(ctx, k.timeout)
 	defer cancel()
-	if reason, err := k.suite.Validate(own, tc, o.group); reason != "" || err != nil {
+	if reason, err := k.suite.Validate(preparing, tc, src.group); reason != "" || err != nil {
 		return shrink.Invalid
 	}
-	tc, err := k.suite.Solve(own, tc)
+	tc, err := k.suite.Solve(preparing, tc)
 	if err != nil {
-		if own.Err() == nil {
-			k.warning.Do(func() {
-				path, _ := k.suite.Path(ctx, tc.Input)
-				if k.hidden(o) || k.hidden(k.first.origin) { // a warning cannot be redacted later, and err may quote the input
-					err = errors.New("the reference failed on it")
-				}
-				k.Warn(fmt.Sprintf("shrinking skipped a valid input, %s, because %v", display.ShellQuote(path), err))
-			})
+		if preparing.Err() == nil {
+			k.warnOnce.Do(func() { k.warnSkipped(ctx, src, tc.Input, err) })
 		}
 		return shrink.Passes
 	}
 
-	slow, wait := k.first.outcome.Verdict == result.TLE, k.patience
-	if slow {
-		wait = 4 * k.short.Time
+	tle, timeout := k.first.Verdict == result.TLE, k.timeout
+	if tle {
+		timeout = cpuFactor * k.shortLimits.Time
 	}
-	running, cancel := context.WithTimeout(ctx, wait)
+	running, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	k.runs.Add(1)
-	c, err := grade.Test(running, k.suite, k.prog, k.short, tc)
-	if err == nil && k.first.alike(c) || err != nil && slow && running.Err() != nil {
+	c, _, err := k.capture(running, k.shortLimits, tc, 0)
+	if err == nil && alike(k.first.Case, c) || err != nil && tle && running.Err() != nil {
 		return shrink.Fails
 	}
 	return shrink.Passes
+}
+
+// warnSkipped warns that the reference failed on a valid input.
+func (k *shrinker) warnSkipped(ctx context.Context, src source, input testcase.Data, err error) {
+	if k.hidden(src) || k.hidden(k.first.source) { // a warning cannot be redacted later, and err may quote the input
+		err = errors.New("the reference failed on it")
+	}
+	path, _ := k.suite.Path(ctx, input)
+	k.Warn(fmt.Sprintf("shrinking skipped a valid input, %s, because %v", display.ShellQuote(path), err))
 }

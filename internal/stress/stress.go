@@ -20,27 +20,19 @@ import (
 )
 
 const (
-	// DefaultBudget is how long a search goes on.
-	DefaultBudget = 10 * time.Second
+	defaultBudget = 10 * time.Second
 
-	// Shrinking has the longer of this and the budget.
-	shrinkTime = 10 * time.Second
-
-	// slowShrinkTime is for a TLE, where every step is dear and few can be confirmed.
-	slowShrinkTime = 3 * time.Second
-
-	// quickTime is all that Smaller takes, less a moment to end the programs.
-	quickTime = 950 * time.Millisecond
+	// smallerTime is a second, less a moment to end the programs. Smaller reserves
+	// the time of confirmRuns runs for confirming, but between a fifth and a half of it.
+	smallerTime, confirmRuns = 950 * time.Millisecond, 8
 )
 
 // Options adjust a search.
 type Options struct {
 	Grade  grade.Options // its jobs and limits
-	Budget time.Duration // 0 is DefaultBudget
+	Budget time.Duration // how long to search; 0 for the default
 	Seed   int
-
-	// From, if set, is tried in place of a search.
-	From *Given
+	From   *Given // if set, it is tried in place of a search
 
 	// Progress is told what is going on, and Warn of flaws in the problem. Either may
 	// be called from several goroutines.
@@ -53,7 +45,7 @@ type Given struct {
 	Input       testcase.Data
 }
 
-// A session is the state of one call.
+// A session is the state of one call of Run or Smaller.
 type session struct {
 	Options
 	suite  *suite.Suite
@@ -62,13 +54,15 @@ type session struct {
 	jobs   int
 	result *Result
 	runs   atomic.Int64
-	sizes  sync.Map // of each measured generator's first input
+	sizes  sync.Map    // a generator to the size of its first input
+	hurry  atomic.Bool // the user is waiting: in Smaller, or after an interrupt
 
-	unhurried func() bool // whether there is time to repeat a failure at length
+	// capture is grade.Capture for prog. Tests replace it.
+	capture func(ctx context.Context, limits problem.Limits, tc testcase.Case, n int64) (result.Case, []byte, error)
 }
 
-func newSession(s *suite.Suite, prog *program.Program, o Options) *session {
-	o.Budget = cmp.Or(o.Budget, DefaultBudget)
+func newSession(tests *suite.Suite, prog *program.Program, o Options) *session {
+	o.Budget = cmp.Or(o.Budget, defaultBudget)
 	if o.Progress == nil {
 		o.Progress = func(string) {}
 	}
@@ -76,16 +70,18 @@ func newSession(s *suite.Suite, prog *program.Program, o Options) *session {
 		o.Warn = func(string) {}
 	}
 	return &session{
-		Options: o, suite: s, prog: prog,
-		limits: o.Grade.Limits(s.Problem, prog.Language()),
+		Options: o, suite: tests, prog: prog,
+		limits: o.Grade.Limits(tests.Problem, prog.Language()),
 		jobs:   cmp.Or(o.Grade.Jobs, runtime.GOMAXPROCS(0)),
-		result: &Result{Problem: s.Problem.ID, Seed: o.Seed},
-
-		unhurried: func() bool { return false },
+		result: &Result{Problem: tests.Problem.ID, Seed: o.Seed},
+		capture: func(ctx context.Context, limits problem.Limits, tc testcase.Case, n int64) (result.Case, []byte, error) {
+			return grade.Capture(ctx, tests, prog, limits, tc, n)
+		},
 	}
 }
 
-// Check reports a problem that offers nothing to try, with or without a given input.
+// Check returns an error if the problem has nothing to try. given says whether the user
+// supplies the input.
 func Check(s *suite.Suite, given bool) error {
 	p := s.Problem
 	if p.NeedsStoredAnswers() && (given || len(p.Tests) == 0) {
@@ -102,38 +98,18 @@ func Check(s *suite.Suite, given bool) error {
 // is a result too, whose verdict is JE.
 func Run(ctx context.Context, tests *suite.Suite, prog *program.Program, o Options) (*Result, error) {
 	s := newSession(tests, prog, o)
-	r := s.result
 	err := s.build(ctx)
 	if compile, ok := errors.AsType[*program.CompileError](err); ok && ctx.Err() == nil {
-		r.Verdict, r.CompileOutput = result.CE, compile.Output
-		return r, nil
+		s.result.Verdict, s.result.CompileOutput = result.CE, compile.Output
+		return s.result, nil
 	}
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return nil, err
 	}
-
-	var f *finding
-	if o.From == nil {
-		f = s.search(ctx)
-	} else if f = s.tryGiven(ctx); ctx.Err() == nil {
-		r.Inputs = 1
-	} else {
-		f = nil
-	}
-	if f != nil {
-		r.OriginalBytes, r.Source = f.tc.Input.Size(), f.origin.String()
-		first := f
-		f = s.settle(ctx, f)
-		if f.outcome.Verdict != result.JE {
-			grade.AddDialogue(ctx, tests, prog, s.limits, f.tc, &f.outcome)
-		}
-		s.show(ctx, first, f)
-	}
-	r.Runs, r.Interrupted = s.runs.Load(), ctx.Err() != nil
-	return r, nil
+	return s.stress(ctx), nil
 }
 
-// build builds all programs side by side, so that no compiler eats into the budget.
+// build builds all programs in parallel, so that no compiler eats into the budget.
 // A fault in one of the problem's is reported when it is first needed.
 func (s *session) build(ctx context.Context) error {
 	s.Progress("building " + s.prog.Name())
@@ -143,6 +119,20 @@ func (s *session) build(ctx context.Context) error {
 	return s.prog.Build(ctx)
 }
 
+// stress runs the four stages.
+func (s *session) stress(ctx context.Context) *Result {
+	r, find := s.result, s.search
+	if s.From != nil {
+		find = s.tryGiven
+	}
+	if first := find(ctx); first != nil {
+		r.OriginalBytes, r.Source = first.tc.Input.Size(), first.source.String()
+		s.report(ctx, first, s.minimize(ctx, first))
+	}
+	r.Runs, r.Interrupted = s.runs.Load(), ctx.Err() != nil
+	return r
+}
+
 // Smaller spends at most a second on shrinking the first failure of a run of prog.
 // It returns nil unless that is a WA or an RE, and a smaller input fails alike.
 func Smaller(ctx context.Context, tests *suite.Suite, prog *program.Program, o grade.Options, run *result.Result) *Result {
@@ -150,23 +140,22 @@ func Smaller(ctx context.Context, tests *suite.Suite, prog *program.Program, o g
 	if c == nil || c.Failure == nil || c.Verdict != result.WA && c.Verdict != result.RE || p.NeedsStoredAnswers() || len(p.Validators) == 0 {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, quickTime)
+	ctx, cancel := context.WithTimeout(ctx, smallerTime)
 	defer cancel()
 	s := newSession(tests, prog, Options{Grade: o, Seed: 1})
+	s.hurry.Store(true)
 	t := &p.Tests[slices.IndexFunc(p.Tests, func(t problem.Test) bool { return t.Name == c.Name })]
 	tc, err := tests.Input(ctx, *t)
 	if err != nil {
 		return nil
 	}
-	first := &finding{origin: testOrigin(t), tc: tc, outcome: *c, took: c.Wall.Duration()}
-	spare := min(max(8*first.took, quickTime/5), quickTime/2) // for confirming
-	trail := s.shrink(ctx, first, quickTime-spare)
-	f := s.smallestSure(ctx, first, trail)
-	if f.tc.Input.Size() >= tc.Input.Size() {
+	first := &attempt{source: testSource(t), tc: tc, Case: *c, elapsed: c.Wall.Duration()}
+	reserve := min(max(confirmRuns*first.elapsed, smallerTime/5), smallerTime/2)
+	best := s.smallestConfirmed(ctx, first, s.shrink(ctx, first, smallerTime-reserve))
+	if best.tc.Input.Size() >= tc.Input.Size() {
 		return nil
 	}
-	grade.AddDialogue(ctx, tests, prog, s.limits, f.tc, &f.outcome)
-	s.show(ctx, first, f)
+	s.report(ctx, first, best)
 	s.result.OriginalBytes = tc.Input.Size()
 	return s.result
 }

@@ -1,0 +1,148 @@
+package stress
+
+import (
+	"context"
+	"fmt"
+	"time"
+	"unicode/utf8"
+
+	"github.com/judge/judge/internal/grade"
+	"github.com/judge/judge/internal/grade/kind"
+	"github.com/judge/judge/internal/grade/testcase"
+	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/result"
+)
+
+// A source is where an input came from: a test, a generator or the user.
+type source struct {
+	test      *problem.Test
+	generator *problem.Generator // also for a generated test
+	seed      int
+	given     *Given
+	group     string // that the input is validated for
+}
+
+func testSource(t *problem.Test) source {
+	return source{test: t, generator: t.Generator, seed: t.Seed, group: t.Group}
+}
+
+func (src source) String() string {
+	switch {
+	case src.given != nil:
+		return src.given.Name
+	case src.test != nil:
+		return "test " + src.test.Name
+	}
+	return fmt.Sprintf("generator %s with seed %d", src.generator.Name, src.seed)
+}
+
+func (s *session) hidden(src source) bool { return s.suite.Problem.Group(src.group).Hidden }
+
+// An attempt is an input and how the program did on it.
+type attempt struct {
+	result.Case
+	source       source
+	tc           testcase.Case
+	output       []byte        // truncated
+	elapsed      time.Duration // by the validator, the reference and the program together
+	passesBefore int           // runs on the same input that did not fail
+}
+
+// judgeError returns the JE of an input.
+func judgeError(src source, tc testcase.Case, err error) *attempt {
+	tc.Answer = testcase.Data{}
+	return &attempt{source: src, tc: tc, Case: result.Case{Verdict: result.JE, Message: err.Error()}}
+}
+
+// alike reports whether two runs failed in the same way. Messages do not count, as they
+// change with the input.
+func alike(a, b result.Case) bool {
+	return a.Verdict == b.Verdict &&
+		(a.Verdict != result.RE || a.Failure.Signal == b.Failure.Signal && a.Failure.ExitCode == b.Failure.ExitCode)
+}
+
+func (s *session) generate(ctx context.Context, src source) (testcase.Data, error) {
+	name := fmt.Sprintf("%s-%d", src.generator.Name, src.seed)
+	return s.suite.Generate(ctx, problem.Test{Name: name, Generator: src.generator, Seed: src.seed})
+}
+
+// judgeInput returns the failure on an input that is not a test, or nil.
+func (s *session) judgeInput(ctx context.Context, src source, input testcase.Data) *attempt {
+	start, tc := time.Now(), testcase.Case{Input: input}
+	err := s.validate(ctx, src, tc)
+	if err == nil {
+		tc, err = s.suite.Solve(ctx, tc)
+	}
+	if err != nil {
+		return judgeError(src, tc, err)
+	}
+	f := s.run(ctx, src, tc)
+	if f.Verdict == result.AC {
+		return nil
+	}
+	f.elapsed = time.Since(start)
+	return f
+}
+
+// judgeTest is judgeInput for a test. To save time, the test itself is checked only if
+// the program fails on it.
+func (s *session) judgeTest(ctx context.Context, src source) *attempt {
+	tc, err := s.suite.Load(ctx, *src.test)
+	if err != nil {
+		return judgeError(src, tc, err)
+	}
+	start := time.Now()
+	f := s.run(ctx, src, tc)
+	if f.Verdict == result.AC {
+		return nil
+	}
+	if err = s.validate(ctx, src, tc); err == nil && src.test.Answer != nil {
+		err = s.checkStoredAnswer(ctx, tc)
+	}
+	if err != nil {
+		return judgeError(src, tc, err)
+	}
+	f.elapsed = time.Since(start)
+	return f
+}
+
+// validate returns an error for an invalid input. Stray blanks are allowed in a stored
+// test, and the user's input has been validated already.
+func (s *session) validate(ctx context.Context, src source, tc testcase.Case) (err error) {
+	var reason string
+	if src.generator != nil {
+		reason, err = s.suite.Validate(ctx, tc, src.group)
+	} else if src.test != nil {
+		_, reason, err = s.suite.ValidateTyped(ctx, tc, src.group)
+	}
+	if reason != "" {
+		return fmt.Errorf("the validator refuses this input\n%s", reason)
+	}
+	return err
+}
+
+// checkStoredAnswer returns an error if the reference would fail the test too.
+func (s *session) checkStoredAnswer(ctx context.Context, tc testcase.Case) error {
+	if !s.suite.Solves() || s.suite.Kind.Output() != kind.ProgramOutput {
+		return nil
+	}
+	solved, err := s.suite.Solve(ctx, tc)
+	if err != nil {
+		return err
+	}
+	c, err := grade.Check(ctx, s.suite, tc, solved.Answer)
+	if err == nil && c.Verdict != result.AC {
+		return fmt.Errorf("the reference disagrees with the stored answer: %s", c.Message)
+	}
+	return err
+}
+
+// run runs the program under the real limits. The verdict may be AC.
+func (s *session) run(ctx context.Context, src source, tc testcase.Case) *attempt {
+	s.runs.Add(1)
+	c, output, err := s.capture(ctx, s.limits, tc, maxTextBytes+utf8.UTFMax) // enough to cut between characters
+	if err != nil {
+		return judgeError(src, tc, err)
+	}
+	return &attempt{Case: c, source: src, tc: tc, output: output}
+}

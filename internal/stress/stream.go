@@ -1,0 +1,148 @@
+package stress
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/program/kit"
+)
+
+const (
+	// Tests are maxTestStep apart, which is about the step of a 30-byte input. Many
+	// tests are closer, so that the last is at most at maxTestSpan.
+	maxTestStep, maxTestSpan = 4.0, 120.0
+
+	// A generator's step is the size of its first input to this power, so one that
+	// writes 15 bytes has 160 turns to each of one that writes 5 MB.
+	stepExponent = 0.4
+
+	// timePerUnit is the time that a generator's inputs may take for each unit of the
+	// order, before it is postponed in favour of faster ones.
+	timePerUnit = 4 * time.Millisecond
+
+	// A generator is retired once its first inputs are all the same. Short inputs may
+	// repeat by chance, so it takes more of them.
+	retireShortAfter, retireLongAfter, longInput = 32, 4, 1024
+
+	// warnAfter equal inputs suggest that a generator ignores its seed.
+	warnAfter = 3
+)
+
+// A position is where an input comes in the order of the search.
+type position struct {
+	at     float64
+	stream int // its index, which breaks ties
+}
+
+func (p position) before(q position) bool {
+	return cmp.Or(cmp.Compare(p.at, q.at), p.stream-q.stream) < 0
+}
+
+// A stream is a series of inputs: a generator's, or the problem's tests. Input k is at
+// start + (k+1) × step. A generator is first measured, at start, to find its step.
+type stream struct {
+	generator   *problem.Generator // nil for the tests
+	tests       []problem.Test
+	index       int
+	start, step float64
+
+	next            int           // the first input that no job has taken
+	spent           time.Duration // by its jobs
+	measuring, done bool
+
+	generated   int
+	firstDigest string
+	varies      bool
+}
+
+// position returns that of the stream's next job.
+func (st *stream) position() position {
+	return position{st.start + float64(st.next+1)*st.step, st.index}
+}
+
+// priority is the next job's position, or later if the generator has been slow. The
+// lowest goes first.
+func (st *stream) priority() float64 {
+	if st.generator == nil {
+		return st.position().at
+	}
+	return max(st.position().at, st.start+float64(st.spent)/float64(timePerUnit))
+}
+
+func stepFor(size int64) float64 { return math.Pow(float64(size+1), stepExponent) }
+
+// searchOnly reports whether a generator makes no tests, and so is meant for searching.
+func searchOnly(g *problem.Generator) bool { return g.Count == 0 }
+
+// streams returns the tests, the search-only generators, and then the other generators.
+func (s *session) streams() []*stream {
+	p := s.suite.Problem
+	var all []*stream
+	if n := len(p.Tests); n > 0 {
+		all = append(all, &stream{tests: p.Tests, step: min(maxTestStep, maxTestSpan/float64(n))})
+	}
+	switch {
+	case p.NeedsStoredAnswers():
+		s.note("The problem has no reference, so only its stored tests were tried.")
+		return all
+	case len(p.Generators) == 0:
+		s.note("The problem has no generator, so only its stored tests were tried.")
+	}
+	for _, wanted := range []bool{true, false} {
+		for i := range p.Generators {
+			if g := &p.Generators[i]; searchOnly(g) == wanted {
+				// Staggered starts let an early failure spare the measuring of later generators.
+				all = append(all, &stream{generator: g, index: len(all), start: float64(len(all)) / 2})
+			}
+		}
+	}
+	return all
+}
+
+// generatorSource returns the source of a generator's input k. Its seed is a positive int32.
+func (s *session) generatorSource(g *problem.Generator, k int) source {
+	seed := kit.NewRand(strconv.Itoa(s.Seed), g.Name, strconv.Itoa(k)).Int(1, g.LastSeed())
+	return source{generator: g, seed: seed, group: g.Group}
+}
+
+// measure returns the size of a generator's first input.
+func (s *session) measure(ctx context.Context, g *problem.Generator) (int64, error) {
+	if size, ok := s.sizes.Load(g); ok {
+		return size.(int64), nil
+	}
+	input, err := s.generate(ctx, s.generatorSource(g, 0))
+	if err == nil {
+		s.sizes.Store(g, input.Size())
+	}
+	return input.Size(), err
+}
+
+// countInput records a generated input, and retires a generator that proves constant.
+func (st *stream) countInput(digest string, size int64) {
+	st.generated++
+	st.firstDigest = cmp.Or(st.firstDigest, digest)
+	st.varies = st.varies || digest != st.firstDigest
+	if !st.varies && (st.generated >= retireShortAfter || st.generated >= retireLongAfter && size > longInput) {
+		st.done = true
+	}
+}
+
+// warnIfConstant warns of a generator that ignores its seed, unless it is plainly meant
+// to write one test. A search that found a failure was short, so it needs more evidence.
+func (s *session) warnIfConstant(st *stream, found bool) {
+	g := st.generator
+	if g == nil || isBuiltin(g) || g.FixedSeedsOnly || st.varies || st.generated < warnAfter || found && !st.done {
+		return
+	}
+	seeded := slices.ContainsFunc(g.Args, func(arg string) bool { return strings.Contains(arg, "{seed}") })
+	if seeded || g.Count != 1 || len(s.suite.Problem.Generators) == 1 {
+		s.Warn(fmt.Sprintf("the %d inputs of generator %s were all the same; it should take {seed} in its args and seed its random numbers with that", st.generated, g.Name))
+	}
+}
