@@ -6,7 +6,6 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"github.com/judge/judge/internal/grade"
 	"github.com/judge/judge/internal/grade/kind"
@@ -15,60 +14,59 @@ import (
 	"github.com/judge/judge/internal/result"
 )
 
-// makeAnswers gives each test its answer.
+func hasStoredAnswer(t *test) bool { return t.Answer != nil }
+
+// makeAnswers reads each test's answer, or has the reference write it.
 func (v *verifier) makeAnswers(ctx context.Context) {
 	p := v.problem
-	// Stored answers go apart, so that they outlast a reference that fails.
-	each(split(filter(v.tests, usable), func(t *test) bool { return t.Answer != nil }), func(_ int, tests []*test) {
-		reached := v.sweep(ctx, tests, sweep{doing: "making answers", step: func(t *test) bool {
-			err := v.makeAnswer(ctx, t)
-			if t.usable = err == nil; err != nil && t.Answer == nil && p.Reference != nil {
-				v.failed(checkReference, p.Reference.Name, t, err)
+	s := step[bool]{
+		doing: "making answers",
+		work:  func(t *test) (bool, error) { return v.makeAnswer(ctx, t) },
+		apply: func(t *test, blank bool, err error) {
+			if t.blankAnswer, t.usable = blank, err == nil; err != nil && t.Answer == nil && p.Reference != nil {
+				v.reportError(checkReference, p.Reference.Name, t, err)
 			} else if err != nil {
-				v.failed(checkAnswers, t.source(), t, err)
+				v.reportError(checkAnswers, t.file(), t, err)
 			}
-			return err != nil
-		}})
-		for _, t := range tests[len(reached):] {
-			t.usable = false
-		}
-	})
+		},
+	}
+	// Stored answers are a list of their own, so that a failing reference does not skip them.
+	inParallel(splitBy(filter(v.tests, usable), hasStoredAnswer), func(_ int, tests []*test) { exclude(s.run(ctx, v, tests)) })
 
 	tests := filter(v.tests, usable)
-	if !v.hasOwnOutput() || len(tests) == 0 || slices.ContainsFunc(tests, func(t *test) bool { return !t.blank }) {
+	if !v.answersAreOutputs() || len(tests) == 0 || slices.ContainsFunc(tests, func(t *test) bool { return !t.blankAnswer }) {
 		return
 	}
 	switch {
-	case p.Reference != nil && slices.ContainsFunc(tests, func(t *test) bool { return t.Answer == nil }):
-		v.reportSilence()
+	case p.Reference != nil && len(filter(tests, hasStoredAnswer)) < len(tests):
+		v.reportSilentReference()
 	case len(p.Checker.Tools) == 0: // a checker may need no answers
 		v.report(Fault, checkAnswers, "tests", nil, "every answer is empty, so a program that prints nothing is accepted", "write the answers into the .ans files")
 	}
 }
 
-// hasOwnOutput reports whether the checker reads what the program itself wrote, so
+// answersAreOutputs reports whether the checker reads what the program itself wrote, so
 // that an answer can be tried as an output.
-func (v *verifier) hasOwnOutput() bool { return v.suite.Kind.Output() == kind.ProgramOutput }
+func (v *verifier) answersAreOutputs() bool { return v.suite.Kind.Output() == kind.ProgramOutput }
 
-func (v *verifier) reportSilence() {
+func (v *verifier) reportSilentReference() {
 	v.report(Fault, checkReference, v.problem.Reference.Name, nil, "the reference prints nothing on every test", "make it read stdin and print its answer to stdout")
 }
 
-func (v *verifier) makeAnswer(ctx context.Context, t *test) (err error) {
-	if t.content, err = v.memory.ContentKey(ctx, t.Test); err != nil {
-		return err
+func (v *verifier) makeAnswer(ctx context.Context, t *test) (blank bool, err error) {
+	if t.contentKey, err = v.resultCache.ContentKey(ctx, t.Test); err != nil {
+		return false, err
 	}
-	t.blank, err = memo.Do(v.facts, memo.Key("blank", t.content), func() (bool, error) {
+	return memo.Do(v.stepCache, memo.Key("blank", t.contentKey), func() (bool, error) {
 		tc, err := v.suite.Load(ctx, t.Test)
 		if err != nil {
 			return false, err
 		}
-		return blank(ctx, tc.Answer)
+		return isBlank(ctx, tc.Answer)
 	})
-	return err
 }
 
-func blank(ctx context.Context, d testcase.Data) (bool, error) {
+func isBlank(ctx context.Context, d testcase.Data) (bool, error) {
 	data, release, err := d.Open(ctx)
 	if err != nil {
 		return false, err
@@ -83,64 +81,71 @@ func blank(ctx context.Context, d testcase.Data) (bool, error) {
 	}
 }
 
-// compareStored judges each stored answer as an output, against the reference's.
-// A test with a wrong one would condemn every right solution, so it is set aside.
-func (v *verifier) compareStored(ctx context.Context, checker string) {
-	p := v.problem
-	tests := filter(v.tests, func(t *test) bool { return t.usable && t.Answer != nil })
-	if p.Reference == nil || !v.hasOwnOutput() || len(tests) == 0 {
-		return
-	}
-	reference, err := v.suite.ProgramKey(ctx, "reference", p.Reference)
-	if err != nil {
-		v.failed(checkReference, p.Reference.Name, nil, err)
-		return
-	}
-	var right, silent atomic.Int64
-	v.sweep(ctx, tests, sweep{doing: "checking stored answers", step: func(t *test) bool {
-		type comparison struct {
-			Case   result.Case
-			Silent bool // the reference printed nothing
-		}
-		found, err := memo.Do(v.facts, memo.Key("stored", reference, checker, t.content), func() (found comparison, _ error) {
-			stored, err := v.suite.Load(ctx, t.Test)
-			if err != nil {
-				return found, err
-			}
-			unanswered := t.Test
-			unanswered.Answer = nil
-			solved, err := v.suite.Load(ctx, unanswered)
-			if err == nil {
-				found.Silent, err = blank(ctx, solved.Answer)
-			}
-			if err == nil {
-				found.Case, err = v.check(ctx, solved, stored.Answer)
-			}
-			return found, err
-		})
-		if found.Silent {
-			silent.Add(1)
-		}
-		switch {
-		case err != nil:
-			v.failed(checkReference, p.Reference.Name, t, err)
-		case found.Case.Verdict != result.AC:
-			t.usable = false
-			v.report(Fault, checkAnswers, t.Answer.Path, t, "the stored answer is rejected against the reference's: "+found.Case.Message,
-				"correct whichever is wrong; without the file, the reference gives the answer")
-		default:
-			right.Add(1)
-		}
-		return err != nil
-	}})
-	if int(silent.Load()) == len(tests) && !slices.ContainsFunc(v.tests, func(t *test) bool { return t.Answer == nil && !t.blank }) {
-		v.reportSilence()
-	}
-	v.summarise(checkAnswers, "the reference agrees with %s", share(int(right.Load()), len(tests), "stored answer"))
+// A comparison is a stored answer, judged as an output against the reference's.
+type comparison struct {
+	Case   result.Case
+	Silent bool // the reference printed nothing
 }
 
-// check judges an output, and keeps what is worth remembering.
-func (v *verifier) check(ctx context.Context, tc testcase.Case, output testcase.Data) (result.Case, error) {
+// checkStoredAnswers excludes each test whose stored answer the reference disagrees
+// with, as it would fail every right solution.
+func (v *verifier) checkStoredAnswers(ctx context.Context, checkerKey string) {
+	reference, tests := v.problem.Reference, filter(filter(v.tests, usable), hasStoredAnswer)
+	if reference == nil || !v.answersAreOutputs() || len(tests) == 0 {
+		return
+	}
+	referenceKey, err := v.suite.ProgramKey(ctx, "reference", reference)
+	if err != nil {
+		v.reportError(checkReference, reference.Name, nil, err)
+		return
+	}
+	right, silent := 0, 0
+	step[comparison]{
+		doing: "checking stored answers",
+		work: func(t *test) (comparison, error) {
+			return memo.Do(v.stepCache, memo.Key("stored", referenceKey, checkerKey, t.contentKey), func() (comparison, error) { return v.compare(ctx, t) })
+		},
+		apply: func(t *test, found comparison, err error) {
+			if found.Silent {
+				silent++
+			}
+			switch {
+			case err != nil:
+				v.reportError(checkReference, reference.Name, t, err)
+			case found.Case.Verdict != result.AC:
+				t.usable = false
+				v.report(Fault, checkAnswers, t.Answer.Path, t, "the stored answer is rejected against the reference's: "+found.Case.Message,
+					"correct whichever is wrong; without the file, the reference gives the answer")
+			default:
+				right++
+			}
+		},
+	}.run(ctx, v, tests)
+	if silent == len(tests) && !slices.ContainsFunc(v.tests, func(t *test) bool { return t.Answer == nil && !t.blankAnswer }) {
+		v.reportSilentReference()
+	}
+	v.summarise(checkAnswers, "the reference agrees with %s", countOf(right, len(tests), "stored answer"))
+}
+
+func (v *verifier) compare(ctx context.Context, t *test) (found comparison, _ error) {
+	stored, err := v.suite.Load(ctx, t.Test)
+	if err != nil {
+		return found, err
+	}
+	unanswered := t.Test
+	unanswered.Answer = nil
+	solved, err := v.suite.Load(ctx, unanswered)
+	if err == nil {
+		found.Silent, err = isBlank(ctx, solved.Answer)
+	}
+	if err == nil {
+		found.Case, err = v.checkOutput(ctx, solved, stored.Answer)
+	}
+	return found, err
+}
+
+// checkOutput is grade.Check without the excerpts, which are not worth caching.
+func (v *verifier) checkOutput(ctx context.Context, tc testcase.Case, output testcase.Data) (result.Case, error) {
 	c, err := grade.Check(ctx, v.suite, tc, output)
 	c.Failure = nil
 	return c, err

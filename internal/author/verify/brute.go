@@ -13,35 +13,31 @@ import (
 	"github.com/judge/judge/internal/result"
 )
 
-// bruteTime is what counts as quick for a brute force.
+// bruteTime is the time limit of a brute force, which is only meant for small tests.
 const bruteTime = time.Second
 
-// compareBrute takes each group from its smallest input up, until the brute force
+// runBrute judges the brute force on each group from its smallest input up, until it
 // has proved too slow.
-func (v *verifier) compareBrute(ctx context.Context) {
+func (v *verifier) runBrute(ctx context.Context) {
 	spec, tests := v.problem.Brute, filter(v.tests, usable)
 	if spec == nil || len(tests) == 0 {
 		return
 	}
 	limits := v.problem.Limits
 	limits.Time, limits.Memory = bruteTime, max(limits.Memory, units.GiB)
-	prog, err := v.suite.Builder.Open(*spec)
-	var r *run
-	if err == nil {
-		r, err = v.start(ctx, prog, limits)
-	}
+	r, err := v.openRun(ctx, *spec, limits)
 	if err != nil {
-		v.failed(checkBrute, spec.Name, nil, suite.ProgramError("brute force", spec, err))
+		v.reportError(checkBrute, spec.Name, nil, suite.ProgramError("brute force", spec, err))
 		return
 	}
-	each(split(tests, group), func(_ int, tests []*test) {
+	inParallel(splitBy(tests, group), func(_ int, tests []*test) {
 		slices.SortStableFunc(tests, func(a, b *test) int { return cmp.Compare(a.input.Size, b.input.Size) })
-		r.judge(ctx, tests, costly)
+		v.judge(ctx, r, tests, overLimit)
 	})
 
 	agreed, slow := 0, 0
 	for _, t := range tests {
-		switch c := r.cases[t.at]; c.Verdict {
+		switch c := r.cases[t.index]; c.Verdict {
 		case result.AC:
 			agreed++
 		case result.WA:
@@ -49,7 +45,7 @@ func (v *verifier) compareBrute(ctx context.Context) {
 		case result.RE:
 			v.report(Warning, checkBrute, spec.Name, t, "the brute force gave no answer: "+c.Message, "fix it, unless it refuses large inputs on purpose")
 		case result.JE:
-			v.failed(checkBrute, spec.Name, t, r.errs[t.at])
+			v.reportError(checkBrute, spec.Name, t, r.errs[t.index])
 		default:
 			slow++
 		}

@@ -11,112 +11,119 @@ import (
 	"github.com/judge/judge/internal/result"
 )
 
-// probes print nothing, and junk. As programs, they can also face an interactor.
+// dummies are two submissions that no checker should accept: one prints nothing and one
+// nonsense. They are programs, not texts, so that they can talk to an interactor too.
 //
-//go:embed probes
-var probes embed.FS
+//go:embed dummies
+var dummies embed.FS
 
-// tryChecker holds the stored answers and the problem's own checker or interactor
-// to account. Comparing outputs needs no trial.
+// checkerName names what decides whether an output is right.
+func (v *verifier) checkerName() string {
+	if tools := v.suite.Tools(); len(tools) > 0 {
+		return tools[0].Program.Name
+	}
+	return v.problem.Advice.CheckerFile
+}
+
+// tryChecker checks the stored answers, and that the problem's own checker or interactor
+// accepts right outputs and rejects the dummies.
 func (v *verifier) tryChecker(ctx context.Context) {
-	p := v.problem
-	v.advance(0, 0, "building "+v.checkerName())
+	name := v.checkerName()
+	v.advance(0, 0, "building "+name)
 	key, err := v.suite.CheckerKey(ctx)
 	if err == nil {
-		_, err = memo.Do(v.facts, memo.Key("builds", key), func() (bool, error) { return true, v.suite.BuildTools(ctx) })
+		_, err = memo.Do(v.stepCache, memo.Key("builds", key), func() (bool, error) { return true, v.suite.BuildTools(ctx) })
 	}
 	if err != nil {
-		v.failed(checkChecker, v.checkerName(), nil, err)
-		for _, t := range v.tests {
-			t.usable = false
-		}
+		v.reportError(checkChecker, name, nil, err)
+		exclude(v.tests)
 		return
 	}
-	if len(p.Checker.Tools) > 0 && v.hasOwnOutput() {
-		v.offerAnswers(ctx, key)
+	tried := "silence and junk"
+	if v.answersAreOutputs() {
+		tried = "right, empty and junk output"
+		v.checkOwnAnswers(ctx, key)
 	}
-	v.compareStored(ctx, key)
+	v.checkStoredAnswers(ctx, key)
 	tests := filter(v.tests, usable)
 	if len(tests) == 0 || len(v.suite.Tools()) == 0 {
 		return
 	}
-	junk := v.offer(ctx, "junk", tests)
-	for _, t := range junk {
-		v.report(Fault, checkChecker, v.checkerName(), t, "junk is accepted", "make it read and check all that the program prints")
+	for _, t := range v.runDummy(ctx, "junk", tests) {
+		v.report(Fault, checkChecker, name, t, "junk is accepted", "make it read and check all that the program prints")
 	}
 
-	// An empty answer says that an empty output may be right. An interactor has no
-	// such word, and a dialogue may be over before it starts.
-	speaking := filter(tests, func(t *test) bool { return !t.blank })
-	if len(speaking) == 0 || !v.hasOwnOutput() {
-		speaking = tests
+	// An empty output must be wrong only where the answer is not blank. If answers cannot
+	// tell, as in a dialogue that may need no reply, it is a fault only if every test accepts it.
+	asked, certain := filter(tests, func(t *test) bool { return !t.blankAnswer }), true
+	if len(asked) == 0 || !v.answersAreOutputs() {
+		asked, certain = tests, false
 	}
-	silent := v.offer(ctx, "silent", speaking)
-	level := Fault
-	if len(silent) < len(speaking) && (!v.hasOwnOutput() || speaking[0].blank) {
-		level = Warning
+	accepting, level := v.runDummy(ctx, "silent", asked), Warning
+	if certain || len(accepting) == len(asked) {
+		level = Fault
 	}
-	for _, t := range silent {
-		v.report(level, checkChecker, v.checkerName(), t, "a program that prints nothing is accepted", "make it reject an output that ends too soon")
+	for _, t := range accepting {
+		v.report(level, checkChecker, name, t, "a program that prints nothing is accepted", "make it reject an output that ends too soon")
 	}
-	v.summarise(checkChecker, "tried with right, empty and junk output on %s", display.Count(len(tests), "test"))
-	if !v.hasOwnOutput() {
-		v.summarise(checkChecker, "tried with silence and junk on %s", display.Count(len(tests), "test"))
-	}
+	v.summarise(checkChecker, "tried with %s on %s", tried, display.Count(len(tests), "test"))
 }
 
-// offerAnswers sets aside the tests whose own answer the checker does not accept.
-func (v *verifier) offerAnswers(ctx context.Context, checker string) {
-	tests := filter(v.tests, usable)
-	reached := v.sweep(ctx, tests, sweep{doing: "trying the checker", step: func(t *test) bool {
-		if t.blank && t.Answer != nil && v.problem.Reference == nil {
-			return false // a placeholder, for a checker that needs no answer
-		}
-		c, err := memo.Do(v.facts, memo.Key("accepts", checker, t.content), func() (result.Case, error) {
-			tc, err := v.suite.Load(ctx, t.Test)
-			if err != nil {
-				return result.Case{}, err
+// checkOwnAnswers excludes the tests whose own answer the problem's checker does not accept.
+func (v *verifier) checkOwnAnswers(ctx context.Context, checkerKey string) {
+	p := v.problem
+	if len(p.Checker.Tools) == 0 {
+		return
+	}
+	exclude(step[result.Case]{
+		doing: "trying the checker",
+		work: func(t *test) (result.Case, error) {
+			if t.blankAnswer && t.Answer != nil && p.Reference == nil {
+				return result.Case{Verdict: result.AC}, nil // a placeholder, for a checker that needs no answer
 			}
-			return v.check(ctx, tc, tc.Answer)
-		})
-		if err != nil && v.problem.Checker.AnswersMayFail {
-			c.Verdict, c.Message, err = result.JE, err.Error(), nil // the probes tell whether it works at all
-		}
-		if t.usable = err == nil && c.Verdict == result.AC; err != nil {
-			v.failed(checkChecker, v.checkerName(), t, err)
-		} else if !t.usable && v.problem.Checker.AnswersMayFail {
-			t.usable = true
-			v.report(Warning, checkChecker, v.checkerName(), t, "the test's own answer is rejected: "+c.Message, "correct the checker or the answer, unless answers are not meant as outputs")
-		} else if !t.usable {
-			v.report(Fault, checkChecker, v.checkerName(), t, "the test's own answer is rejected: "+c.Message, "correct the checker, or the answer if that is wrong")
-		}
-		return err != nil
-	}})
-	for _, t := range tests[len(reached):] {
-		t.usable = false
-	}
+			c, err := memo.Do(v.stepCache, memo.Key("accepts", checkerKey, t.contentKey), func() (result.Case, error) {
+				tc, err := v.suite.Load(ctx, t.Test)
+				if err != nil {
+					return result.Case{}, err
+				}
+				return v.checkOutput(ctx, tc, tc.Answer)
+			})
+			if err != nil && p.Checker.AnswersMayFail { // the dummies will show whether it works at all
+				return result.Case{Verdict: result.JE, Message: err.Error()}, nil
+			}
+			return c, err
+		},
+		apply: func(t *test, c result.Case, err error) {
+			message := "the test's own answer is rejected: " + c.Message
+			switch {
+			case err != nil:
+				t.usable = false
+				v.reportError(checkChecker, v.checkerName(), t, err)
+			case c.Verdict == result.AC:
+			case p.Checker.AnswersMayFail:
+				v.report(Warning, checkChecker, v.checkerName(), t, message, "correct the checker or the answer, unless answers are not meant as outputs")
+			default:
+				t.usable = false
+				v.report(Fault, checkChecker, v.checkerName(), t, message, "correct the checker, or the answer if that is wrong")
+			}
+		},
+	}.run(ctx, v, filter(v.tests, usable)))
 }
 
-// offer runs a probe, and returns the tests that accept it.
-func (v *verifier) offer(ctx context.Context, name string, tests []*test) []*test {
-	prog, err := v.suite.Builder.Open(program.Spec{Name: name, FS: probes, Path: "probes/" + name})
-	var r *run
-	if err == nil {
-		r, err = v.start(ctx, prog, v.problem.Limits)
-	}
+// runDummy returns the tests that accept a dummy.
+func (v *verifier) runDummy(ctx context.Context, name string, tests []*test) []*test {
+	r, err := v.openRun(ctx, program.Spec{Name: name, FS: dummies, Path: "dummies/" + name}, v.problem.Limits)
 	if err != nil {
-		v.failed(checkChecker, v.checkerName(), nil, err)
+		v.reportError(checkChecker, v.checkerName(), nil, err)
 		return nil
 	}
-	r.judge(ctx, tests, costly)
-	broken := filter(tests, func(t *test) bool { return r.errs[t.at] != nil })
+	v.judge(ctx, r, tests, overLimit)
+	broken := filter(tests, func(t *test) bool { return r.errs[t.index] != nil })
 	for _, t := range broken {
-		v.failed(checkChecker, v.checkerName(), t, fmt.Errorf("facing a %s program, %w", name, r.errs[t.at]))
+		v.reportError(checkChecker, v.checkerName(), t, fmt.Errorf("facing a %s program, %w", name, r.errs[t.index]))
 	}
-	if !v.hasOwnOutput() && len(broken) > 0 && len(broken) == tally(r.cases).Failed {
-		for _, t := range tests {
-			t.usable = false // the interactor was never seen to work
-		}
+	if !v.answersAreOutputs() && len(broken) > 0 && len(broken) == countVerdicts(r.cases).Failed {
+		exclude(tests) // the interactor has never rejected anything without failing
 	}
-	return filter(tests, func(t *test) bool { return r.cases[t.at].Verdict == result.AC })
+	return filter(tests, func(t *test) bool { return r.cases[t.index].Verdict == result.AC })
 }

@@ -12,37 +12,42 @@ import (
 	"github.com/judge/judge/internal/program"
 )
 
-// A note is a finding about at most one test. Notes that differ only in their
-// tests and messages become one finding.
-type note struct {
-	level        Level
-	check, file  string
-	test         *test
-	message, fix string
-}
-
+// report adds a finding about test t, or with nil about no single test. The message is
+// this package's own words, and then perhaps ": " and what a program said. Only the own
+// words are shown for a hidden test. Use reportError for text from another package.
 func (v *verifier) report(level Level, check, file string, t *test, message, fix string) {
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	v.pending = append(v.pending, note{level, check, file, t, message, fix})
-}
-
-// retract takes back what the present stage has reported of some tests.
-func (v *verifier) retract(tests []*test) {
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	v.pending = slices.DeleteFunc(v.pending, func(n note) bool { return slices.Contains(tests, n.test) })
-}
-
-// failed reports an error: the problem's fault, unless it is the machine's.
-func (v *verifier) failed(check, file string, t *test, err error) {
-	if missing, ok := errors.AsType[*program.MissingToolError](err); ok {
-		v.report(Unchecked, check, file, nil, "cannot use "+missing.Language+": "+missing.Cause, missing.Fix)
-	} else if errors.As(err, new(syscall.Errno)) {
-		v.report(Unchecked, check, file, t, err.Error(), "fix that on this machine, and verify again")
-	} else {
-		v.report(Fault, check, file, t, err.Error(), "fix the program that failed")
+	f := Finding{Level: level, Check: check, File: file, Message: message, Fix: fix, test: t}
+	if v.hidden(t) {
+		f.redacted, _, _ = strings.Cut(message, ": ")
 	}
+	v.add(f)
+}
+
+func (v *verifier) reportError(check, file string, t *test, err error) {
+	v.add(v.errorFinding(check, file, t, err))
+}
+
+// errorFinding blames the problem for an error, unless the machine is the cause.
+func (v *verifier) errorFinding(check, file string, t *test, err error) Finding {
+	if missing, ok := errors.AsType[*program.MissingToolError](err); ok {
+		return Finding{Level: Unchecked, Check: check, File: file, Message: "cannot use " + missing.Language + ": " + missing.Cause, Fix: missing.Fix}
+	}
+	f := Finding{Level: Fault, Check: check, File: file, Message: err.Error(), Fix: "fix the program that failed", test: t}
+	if errors.As(err, new(syscall.Errno)) {
+		f.Level, f.Fix = Unchecked, "fix that on this machine, and verify again"
+	}
+	if v.hidden(t) { // no part of an error is safe: it may start with a generator's arguments
+		f.redacted = "an error on a hidden test, whose text is not shown"
+	}
+	return f
+}
+
+func (v *verifier) hidden(t *test) bool { return t != nil && v.problem.Group(t.Group).Hidden }
+
+func (v *verifier) add(f Finding) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.findings = append(v.findings, f)
 }
 
 func (v *verifier) summarise(check, format string, args ...any) {
@@ -51,47 +56,43 @@ func (v *verifier) summarise(check, format string, args ...any) {
 	v.summaries[check] = fmt.Sprintf(format, args...)
 }
 
-func (n note) at() int {
-	if n.test == nil {
-		return -1
-	}
-	return n.test.at
-}
-
-func (v *verifier) findings() []Finding {
-	slices.SortFunc(v.notes, func(a, b note) int {
+// merge sorts findings, the most severe first, and joins those that differ only in their
+// test and message. The first test's message is kept, and the others add only a name.
+func merge(findings []Finding) []Finding {
+	testIndex := func(f Finding) int { return cmp.Or(f.test, &test{index: -1}).index }
+	slices.SortFunc(findings, func(a, b Finding) int {
 		return cmp.Or(
-			cmp.Compare(slices.Index(levels, a.level), slices.Index(levels, b.level)),
-			cmp.Compare(slices.Index(checks, a.check), slices.Index(checks, b.check)),
-			cmp.Compare(a.at(), b.at()), strings.Compare(a.file, b.file), strings.Compare(a.message, b.message))
+			cmp.Compare(slices.Index(levels, a.Level), slices.Index(levels, b.Level)),
+			cmp.Compare(slices.Index(checks, a.Check), slices.Index(checks, b.Check)),
+			cmp.Compare(testIndex(a), testIndex(b)), strings.Compare(a.File, b.File), strings.Compare(a.Message, b.Message))
 	})
-	findings := []Finding{}
-	index := map[note]int{}
-	for _, n := range v.notes {
-		kind := n
-		if kind.test = nil; n.test != nil {
-			kind.message = ""
+	merged, index := []Finding{}, map[[5]string]int{}
+	for _, f := range findings {
+		key := [5]string{string(f.Level), f.Check, f.File, f.Fix}
+		if f.test == nil {
+			key[4] = f.Message
 		}
-		i, ok := index[kind]
+		i, ok := index[key]
 		if !ok {
-			i, index[kind] = len(findings), len(findings)
-			findings = append(findings, Finding{Level: n.level, Check: n.check, File: n.file, Message: n.message, Fix: n.fix})
-			findings[i].hidden = n.test != nil && v.problem.Group(n.test.Group).Hidden
+			i, index[key] = len(merged), len(merged)
+			merged = append(merged, f)
 		}
-		if f := &findings[i]; n.test != nil && !slices.Contains(f.Tests, n.test.Name) {
-			f.Tests = append(f.Tests, n.test.Name)
+		if m := &merged[i]; f.test != nil && !slices.Contains(m.Tests, f.test.Name) {
+			m.Tests = append(m.Tests, f.test.Name)
 		}
 	}
-	return findings
+	return merged
 }
 
-func (v *verifier) checks(findings []Finding) []Check {
-	var list []Check
+// listChecks sums up each check. One with no summary takes the first line of its first finding.
+func listChecks(summaries map[string]string, findings []Finding) (list []Check) {
 	for _, name := range checks {
-		c := Check{Name: name, Status: OK, Summary: v.summaries[name]}
+		c := Check{Name: name, Status: OK, Summary: summaries[name]}
 		if i := slices.IndexFunc(findings, func(f Finding) bool { return f.Check == name }); i >= 0 {
-			first, _, _ := strings.Cut(findings[i].Message, "\n")
-			c.Status, c.Summary = findings[i].Level, cmp.Or(c.Summary, first)
+			if c.Status = findings[i].Level; c.Summary == "" {
+				c.Summary, _, _ = strings.Cut(findings[i].Message, "\n")
+				c.redacted = findings[i].redacted
+			}
 		}
 		if c.Status != OK || c.Summary != "" {
 			list = append(list, c)
@@ -100,27 +101,10 @@ func (v *verifier) checks(findings []Finding) []Check {
 	return list
 }
 
-// source names the file that a test's input comes from.
-func (t *test) source() string {
-	if t.Input != nil {
-		return t.Input.Path
+// countOf says "12 tests", or "9 of 12 tests".
+func countOf(part, whole int, noun string) string {
+	if part == whole {
+		return display.Count(whole, noun)
 	}
-	return t.Generator.Program.Name
-}
-
-// checkerName names what decides whether an output is right.
-func (v *verifier) checkerName() string {
-	if tools := v.suite.Tools(); len(tools) > 0 {
-		return tools[0].Program.Name
-	}
-	return v.problem.Advice.CheckerFile
-}
-
-// share says "12 tests", or "9 of 12 tests".
-func share(part, of int, noun string) string {
-	whole := display.Count(of, noun)
-	if part == of {
-		return whole
-	}
-	return fmt.Sprint(part, " of ", whole)
+	return fmt.Sprint(part, " of ", display.Count(whole, noun))
 }

@@ -1,7 +1,6 @@
 package verify
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"slices"
@@ -11,56 +10,59 @@ import (
 	"github.com/judge/judge/internal/program/memo"
 )
 
-type bound = kit.Bound
-
-type validity struct {
-	Reason string  `json:",omitempty"` // why the input is invalid
-	Bounds []bound `json:",omitempty"`
+type validation struct {
+	Reason string      `json:",omitempty"` // why the input is invalid
+	Bounds []kit.Bound `json:",omitempty"` // from a built-in validator
 }
 
-func (v *verifier) validate(ctx context.Context) {
-	validators := v.problem.Validators
-	if len(validators) == 0 {
+func (v *verifier) validateInputs(ctx context.Context) {
+	p := v.problem
+	if len(p.Validators) == 0 {
 		return
 	}
 	var keys []string
-	for i := range validators {
-		key, err := v.suite.ProgramKey(ctx, "validator", &validators[i])
+	for i := range p.Validators {
+		key, err := v.suite.ProgramKey(ctx, "validator", &p.Validators[i])
 		if err != nil {
-			v.failed(checkInputs, validators[i].Name, nil, err)
+			v.reportError(checkInputs, p.Validators[i].Name, nil, err)
 			return
 		}
 		keys = append(keys, key)
 	}
-	v.sweep(ctx, filter(slices.Concat(v.tests, v.trials), usable), sweep{doing: "validating inputs", step: func(t *test) bool {
-		key := memo.Key("valid", memo.Key(keys...), memo.Key(v.problem.Group(t.Group).ValidatorArgs...), t.input.Digest,
-			fmt.Sprintf("%q %s", t.Rules.ValidatorArgs, v.problem.ValidatorProtocol))
-		found, err := memo.Do(v.facts, key, func() (validity, error) { return v.validateOne(ctx, t) })
-		switch {
-		case err != nil:
-			v.failed(checkInputs, validators[0].Name, t, err)
-		case found.Reason != "":
-			t.usable = false
-			fix := "correct the input, or the validator if the input is allowed"
-			if t.Generator != nil {
-				fix = "correct the generator or its arguments, or the validator if the input is allowed"
+	valid := 0
+	step[validation]{
+		doing: "validating inputs",
+		work: func(t *test) (validation, error) {
+			key := memo.Key("valid", memo.Key(keys...), memo.Key(p.Group(t.Group).ValidatorArgs...), t.input.Digest,
+				fmt.Sprintf("%q %s", t.Rules.ValidatorArgs, p.ValidatorProtocol))
+			return memo.Do(v.stepCache, key, func() (validation, error) { return v.validate(ctx, t) })
+		},
+		apply: func(t *test, found validation, err error) {
+			switch {
+			case err != nil:
+				v.reportError(checkInputs, p.Validators[0].Name, t, err)
+			case found.Reason != "":
+				t.usable = false
+				fix := "correct the input, or the validator if the input is allowed"
+				if t.Generator != nil {
+					fix = "correct the generator or its arguments, or the validator if the input is allowed"
+				}
+				v.report(Fault, checkInputs, t.file(), t, "the input is invalid: "+found.Reason, fix)
+			case t.index < len(v.tests): // not an extra input
+				valid++
+				t.bounds = found.Bounds
 			}
-			v.report(Fault, checkInputs, t.source(), t, "the input is invalid: "+found.Reason, fix)
-		default:
-			t.valid, t.bounds = true, found.Bounds
-		}
-		return err != nil
-	}})
+		},
+	}.run(ctx, v, filter(slices.Concat(v.tests, v.extraInputs), usable))
 
-	valid := filter(v.tests, func(t *test) bool { return t.valid })
-	summary := share(len(valid), len(v.tests), "input") + " valid"
-	if len(valid) == len(v.tests) && v.checkBounds() {
+	summary := countOf(valid, len(v.tests), "input") + " valid"
+	if valid == len(v.tests) && v.checkBounds() {
 		summary += ", and every bound reached"
 	}
 	v.summarise(checkInputs, "%s", summary)
 }
 
-func (v *verifier) validateOne(ctx context.Context, t *test) (found validity, err error) {
+func (v *verifier) validate(ctx context.Context, t *test) (found validation, err error) {
 	tc, err := v.suite.Input(ctx, t.Test)
 	if err != nil {
 		return found, err
@@ -70,23 +72,24 @@ func (v *verifier) validateOne(ctx context.Context, t *test) (found validity, er
 	}
 	for _, b := range v.suite.Builder.Builtins {
 		if strings.HasPrefix(v.problem.Validators[0].Builtin, b.ID+"/") {
-			var text bytes.Buffer
-			if err = tc.Input.Copy(ctx, &text); err == nil {
-				found.Bounds, err = kit.Validate(text.Bytes(), b.Validate)
+			text, err := tc.Input.ReadAll(ctx)
+			if err == nil {
+				found.Bounds, err = kit.Validate(text, b.Validate)
 			}
+			return found, err
 		}
 	}
-	return found, err
+	return found, nil
 }
 
 // checkBounds warns of each end of a range that no test reaches. It reports
 // whether the validator names ranges, and all their ends are reached.
 func (v *verifier) checkBounds() bool {
-	reached := map[string]bound{}
+	reached := map[string]kit.Bound{}
 	for _, t := range v.tests {
 		for _, b := range t.bounds {
 			old := reached[b.Name]
-			reached[b.Name] = bound{AtMin: old.AtMin || b.AtMin, AtMax: old.AtMax || b.AtMax}
+			reached[b.Name] = kit.Bound{AtMin: old.AtMin || b.AtMin, AtMax: old.AtMax || b.AtMax}
 		}
 	}
 	all := len(reached) > 0
@@ -99,4 +102,28 @@ func (v *verifier) checkBounds() bool {
 		}
 	}
 	return all
+}
+
+// findDuplicates warns of each test whose input an earlier one has.
+func (v *verifier) findDuplicates() {
+	made := filter(v.tests, func(t *test) bool { return t.input.Digest != "" })
+	scored := v.problem.Scored()
+	for _, same := range splitBy(made, func(t *test) string {
+		if scored { // each group may need the same input
+			return t.Group + "/" + t.input.Digest
+		}
+		return t.input.Digest
+	}) {
+		for _, t := range same[1:] {
+			const message = "the input is the same as that of "
+			f := Finding{Level: Warning, Check: checkTests, File: t.file(), Message: message + same[0].Name, Fix: "remove one of the two", test: t}
+			if t.Generator != nil {
+				f.Fix = "make the generator use its seed, widen its range or lower its count"
+			}
+			if v.hidden(t) != v.hidden(same[0]) { // the visible test would give away the hidden one
+				f.redacted = message + "another test"
+			}
+			v.add(f)
+		}
+	}
 }

@@ -1,7 +1,6 @@
 package verify
 
 import (
-	"context"
 	"fmt"
 	"slices"
 
@@ -11,9 +10,9 @@ import (
 )
 
 // checkLayout finds what shows without running anything.
-func (v *verifier) checkLayout(context.Context) {
+func (v *verifier) checkLayout() {
 	p := v.problem
-	v.summarise(checkTests, "%s in %s", display.Count(len(p.Tests), "test"), display.Count(len(split(v.tests, group)), "group"))
+	v.summarise(checkTests, "%s in %s", display.Count(len(p.Tests), "test"), display.Count(len(splitBy(v.tests, group)), "group"))
 	if len(p.Tests) == 0 {
 		v.report(Fault, checkTests, "tests", nil, "the problem has no tests", "add some with `judge add`, or a [[generator]]")
 	}
@@ -27,28 +26,7 @@ func (v *verifier) checkLayout(context.Context) {
 	if len(p.Validators) == 0 {
 		v.report(Warning, checkInputs, p.Advice.ValidatorFile, nil, "there is no validator, so nothing holds the inputs to the statement", p.Advice.AddValidator)
 	}
-	if !slices.ContainsFunc(p.Solutions, func(s problem.Solution) bool { return !among(s.Expect, result.AC) }) {
+	if !slices.ContainsFunc(p.Solutions, func(s problem.Solution) bool { return !hasVerdict(s.Expect, result.AC) }) {
 		v.report(Warning, checkSolutions, "solutions", nil, "there is no wrong solution, so nothing shows that the tests catch one", p.Advice.AddWrongSolution)
-	}
-}
-
-func (v *verifier) findDuplicates(context.Context) {
-	type place struct{ group, digest string }
-	first := map[place]*test{}
-	for _, t := range filter(v.tests, func(t *test) bool { return t.input.Digest != "" }) {
-		// Where groups are scored apart, each may need the same input.
-		at := place{digest: t.input.Digest}
-		if v.problem.Scored() {
-			at.group = t.Group
-		}
-		twin := first[at]
-		switch {
-		case twin == nil:
-			first[at] = t
-		case t.Generator != nil:
-			v.report(Warning, checkTests, t.source(), t, "the input is the same as that of "+twin.Name, "make the generator use its seed, widen its range or lower its count")
-		default:
-			v.report(Warning, checkTests, t.source(), t, "the input is the same as that of "+twin.Name, "remove one of the two")
-		}
 	}
 }

@@ -12,58 +12,66 @@ import (
 
 // checkMargin warns if another machine might change a solution's verdict. As in
 // the ICPC's package format, a right solution should need at most half the time
-// limit, and one that is too slow at least one and a half times as much.
+// limit, and one that is too slow at least one and a half times the limit.
 func (v *verifier) checkMargin(ctx context.Context, r *run, verdict result.Verdict) {
 	limit := units.Duration(r.limits.Time)
 	switch verdict {
 	case result.AC:
-		if t := r.slowest(); r.cases[t.at].CPU.Duration() > r.limits.Time/2 {
+		if t, c := v.slowest(r); c.CPU.Duration() > r.limits.Time/2 {
 			v.report(Warning, checkTimeLimit, r.prog.Name(), t,
-				fmt.Sprintf("this right solution takes %s, over half of the limit of %s", units.Duration(r.cases[t.at].CPU.Duration()), limit),
+				fmt.Sprintf("this right solution takes %s, over half of the limit of %s", units.Duration(c.CPU.Duration()), limit),
 				"raise "+v.problem.Advice.TimeLimitOrAllowance+", or make the tests smaller")
-			r.book.Forget(ctx, t.Test) // the machine may have been busy
+			r.results.Forget(ctx, t.Test) // the machine may have been busy
 		}
 	case result.TLE:
-		longer, err := v.runLonger(ctx, r)
-		if err != nil {
-			v.failed(checkTimeLimit, r.prog.Name(), nil, err)
-		} else if longer != nil {
-			t := longer.slowest()
+		if longer := v.runLonger(ctx, r); longer != nil {
+			t, c := v.slowest(longer)
 			v.report(Warning, checkTimeLimit, r.prog.Name(), t,
-				fmt.Sprintf("this too-slow solution takes at most %s, under 1.5 times the limit of %s", units.Duration(longer.cases[t.at].CPU.Duration()), limit),
+				fmt.Sprintf("this too-slow solution takes at most %s, under 1.5 times the limit of %s", units.Duration(c.CPU.Duration()), limit),
 				"add a harder test, or lower "+v.problem.Advice.TimeLimit)
 		}
 	}
 }
 
-// runLonger gives a too-slow solution half as much time again, on each test that
-// it has not been seen to finish. It returns nil as soon as that is too little.
-func (v *verifier) runLonger(ctx context.Context, r *run) (*run, error) {
+// runLonger gives a too-slow solution 1.5 times the time limit, on each test that it has
+// not finished. It returns nil as soon as that is too little, or after reporting an error.
+func (v *verifier) runLonger(ctx context.Context, r *run) *run {
 	limits := r.limits
 	limits.Time += limits.Time / 2
-	longer, err := v.start(ctx, r.prog, limits)
+	longer, err := v.newRun(ctx, r.prog, limits)
 	if err != nil {
-		return nil, err
+		v.reportError(checkTimeLimit, r.prog.Name(), nil, err)
+		return nil
 	}
-	tests := filter(v.tests, func(t *test) bool {
-		return t.usable && (r.cases[t.at].Verdict == result.TLE || r.cases[t.at].Verdict == result.Skip)
-	})
-	// Those that timed out come first, and among them the largest.
-	slices.SortStableFunc(tests, func(a, b *test) int {
-		return cmp.Or(cmp.Compare(r.cases[b.at].Verdict, r.cases[a.at].Verdict), cmp.Compare(b.input.Size, a.input.Size))
-	})
-	for _, t := range tests {
-		if c := r.cases[t.at]; c.Verdict == result.TLE && c.CPU.Duration() < r.limits.Time {
-			return nil, nil // it waits, and would on any machine
+	for _, t := range unfinished(filter(v.tests, usable), r.cases) {
+		if c := r.cases[t.index]; c.Verdict == result.TLE && c.CPU.Duration() < r.limits.Time {
+			return nil // it broke the wall limit by waiting, and would on any machine
 		}
-		longer.judge(ctx, []*test{t}, costly)
-		if err := cmp.Or(ctx.Err(), longer.errs[t.at]); err != nil || longer.cases[t.at].Verdict == result.TLE {
-			return nil, err
+		v.judge(ctx, longer, []*test{t}, overLimit)
+		if err := cmp.Or(ctx.Err(), longer.errs[t.index]); err != nil {
+			f := v.errorFinding(checkTimeLimit, r.prog.Name(), t, err)
+			f.test = nil // it is redacted for t, but listed for the solution as a whole
+			v.add(f)
+			return nil
+		}
+		if longer.cases[t.index].Verdict == result.TLE {
+			return nil
 		}
 	}
-	return longer, nil
+	return longer
 }
 
-func (r *run) slowest() *test {
-	return slices.MaxFunc(r.v.tests, func(a, b *test) int { return cmp.Compare(r.cases[a.at].CPU, r.cases[b.at].CPU) })
+// unfinished returns the tests that timed out and then those that were skipped, each
+// largest first. That puts the likeliest TLE first.
+func unfinished(tests []*test, cases []result.Case) []*test {
+	slices.SortStableFunc(tests, func(a, b *test) int { return cmp.Compare(b.input.Size, a.input.Size) })
+	with := func(verdict result.Verdict) []*test {
+		return filter(tests, func(t *test) bool { return cases[t.index].Verdict == verdict })
+	}
+	return append(with(result.TLE), with(result.Skip)...)
+}
+
+func (v *verifier) slowest(r *run) (*test, result.Case) {
+	t := slices.MaxFunc(v.tests, func(a, b *test) int { return cmp.Compare(r.cases[a.index].CPU, r.cases[b.index].CPU) })
+	return t, r.cases[t.index]
 }

@@ -1,13 +1,13 @@
 package verify
 
 import (
+	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/judge/judge/internal/result"
 )
 
-// A Level says how grave a finding is.
+// A Level says how severe a finding is.
 type Level string
 
 // The levels, and the status of a check that found nothing.
@@ -45,7 +45,7 @@ type Result struct {
 	Checks    []Check    `json:"checks"`
 	Findings  []Finding  `json:"findings"`
 	Solutions []Solution `json:"solutions"`
-	Runs      int        `json:"runs"` // of a solution on a test, not counting those remembered
+	Runs      int        `json:"runs"` // of a solution on a test, not counting cached ones
 }
 
 // Count returns the number of findings of a level.
@@ -58,24 +58,23 @@ func (r *Result) Count(level Level) (n int) {
 	return n
 }
 
-// Redact drops what the findings quote of hidden tests.
+// Redact drops what findings and summaries reveal of hidden tests.
 func (r *Result) Redact() {
-	for i := range r.Findings {
-		if f := &r.Findings[i]; f.hidden {
-			summary, _, _ := strings.Cut(f.Message, "\n")
-			f.Message, _, _ = strings.Cut(summary, ": ")
-			if c := &r.Checks[slices.IndexFunc(r.Checks, func(c Check) bool { return c.Name == f.Check })]; c.Summary == summary {
-				c.Summary = f.Message
-			}
-		}
+	for i, f := range r.Findings {
+		r.Findings[i].Message = cmp.Or(f.redacted, f.Message)
+	}
+	for i, c := range r.Checks {
+		r.Checks[i].Summary = cmp.Or(c.redacted, c.Summary)
 	}
 }
 
 // A Check sums up one kind of work. One that does not apply is left out.
 type Check struct {
 	Name    string `json:"name"`
-	Status  Level  `json:"status"` // of its gravest finding
+	Status  Level  `json:"status"` // of its most severe finding
 	Summary string `json:"summary"`
+
+	redacted string // if set, Redact puts it in place of Summary
 }
 
 // A Finding is one thing to fix.
@@ -87,9 +86,8 @@ type Finding struct {
 	Message string   `json:"message"`
 	Fix     string   `json:"fix"`
 
-	// hidden says that the first test is hidden. A message quotes a test only after its
-	// first colon or line.
-	hidden bool
+	test     *test  // the first, or nil
+	redacted string // if set, Redact puts it in place of Message
 }
 
 // A Solution is how one example program did.
@@ -110,14 +108,14 @@ type GroupResult struct {
 	Tally
 }
 
-// A Tally sums up some tests.
+// A Tally counts the verdicts of some tests.
 type Tally struct {
 	Verdict result.Verdict `json:"verdict"` // of the first that failed; SKIP if none ran
 	Failed  int            `json:"failed"`
 	Skipped int            `json:"skipped"`
 }
 
-func tally(cases []result.Case) Tally {
+func countVerdicts(cases []result.Case) Tally {
 	t := Tally{Verdict: result.Skip}
 	for _, c := range cases {
 		if c.Verdict == result.Skip {
@@ -134,4 +132,6 @@ func tally(cases []result.Case) Tally {
 	return t
 }
 
-func among(verdicts []string, v result.Verdict) bool { return slices.Contains(verdicts, string(v)) }
+func hasVerdict(verdicts []string, v result.Verdict) bool {
+	return slices.Contains(verdicts, string(v))
+}

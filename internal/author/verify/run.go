@@ -2,6 +2,7 @@ package verify
 
 import (
 	"context"
+	"slices"
 
 	"github.com/judge/judge/internal/grade"
 	"github.com/judge/judge/internal/problem"
@@ -11,63 +12,57 @@ import (
 
 // A run is one program on the tests, under one set of limits.
 type run struct {
-	v      *verifier
-	prog   *program.Program
-	limits problem.Limits
-	book   *grade.ProgramResults
-	cases  []result.Case // by the test's place; skipped at first
-	errs   []error       // why a case is a JE
+	prog    *program.Program
+	limits  problem.Limits
+	results *grade.ProgramResults
+	cases   []result.Case // by the test's index; skipped until it is judged
+	errs    []error       // why a case is a JE
 }
 
-// start builds prog, unless it is known to compile and so may never be needed.
-func (v *verifier) start(ctx context.Context, prog *program.Program, limits problem.Limits) (*run, error) {
-	defer v.job()()
-	book, err := v.memory.Open(ctx, prog, limits)
+// newRun builds prog, unless it is known to compile and so may never be needed.
+func (v *verifier) newRun(ctx context.Context, prog *program.Program, limits problem.Limits) (*run, error) {
+	defer v.acquireJob()()
+	results, err := v.resultCache.Open(ctx, prog, limits)
+	if err == nil && !results.Compiles() {
+		v.advance(0, 0, "building "+prog.Name())
+		err = prog.Build(ctx)
+	}
 	if err != nil {
 		return nil, err
 	}
-	if !book.Compiles() {
-		v.advance(0, 0, "building "+prog.Name())
-		if err := prog.Build(ctx); err != nil {
-			return nil, err
-		}
-	}
-	r := &run{v: v, prog: prog, limits: limits, book: book, cases: make([]result.Case, len(v.tests)), errs: make([]error, len(v.tests))}
-	for i := range r.cases {
-		r.cases[i].Verdict = result.Skip
-	}
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	v.books = append(v.books, book)
-	return r, nil
+	v.results = append(v.results, results)
+	n := len(v.tests)
+	return &run{prog, limits, results, slices.Repeat([]result.Case{{Verdict: result.Skip}}, n), make([]error, n)}, nil
 }
 
-// judge runs the tests until too many have had a verdict that is a setback.
-func (r *run) judge(ctx context.Context, tests []*test, setback func(result.Verdict) bool) {
-	reached := r.v.sweep(ctx, tests, sweep{
-		doing: r.prog.Name(),
-		known: func(t *test) bool {
-			c, ok := r.book.Lookup(ctx, t.Test)
-			if ok {
-				r.cases[t.at] = c
-			}
-			return ok
-		},
-		step: func(t *test) bool {
-			if r.cases[t.at].Verdict == result.Skip {
-				if r.cases[t.at], r.errs[t.at] = r.book.Judge(ctx, t.Test); r.errs[t.at] != nil {
-					r.cases[t.at].Verdict = result.JE
-				}
-			}
-			return setback(r.cases[t.at].Verdict)
-		},
-	})
-	for _, t := range tests[len(reached):] {
-		r.cases[t.at], r.errs[t.at] = result.Case{Verdict: result.Skip}, nil
+// openRun is newRun for a program that is not open yet.
+func (v *verifier) openRun(ctx context.Context, spec program.Spec, limits problem.Limits) (*run, error) {
+	prog, err := v.suite.Builder.Open(spec)
+	if err != nil {
+		return nil, err
 	}
+	return v.newRun(ctx, prog, limits)
 }
 
-// costly reports whether a verdict may have taken all that a limit allows.
-func costly(v result.Verdict) bool {
-	return v == result.TLE || v == result.MLE || v == result.OLE || v == result.JE
+// judge adds tests to a run, until maxFailures of them are a JE or have failed.
+func (v *verifier) judge(ctx context.Context, r *run, tests []*test, failed func(result.Case) bool) {
+	step[result.Case]{
+		doing:  r.prog.Name(),
+		cached: func(t *test) (result.Case, bool) { return r.results.Lookup(ctx, t.Test) },
+		work:   func(t *test) (result.Case, error) { return r.results.Judge(ctx, t.Test) },
+		failed: failed,
+		apply: func(t *test, c result.Case, err error) {
+			if err != nil {
+				c.Verdict = result.JE
+			}
+			r.cases[t.index], r.errs[t.index] = c, err
+		},
+	}.run(ctx, v, tests)
+}
+
+// overLimit reports whether a case broke a limit, which makes it expensive to repeat.
+func overLimit(c result.Case) bool {
+	return c.Verdict == result.TLE || c.Verdict == result.MLE || c.Verdict == result.OLE
 }

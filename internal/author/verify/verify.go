@@ -1,21 +1,17 @@
-// Package verify checks a problem as a chief judge would.
-//
-// It works in stages, each in parallel: the inputs are made and validated, then
-// the answers, then the checker is tried, and last the solutions run. A test that
-// fails one stage is kept out of the later ones, so that one cause gives one
-// finding. Every step is remembered under the content that it depends on.
 package verify
 
 import (
 	"cmp"
 	"context"
 	"runtime"
+	"slices"
 	"sync"
 	"time"
 
 	"github.com/judge/judge/internal/grade"
 	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/program/kit"
 	"github.com/judge/judge/internal/program/memo"
 )
 
@@ -29,69 +25,118 @@ type Options struct {
 }
 
 type verifier struct {
-	suite   *suite.Suite
-	problem *problem.Problem
-	facts   *memo.Table
-	memory  *grade.ResultCache
-	slots   chan struct{} // one for each job at work
-	tests   []*test       // in judging order
-	trials  []*test       // inputs of the generators that make no tests
+	suite       *suite.Suite
+	problem     *problem.Problem
+	stepCache   *memo.Table        // what the problem's own programs did
+	resultCache *grade.ResultCache // what solutions did
+	slots       chan struct{}      // one for each running job
+	tests       []*test            // in judging order
+	extraInputs []*test            // from the generators that make no tests
 
 	mu          sync.Mutex
 	progress    func(done, total int, doing string)
 	done, total int
-	notes       []note // of the stages that have ended
-	pending     []note // of the present stage
-	summaries   map[string]string
-	books       []*grade.ProgramResults
+	findings    []Finding         // not yet merged
+	summaries   map[string]string // by check
+	results     []*grade.ProgramResults
 }
 
 // A test is a problem's test and what is known of it so far.
 type test struct {
 	problem.Test
-	at      int    // its place in the order of findings
-	key     string // of what makes its input
-	input   inputFacts
-	made    time.Time // when its input was made, if that was just now
-	valid   bool
-	bounds  []bound
-	content string // of input and answer
-	blank   bool   // its answer is
-	usable  bool   // no stage has failed on it
+	index       int
+	usable      bool   // no stage has failed on it
+	inputKey    string // of the file or generator call that makes its input
+	input       inputInfo
+	madeAt      time.Time // zero if its input was cached
+	bounds      []kit.Bound
+	contentKey  string // of its input and answer
+	blankAnswer bool
+}
+
+func newVerifier(s *suite.Suite, o Options) *verifier {
+	v := &verifier{
+		suite: s, problem: s.Problem, progress: o.Progress, summaries: map[string]string{},
+		stepCache:   memo.Open(s.Builder.Cache, string(grade.ForVerifying), "facts", s.Problem.ID),
+		resultCache: grade.NewResultCache(s, grade.ForVerifying),
+		slots:       make(chan struct{}, cmp.Or(o.Jobs, runtime.GOMAXPROCS(0))),
+	}
+	for i, t := range s.Problem.Tests {
+		v.tests = append(v.tests, &test{Test: t, index: i, usable: true})
+	}
+	return v
 }
 
 // Run verifies the problem of s. It returns an error only if ctx ends.
 func Run(ctx context.Context, s *suite.Suite, o Options) (*Result, error) {
-	p := s.Problem
-	v := &verifier{
-		suite: s, problem: p, progress: o.Progress, summaries: map[string]string{},
-		facts:  memo.Open(s.Builder.Cache, string(grade.ForVerifying), "facts", p.ID),
-		memory: grade.NewResultCache(s, grade.ForVerifying),
-		slots:  make(chan struct{}, cmp.Or(o.Jobs, runtime.GOMAXPROCS(0))),
-	}
-	for i, t := range p.Tests {
-		v.tests = append(v.tests, &test{Test: t, at: i})
-	}
-
-	v.stage(ctx, v.checkLayout, v.makeInputs)
-	v.stage(ctx, v.validate)
-	v.stage(ctx, v.findDuplicates, v.makeAnswers)
-	v.stage(ctx, v.tryChecker)
+	v, p := newVerifier(s, o), s.Problem
 	r := &Result{Problem: p.ID, Origin: p.Origin, Tests: len(p.Tests)}
-	v.stage(ctx, v.compareBrute, func(ctx context.Context) { r.Solutions = v.runSolutions(ctx) })
-	v.stage(ctx, v.regenerate) // last, when the clock has moved on
-
-	v.facts.Save()
-	v.memory.Save()
-	for _, book := range v.books {
-		book.Save()
-		r.Runs += book.Runs()
+	stage := func(parts ...func(context.Context)) {
+		v.done, v.total = 0, 0
+		inParallel(parts, func(_ int, part func(context.Context)) { part(ctx) })
 	}
+	v.checkLayout()
+	stage(v.makeInputs)
+	v.findDuplicates()
+	stage(v.validateInputs)
+	stage(v.makeAnswers)
+	stage(v.tryChecker)
+	stage(v.runBrute, func(ctx context.Context) { r.Solutions = v.runSolutions(ctx) })
+	stage(v.regenerate) // last, so that the clock has moved on
+
+	v.saveCaches()
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	r.Findings = v.findings()
-	r.Checks = v.checks(r.Findings)
+	for _, results := range v.results {
+		r.Runs += results.Runs()
+	}
+	r.Findings = merge(v.findings)
+	r.Checks = listChecks(v.summaries, r.Findings)
 	r.Sound = r.Count(Fault)+r.Count(Unchecked) == 0
 	return r, nil
+}
+
+func (v *verifier) saveCaches() {
+	v.stepCache.Save()
+	v.resultCache.Save()
+	for _, results := range v.results {
+		results.Save()
+	}
+}
+
+// file names the file that a test's input comes from.
+func (t *test) file() string {
+	if t.Input != nil {
+		return t.Input.Path
+	}
+	return t.Generator.Program.Name
+}
+
+func usable(t *test) bool  { return t.usable }
+func group(t *test) string { return t.Group }
+
+// exclude keeps tests out of all later steps.
+func exclude(tests []*test) {
+	for _, t := range tests {
+		t.usable = false
+	}
+}
+
+func filter(tests []*test, keep func(*test) bool) []*test {
+	return slices.DeleteFunc(slices.Clone(tests), func(t *test) bool { return !keep(t) })
+}
+
+// splitBy makes a list of tests for each key, and keeps their order.
+func splitBy[K comparable](tests []*test, key func(*test) K) (lists [][]*test) {
+	index := map[K]int{}
+	for _, t := range tests {
+		i, ok := index[key(t)]
+		if !ok {
+			i, index[key(t)] = len(lists), len(lists)
+			lists = append(lists, nil)
+		}
+		lists[i] = append(lists[i], t)
+	}
+	return lists
 }
