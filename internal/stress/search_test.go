@@ -1,0 +1,187 @@
+package stress
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/program"
+	"github.com/judge/judge/internal/result"
+)
+
+func TestNextJob(t *testing.T) {
+	for name, tc := range map[string]struct {
+		change func(a, b *stream)
+		limit  *position
+		want   string // t is the tests; ? measures
+	}{
+		"by position, then stream": {nil, nil, "a0 t0 a1 b0 a2 t1 a3 a4"},
+		"up to a failure":          {nil, &position{6, 1}, "a0 t0 a1 b0"},
+		"slow is postponed":        {func(a, _ *stream) { a.spent = 9 * timePerUnit }, nil, "t0 b0 t1 a0 a1 a2 a3 a4"},
+		"but not past a failure":   {func(a, _ *stream) { a.spent = time.Hour }, &position{5, 2}, "t0 a0 a1"},
+		"measured once, first":     {func(_, b *stream) { b.step = 0 }, &position{5, 0}, "b? a0 t0 a1"},
+		"retired":                  {func(a, b *stream) { a.done, b.done = true, true }, nil, "t0 t1"},
+	} {
+		a, b := &stream{generator: new(problem.Generator), index: 1, step: 2}, &stream{generator: new(problem.Generator), index: 2, step: 5}
+		streams := []*stream{{tests: make([]problem.Test, 2), step: 4}, a, b}
+		if tc.change != nil {
+			tc.change(a, b)
+		}
+		var got []string
+		for j := nextJob(streams, tc.limit); j != nil && len(got) < 8; j = nextJob(streams, tc.limit) {
+			k := fmt.Sprint(j.k)
+			if j.measure {
+				k = "?"
+			}
+			got = append(got, string("tab"[j.stream.index])+k)
+		}
+		if got := strings.Join(got, " "); got != tc.want {
+			t.Errorf("%s: got %s, want %s", name, got, tc.want)
+		}
+	}
+}
+
+// The same seed must find the same input in every release.
+func TestOrderOfInputs(t *testing.T) {
+	config := complete + strings.Replace(generators("long", "short"), "count = 0", "count = 1", 1)
+	var got []int
+	s := scripted(t, echoSuite(t, config, "tests/1.in", "1\n"), 1, failsIf(func(n int) bool {
+		got = append(got, n)
+		return false
+	}))
+	streams := s.streams()
+	for _, st := range streams[1:] {
+		size, _ := s.measure(t.Context(), st.generator)
+		st.step = stepFor(size)
+	}
+	x := &searcher{session: s, passed: map[string]bool{}}
+	for range 9 {
+		x.do(t.Context(), nextJob(streams, nil))
+	}
+	if want := []int{845, 327561, 1, 979, 702562, 826, 616930, 493368, 505}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestNeitherJobsNorTimingChangeTheFailure(t *testing.T) {
+	tests := echoSuite(t, complete+generators("short", "long"))
+	delays := map[string]func(n int) bool{
+		"none":     func(int) bool { return false },
+		"short":    func(n int) bool { return n < 1000 },
+		"long":     func(n int) bool { return n >= 1000 },
+		"failures": func(n int) bool { return n%10 == 0 },
+	}
+	seen := map[string]bool{}
+	for seed := range 4 {
+		want := ""
+		for name, delayed := range delays {
+			for _, jobs := range []int{1, 3, 8} {
+				s := scripted(t, tests, jobs, failsIf(func(n int) bool {
+					if delayed(n) {
+						time.Sleep(time.Duration(1+n%3) * timePerUnit)
+					}
+					return n%5 == 0
+				}))
+				s.Seed = seed
+				got := s.search(t.Context()).source.String()
+				if want == "" {
+					want = got
+				}
+				if seen[got] = true; got != want {
+					t.Errorf("seed %d, %d jobs, delay %s: got %s, and otherwise %s", seed, jobs, name, got, want)
+				}
+			}
+		}
+	}
+	if len(seen) != 4 {
+		t.Errorf("four seeds found %v", seen)
+	}
+}
+
+func TestSearchBlamesTheProblem(t *testing.T) {
+	for want, tc := range map[string]struct {
+		config string
+		files  []string
+	}{
+		"the generator":           {generators("crash"), nil},
+		"the validator refuses":   {generators("invalid"), nil},
+		"unlucky":                 {"", []string{"tests/1.in", "13\n"}},
+		"the reference disagrees": {"", []string{"tests/1.in", "1\n", "tests/1.ans", "2\n"}},
+	} {
+		r := scripted(t, echoSuite(t, complete+tc.config, tc.files...), 2, func(int) result.Case { return wa }).stress(t.Context())
+		if r.Verdict != result.JE || r.Found || !strings.Contains(r.Message, want) {
+			t.Errorf("got %+v, want a JE with %q", r, want)
+		}
+	}
+}
+
+// These searches end although they have a minute left.
+func TestSearchRetiresGenerators(t *testing.T) {
+	tests := echoSuite(t, complete+generators("constant", "crash", "invalid"))
+	tests.Problem.Generators[1].FixedSeedsOnly, tests.Problem.Generators[2].FixedSeedsOnly = true, true
+	for _, jobs := range []int{1, 4} {
+		s := scripted(t, tests, jobs, func(int) result.Case { time.Sleep(time.Millisecond); return ac })
+		if r := s.stress(t.Context()); r.Verdict != "" || r.Inputs != 1 || r.Runs > int64(jobs) {
+			t.Errorf("%d jobs: got %+v", jobs, r)
+		}
+	}
+}
+
+func TestShortestBudgetTriesOneInput(t *testing.T) {
+	s := scripted(t, echoSuite(t, complete+generators("long"), "tests/1.in", "1\n", "tests/2.in", "2\n"), 1, func(int) result.Case { return ac })
+	s.Budget = time.Nanosecond
+	r := s.stress(t.Context())
+	if wantText(t, r.Notes, "of the problem's 2 tests"); r.Inputs != 1 {
+		t.Errorf("%d inputs were tried", r.Inputs)
+	}
+}
+
+func TestCountInput(t *testing.T) {
+	for _, tc := range []struct {
+		digests string
+		size    int64
+		done    bool
+	}{
+		{strings.Repeat("a", 31), 1024, false},
+		{strings.Repeat("a", 32), 1024, true},
+		{"aaa", 1025, false},
+		{"aaaa", 1025, true},
+		{"ab" + strings.Repeat("a", 40), 1025, false},
+	} {
+		var st stream
+		for _, digest := range tc.digests {
+			st.countInput(string(digest), tc.size)
+		}
+		if st.done != tc.done {
+			t.Errorf("%+v: got %v", tc, st.done)
+		}
+	}
+}
+
+func TestWarnIfConstant(t *testing.T) {
+	s := scripted(t, echoSuite(t, complete+generators("short", "long")), 1, nil)
+	type generator = problem.Generator
+	for name, tc := range map[string]struct {
+		stream
+		found, want bool
+	}{
+		"constant":               {stream{generator: &generator{}, generated: 3}, false, true},
+		"too few inputs":         {stream{generator: &generator{}, generated: 2}, false, false},
+		"varies":                 {stream{generator: &generator{}, generated: 9, varies: true}, false, false},
+		"search ended early":     {stream{generator: &generator{}, generated: 9}, true, false},
+		"retired before failure": {stream{generator: &generator{}, generated: 9, done: true}, true, true},
+		"writes one test":        {stream{generator: &generator{Count: 1}, generated: 9}, false, false},
+		"one test with a seed":   {stream{generator: &generator{Count: 1, Args: []string{"-s{seed}"}}, generated: 9}, false, true},
+		"fixed seeds":            {stream{generator: &generator{FixedSeedsOnly: true}, generated: 9}, false, false},
+		"built in":               {stream{generator: &generator{Program: program.Spec{Builtin: "echo/generate"}}, generated: 9}, false, false},
+	} {
+		warned := false
+		s.Warn = func(string) { warned = true }
+		if s.warnIfConstant(&tc.stream, tc.found); warned != tc.want {
+			t.Errorf("%s: warned is %v", name, warned)
+		}
+	}
+}
