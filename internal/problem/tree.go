@@ -141,11 +141,30 @@ func (f Tree) Regular(dir string, entry fs.DirEntry) (*File, error) {
 	return f.file(name), nil
 }
 
-// FileIn returns the file name of fsys. dir is the same folder on disk, or "".
-func FileIn(fsys fs.FS, dir, name string) *File {
-	f := &File{FS: fsys, Path: name}
-	if dir != "" {
-		f.Disk = filepath.Join(dir, name)
+// An Entry is a file or a folder, or a link to one.
+type Entry struct {
+	Name, Path string
+	IsDir      bool
+}
+
+// Entries is List for a format with its own rule on what to skip. It follows each
+// link that it keeps, and returns none if dir is not a folder.
+func (f Tree) Entries(dir string, skip func(name string) bool) ([]Entry, error) {
+	if info, err := fs.Stat(f.fsys, dir); errors.Is(err, fs.ErrNotExist) || err == nil && !info.IsDir() {
+		return nil, nil
 	}
-	return f
+	found, err := f.readDir(dir)
+	entries := make([]Entry, 0, len(found))
+	for _, entry := range slices.DeleteFunc(found, func(entry fs.DirEntry) bool { return skip(entry.Name()) }) {
+		name := path.Join(dir, entry.Name())
+		mode, err := f.entryType(dir, entry)
+		switch {
+		case err != nil:
+			return nil, fmt.Errorf("%s is a link that leads out of the problem's folder, or nowhere; put a copy of the file in its place", f.Show(name))
+		case !mode.IsDir() && !mode.IsRegular():
+			return nil, fmt.Errorf("%s: is neither a file nor a folder; remove it", f.Show(name))
+		}
+		entries = append(entries, Entry{entry.Name(), name, mode.IsDir()})
+	}
+	return entries, err
 }

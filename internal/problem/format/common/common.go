@@ -6,7 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path"
+	"path/filepath"
 
 	"github.com/judge/judge/internal/base/fsutil"
 	"github.com/judge/judge/internal/base/textfile"
@@ -79,8 +79,15 @@ func (r *Reader) WarnVerify(name, format string, args ...any) {
 	r.Problem.VerifyWarnings = append(r.Problem.VerifyWarnings, r.Errorf(name, format, args...).Error())
 }
 
-// File returns a file of the package without checking that it exists.
-func (r *Reader) File(name string) *problem.File { return problem.FileIn(r.FS, r.Dir, name) }
+// File returns a file of the package without checking that it exists. Its Disk
+// starts with Dir as the user wrote it, whereas Regular's is absolute.
+func (r *Reader) File(name string) *problem.File {
+	f := &problem.File{FS: r.FS, Path: name}
+	if r.Dir != "" {
+		f.Disk = filepath.Join(r.Dir, name)
+	}
+	return f
+}
 
 // CheckFile returns an error unless name is a regular file, or a link to one.
 func (r *Reader) CheckFile(name string) error {
@@ -106,7 +113,7 @@ func (r *Reader) ReadText(name string) ([]byte, error) {
 		data, err = fs.ReadFile(r.FS, name)
 	}
 	if err != nil {
-		return nil, unreadable(err)
+		return nil, fmt.Errorf("cannot be read: %w", fsutil.Cause(err))
 	}
 	return textfile.Decode(data), nil
 }
@@ -118,43 +125,4 @@ func (r *Reader) ReadOptional(name string) ([]byte, error) {
 		return nil, nil
 	}
 	return text, err
-}
-
-func unreadable(err error) error { return fmt.Errorf("cannot be read: %w", fsutil.Cause(err)) }
-
-// An Entry is a file or a folder, or a link to one.
-type Entry struct {
-	Name, Path string
-	IsDir      bool
-}
-
-// Entries returns a folder's entries in byte order, or none if there is no such
-// folder. Unlike List it follows links, and lets the format choose what to skip.
-func (r *Reader) Entries(dir string, skip func(name string) bool) ([]Entry, error) {
-	info, err := fs.Stat(r.FS, dir)
-	if errors.Is(err, fs.ErrNotExist) || err == nil && !info.IsDir() {
-		return nil, nil
-	}
-	found, err := fs.ReadDir(r.FS, dir)
-	if err != nil {
-		return nil, r.Wrap(dir, unreadable(err))
-	}
-	entries := make([]Entry, 0, len(found))
-	for _, f := range found {
-		if skip(f.Name()) {
-			continue
-		}
-		name, mode := path.Join(dir, f.Name()), f.Type()
-		if mode&fs.ModeSymlink != 0 {
-			if info, err = fs.Stat(r.FS, name); err != nil {
-				return nil, fmt.Errorf("%s is a link that leads out of the problem's folder, or nowhere; put a copy of the file in its place", r.Show(name))
-			}
-			mode = info.Mode()
-		}
-		if !mode.IsDir() && !mode.IsRegular() {
-			return nil, r.Errorf(name, "is neither a file nor a folder; remove it")
-		}
-		entries = append(entries, Entry{f.Name(), name, mode.IsDir()})
-	}
-	return entries, nil
 }

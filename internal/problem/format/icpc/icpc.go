@@ -56,7 +56,7 @@ func Read(base *common.Reader) error {
 }
 
 // list joins the entries of some folders, without the names that the format reserves.
-func (r *reader) list(dirs ...string) (all []common.Entry, err error) {
+func (r *reader) list(dirs ...string) (all []problem.Entry, err error) {
 	for _, dir := range dirs {
 		entries, err := r.Entries(dir, func(name string) bool {
 			return (fsutil.Dotfile | fsutil.Metadata).Matches(name) || strings.HasPrefix(name, "-")

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/judge/judge/internal/problem"
-	"github.com/judge/judge/internal/problem/format/common"
 	"github.com/judge/judge/internal/program"
 )
 
@@ -20,7 +19,7 @@ func languageID(code string) string {
 	return cmp.Or(map[string]string{"python3": "python", "python3numpy": "python", "cppgmp": "cpp", "cgmp": "c"}[code], code)
 }
 
-func (r *reader) program(e common.Entry) program.Spec {
+func (r *reader) program(e problem.Entry) program.Spec {
 	spec := program.Spec{Name: e.Path, FS: r.sources, Path: e.Path}
 	if ext := path.Ext(e.Name); !e.IsDir && (ext == ".py2" || ext == ".py" && r.hasPython2Shebang(e.Path)) {
 		spec.Lang = "python2"
@@ -40,7 +39,7 @@ func (r *reader) hasPython2Shebang(name string) bool {
 }
 
 // isNotProgram reports whether a file in a folder of programs is a note, a backup or a header.
-func isNotProgram(e common.Entry) bool {
+func isNotProgram(e problem.Entry) bool {
 	return !e.IsDir && (strings.HasPrefix(e.Name, "README") || strings.HasSuffix(e.Name, "~") ||
 		slices.Contains([]string{".md", ".txt", ".yaml", ".h", ".hpp"}, path.Ext(e.Name)))
 }
@@ -57,7 +56,7 @@ func (r *reader) readOutputValidators() error {
 	case len(inside) == 1 && inside[0].IsDir:
 		programs = inside
 	case len(inside) > 0:
-		programs = []common.Entry{{Name: single, Path: single, IsDir: true}}
+		programs = []problem.Entry{{Name: single, Path: single, IsDir: true}}
 	}
 	onServer := cmp.Or(r.ini["special_run"], r.ini["special_compare"])
 	switch {

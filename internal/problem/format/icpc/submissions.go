@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/judge/judge/internal/problem"
-	"github.com/judge/judge/internal/problem/format/common"
 )
 
 const rulesFile = "submissions/submissions.yaml"
@@ -141,7 +140,7 @@ func compileGlob(glob string) (*regexp.Regexp, error) {
 	return regexp.Compile("^" + b.String() + "(?:/|$)")
 }
 
-func (r *reader) readSubmission(folder string, e common.Entry, rules []rule) error {
+func (r *reader) readSubmission(folder string, e problem.Entry, rules []rule) error {
 	s := problem.Solution{Program: r.program(e), Optional: true, PartialIsAC: folder != "partially_accepted"}
 	s.Program.Overlays = r.Problem.Overlays
 	timing := ""

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/judge/judge/internal/problem"
-	"github.com/judge/judge/internal/problem/format/common"
 )
 
 // A loop of links would otherwise make data/ infinite.
@@ -122,10 +121,10 @@ func (r *reader) readFolder(dir string, parent settings, depth int) (*folder, er
 		return nil, r.Errorf(dir, "data/ is over %d folders deep or holds over %d files; look for a link that leads in a circle", maxDepth, maxEntries)
 	}
 	// A test sorts by its name alone, so "a" precedes "a-1".
-	slices.SortStableFunc(entries, func(a, b common.Entry) int {
+	slices.SortStableFunc(entries, func(a, b problem.Entry) int {
 		return strings.Compare(strings.TrimSuffix(a.Name, ".in"), strings.TrimSuffix(b.Name, ".in"))
 	})
-	byName := make(map[string]*common.Entry, len(entries))
+	byName := make(map[string]*problem.Entry, len(entries))
 	for i, e := range entries {
 		byName[e.Name] = &entries[i]
 	}
@@ -165,7 +164,7 @@ func (r *reader) readFolder(dir string, parent settings, depth int) (*folder, er
 }
 
 // warnSkipped warns of an entry of data/ other than sample and secret.
-func (r *reader) warnSkipped(e common.Entry) {
+func (r *reader) warnSkipped(e problem.Entry) {
 	switch {
 	case e.IsDir && (strings.HasPrefix(e.Name, "invalid_") || strings.HasPrefix(e.Name, "valid_") || e.Name == "bad"):
 		r.WarnVerify(e.Path, "tests of the validators are not run")
@@ -174,7 +173,7 @@ func (r *reader) warnSkipped(e common.Entry) {
 	}
 }
 
-func (r *reader) readTest(f *folder, input common.Entry, stem string, byName map[string]*common.Entry) (err error) {
+func (r *reader) readTest(f *folder, input problem.Entry, stem string, byName map[string]*problem.Entry) (err error) {
 	t, s := problem.Test{Input: r.File(input.Path)}, f.settings
 	if answer := byName[stem+".ans"]; answer != nil {
 		t.Answer = r.File(answer.Path)

@@ -2,6 +2,7 @@ package testcaseac
 
 import (
 	"io/fs"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -43,8 +44,12 @@ func TestAnswerFiles(t *testing.T) {
 }
 
 func TestOnlyBaekjoonHasAllowances(t *testing.T) {
+	t.Chdir(t.TempDir())
 	files := folder("{timeLimitMs: 500, memoryLimitMb: 4}", "correct.py a.in")
 	for dir, want := range map[string][2]int64{"testcase/boj/1": {3500, 40}, "testcase/koi/1": {500, 4}} {
+		if err := os.CopyFS(dir, files); err != nil {
+			t.Fatal(err)
+		}
 		p, err := common.Read(Read, files, "1", dir)
 		if err != nil {
 			t.Fatal(err)
