@@ -80,6 +80,10 @@ func (r renderer) heading(h *ast.Heading) []string {
 }
 
 func (r renderer) code(b *ast.CodeBlock) (out []string) {
+	if b.Info.Value(r.source) == "math" { // a formula on lines of its own
+		formula := []span{{text: tex(strings.ReplaceAll(b.Value.Str(r.source), "\n", " "))}}
+		return prefix(r.wrap(formula, r.indented(len(codeIndent)).columns), codeIndent, codeIndent)
+	}
 	for line := range strings.Lines(b.Value.Str(r.source)) {
 		out = append(out, codeIndent+display.EscapeLines(strings.TrimSuffix(line, "\n")))
 	}

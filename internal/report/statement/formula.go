@@ -29,15 +29,16 @@ func replaceFormulas(source string) string {
 		case i < lastComment && strings.HasPrefix(rest, "<!--"):
 			i += strings.Index(rest, "-->") + len("-->")
 			continue
+		case strings.HasPrefix(rest, "[^"): // a footnote is shown as written
+			out.WriteByte('\\')
 		case rest[0] == '$' || rest[0] == '\\':
 			prev, _ := utf8.DecodeLastRuneInString(source[:i])
 			paragraph, _, _ := strings.Cut(rest[:min(len(rest), maxLookahead)], "\n\n")
 			if formula, length := cutFormula(prev, joinLines.Replace(paragraph)); length > 0 {
-				text := strings.TrimSpace(tex(formula))
 				if strings.HasPrefix(rest, "$$\n") && (i == 0 || strings.HasSuffix(source[:i], "\n\n")) {
-					out.WriteString(codeIndent + strings.ReplaceAll(text, "\n", "\n"+codeIndent)) // set apart, as code is
+					out.WriteString("```math\n" + formula + "\n```\n")
 				} else {
-					out.WriteString(escapeMarkdown(text))
+					out.WriteString(escapeMarkdown(strings.TrimSpace(tex(formula))))
 				}
 				i += length
 				continue

@@ -52,7 +52,7 @@ func (r renderer) link(n *ast.Link) []span {
 	label, url := r.inline(n), n.Destination.Value(r.source)
 	prev, _ := utf8.DecodeLastRune(r.source[:n.Pos()])
 	switch {
-	case n.Reference != nil && !isURL(url): // a footnote
+	case n.Reference != nil && !isURL(url): // its definition is prose
 		return []span{{text: "[" + plainText(label) + "]"}}
 	case endsOperand(prev) && !isURL(url): // a[i](x)
 		return []span{{text: "[" + plainText(label) + "](" + url + ")"}}

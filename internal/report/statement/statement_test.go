@@ -35,6 +35,8 @@ var layouts = []struct{ in, want string }{
 	{"| 이름 | n |\n|---|--:|\n| $|S|$ | 100 |\n| a\\|b |", "이름    n\n────  ───\n|S|   100\na|b"},
 	{"a|b\n-|-\n1|one two three four five", "a  b\n─  ─────────────────\n1  one two three\n   four five"},
 	{`$a \\ b$`, "a\nb"},
+	{"$$\none + two + three + four\n$$", "    one + two +\n    three + four"},
+	{"[^1]: [a](#b)", "[^1]: a"},
 	{"$$\na\n+ b\n$$", "    a + b"},
 	{"<!-- a\n\nb -->\ntext", "text"},
 	{"> $$\n> a\n> - b\n> $$\n> $c\n> d$", "│ a - b c d"},
