@@ -58,7 +58,7 @@ func TestImportsPointDownTheTableOfWings(t *testing.T) {
 	}
 }
 
-// The page names functions, methods and types as PACKAGE.NAME.
+// The page names functions and types as package.Name, and methods as package.Type.Name.
 func TestTheArchitecturePageNamesCodeThatExists(t *testing.T) {
 	t.Parallel()
 	text, err := os.ReadFile(filepath.Join(repository, "docs/architecture.md"))
@@ -72,14 +72,18 @@ func TestTheArchitecturePageNamesCodeThatExists(t *testing.T) {
 		}
 		return err
 	}))
-	names := regexp.MustCompile("`([a-z]+)\\.(\\w+)`").FindAllStringSubmatch(string(text), -1)
+	names := regexp.MustCompile("`([a-z]+)(?:\\.(\\w+))?\\.(\\w+)`").FindAllStringSubmatch(string(text), -1)
 	if len(names) == 0 {
 		t.Fatal("the page names no function")
 	}
 	for _, m := range names {
-		declared := regexp.MustCompile(`(?m)^(type|func|func \(.+?\)) ` + m[2] + `\b`)
-		if m[2] != "go" && m[2] != "toml" && !declared.MatchString(sources[m[1]]) {
-			t.Errorf("package %s has no %s", m[1], m[2])
+		declaration := `(?m)^(type|func) ` + m[3] + `\b`
+		if m[2] != "" {
+			declaration = `(?m)^func \((\w+ )?\*?` + m[2] + `\) ` + m[3] + `\b`
+		}
+		notCode := m[3] == "go" || m[3] == "toml" || m[1] == "package"
+		if !notCode && !regexp.MustCompile(declaration).MatchString(sources[m[1]]) {
+			t.Errorf("there is no %s", m[0])
 		}
 	}
 }

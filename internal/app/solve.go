@@ -20,8 +20,8 @@ func (a *App) Solve(ctx context.Context, name string, stdin func() io.Reader) (i
 		return "", answer, err
 	}
 	defer p.Close()
-	if kind.Of(p).Output() != kind.ProgramOutput {
-		return "", answer, Usagef("problem %q is interactive, so an input alone has no answer", p.ID)
+	if k := kind.Of(p); k.Output() != kind.ProgramOutput {
+		return "", answer, Usagef("problem %q is %s, so an input alone has no answer", p.ID, k.Name())
 	}
 	if p.Reference == nil {
 		return "", answer, Usagef("problem %q has no reference; %s", p.ID, p.Advice.AddReference)

@@ -24,8 +24,7 @@ const messageBytes = 240
 // The verdict is AC or WA, and an error is the checker's failure.
 func Check(ctx context.Context, s *suite.Suite, tc testcase.Case, output testcase.Data) (result.Case, error) {
 	if s.Kind.Output() == kind.NoOutput {
-		role, _ := s.Kind.Tool()
-		return result.Case{}, fmt.Errorf("the %s of problem %q decides alone, so there is no output to check", role, s.Problem.ID)
+		return result.Case{}, fmt.Errorf("problem %q is %s, so there is no output to check", s.Problem.ID, s.Kind.Name())
 	}
 	got, release, err := output.Section(ctx)
 	if err != nil {
@@ -52,8 +51,8 @@ func check(ctx context.Context, s *suite.Suite, tc testcase.Case, output *io.Sec
 	}
 
 	var worst protocol.CheckResult
-	for i, checker := range checkers {
-		r, err := checker.Check(ctx, input, answer, output)
+	for i, tool := range checkers {
+		r, err := tool.Check(ctx, input, answer, output)
 		if err != nil {
 			return result.Case{}, err
 		}

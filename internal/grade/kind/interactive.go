@@ -15,6 +15,8 @@ import (
 // gives the verdict. A testlib interactor may also write a log for the checker.
 type interactiveKind struct{ p *problem.Problem }
 
+func (interactiveKind) Name() string { return "interactive" }
+
 func (k interactiveKind) Output() Output {
 	if k.p.ChecksLog() {
 		return ToolOutput

@@ -2,8 +2,22 @@
 // a program is connected to a test, and what the run leaves for the checker.
 //
 // Every run on a test goes through [Kind.Run], whether it judges a submission or has
-// the reference write an answer, and no other package asks which kind it has. So a
-// new kind is a new file here and a case in [Of].
+// the reference write an answer. Grading, stress, add and verify know a kind only by
+// that interface.
+//
+// # Adding a kind
+//
+// How it runs a program is one new file here, and a case in [Of]. Around that:
+//
+//   - A problem asks for it by a setting in problem.Problem. problem.Load reads that from
+//     problem.Config, and the readers in problem/format, which refuse what judge cannot
+//     run, from their own files.
+//   - If it has no output, problem.Problem.NeedsStoredAnswers must know.
+//   - If it needs more from a tool than a verdict, package protocol must return that.
+//   - Package export refuses it until it can write that setting.
+//
+// For files, see Files and KeepIn in runner.Command. They count against Limits.Scratch,
+// not Limits.Output, and a built-in reference uses none.
 package kind
 
 import (
@@ -23,6 +37,8 @@ import (
 
 // A Kind is a way to run a program on a test.
 type Kind interface {
+	// Name is an adjective, for messages.
+	Name() string
 	// Run runs a program on one test case. An error is the fault of the problem or
 	// of the judge; whatever the program does is in the Outcome.
 	Run(ctx context.Context, r Request) (*Outcome, error)

@@ -12,6 +12,8 @@ import (
 // stdin and writes stdout.
 type standard struct{}
 
+func (standard) Name() string { return "standard" }
+
 func (standard) Output() Output { return ProgramOutput }
 
 func (standard) Tool() (string, *problem.Tool) { return "", nil }
