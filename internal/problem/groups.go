@@ -87,10 +87,11 @@ func (l *loader) checkRequired(key, group, required string) error {
 	case slices.ContainsFunc(l.config.Groups, func(c GroupConfig) bool { return c.Name == required }):
 		return l.doc.Errorf(key, "group %q requires %q, which comes later; move that [[group]] above this one", group, required)
 	}
-	return l.doc.Errorf(key, "group %q requires %q, which no [[group]] declares; %s", group, required, suggestion(required, l.p.groupNames()))
+	return l.doc.Errorf(key, "group %q requires %q, which no [[group]] declares; %s", group, required, suggestion(required, l.p.GroupNames()))
 }
 
-func (p *Problem) groupNames() []string {
+// GroupNames returns the sample group and the declared groups.
+func (p *Problem) GroupNames() []string {
 	names := []string{SampleGroup}
 	for _, g := range p.Groups {
 		if g.Name != SampleGroup {
@@ -117,7 +118,7 @@ func (l *loader) warnGroups() {
 			l.p.warn("%s: the tests of group %q are not samples; name the group %q", l.Show("."), t.Group, SampleGroup)
 		case scored:
 			fix := "add a [[group]] for them"
-			if near := suggest.Nearest(t.Group, l.p.groupNames()); near != "" {
+			if near := suggest.Nearest(t.Group, l.p.GroupNames()); near != "" {
 				fix = fmt.Sprintf("did you mean %q?", near)
 			}
 			l.p.warn("%s: group %q is not declared, so its tests score nothing; %s", l.Show(ConfigFile), t.Group, fix)

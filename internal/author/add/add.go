@@ -150,7 +150,7 @@ func Tests(ctx context.Context, s *suite.Suite, inputs []Input, o Options) (*Res
 		all[i] = &candidate{Outcome: &r.Tests[i], given: in.Answer, input: in.Text}
 	}
 
-	err := forEach(ctx, all, newCleaner(ctx, s, o.Group).clean)
+	err := cleanAll(ctx, s, all, o.Group)
 	if err == nil {
 		r.Warnings, err = markDuplicates(ctx, s, all, o.Group)
 	}
@@ -180,7 +180,7 @@ func Tests(ctx context.Context, s *suite.Suite, inputs []Input, o Options) (*Res
 // likelyMistakes warns of tests that were added as asked, but probably not as meant.
 func likelyMistakes(s *suite.Suite, all []*candidate, group string) (warnings []string) {
 	p := s.Problem
-	added := slices.DeleteFunc(slices.Clone(all), func(c *candidate) bool { return c.Status != Added })
+	added := withStatus(all, Added)
 	if groups := Groups(p); len(added) > 0 && group != "" && !slices.Contains(groups, group) {
 		warnings = append(warnings, fmt.Sprintf("group %q is new; the problem had only: %s", group, strings.Join(groups, ", ")))
 	}
@@ -199,7 +199,7 @@ func likelyMistakes(s *suite.Suite, all []*candidate, group string) (warnings []
 func forEach(ctx context.Context, all []*candidate, f func(context.Context, *candidate) error) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, c := range without(all, Refused) {
+	for _, c := range withStatus(all, Withheld, Duplicate) {
 		group.Go(func() error {
 			err := ctx.Err()
 			if err == nil {
@@ -214,6 +214,6 @@ func forEach(ctx context.Context, all []*candidate, f func(context.Context, *can
 	return group.Wait()
 }
 
-func without(all []*candidate, status Status) []*candidate {
-	return slices.DeleteFunc(slices.Clone(all), func(c *candidate) bool { return c.Status == status })
+func withStatus(all []*candidate, statuses ...Status) []*candidate {
+	return slices.DeleteFunc(slices.Clone(all), func(c *candidate) bool { return !slices.Contains(statuses, c.Status) })
 }

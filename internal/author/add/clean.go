@@ -3,7 +3,6 @@ package add
 import (
 	"bytes"
 	"context"
-	"crypto/sha256"
 	"slices"
 	"sync"
 
@@ -20,28 +19,33 @@ const sampleBytes = 64 << 10
 // No problem declares whether, say, a trailing blank is data, so the cleaner finds out
 // from the validator, the reference and the stored tests.
 type cleaner struct {
-	suite  *suite.Suite
-	group  string
-	stored func() traits // of the problem's stored inputs
+	suite    *suite.Suite
+	group    string
+	stored   func() traits       // of the problem's stored inputs
+	variants map[string]*variant // by digest, so that no program runs twice on one
+}
+
+func cleanAll(ctx context.Context, s *suite.Suite, all []*candidate, group string) error {
+	stored := sync.OnceValue(func() traits { return storedTraits(ctx, s) })
+	return forEach(ctx, all, func(ctx context.Context, c *candidate) error {
+		return (&cleaner{s, group, stored, map[string]*variant{}}).clean(ctx, c)
+	})
 }
 
 type traits struct{ nonASCII, trailingBlanks bool }
 
-func newCleaner(ctx context.Context, s *suite.Suite, group string) *cleaner {
-	return &cleaner{s, group, sync.OnceValue(func() (found traits) {
-		for _, t := range s.Problem.Tests {
-			if t.Input == nil {
-				continue
-			}
-			// markDuplicates reports an unreadable test.
-			if tc, err := s.Input(ctx, t); err == nil {
-				text, _ := tc.Input.Head(ctx, sampleBytes)
-				found.nonASCII = found.nonASCII || hasNonASCII(text)
-				found.trailingBlanks = found.trailingBlanks || bytes.Contains(text, []byte(" \n"))
-			}
+func storedTraits(ctx context.Context, s *suite.Suite) (found traits) {
+	for _, t := range s.Problem.Tests {
+		if t.Input == nil {
+			continue
 		}
-		return found
-	})}
+		if tc, err := s.Input(ctx, t); err == nil { // markDuplicates reports an unreadable test
+			text, _ := tc.Input.Head(ctx, sampleBytes)
+			found.nonASCII = found.nonASCII || hasNonASCII(text)
+			found.trailingBlanks = found.trailingBlanks || bytes.Contains(text, []byte(" \n"))
+		}
+	}
+	return found
 }
 
 // A variant is an input with some of the fixes applied. Its functions run the
@@ -52,14 +56,8 @@ type variant struct {
 	answer  func() (testcase.Data, error)
 }
 
-// An inputCleaner works on one input. It runs no program twice on one variant.
-type inputCleaner struct {
-	*cleaner
-	variants map[[sha256.Size]byte]*variant
-}
-
-func (cl *inputCleaner) variant(ctx context.Context, text []byte) *variant {
-	sum, tc := sha256.Sum256(text), testcase.Case{Input: testcase.Bytes(text)}
+func (cl *cleaner) variant(ctx context.Context, text []byte) *variant {
+	sum, tc := digest(text), testcase.Case{Input: testcase.Bytes(text)}
 	if cl.variants[sum] == nil {
 		cl.variants[sum] = &variant{
 			text:    text,
@@ -74,8 +72,8 @@ func (cl *inputCleaner) variant(ctx context.Context, text []byte) *variant {
 }
 
 // clean gives c a valid input and the reference's answer to it, or refuses it.
-func (cr *cleaner) clean(ctx context.Context, c *candidate) error {
-	p := cr.suite.Problem
+func (cl *cleaner) clean(ctx context.Context, c *candidate) error {
+	p := cl.suite.Problem
 	c.raw, c.Cleaned = decode(c.input)
 	if len(p.Validators) == 0 {
 		switch {
@@ -88,7 +86,7 @@ func (cr *cleaner) clean(ctx context.Context, c *candidate) error {
 		}
 	}
 
-	best, reason, err := (&inputCleaner{cr, map[[sha256.Size]byte]*variant{}}).choose(ctx, c.raw)
+	best, reason, err := cl.choose(ctx, c.raw)
 	switch {
 	case err != nil:
 		return err
@@ -97,7 +95,7 @@ func (cr *cleaner) clean(ctx context.Context, c *candidate) error {
 		return nil
 	}
 	c.input, c.Cleaned, c.Kept = best.text, append(c.Cleaned, best.cleaned...), best.kept
-	if cr.suite.Solves() {
+	if cl.suite.Solves() {
 		c.answer = new(testcase.Data)
 		*c.answer, err = best.answer()
 	}
@@ -113,7 +111,7 @@ type attempt struct {
 // choose returns the variant to store, or why none is valid. While a text is invalid,
 // nothing shows whether a fix changes the test, so choose also tries leaving out
 // each fix in turn.
-func (cl *inputCleaner) choose(ctx context.Context, text []byte) (best attempt, reason string, err error) {
+func (cl *cleaner) choose(ctx context.Context, text []byte) (best attempt, reason string, err error) {
 	if best, err = cl.try(ctx, text, -1); err == nil {
 		reason, err = best.invalid()
 	}
@@ -131,7 +129,7 @@ func (cl *inputCleaner) choose(ctx context.Context, text []byte) (best attempt, 
 }
 
 // try applies each fix that does not change the test, except fixes[skip].
-func (cl *inputCleaner) try(ctx context.Context, text []byte, skip int) (_ attempt, err error) {
+func (cl *cleaner) try(ctx context.Context, text []byte, skip int) (_ attempt, err error) {
 	current := cl.variant(ctx, text)
 	var cleaned, kept []string
 	for i, f := range fixes {
@@ -156,7 +154,7 @@ func (cl *inputCleaner) try(ctx context.Context, text []byte, skip int) (_ attem
 
 // changesTest reports whether f, which turns before into after, removes something
 // that is part of the test.
-func (cl *inputCleaner) changesTest(ctx context.Context, f fix, before, after *variant) (bool, error) {
+func (cl *cleaner) changesTest(ctx context.Context, f fix, before, after *variant) (bool, error) {
 	if reason, err := before.invalid(); reason != "" || err != nil {
 		return false, err
 	}

@@ -23,7 +23,7 @@ const generationTime = 3 * time.Second
 // A test that cannot be loaded is only a warning: a setter may be halfway through an edit.
 func markDuplicates(ctx context.Context, s *suite.Suite, all []*candidate, group string) (warnings []string, err error) {
 	sizes, wanted := map[int64]bool{}, map[string][]*candidate{}
-	for _, c := range without(all, Refused) {
+	for _, c := range withStatus(all, Withheld) {
 		// A stored test may not be clean itself, so the unfixed text counts too.
 		for _, text := range [][]byte{c.input, c.raw} {
 			sizes[int64(len(text))] = true
@@ -58,7 +58,7 @@ func markDuplicates(ctx context.Context, s *suite.Suite, all []*candidate, group
 	}
 
 	first := map[string]*candidate{}
-	for _, c := range without(without(all, Refused), Duplicate) {
+	for _, c := range withStatus(all, Withheld) {
 		if key := digest(c.input); first[key] == nil {
 			first[key] = c
 		} else {

@@ -83,21 +83,16 @@ func isUnicodeSpace(r rune) bool { return r >= utf8.RuneSelf && unicode.Is(unico
 
 // replace substitutes the runes that match. Unlike bytes.Map, it keeps invalid UTF-8.
 func replace(text []byte, match func(rune) bool, with string) []byte {
-	var out []byte
-	for {
-		i := bytes.IndexFunc(text, match)
-		if i < 0 && out == nil {
-			return text
-		}
-		if i < 0 {
-			return append(out, text...)
-		}
-		if out == nil {
-			out = make([]byte, 0, len(text))
-		}
+	i := bytes.IndexFunc(text, match)
+	if i < 0 {
+		return text
+	}
+	out := make([]byte, 0, len(text))
+	for ; i >= 0; i = bytes.IndexFunc(text, match) {
 		_, size := utf8.DecodeRune(text[i:])
 		out, text = append(append(out, text[:i]...), with...), text[i+size:]
 	}
+	return append(out, text...)
 }
 
 func addFinalNewline(text []byte) []byte {

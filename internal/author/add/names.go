@@ -48,17 +48,11 @@ func (o Options) Check(p *problem.Problem) error {
 
 // Groups returns the groups that p declares or has tests in, and the sample group.
 func Groups(p *problem.Problem) []string {
-	groups := []string{problem.SampleGroup}
-	include := func(name string) {
-		if name != "" && !slices.Contains(groups, name) {
-			groups = append(groups, name)
-		}
-	}
-	for _, g := range p.Groups {
-		include(g.Name)
-	}
+	groups := p.GroupNames()
 	for _, t := range p.Tests {
-		include(t.Group)
+		if t.Group != "" && !slices.Contains(groups, t.Group) {
+			groups = append(groups, t.Group)
+		}
 	}
 	return groups
 }

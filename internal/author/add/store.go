@@ -78,11 +78,11 @@ func lockTests(ctx context.Context, dir string) (tests *testsFolder, release fun
 }
 
 func (f *testsFolder) add(ctx context.Context, p *problem.Problem, all []*candidate, o Options) error {
-	taken, err := f.scan(p, without(all, Duplicate), o.Group)
+	taken, err := f.scan(p, withStatus(all, Withheld), o.Group)
 	if err != nil {
 		return err
 	}
-	fresh := without(all, Duplicate)
+	fresh := withStatus(all, Withheld)
 	if err := taken.assign(fresh, o, len(all) == 1); err != nil || len(fresh) == 0 {
 		return err
 	}

@@ -19,6 +19,7 @@ import (
 
 	"github.com/judge/judge/internal/base/fsutil"
 	"github.com/judge/judge/internal/problem/catalog"
+	"github.com/judge/judge/internal/program"
 )
 
 //go:embed templates
@@ -71,19 +72,15 @@ func CheckID(c catalog.Catalog, id string) error {
 func Create(parent, id, language string) ([]string, error) {
 	files, fill := map[string]string{}, strings.NewReplacer("{{id}}", id, "{{ext}}", Extension(language))
 	for _, top := range []string{"templates/common", "templates/" + language} {
-		err := fs.WalkDir(templates, top, func(source string, entry fs.DirEntry, err error) error {
-			if err != nil || entry.IsDir() {
-				return err
-			}
-			text, err := templates.ReadFile(source)
-			name, isTemplate := strings.CutSuffix(strings.TrimPrefix(source, top+"/"), ".tmpl")
-			if files[name] = string(text); isTemplate {
-				files[name] = fill.Replace(files[name])
-			}
-			return err
-		})
+		found, err := program.ReadFiles(templates, top)
 		if err != nil {
 			return nil, err
+		}
+		for source, f := range found {
+			name, isTemplate := strings.CutSuffix(source, ".tmpl")
+			if files[name] = string(f.Data); isTemplate {
+				files[name] = fill.Replace(files[name])
+			}
 		}
 	}
 	return slices.Sorted(maps.Keys(files)), Folder(filepath.Join(parent, id), files)

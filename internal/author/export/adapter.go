@@ -3,7 +3,7 @@ package export
 import (
 	"bytes"
 	"cmp"
-	"embed"
+	_ "embed"
 	"encoding/json"
 	"fmt"
 	"path"
@@ -15,27 +15,19 @@ import (
 	"github.com/judge/judge/internal/base/display"
 	"github.com/judge/judge/internal/grade/kind"
 	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/program"
 )
 
-//go:embed adapter
-var adapterFiles embed.FS
-
-func adapterFile(name string) []byte {
-	data, _ := adapterFiles.ReadFile("adapter/" + name) // embedded files cannot fail to be read
-	return data
-}
-
-// An adapter makes programs of any protocol into one ICPC program. It is a folder with
-// those programs, a script that runs them (adapter/run.py), and this as programs.json.
-type adapter struct {
-	dir      string
-	build    []string         // the lines of its build script
-	needs    []string         // commands that the ICPC format does not promise
-	Programs []adapterProgram `json:"programs"`
-}
+var (
+	//go:embed adapter/run.py
+	adapterScript []byte
+	//go:embed adapter/exit.go.txt
+	goExitSource []byte
+)
 
 // An adapterProgram is one program that an adapter runs.
 type adapterProgram struct {
+	spec     program.Spec
 	Role     string           `json:"role"`
 	Protocol problem.Protocol `json:"protocol,omitempty"`
 	Command  []string         `json:"command"` // {here} is the adapter's folder
@@ -43,97 +35,86 @@ type adapterProgram struct {
 	MaxScore float64          `json:"max_score,omitempty"` // may be problem.Unscored
 }
 
-// addToAdapter puts a program into the adapter's folder.
-func (e *exporter) addToAdapter(a *adapter, b *bundle, s adapterProgram) error {
-	dir := path.Base(e.names.unique(path.Join(a.dir, s.Role)))
-	for name, data := range b.Files {
-		e.files[path.Join(a.dir, dir, name)] = data
-	}
-	var units string
-	for _, unit := range b.Units {
-		units += " " + display.ShellQuote("./"+unit)
-	}
-	var build, needs string
-	here := "{here}/" + dir
-	s.Command = []string{here + "/program"}
-	switch b.lang {
-	case "c":
-		build = "cc -O2 -DONLINE_JUDGE -o program" + units + " -lm -pthread"
-	case "cpp":
-		build = "c++ -O2 -std=gnu++20 -DONLINE_JUDGE -o program" + units + " -pthread"
-	case "python":
-		s.Command = []string{"python3", "-B", here + "/" + b.Main}
-	case "go":
-		build, needs = `GOCACHE="$PWD/.cache" go build -o program`+units+" && rm -r .cache", "go"
-	case "rust":
-		build, needs = "rustc --edition=2021 -O --crate-name main -o program "+display.ShellQuote("./"+b.Main), "rustc"
-	case "javascript":
-		s.Command, needs = []string{"node", here + "/" + b.Main}, "node"
-	case "java":
-		build, needs = "javac -encoding UTF-8 -d ."+units, "javac"
-		s.Command = []string{"java", "-XX:+UseSerialGC", "-Xss64m", "-cp", here, stem(b.Main)}
-	case "executable":
-		s.Command = []string{here + "/" + b.Main}
-		if b.Script {
-			build, s.Command = "if [ -f build ]; then chmod +x build && ./build; fi && chmod +x run", []string{here + "/run"}
+// addAdapter makes programs of any protocol into one ICPC program. That is a folder with
+// the programs, a script that runs them (adapter/run.py), and their list as programs.json.
+func (e *exporter) addAdapter(dir string, programs []adapterProgram) error {
+	var builds, commands []string
+	for i, p := range programs {
+		b, err := e.readProgram(p.spec)
+		if err != nil {
+			return err
 		}
-	default:
-		return conflictf("the %s %s is in %s, which an ICPC package has no way to build; give it build and run scripts", s.Role, b.name, b.lang)
+		folder := path.Base(e.names.unique(path.Join(dir, p.Role)))
+		for name, data := range b.Files {
+			e.files[path.Join(dir, folder, name)] = data
+		}
+		build, run, needs := b.commands("{here}/" + folder)
+		if programs[i].Command = run; run == nil {
+			return conflictf("the %s %s is in %s, which an ICPC package has no way to build; give it build and run scripts", p.Role, b.name, b.lang)
+		}
+		if build != "" {
+			builds = append(builds, "(cd "+folder+" && "+build+")")
+		}
+		if needs != "" {
+			commands = append(commands, needs)
+			e.warn("the %s %s needs %s on the PATH of its build and run scripts, which the ICPC format does not promise", p.Role, b.name, needs)
+		}
 	}
-	if build != "" {
-		a.build = append(a.build, "(cd "+dir+" && "+build+")")
+	config, err := json.MarshalIndent(map[string]any{"programs": programs}, "", "  ")
+	e.files[dir+"/programs.json"] = append(config, '\n')
+	e.files[dir+"/run"] = adapterScript
+	if builds != nil {
+		e.files[dir+"/build"] = []byte("#!/bin/sh\nset -e\n" + strings.Join(builds, "\n") + "\n")
 	}
-	if needs != "" {
-		a.needs = append(a.needs, needs)
-		e.warn("the %s %s needs %s on the PATH of its build and run scripts, which the ICPC format does not promise", s.Role, b.name, needs)
-	}
-	a.Programs = append(a.Programs, s)
-	return nil
-}
-
-// addAdapter adds the adapter's own files, once it has all its programs.
-func (e *exporter) addAdapter(a *adapter) error {
-	config, err := json.MarshalIndent(a, "", "  ")
-	e.files[a.dir+"/programs.json"] = append(config, '\n')
-	e.files[a.dir+"/run"] = adapterFile("run.py")
-	if a.build != nil {
-		e.files[a.dir+"/build"] = []byte("#!/bin/sh\nset -e\n" + strings.Join(a.build, "\n") + "\n")
-	}
-	if a.needs != nil {
-		e.files[a.dir+"/README"] = []byte("The scripts need these commands: " + strings.Join(a.needs, ", ") + ".\n")
+	if commands != nil {
+		e.files[dir+"/README"] = []byte("The scripts need these commands: " + strings.Join(commands, ", ") + ".\n")
 	}
 	return err
 }
 
-// addInputValidator adds a validator so that it exits with 42 for a valid input.
-func (e *exporter) addInputValidator(b *bundle, dir string) error {
-	if b.lang == "go" { // an adapter's build script may not find go
-		b.Files[path.Join(path.Dir(b.Main), "a_icpc_exit.go")] = adapterFile("exit.go.txt")
-		e.addProgramFolder(b, dir)
-		return nil
+// commands returns how to build b in the folder here, how to run it (nil for an unknown
+// language), and any command that this needs and the ICPC format does not promise.
+func (b *bundle) commands(here string) (build string, run []string, needs string) {
+	var units string
+	for _, unit := range b.Units {
+		units += " " + display.ShellQuote("./"+unit)
 	}
-	a := &adapter{dir: dir}
-	return cmp.Or(e.addToAdapter(a, b, adapterProgram{Role: "validator"}), e.addAdapter(a))
+	binary := []string{here + "/program"}
+	switch b.lang {
+	case "c":
+		return "cc -O2 -DONLINE_JUDGE -o program" + units + " -lm -pthread", binary, ""
+	case "cpp":
+		return "c++ -O2 -std=gnu++20 -DONLINE_JUDGE -o program" + units + " -pthread", binary, ""
+	case "python":
+		return "", []string{"python3", "-B", here + "/" + b.Main}, ""
+	case "go":
+		return `GOCACHE="$PWD/.cache" go build -o program` + units + " && rm -r .cache", binary, "go"
+	case "rust":
+		return "rustc --edition=2021 -O --crate-name main -o program " + display.ShellQuote("./"+b.Main), binary, "rustc"
+	case "javascript":
+		return "", []string{"node", here + "/" + b.Main}, "node"
+	case "java":
+		return "javac -encoding UTF-8 -d ." + units, []string{"java", "-XX:+UseSerialGC", "-Xss64m", "-cp", here, stem(b.Main)}, "javac"
+	case "executable":
+		if b.Script {
+			return "if [ -f build ]; then chmod +x build && ./build; fi && chmod +x run", []string{here + "/run"}, ""
+		}
+		return "", []string{here + "/" + b.Main}, ""
+	}
+	return "", nil, ""
 }
 
 // addOutputValidator adds one ICPC program that does the work of the interactor, the
 // checkers and the comparison. Its arguments come from adapterArgs.
 func (e *exporter) addOutputValidator(dir string) error {
-	a := &adapter{dir: dir, Programs: []adapterProgram{}}
-	for i, tool := range e.tools() {
-		b, err := e.readProgram(tool.Program)
-		if err != nil {
-			return err
-		}
-		s := adapterProgram{Role: "checker", Protocol: tool.Protocol, Args: tool.Args, MaxScore: tool.MaxScore}
-		if i == 0 && e.problem.Interactor != nil {
-			s.Role = "interactor"
-		}
-		if err := e.addToAdapter(a, b, s); err != nil {
-			return err
-		}
+	programs := []adapterProgram{}
+	for _, t := range e.tools() {
+		programs = append(programs, adapterProgram{spec: t.Program, Role: "checker", Protocol: t.Protocol, Args: t.Args, MaxScore: t.MaxScore})
 	}
-	return e.addAdapter(a)
+	if e.problem.Interactor != nil {
+		programs[0].Role = "interactor"
+	}
+	return e.addAdapter(dir, programs)
 }
 
 // tools returns the programs that judge an output, the interactor first.

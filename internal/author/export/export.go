@@ -41,15 +41,13 @@ type exporter struct {
 
 // A ConflictError says that an export was refused, because it would have put two
 // different files under one name, or the format would have changed a verdict.
-type ConflictError struct{ message string }
+type ConflictError struct{ error }
 
-func (e *ConflictError) Error() string { return e.message }
-
-func conflictf(format string, args ...any) error { return &ConflictError{fmt.Sprintf(format, args...)} }
+func conflictf(format string, args ...any) error { return &ConflictError{fmt.Errorf(format, args...)} }
 
 // Tests writes NAME.in and NAME.ans for every test into dir, flat, with "-" for "/".
-// It makes jobs tests at once, or one per core if jobs is 0. A file that is already
-// there must have the same content. After an error, dir is as it was.
+// It makes jobs tests at once. A file that is already there must have the same
+// content. After an error, dir is as it was.
 func Tests(ctx context.Context, s *suite.Suite, dir string, jobs int) error {
 	if err := s.Check(); err != nil {
 		return err

@@ -40,7 +40,7 @@ func expect(t *testing.T, dir string, want st.Files) {
 func TestWritesEveryTestAndCanBeRepeated(t *testing.T) {
 	s, dir := newSuite(t, nil), filepath.Join(t.TempDir(), "new", "out")
 	for range 2 {
-		st.Must(t, Tests(t.Context(), s, dir, 0))
+		st.Must(t, Tests(t.Context(), s, dir, 2))
 		expect(t, dir, st.Files{"sample-1.in": "a\n", "sample-1.ans": "stored\n", "big-g-1.in": "a1\n", "big-g-1.ans": "A1\n"})
 	}
 }

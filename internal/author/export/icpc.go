@@ -21,10 +21,6 @@ import (
 type yamlMap map[string]any
 
 func (e *exporter) addYAML(name string, k yamlMap) error {
-	if len(k) == 0 {
-		e.files[name] = []byte("{}\n")
-		return nil
-	}
 	var text bytes.Buffer
 	encoder := yaml.NewEncoder(&text)
 	encoder.SetIndent(2)
@@ -102,6 +98,7 @@ func uuid(p *problem.Problem) string {
 	return fmt.Sprintf("%x-%x-%x-%x-%x", h[:4], h[4:6], h[6:8], h[8:10], h[10:16])
 }
 
+// addInputValidators adds each validator so that it exits with 42 for a valid input.
 func (e *exporter) addInputValidators() error {
 	if len(e.problem.Validators) == 0 {
 		e.warn("the problem has no validator, which an ICPC package needs; add one to input_validators/")
@@ -113,10 +110,16 @@ func (e *exporter) addInputValidators() error {
 		}
 		dir := e.names.unique("input_validators/" + safeName(b.name, true))
 		e.validatorNames = append(e.validatorNames, path.Base(dir))
-		if spec.Builtin != "" || e.problem.ValidatorProtocol == problem.ICPC {
+		switch {
+		case spec.Builtin != "" || e.problem.ValidatorProtocol == problem.ICPC:
 			e.addProgramFolder(b, dir)
-		} else if err := e.addInputValidator(b, dir); err != nil {
-			return err
+		case b.lang == "go": // an adapter's build script may not find go
+			b.Files[path.Join(path.Dir(b.Main), "a_icpc_exit.go")] = goExitSource
+			e.addProgramFolder(b, dir)
+		default:
+			if err := e.addAdapter(dir, []adapterProgram{{spec: spec, Role: "validator"}}); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

@@ -26,11 +26,15 @@ func icpcVerdicts(verdicts []string) []string {
 func (e *exporter) addSubmissions() error {
 	solutions, rules := slices.Clone(e.problem.Solutions), yamlMap{}
 	accepted := slices.ContainsFunc(solutions, func(s problem.Solution) bool { return slices.Equal(s.Expect, []string{"AC"}) })
-	switch reference := e.problem.Reference; {
+	reference := e.problem.Reference
+	isReference := func(s problem.Solution) bool {
+		return s.Program.Builtin == reference.Builtin && s.Program.Path == reference.Path
+	}
+	switch {
 	case reference == nil && !accepted:
 		e.warn("the problem has no accepted solution, which an ICPC package needs; add one to submissions/accepted/")
 	case reference == nil, reference.Builtin != "" && accepted:
-	case !slices.ContainsFunc(solutions, func(s problem.Solution) bool { return sameProgram(reference, s.Program) }):
+	case !slices.ContainsFunc(solutions, isReference):
 		solutions = append(solutions, problem.Solution{Program: *reference, Expect: []string{"AC"}})
 	}
 	for _, s := range solutions {

@@ -144,18 +144,12 @@ func (j *judgeExporter) addPrograms() (err error) {
 		return err
 	}
 	// The format allows one validator, so an adapter runs them all.
-	a := &adapter{dir: j.names.unique("validate")}
+	var programs []adapterProgram
 	for _, spec := range j.problem.Validators {
-		b, err := j.readProgram(spec)
-		if err == nil {
-			err = j.addToAdapter(a, b, adapterProgram{Role: "validator"})
-		}
-		if err != nil {
-			return err
-		}
+		programs = append(programs, adapterProgram{spec: spec, Role: "validator"})
 	}
-	j.config.Validator = &a.dir
-	return j.addAdapter(a)
+	j.config.Validator = new(j.names.unique("validate"))
+	return j.addAdapter(*j.config.Validator, programs)
 }
 
 func (j *judgeExporter) addJudgeChecker() error {

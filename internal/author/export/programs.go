@@ -84,7 +84,3 @@ func (e *exporter) addProgramFolder(b *bundle, dir string) {
 		e.files[path.Join(dir, name)] = data
 	}
 }
-
-func sameProgram(a *program.Spec, b program.Spec) bool {
-	return a != nil && a.Builtin == b.Builtin && a.Path == b.Path
-}

@@ -9,7 +9,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -50,9 +49,6 @@ func (e *exporter) write(ctx context.Context, dir string, jobs int) error {
 }
 
 func (e *exporter) writeTests(ctx context.Context, out output, jobs int) error {
-	if jobs <= 0 {
-		jobs = runtime.GOMAXPROCS(0)
-	}
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.SetLimit(jobs)
 	for i, t := range e.problem.Tests {

@@ -4,15 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"sync"
 	"syscall"
 )
 
 // DefaultPort is one of the ports that the extension sends to by default.
 const DefaultPort = 27121
-
-// maxConnections is for each address. A browser opens at most six.
-const maxConnections = 16
 
 // Listen opens a port, or any free one for 0, on both loopback addresses, since a
 // browser may take "localhost" for either. A machine may lack one of them.
@@ -39,7 +35,7 @@ func listenOnce(port int) (listeners []net.Listener, opened int, err error) {
 		switch {
 		case listenErr == nil:
 			port = l.Addr().(*net.TCPAddr).Port
-			listeners = append(listeners, &limitListener{Listener: l, slots: make(chan struct{}, maxConnections)})
+			listeners = append(listeners, l)
 		case errors.Is(listenErr, syscall.EADDRINUSE):
 			for _, l := range listeners {
 				l.Close()
@@ -53,35 +49,4 @@ func listenOnce(port int) (listeners []net.Listener, opened int, err error) {
 		return nil, 0, err
 	}
 	return listeners, port, nil
-}
-
-// A limitListener closes a connection at once if all its slots are in use.
-type limitListener struct {
-	net.Listener
-	slots chan struct{}
-}
-
-func (l *limitListener) Accept() (net.Conn, error) {
-	for {
-		c, err := l.Listener.Accept()
-		if err != nil {
-			return nil, err
-		}
-		select {
-		case l.slots <- struct{}{}:
-			return slotConn{c, sync.OnceFunc(func() { <-l.slots })}, nil
-		default:
-			c.Close()
-		}
-	}
-}
-
-type slotConn struct {
-	net.Conn
-	release func()
-}
-
-func (c slotConn) Close() error {
-	c.release()
-	return c.Conn.Close()
 }

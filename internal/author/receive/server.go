@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/judge/judge/internal/base/units"
@@ -22,6 +23,7 @@ const (
 	maxBody        = 16 * units.MiB
 	maxHeader      = 64 * units.KiB
 	requestTimeout = 10 * time.Second
+	maxConnections = 16 // for each address; a browser opens at most six
 
 	// maxRefusals is how many requests from other senders are reported, so that none
 	// can flood the terminal.
@@ -43,31 +45,47 @@ type Server struct {
 }
 
 // Serve answers requests until ctx ends. A problem that is being stored is finished.
-func (s *Server) Serve(ctx context.Context, listeners []net.Listener) (err error) {
-	server := &http.Server{
-		Handler: http.HandlerFunc(s.handle), ErrorLog: log.New(io.Discard, "", 0), DisableGeneralOptionsHandler: true,
-		MaxHeaderBytes: maxHeader, ReadTimeout: requestTimeout, WriteTimeout: 2 * requestTimeout,
-	}
-	server.SetKeepAlivesEnabled(false)
+func (s *Server) Serve(ctx context.Context, listeners []net.Listener) error {
+	defer func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.closed = true
+	}()
 	ended := make(chan error, len(listeners))
 	for _, l := range listeners {
+		server := &http.Server{
+			Handler: http.HandlerFunc(s.handle), ErrorLog: log.New(io.Discard, "", 0), DisableGeneralOptionsHandler: true,
+			MaxHeaderBytes: maxHeader, ReadTimeout: requestTimeout, WriteTimeout: 2 * requestTimeout, ConnState: limitConnections(),
+		}
+		server.SetKeepAlivesEnabled(false)
+		defer server.Close()
 		go func() { ended <- server.Serve(l) }()
 	}
 	select {
-	case err = <-ended:
+	case err := <-ended:
+		return err
 	case <-ctx.Done():
+		return nil
 	}
-	server.Close()
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.closed = true
-	return err
+}
+
+// limitConnections returns a hook that closes a new connection if too many are open.
+func limitConnections() func(net.Conn, http.ConnState) {
+	var open atomic.Int64
+	return func(c net.Conn, state http.ConnState) {
+		if state == http.StateClosed {
+			open.Add(-1)
+		} else if state == http.StateNew && open.Add(1) > maxConnections {
+			c.Close()
+		}
+	}
 }
 
 func (s *Server) handle(w http.ResponseWriter, r *http.Request) {
 	code, err := checkSender(r)
+	otherSender := err != nil
 	var m *message
-	if err == nil {
+	if !otherSender {
 		m, code, err = readMessage(w, r)
 	}
 	s.mu.Lock()
@@ -76,10 +94,10 @@ func (s *Server) handle(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	if err != nil {
-		if code == http.StatusForbidden || code == http.StatusMethodNotAllowed || code == http.StatusUnsupportedMediaType {
+		if otherSender {
 			s.refusals++
 		}
-		if s.refusals <= maxRefusals || code == http.StatusBadRequest || code == http.StatusRequestEntityTooLarge {
+		if !otherSender || s.refusals <= maxRefusals {
 			s.Failed(fmt.Errorf("refused a request: %w", err))
 		}
 		http.Error(w, err.Error(), code)

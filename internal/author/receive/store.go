@@ -2,9 +2,7 @@ package receive
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -54,15 +52,12 @@ func (m *message) samples() map[string]string {
 }
 
 // store makes the problem's folder in c.Dir, unless it is there.
-func (m *message) store(c catalog.Catalog) (Receipt, error) {
-	r := Receipt{Title: m.Name, Tests: len(m.Tests), Warnings: m.warnings}
+func (m *message) store(c catalog.Catalog) (r Receipt, err error) {
+	r = Receipt{Title: m.Name, Tests: len(m.Tests), Warnings: m.warnings}
 	if m.Interactive {
 		r.Tests = 0
 	}
-	entries, err := os.ReadDir(c.Dir)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return r, fmt.Errorf("cannot read the folder of problems: %w", err)
-	}
+	entries, _ := os.ReadDir(c.Dir) // CheckID reports a folder that cannot be read
 	for _, entry := range entries {
 		r.ID, r.Dir = entry.Name(), filepath.Join(c.Dir, entry.Name())
 		if strings.HasPrefix(r.ID, ".") || !m.describes(r.Dir) {
