@@ -85,8 +85,8 @@ func (l *loader) tool(table string, c ToolConfig) (Tool, error) {
 	t := Tool{Protocol: Protocol(c.Kind), Program: *spec, Args: c.Args}
 	if c.MaxScore != nil {
 		t.MaxScore = *c.MaxScore
-		if ok := t.MaxScore > 0 && t.MaxScore <= maxPoints; !ok {
-			return Tool{}, l.doc.Errorf(table+".max_score", "max_score is the %s's score for a test that is wholly right, and must be above 0 and at most %d, not %v", table, int(maxPoints), t.MaxScore)
+		if ok := t.MaxScore > 0 && t.MaxScore <= MaxPoints; !ok {
+			return Tool{}, l.doc.Errorf(table+".max_score", "max_score is the %s's score for a test that is wholly right, and must be above 0 and at most %d, not %v", table, int(MaxPoints), t.MaxScore)
 		}
 	}
 	return t, nil

@@ -9,16 +9,16 @@ import (
 	"strings"
 )
 
-const (
-	seedMark     = "{seed}"
-	maxGenerated = 100_000
-)
+// SeedMark stands for the seed in a generator's Args.
+const SeedMark = "{seed}"
+
+const maxGenerated = 100_000
 
 // Arguments returns the generator's arguments for one seed.
 func (g Generator) Arguments(seed int) []string {
 	args := make([]string, len(g.Args))
 	for i, arg := range g.Args {
-		args[i] = strings.ReplaceAll(arg, seedMark, strconv.Itoa(seed))
+		args[i] = strings.ReplaceAll(arg, SeedMark, strconv.Itoa(seed))
 	}
 	return args
 }
@@ -52,14 +52,14 @@ func (l *loader) generators() error {
 		if err != nil {
 			return err
 		}
-		g := Generator{Name: c.Name, Program: *spec, Args: []string{seedMark}, Count: c.Count, Group: c.Group}
+		g := Generator{Name: c.Name, Program: *spec, Args: []string{SeedMark}, Count: c.Count, Group: c.Group}
 		if c.Args != nil {
 			g.Args = *c.Args
 		}
 		// A built-in derives its seed from the test's name.
-		seeded := spec.Builtin != "" || slices.ContainsFunc(g.Args, func(arg string) bool { return strings.Contains(arg, seedMark) })
+		seeded := spec.Builtin != "" || slices.ContainsFunc(g.Args, func(arg string) bool { return strings.Contains(arg, SeedMark) })
 		if g.Count > 1 && !seeded {
-			l.warnAt(key+"args", "generator %q gets the same arguments for all its %d tests; add %q to args", g.Name, g.Count, seedMark)
+			l.warnAt(key+"args", "generator %q gets the same arguments for all its %d tests; add %q to args", g.Name, g.Count, SeedMark)
 		}
 		l.p.Generators = append(l.p.Generators, g)
 	}

@@ -9,10 +9,10 @@ import (
 	"github.com/judge/judge/internal/base/suggest"
 )
 
-const (
-	maxPoints    = 1e9
-	maxNameBytes = 100
-)
+// MaxPoints is the most that a group or a test can be worth.
+const MaxPoints = 1e9
+
+const maxNameBytes = 100
 
 // Group returns the declared group of that name, or else a group that has
 // only the name.
@@ -50,12 +50,12 @@ func (l *loader) groups() error {
 		if err := l.checkName(key+"name", "group", c.Name); err != nil {
 			return err
 		}
-		pointsOK := c.Points >= 0 && c.Points <= maxPoints
+		pointsOK := c.Points >= 0 && c.Points <= MaxPoints
 		switch {
 		case l.p.groupIndex(c.Name) >= 0:
 			return l.doc.Errorf(key+"name", "there is already a group %q; rename or remove one of them", c.Name)
 		case !pointsOK:
-			return l.doc.Errorf(key+"points", "points must be from 0 to %d, not %v", int(maxPoints), c.Points)
+			return l.doc.Errorf(key+"points", "points must be from 0 to %d, not %v", int(MaxPoints), c.Points)
 		case c.Name == SampleGroup && c.Points > 0:
 			return l.doc.Errorf(key+"points", "samples score nothing; give the points to another group")
 		case c.Name == SampleGroup && len(c.Requires) > 0:

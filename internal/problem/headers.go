@@ -4,6 +4,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/judge/judge/internal/base/fsutil"
 )
 
 // Shared is a header folder that a problem takes from the repository around it.
@@ -27,10 +29,7 @@ func (p *Problem) SharedHeaders(dir, name string, levels int) []fs.FS {
 	if dir == "" {
 		return nil
 	}
-	dir, err := filepath.Abs(dir)
-	if err == nil {
-		dir, err = filepath.EvalSymlinks(dir)
-	}
+	dir, err := fsutil.RealPath(dir)
 	if err != nil {
 		return nil
 	}

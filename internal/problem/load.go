@@ -22,7 +22,7 @@ func Load(fsys fs.FS, id, dir string) (*Problem, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := loader{Tree: f, p: &Problem{ID: id, Dir: dir, Origin: cmp.Or(dir, "built-in"), Advice: configAdvice}, programPaths: map[string]bool{}}
+	l := loader{Tree: f, p: &Problem{ID: id, Dir: dir, Origin: cmp.Or(dir, "built-in"), Advice: configAdvice}}
 	for _, step := range []func() error{
 		l.readConfig, l.names, l.limits, l.allowances, l.programs, l.checker, l.interactor,
 		l.groups, l.generators, l.tests, l.statements, l.solutions,
@@ -40,7 +40,7 @@ type loader struct {
 	Tree
 	config       Config
 	doc          *tomlfile.Doc
-	programPaths map[string]bool // of the programs that problem.toml names
+	programPaths []string // of the programs that problem.toml names
 	p            *Problem
 }
 

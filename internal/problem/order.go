@@ -65,13 +65,10 @@ func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 // cutNumber returns the digits that s starts with, without leading zeros, and the rest.
 func cutNumber(s string) (number, rest string) {
-	start := 0
-	for start < len(s) && s[start] == '0' {
-		start++
-	}
-	end := start
+	s = strings.TrimLeft(s, "0")
+	end := 0
 	for end < len(s) && isDigit(s[end]) {
 		end++
 	}
-	return s[start:end], s[end:]
+	return s[:end], s[end:]
 }

@@ -221,7 +221,7 @@ type Group struct {
 type Generator struct {
 	Name    string
 	Program program.Spec
-	Args    []string // "{seed}" stands for the seed
+	Args    []string // may hold SeedMark
 	Count   int      // of its tests; 0 if only `judge stress` uses it
 	Group   string
 	MaxSeed int // the greatest seed that it takes; 0 is any positive int32

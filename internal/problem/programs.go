@@ -43,7 +43,7 @@ func (l *loader) program(key, name string, functions ...string) (*program.Spec, 
 	case !info.Mode().IsRegular() && !info.IsDir():
 		return nil, l.doc.Errorf(key, "%q is neither a file nor a folder; name a program", name)
 	}
-	l.programPaths[file] = true
+	l.programPaths = append(l.programPaths, file)
 	return &program.Spec{Name: name, FS: l.fsys, Path: file, Include: l.testlibFolder()}, nil
 }
 
@@ -52,9 +52,8 @@ func (l *loader) program(key, name string, functions ...string) (*program.Spec, 
 func (l *loader) testlibFolder() []fs.FS {
 	for _, dir := range []string{".", "include", "files"} {
 		if _, err := fs.Stat(l.fsys, path.Join(dir, "testlib.h")); err == nil {
-			if sub, err := fs.Sub(l.fsys, dir); err == nil {
-				return []fs.FS{sub}
-			}
+			sub, _ := fs.Sub(l.fsys, dir) // dir is a valid path
+			return []fs.FS{sub}
 		}
 	}
 	return nil
@@ -131,10 +130,5 @@ func (l *loader) solutions() error {
 
 // holdsProgram reports whether file is, or contains, a program that problem.toml names.
 func (l *loader) holdsProgram(file string) bool {
-	for named := range l.programPaths {
-		if named == file || strings.HasPrefix(named, file+"/") {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(l.programPaths, func(named string) bool { return named == file || strings.HasPrefix(named, file+"/") })
 }

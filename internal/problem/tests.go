@@ -108,14 +108,14 @@ func (w *testWalk) walk(dir string, depth int) error {
 	if err != nil {
 		return err
 	}
-	var found []testFiles
+	found := make([]Test, 0, len(entries)/2)
 	index := make(map[string]int, len(entries)/2) // by test name
-	filesOf := func(file string) *testFiles {
+	testOf := func(file string) *Test {
 		name := testName(file)
 		i, ok := index[name]
 		if !ok {
 			i, index[name] = len(found), len(found)
-			found = append(found, testFiles{name: name})
+			found = append(found, Test{Name: name})
 		}
 		return &found[i]
 	}
@@ -133,9 +133,9 @@ func (w *testWalk) walk(dir string, depth int) error {
 		case kind.IsDir():
 			err = w.walk(file, depth+1)
 		case ext == ".in":
-			err = w.set(&filesOf(file).input, file, kind, "input")
+			err = w.set(&testOf(file).Input, file, kind, "input")
 		case ext == ".ans" || ext == ".out":
-			err = w.set(&filesOf(file).answer, file, kind, "answer")
+			err = w.set(&testOf(file).Answer, file, kind, "answer")
 		case !isDoc(entry.Name()):
 			w.unknown = append(w.unknown, file)
 		}
@@ -145,41 +145,30 @@ func (w *testWalk) walk(dir string, depth int) error {
 	}
 	w.tests = slices.Grow(w.tests, len(found))
 	for _, t := range found {
-		w.addTest(t.name, t.input, t.answer)
+		if group, _, grouped := strings.Cut(t.Name, "/"); grouped {
+			t.Group = group
+		}
+		if t.Input == nil {
+			w.orphans = append(w.orphans, t.Answer.Path)
+		} else {
+			w.tests = append(w.tests, t)
+		}
 	}
 	return nil
 }
-
-// testFiles holds the paths found so far for one test.
-type testFiles struct{ name, input, answer string }
 
 func testName(file string) string {
 	return file[len(testsDir)+1 : len(file)-len(path.Ext(file))]
 }
 
 // set makes file the one input or answer of its test.
-func (w *testWalk) set(slot *string, file string, kind fs.FileMode, role string) error {
+func (w *testWalk) set(slot **File, file string, kind fs.FileMode, role string) error {
 	if !kind.IsRegular() {
 		return fmt.Errorf("%s is not an ordinary file; replace or remove it", w.Show(file))
 	}
-	if *slot != "" {
-		return fmt.Errorf("%s and %s are both the %s of test %q; remove one", w.Show(*slot), w.Show(file), role, testName(file))
+	if *slot != nil {
+		return fmt.Errorf("%s and %s are both the %s of test %q; remove one", w.Show((*slot).Path), w.Show(file), role, testName(file))
 	}
-	*slot = file
+	*slot = w.file(file)
 	return nil
-}
-
-func (w *testWalk) addTest(name, input, answer string) {
-	if input == "" {
-		w.orphans = append(w.orphans, answer)
-		return
-	}
-	t := Test{Name: name, Input: w.file(input)}
-	if group, _, grouped := strings.Cut(name, "/"); grouped {
-		t.Group = group
-	}
-	if answer != "" {
-		t.Answer = w.file(answer)
-	}
-	w.tests = append(w.tests, t)
 }

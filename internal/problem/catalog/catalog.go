@@ -2,7 +2,7 @@
 // alias, among the problems of one folder and the built-ins.
 //
 // The folder may be a clone of a public collection, which keeps thousands of
-// problems in numbered local further down. Those numbers are ids too.
+// problems in numbered folders further down. Those numbers are ids too.
 package catalog
 
 import (

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/judge/judge/internal/base/fsutil"
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/problem/format"
 	"github.com/judge/judge/internal/problem/format/archive"
@@ -105,10 +106,10 @@ func (c Catalog) readFolder(dir string, byID bool) (p *problem.Problem, err erro
 	switch b := c.builtin(id); {
 	case b == nil, slices.Contains(names, problem.ConfigFile):
 	case !format.IsPackage(names) && slices.Contains(names, "tests"):
-		if p, err = problem.Load(b.Files, b.ID, ""); err != nil {
-			return nil, err
+		if p, err = problem.Load(b.Files, b.ID, ""); err == nil {
+			err = p.Extend(fsys, dir)
 		}
-		if err := p.Extend(fsys, dir); err != nil {
+		if err != nil {
 			return nil, err
 		}
 		return p, nil
@@ -124,10 +125,8 @@ func (c Catalog) readFolder(dir string, byID bool) (p *problem.Problem, err erro
 // folderID returns the name of dir, even if that is written as "." or "..".
 func folderID(dir string) string {
 	if base := filepath.Base(dir); base == "." || base == ".." {
-		if here, err := os.Getwd(); err == nil {
-			if resolved, err := filepath.EvalSymlinks(here); err == nil {
-				dir = filepath.Join(resolved, dir)
-			}
+		if resolved, err := fsutil.RealPath(dir); err == nil {
+			dir = resolved
 		}
 	}
 	return norm.NFC.String(filepath.Base(dir))

@@ -9,8 +9,6 @@ import (
 	"github.com/judge/judge/internal/problem"
 )
 
-const maxPoints = 1e9
-
 // splitTests divides the tests into groups. If judge's groups cannot reproduce the
 // package's scores exactly, the problem is judged without scores.
 func (r *reader) splitTests(root *folder) ([]draftGroup, error) {
@@ -77,7 +75,7 @@ func (r *reader) currentGroups(root *folder) (groups []draftGroup, err error) {
 }
 
 func (r *reader) addGroup(groups []draftGroup, f *folder, points float64, mode string, required []string) ([]draftGroup, error) {
-	if points < 0 || points > maxPoints {
+	if points < 0 || points > problem.MaxPoints {
 		return nil, r.Errorf(f.path, "an unbounded or negative max_score is not supported")
 	}
 	if nested := f.find(func(sub *folder) bool { return sub != f && sub.MaxScore != nil }); nested != nil && mode != "pass-fail" {
@@ -201,7 +199,7 @@ func (r *reader) legacyLeaf(f *folder) (draftGroup, error) {
 		g.maxScore = each
 	}
 	switch g.Points = each; {
-	case each < 0 || each > maxPoints:
+	case each < 0 || each > problem.MaxPoints:
 		return g, r.Errorf(f.path, "an unbounded or negative score for a test is not supported")
 	case f.RejectScore.or(0) != 0:
 		return g, r.Errorf(f.path, "a reject_score other than 0 is not supported")

@@ -84,7 +84,7 @@ func (r *reader) generator(s testSeries, stem string) (*problem.Generator, error
 	spec, err := r.program("generator", "gen/"+s.Name)
 	g := problem.Generator{Name: stem, Program: spec, Count: s.Number}
 	if path.Ext(s.Name) == ".cpp" { // the format gives a script no seed
-		g.Args = []string{"{seed}"}
+		g.Args = []string{problem.SeedMark}
 	}
 	// Many generators also use the seed as an index, or compute a size from it.
 	g.MaxSeed, g.FixedSeedsOnly = 1_000_000, true

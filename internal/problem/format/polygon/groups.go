@@ -11,10 +11,7 @@ import (
 	"github.com/judge/judge/internal/problem"
 )
 
-const (
-	maxPoints = 1e9
-	maxGroups = 1000
-)
+const maxGroups = 1000
 
 type group struct {
 	Name     string  `xml:"name,attr"`
@@ -37,7 +34,7 @@ func (r *reader) groups() error {
 	g := grouping{r, map[string][]int{}, map[string][]string{}}
 	var names []string
 	for i, t := range r.set.Tests {
-		if ok := t.Points >= 0 && t.Points <= maxPoints; !ok {
+		if ok := t.Points >= 0 && t.Points <= problem.MaxPoints; !ok {
 			return fmt.Errorf("test %d cannot be worth %v points", i+1, t.Points)
 		}
 		if t.Group == "" && t.Points == 0 {
@@ -92,7 +89,7 @@ func (g grouping) convert(name string) error {
 	} else if members == nil {
 		return fmt.Errorf("a group depends on %.100q, which does not exist", name)
 	}
-	pointsOK := declared.Points >= 0 && declared.Points <= maxPoints
+	pointsOK := declared.Points >= 0 && declared.Points <= problem.MaxPoints
 	switch {
 	case strings.ContainsAny(name, `/\`) || strings.ContainsFunc(name, unicode.IsControl) || strings.HasPrefix(name, ".") || len(name) > 100:
 		return fmt.Errorf("%.100q cannot be a group's name", name)

@@ -31,10 +31,7 @@ func (r *reader) headers() error {
 		}
 		r.hasTestlib = r.hasTestlib || path.Base(file.Path) == "testlib.h"
 		if dir := path.Dir(file.Path); !slices.Contains(dirs, dir) {
-			sub, err := fs.Sub(r.FS, dir)
-			if err != nil {
-				return err
-			}
+			sub, _ := fs.Sub(r.FS, dir) // lookup has checked the path
 			dirs, r.include = append(dirs, dir), append(r.include, sub)
 		}
 	}

@@ -16,7 +16,6 @@ import (
 
 const (
 	maxTests = 100_000
-	seedMark = "{seed}"
 
 	// maxStressGenerators bounds the generator commands offered to `judge stress`.
 	maxStressGenerators = 8
@@ -93,8 +92,8 @@ func (r *reader) generator(t test) (*problem.Generator, error) {
 		return nil, errors.New("no command makes it")
 	case t.FromFile != "" || slices.Contains(words, ">"):
 		return nil, errors.New("a generator that writes its tests to files is not supported")
-	case strings.Contains(t.Command, seedMark):
-		return nil, errors.New("an argument with " + seedMark + " is not supported")
+	case strings.Contains(t.Command, problem.SeedMark):
+		return nil, errors.New("an argument with " + problem.SeedMark + " is not supported")
 	}
 	spec, err := r.executable(words[0])
 	if spec == nil {
@@ -147,7 +146,7 @@ func (r *reader) addStressGenerators() {
 			seeded[g.Program.Path] = r.takesSeed(g.Program.Path)
 		}
 		if seeded[g.Program.Path] {
-			g.Name, g.Count, g.Args, g.Group = fmt.Sprintf("%s-%d", g.Name, i+1), 0, append(g.Args, seedMark), t.Group
+			g.Name, g.Count, g.Args, g.Group = fmt.Sprintf("%s-%d", g.Name, i+1), 0, append(g.Args, problem.SeedMark), t.Group
 			all = append(all, *g)
 		}
 	}

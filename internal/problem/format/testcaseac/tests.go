@@ -82,7 +82,7 @@ func (r *reader) generatedTests() {
 	}
 	for _, file := range r.usable(r.files[generator]) {
 		p.Generators = append(p.Generators, problem.Generator{
-			Name: file, Program: r.program(file), Args: []string{"{seed}"}, Count: count, MaxSeed: maxSeed,
+			Name: file, Program: r.program(file), Args: []string{problem.SeedMark}, Count: count, MaxSeed: maxSeed,
 		})
 	}
 	for i, g := range p.Generators {
