@@ -4,6 +4,7 @@ package display
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -29,14 +30,7 @@ func escape(s string, multiline bool) string {
 		r, size := utf8.DecodeRuneInString(s[i:])
 		if size == 1 || isInvisible(r) {
 			b.WriteString(s[done:i])
-			switch {
-			case size == 1:
-				b.WriteString(escapeByte(s[i]))
-			case r <= 0xffff:
-				fmt.Fprintf(&b, `\u%04x`, r)
-			default:
-				fmt.Fprintf(&b, `\U%08x`, r)
-			}
+			b.WriteString(escapeChar(s[i : i+size]))
 			done = i + size
 		}
 		i += size
@@ -48,17 +42,13 @@ func escape(s string, multiline bool) string {
 	return b.String()
 }
 
-func escapeByte(c byte) string {
-	switch c {
-	case '\n':
-		return `\n`
-	case '\r':
-		return `\r`
-	case '\t':
-		return `\t`
+// escapeChar quotes a character or a byte as Go does, except that only \n, \r and \t
+// go by letter.
+func escapeChar(char string) string {
+	if strings.ContainsAny(char, "\a\b\f\v") {
+		return fmt.Sprintf(`\x%02x`, char[0])
 	}
-	const digits = "0123456789abcdef"
-	return string([]byte{'\\', 'x', digits[c>>4], digits[c&15]})
+	return strings.Trim(strconv.QuoteToASCII(char), `"`)
 }
 
 // isInvisible reports whether r, which is not ASCII, shows as nothing or as a blank.

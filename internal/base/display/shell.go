@@ -35,7 +35,7 @@ func dollarQuote(arg string) string {
 		case char == `\` || char == "'":
 			b.WriteString(`\` + char)
 		case char == "\n" || char == "\r" || char == "\t":
-			b.WriteString(escapeByte(char[0]))
+			b.WriteString(escapeChar(char))
 		case char == "!" || Escape(char) != char:
 			// Octal, as shells disagree on where \x ends and on what \u means. A bare
 			// ! could start a history expansion.

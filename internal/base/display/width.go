@@ -66,10 +66,7 @@ func Cut(s string, columns int) string {
 
 // Pad adds spaces to s until it takes at least columns.
 func Pad(s string, columns int) string {
-	if width := Width(s); width < columns {
-		return s + strings.Repeat(" ", columns-width)
-	}
-	return s
+	return s + strings.Repeat(" ", max(columns-Width(s), 0))
 }
 
 // Head returns at most the first n bytes of b, without splitting a character.

@@ -1,8 +1,6 @@
 package tomlfile
 
 import (
-	"cmp"
-	"encoding"
 	"fmt"
 	"maps"
 	"reflect"
@@ -65,8 +63,8 @@ func (c *typeChecker) value(at location, v any, t reflect.Type) {
 			c.errorf(at, "%s: %v", at, err)
 		}
 		return
-	case encoding.TextUnmarshaler, *any:
-		return // left to the decoder
+	case *any:
+		return
 	}
 	got := reflect.ValueOf(v)
 	ok, want := got.Kind() == t.Kind(), ""
@@ -78,7 +76,7 @@ func (c *typeChecker) value(at location, v any, t reflect.Type) {
 		c.table(at, table, t)
 	case reflect.Slice:
 		want = "a list in [brackets]"
-		if k := deref(t.Elem()).Kind(); k == reflect.Struct || k == reflect.Map {
+		if t.Elem().Kind() == reflect.Struct {
 			want = "tables headed [" + at.header() + "], with two brackets"
 		}
 		for i := 0; ok && i < got.Len(); i++ {
@@ -148,18 +146,18 @@ func fields(t reflect.Type) map[string]reflect.Type {
 	known := make(map[string]reflect.Type, t.NumField())
 	for f := range t.Fields() {
 		name, _, _ := strings.Cut(f.Tag.Get("toml"), ",")
-		if f.Anonymous && name == "" {
+		if f.Anonymous {
 			maps.Copy(known, fields(f.Type))
-		} else if f.IsExported() && name != "-" {
-			known[cmp.Or(name, strings.ToLower(f.Name))] = f.Type
+		} else if name != "" {
+			known[name] = f.Type
 		}
 	}
 	return known
 }
 
 func deref(t reflect.Type) reflect.Type {
-	for t.Kind() == reflect.Pointer {
-		t = t.Elem()
+	if t.Kind() == reflect.Pointer {
+		return t.Elem()
 	}
 	return t
 }

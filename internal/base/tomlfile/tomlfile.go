@@ -26,17 +26,14 @@ import (
 // "checker.tolerance"; the elements of a list count from 0, so
 // "group.1.requires" is in the second [[group]].
 type Doc struct {
-	name string
-	text string
-	keys []toml.Key
-
-	locateOnce sync.Once
-	lines      map[string]int // by key path
+	name  string
+	text  string
+	lines func() map[string]int // by key path
 }
 
 // Decode stores the file in v, a pointer to a struct or a map. name is what
 // errors call the file. Keys are case-sensitive, and an unknown key is an error.
-// Number fields must be signed integers or float64.
+// Each field needs a toml tag, and a number must be a signed integer or a float64.
 func Decode(name string, data []byte, v any) (*Doc, error) {
 	return decode(name, data, v, true)
 }
@@ -63,7 +60,7 @@ func decode(name string, data []byte, v any, strict bool) (*Doc, error) {
 	if err := meta.PrimitiveDecode(parsed, &values); err != nil {
 		return nil, d.syntaxError(err)
 	}
-	d.keys = meta.Keys()
+	d.lines = sync.OnceValue(func() map[string]int { return locate(d.text, meta.Keys()) })
 	c := typeChecker{topLevel: fields(reflect.TypeOf(v)), strict: strict}
 	c.value(location{}, values, reflect.TypeOf(v))
 	if len(c.errors) > 0 {
@@ -85,16 +82,16 @@ func (d *Doc) Errorf(keyPath, format string, args ...any) error {
 }
 
 func (d *Doc) line(path string) int {
-	d.locateOnce.Do(func() { d.lines = locate(d.text, d.keys) })
-	for path != "" && d.lines[path] == 0 {
+	lines := d.lines()
+	for path != "" && lines[path] == 0 {
 		path = path[:max(strings.LastIndexByte(path, '.'), 0)]
 	}
-	return max(d.lines[path], 1)
+	return max(lines[path], 1)
 }
 
 func (d *Doc) syntaxError(err error) error {
-	var pe toml.ParseError
-	if !errors.As(err, &pe) {
+	pe, ok := errors.AsType[toml.ParseError](err)
+	if !ok {
 		return fmt.Errorf("%s:1: %s", d.name, printable(strings.TrimPrefix(err.Error(), "toml: ")))
 	}
 	// The parser's line number is one ahead when it stops at a line break.

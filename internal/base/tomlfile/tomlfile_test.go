@@ -9,18 +9,20 @@ import (
 )
 
 type item struct {
-	Name string
-	Tags []string
+	Name string   `toml:"name"`
+	Tags []string `toml:"tags"`
 }
 
 type settings struct {
-	Title string
-	Count int8
+	Title string  `toml:"title"`
+	Count int8    `toml:"count"`
 	Ratio float64 `toml:"time_ratio,omitzero"`
-	Open  bool    `toml:",omitempty"`
-	Inner struct{ Kind string }
-	Items []item `toml:"item,omitempty"`
-	Named map[string]item
+	Open  bool    `toml:"open,omitempty"`
+	Inner struct {
+		Kind string `toml:"kind"`
+	} `toml:"inner"`
+	Items []item          `toml:"item,omitempty"`
+	Named map[string]item `toml:"named"`
 }
 
 var badFiles = []struct{ text, want string }{
@@ -89,7 +91,9 @@ func TestBracketsInTextAreNotNesting(t *testing.T) {
 }
 
 func TestPeek(t *testing.T) {
-	var got struct{ Title string }
+	var got struct {
+		Title string `toml:"title"`
+	}
 	if _, err := Peek("f", []byte(goodFile), &got); err != nil || got.Title != "가" {
 		t.Errorf("got %+v, %v", got, err)
 	}
