@@ -254,7 +254,7 @@ func TestTrim(t *testing.T) {
 	if c.Trim(); !exists(stale) {
 		t.Error("trimmed twice in a day")
 	}
-	if c.trim(usageAt(old) + usageAt(reused)); exists(older) || !exists(old) {
+	if c.trim(diskUsage(old) + diskUsage(reused)); exists(older) || !exists(old) {
 		t.Error("the oldest must go first")
 	}
 	if c.trim(0); exists(old) || !exists(reused) {

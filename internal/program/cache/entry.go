@@ -7,12 +7,10 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"hash"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"sync"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -23,8 +21,6 @@ const (
 	sumName    = "sum"
 	bufferSize = 128 << 10
 )
-
-var writers = sync.Pool{New: func() any { return bufio.NewWriterSize(nil, bufferSize) }}
 
 // An Entry is a cached file.
 type Entry struct {
@@ -150,38 +146,19 @@ func lock(dir string) (unlock func()) {
 	}
 }
 
-// A hashingWriter writes a file and computes its checksum and digest.
-type hashingWriter struct {
-	file *os.File
-	sum  treeSum
-	sha  hash.Hash
-	err  error
-}
-
-func (s *hashingWriter) Write(p []byte) (n int, err error) {
-	n, s.err = s.file.Write(p)
-	s.sum.add(p[:n])
-	s.sha.Write(p[:n])
-	return n, s.err
-}
-
 func (c *Cache) fillFile(work string, seed uint32, build func(io.Writer) error) (manifest, error) {
 	f, err := createFile(work + "/" + dataName)
 	if err != nil {
 		return manifest{}, c.failed(err)
 	}
 	defer f.Close()
-	out := &hashingWriter{file: f, sum: treeSum{crc: seed}, sha: sha256.New()}
-	w := writers.Get().(*bufio.Writer)
-	w.Reset(out)
-	if err = build(w); err == nil {
-		err = w.Flush()
-	}
-	w.Reset(nil)
-	writers.Put(w)
-	if out.err != nil {
-		// Report the write error, such as a full disk, whatever build returned.
-		return manifest{}, c.failed(out.err)
+	sum, sha := treeSum{crc: seed}, sha256.New()
+	out := struct{ io.Writer }{io.MultiWriter(f, &sum, sha)} // its WriteString would copy a long string whole
+	w := bufio.NewWriterSize(out, bufferSize)
+	err = build(w)
+	// Flush repeats a write error, such as a full disk, which comes before whatever build returned.
+	if err := w.Flush(); err != nil {
+		return manifest{}, c.failed(err)
 	}
 	if err != nil {
 		return manifest{}, err
@@ -191,8 +168,8 @@ func (c *Cache) fillFile(work string, seed uint32, build func(io.Writer) error) 
 	if err := errors.Join(f.Chmod(0o644), f.Close(), os.Chtimes(f.Name(), past, past)); err != nil {
 		return manifest{}, c.failed(err)
 	}
-	out.sum.end(dataName, 0o644)
-	return manifest{out.sum, hex.EncodeToString(out.sha.Sum(nil)), []string{dataName}}, nil
+	sum.end(dataName, 0o644)
+	return manifest{sum, hex.EncodeToString(sha.Sum(nil)), []string{dataName}}, nil
 }
 
 func (c *Cache) fillDir(work string, seed uint32, build func(string) error) (manifest, error) {

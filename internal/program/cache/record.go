@@ -27,10 +27,7 @@ func (c *Cache) Bytes(ctx context.Context, namespace, key string, build func() (
 		}
 		return data, c.Put(namespace, key, data)
 	})
-	if err != nil {
-		return nil, err
-	}
-	return bytes.Clone(data), nil // concurrent callers share data
+	return bytes.Clone(data), err // concurrent callers share data
 }
 
 // Get returns the record stored under namespace and key, if there is a valid one.

@@ -8,8 +8,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 const (
@@ -66,7 +67,7 @@ func (c *Cache) trim(limit int64) {
 		for _, name := range list(filepath.Join(c.root, namespace)) {
 			path := filepath.Join(c.root, namespace, name)
 			if info, err := os.Lstat(path); err == nil {
-				size := diskUsage(path, info)
+				size := diskUsage(path)
 				all = append(all, candidate{path, info.ModTime(), size})
 				total += size
 			}
@@ -85,17 +86,15 @@ func (c *Cache) trim(limit int64) {
 }
 
 // diskUsage counts whole blocks, which are most of what small records cost.
-func diskUsage(path string, info fs.FileInfo) int64 {
-	size := info.Size()
-	if st, ok := info.Sys().(*syscall.Stat_t); ok {
-		size = max(size, st.Blocks*512)
+func diskUsage(path string) int64 {
+	var st unix.Stat_t
+	if unix.Lstat(path, &st) != nil {
+		return 0
 	}
-	if info.IsDir() {
+	size := max(st.Size, st.Blocks*512)
+	if st.Mode&unix.S_IFMT == unix.S_IFDIR {
 		for _, name := range list(path) {
-			child := filepath.Join(path, name)
-			if info, err := os.Lstat(child); err == nil {
-				size += diskUsage(child, info)
-			}
+			size += diskUsage(filepath.Join(path, name))
 		}
 	}
 	return size
@@ -118,9 +117,9 @@ func Clean(dir string) (freed int64, err error) {
 		if aside := filepath.Join(dir, cleanPrefix+randomName()); os.Rename(path, aside) == nil {
 			path = aside
 		}
-		freed += usageAt(path)
+		freed += diskUsage(path)
 		if failure := removeAll(path); failure != nil {
-			freed -= usageAt(path)
+			freed -= diskUsage(path)
 			err = errors.Join(err, failure)
 		}
 	}
@@ -128,14 +127,6 @@ func Clean(dir string) (freed int64, err error) {
 		return freed, fmt.Errorf("cannot clean the cache in %s: %w; check its permissions, or JUDGE_CACHE if it is the wrong folder", dir, err)
 	}
 	return freed, nil
-}
-
-func usageAt(path string) int64 {
-	info, err := os.Lstat(path)
-	if err != nil {
-		return 0
-	}
-	return diskUsage(path, info)
 }
 
 func isCacheRoot(path string) bool {

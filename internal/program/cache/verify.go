@@ -32,9 +32,10 @@ type treeSum struct {
 	crc  uint32
 }
 
-func (s *treeSum) add(p []byte) {
+func (s *treeSum) Write(p []byte) (int, error) {
 	s.size += int64(len(p))
 	s.crc = checksum(s.crc, p)
+	return len(p), nil
 }
 
 // end marks the end of one file's content.
@@ -88,7 +89,7 @@ func sumOf(entry string, seed uint32, names []string) (treeSum, error) {
 		case mode&fs.ModeSymlink != 0:
 			var target string
 			target, err = os.Readlink(path)
-			sum.add([]byte(target))
+			_, _ = sum.Write([]byte(target))
 			sum.end(name, fs.ModeSymlink)
 		default:
 			sum.end(name, mode.Type()|mode.Perm())
@@ -108,16 +109,8 @@ func (s *treeSum) addFile(path string) error {
 	defer f.Close()
 	buf := buffers.Get().(*[bufferSize]byte)
 	defer buffers.Put(buf)
-	for {
-		n, err := f.Read(buf[:])
-		s.add(buf[:n])
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		if err != nil {
-			return err
-		}
-	}
+	_, err = io.CopyBuffer(s, struct{ io.Reader }{f}, buf[:]) // the file's own WriteTo would ignore buf
+	return err
 }
 
 // stampOf hashes the stat data of the named files. An unchanged stamp implies
@@ -198,16 +191,13 @@ func (c *Cache) remember(path string, m verifiedEntry) {
 	defer c.mu.Unlock()
 	c.verifiedNames += len(m.names) - len(c.verified[path].names)
 	c.verified[path] = m
-	if c.verifiedNames <= maxVerifiedNames {
-		return
-	}
 	for other, old := range c.verified {
-		if other == path {
-			continue
-		}
-		delete(c.verified, other)
-		if c.verifiedNames -= len(old.names); c.verifiedNames <= maxVerifiedNames {
+		if c.verifiedNames <= maxVerifiedNames {
 			return
+		}
+		if other != path {
+			delete(c.verified, other)
+			c.verifiedNames -= len(old.names)
 		}
 	}
 }
