@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"testing/fstest"
 
 	"github.com/judge/judge/internal/base/units"
@@ -78,7 +77,9 @@ func (s *sourceProgram) build(ctx context.Context) (*runConfig, error) {
 		return nil, &CompileError{Output: s.spec.Name + ": " + s.startError + "\n"}
 	}
 
-	config := &runConfig{args: s.runArgs(t, dir), env: slices.Concat(t.Env, s.lang.Env), dir: dir, outOfMemory: s.lang.OutOfMemory}
+	config := &runConfig{env: slices.Concat(t.Env, s.lang.Env), dir: dir, outOfMemory: s.lang.OutOfMemory}
+	argv, files := t.resolve(s.lang.Run), s.vars(dir)
+	config.args = func(memory int64) []string { return expand(argv, files, s.extra, t.Values, memoryVars(memory)) }
 	if s.lang.interpreted() {
 		config.names = s.userPaths(dir)
 	}
@@ -87,25 +88,6 @@ func (s *sourceProgram) build(ctx context.Context) (*runConfig, error) {
 		config.readable = slices.Concat(config.readable, t.Readable, []string{dir})
 	}
 	return config, nil
-}
-
-// runArgs returns a function that expands the run command for a memory limit. It
-// caches the last result.
-func (s *sourceProgram) runArgs(t *toolchain, dir string) func(int64) []string {
-	type command struct {
-		memory int64
-		args   []string
-	}
-	var last atomic.Pointer[command]
-	argv, files, extra := t.resolve(s.lang.Run), s.vars(dir), s.extra
-	return func(memory int64) []string {
-		c := last.Load()
-		if c == nil || c.memory != memory {
-			c = &command{memory, expand(argv, files, extra, t.Values, memoryVars(memory))}
-			last.Store(c)
-		}
-		return c.args
-	}
 }
 
 // fill writes the cache entry: the built program, or the compiler's errors. A broken

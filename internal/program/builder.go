@@ -6,7 +6,6 @@ import (
 	"os"
 	"slices"
 
-	"github.com/judge/judge/internal/base/fsutil"
 	"github.com/judge/judge/internal/program/cache"
 	"github.com/judge/judge/internal/program/kit"
 	"github.com/judge/judge/internal/program/once"
@@ -46,22 +45,21 @@ func (b *Builder) Open(spec Spec) (*Program, error) {
 		return b.openBuiltin(spec)
 	}
 	spec.FS = b.tracked(spec.FS)
-	var lang *language
 	info, err := fs.Stat(spec.FS, spec.Path)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w", spec.Name, fsutil.Cause(err))
+		return nil, cannotRead(spec.Name, err)
 	}
+	s := &snapshot{spec: spec, headers: slices.Clone(spec.Include)}
 	if spec.Lang != "" {
-		if lang, err = b.Languages.byID(spec.Lang); err != nil {
+		if s.lang, err = b.Languages.byID(spec.Lang); err != nil {
 			return nil, err
 		}
 	}
-	s := &snapshot{spec: spec, lang: lang, headers: slices.Clone(spec.Include)}
 	for _, dir := range b.Include {
 		if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 			return nil, fmt.Errorf("the header path %s is not a folder; give --include the folder that holds the headers", dir)
 		}
-		s.headers = append(s.headers, b.tracked(diskFS(dir)))
+		s.headers = append(s.headers, diskFS{dir, b.Reading})
 	}
 	switch {
 	case info.IsDir():
@@ -70,10 +68,10 @@ func (b *Builder) Open(spec Spec) (*Program, error) {
 		err = fmt.Errorf("%s is neither a file nor a folder; save the program in a file", spec.Name)
 	default:
 		var head []byte
-		if head, err = readHead(spec); err != nil {
-			return nil, err
+		if head, err = readHead(spec.FS, spec.Path); err != nil {
+			return nil, cannotRead(spec.Name, err)
 		}
-		if s.lang = b.languageOf(spec, lang, head); s.lang == nil {
+		if s.lang = b.languageOf(spec, s.lang, head); s.lang == nil {
 			return b.openExecutable(spec, info, head)
 		}
 		err = s.readFile()

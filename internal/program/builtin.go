@@ -167,16 +167,15 @@ func (s *builtinStreams) Write(p []byte) (int, error) {
 
 // ServeBuiltin runs the built-in that args name, if any. A built-in that needs limits
 // runs this way, in a child process of the judge's own executable. main and TestMain
-// call it first, with os.Args or os.Args[1:], and exit with the code if served is set.
+// call it first, with os.Args[1:], and exit with the code if served is set.
 func ServeBuiltin(builtins []kit.Builtin, args []string) (exit int, served bool) {
-	i := slices.Index(args[:min(len(args), 2)], builtinArg)
-	if i < 0 || i+1 == len(args) {
+	if len(args) < 2 || args[0] != builtinArg {
 		return 0, false
 	}
-	fn, err := findBuiltin(builtins, args[i+1])
+	fn, err := findBuiltin(builtins, args[1])
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		return 2, true
 	}
-	return fn.serve(args[i+2:], os.Stdin, os.Stdout, os.Stderr), true
+	return fn.serve(args[2:], os.Stdin, os.Stdout, os.Stderr), true
 }

@@ -11,16 +11,43 @@ import (
 	"github.com/judge/judge/internal/base/display"
 )
 
+// A CompileError means that the sources do not compile.
+type CompileError struct {
+	// Output is the compiler's messages, with the user's file names. It is not escaped.
+	Output string
+
+	// Limit is set if a compile limit was exceeded, which may not happen next time.
+	Limit bool
+}
+
+func (e *CompileError) Error() string {
+	return "compilation failed:\n" + strings.TrimRight(e.Output, "\n")
+}
+
+// A MissingToolError means that this machine cannot build or run a language. The
+// sources are never the cause.
+type MissingToolError struct {
+	Language string // for display, as "C++"
+	Cause    string
+	Fix      string
+}
+
+func (e *MissingToolError) Error() string {
+	return "cannot use " + e.Language + ": " + e.Cause + "; " + e.Fix
+}
+
+func (l *language) missing(cause string) error {
+	fix := cmp.Or(l.Install, "install it, or correct ["+l.id+"] in languages.toml")
+	return &MissingToolError{Language: l.title(), Cause: cause, Fix: fix}
+}
+
 // headBuffer keeps the start of a compiler's messages, where the first error is.
 type headBuffer struct {
-	mu   sync.Mutex
 	text []byte
 	cut  bool
 }
 
 func (h *headBuffer) Write(p []byte) (int, error) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
 	n := min(len(p), maxCompilerOutput-len(h.text))
 	h.text, h.cut = append(h.text, p[:n]...), h.cut || n < len(p)
 	return len(p), nil

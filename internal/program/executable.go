@@ -16,7 +16,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/judge/judge/internal/base/fsutil"
 	"github.com/judge/judge/internal/base/textfile"
 	"github.com/judge/judge/internal/program/cache"
 )
@@ -29,17 +28,13 @@ type executable struct {
 	interpreter []string // the command that "#!/usr/bin/env" resolves to
 }
 
-func readHead(spec Spec) ([]byte, error) {
-	f, err := spec.FS.Open(spec.Path)
+func readHead(fsys fs.FS, name string) ([]byte, error) {
+	f, err := fsys.Open(name)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w", spec.Name, fsutil.Cause(err))
+		return nil, err
 	}
 	defer f.Close()
-	head, err := io.ReadAll(io.LimitReader(f, 512))
-	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w", spec.Name, fsutil.Cause(err))
-	}
-	return head, nil
+	return io.ReadAll(io.LimitReader(f, 512))
 }
 
 // languageOf returns a file's language, or nil if it is to be run as it is.
@@ -120,7 +115,7 @@ func (b *Builder) openExecutable(spec Spec, info fs.FileInfo, head []byte) (*Pro
 	}
 	if spec.Disk == "" {
 		if e.content, err = fs.ReadFile(spec.FS, spec.Path); err != nil {
-			return nil, fmt.Errorf("cannot read %s: %w", spec.Name, fsutil.Cause(err))
+			return nil, cannotRead(spec.Name, err)
 		}
 		if system == "" {
 			e.content = textfile.Decode(e.content)

@@ -86,7 +86,7 @@ func (s *snapshot) isScript(name string) bool {
 	if name != path.Join(s.spec.Path, "run") && name != path.Join(s.spec.Path, "build") {
 		return false
 	}
-	head, _ := readHead(Spec{FS: s.spec.FS, Path: name}) // if unreadable, it is no script
+	head, _ := readHead(s.spec.FS, name) // if unreadable, it is no script
 	return len(shebang(head)) > 0
 }
 
@@ -130,7 +130,7 @@ func (s *snapshot) list() (names []string, err error) {
 	visited := 0
 	err = fs.WalkDir(s.spec.FS, s.spec.Path, func(name string, d fs.DirEntry, err error) error {
 		if err != nil {
-			return fmt.Errorf("cannot read %s: %w", s.displayName(location{ownFiles, name}), fsutil.Cause(err))
+			return cannotRead(s.displayName(location{ownFiles, name}), err)
 		}
 		if visited++; visited > maxFiles {
 			return fmt.Errorf("the folder %s holds over %d files; name the source file, or a folder with one program", s.spec.Name, maxFiles)

@@ -1,6 +1,7 @@
 package program
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -58,12 +59,7 @@ func (rustHooks) probe(ctx context.Context, t *toolchain) error {
 	t.Version = firstLine(out)
 
 	// rustc links through a C compiler.
-	linker := &toolchain{Values: vars{}}
-	for _, name := range []string{"clang", "gcc", "cc"} {
-		if found := lookPath(name); found != "" {
-			linker.Path = found
-		}
-	}
+	linker := &toolchain{Path: cmp.Or(lookPath("cc"), lookPath("gcc"), lookPath("clang")), Values: vars{}}
 	if linker.Path == "" {
 		return errors.New("it links with a C compiler, and there is none: install gcc")
 	}

@@ -66,11 +66,7 @@ func LoadLanguages(userFile string) (*Languages, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the table of languages: %w", err)
 	}
-	list, err := mergeUserTable(userFile, data)
-	if err != nil {
-		return nil, err
-	}
-	return &Languages{list}, nil
+	return mergeUserTable(userFile, data)
 }
 
 func (t *Languages) all() []*language {
@@ -110,17 +106,21 @@ func (t *Languages) byExtension(name string) *language {
 	return nil
 }
 
+// find returns the first language that matches, or nil.
+func (t *Languages) find(match func(*language) bool) *language {
+	if i := slices.IndexFunc(t.all(), match); i >= 0 {
+		return t.all()[i]
+	}
+	return nil
+}
+
 // byID finds a language by its id, or else by its name, extension or tool.
 func (t *Languages) byID(id string) (*language, error) {
-	if i := slices.IndexFunc(t.all(), func(l *language) bool { return l.id == id }); i >= 0 {
-		return t.all()[i], nil
-	}
-	for _, l := range t.all() {
-		if strings.EqualFold(l.id, id) || strings.EqualFold(l.Name, id) || slices.Contains(l.Extensions, "."+id) {
-			return l, nil
-		}
-	}
-	if l := t.byTool(id); l != nil {
+	exact := t.find(func(l *language) bool { return l.id == id })
+	named := t.find(func(l *language) bool {
+		return strings.EqualFold(l.id, id) || strings.EqualFold(l.Name, id) || slices.Contains(l.Extensions, "."+id)
+	})
+	if l := cmp.Or(exact, named, t.byTool(id)); l != nil {
 		return l, nil
 	}
 	if near := suggest.Nearest(id, t.IDs()); near != "" {
@@ -130,12 +130,7 @@ func (t *Languages) byID(id string) (*language, error) {
 }
 
 func (t *Languages) byTool(command string) *language {
-	for _, l := range t.all() {
-		if slices.Contains(l.Tool, command) {
-			return l
-		}
-	}
-	return nil
+	return t.find(func(l *language) bool { return slices.Contains(l.Tool, command) })
 }
 
 func (l *language) title() string { return cmp.Or(l.Name, l.id) }

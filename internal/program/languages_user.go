@@ -1,6 +1,7 @@
 package program
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -15,7 +16,7 @@ import (
 )
 
 // mergeUserTable returns the built-in languages merged with a user's languages.toml.
-func mergeUserTable(file string, data []byte) ([]*language, error) {
+func mergeUserTable(file string, data []byte) (*Languages, error) {
 	var table map[string]language
 	doc, err := tomlfile.Decode(file, data, &table)
 	if err != nil {
@@ -60,21 +61,15 @@ func mergeUserTable(file string, data []byte) ([]*language, error) {
 			list = slices.Insert(list, 0, &l)
 		}
 	}
-	return list, nil
+	return &Languages{list}, nil
 }
 
 // merge copies every key that the user set.
 func (l *language) merge(user language) {
-	for to, from := range map[*string]string{&l.Name: user.Name, &l.Install: user.Install, &l.OutOfMemory: user.OutOfMemory} {
-		if from != "" {
-			*to = from
-		}
-	}
-	for to, from := range map[*any]any{&l.CompileTime: user.CompileTime, &l.CompileMemory: user.CompileMemory} {
-		if from != nil {
-			*to = from
-		}
-	}
+	l.Name = cmp.Or(user.Name, l.Name)
+	l.OutOfMemory = cmp.Or(user.OutOfMemory, l.OutOfMemory)
+	l.CompileTime = cmp.Or(user.CompileTime, l.CompileTime)
+	l.CompileMemory = cmp.Or(user.CompileMemory, l.CompileMemory)
 	// A literal command in the position of {tool} becomes the tool, so that it is probed.
 	for _, pair := range [][2][]string{{l.Compile, user.Compile}, {l.Run, user.Run}} {
 		old, now := pair[0], pair[1]
@@ -83,8 +78,8 @@ func (l *language) merge(user language) {
 			user.Tool, now[0] = []string{now[0]}, "{tool}"
 		}
 	}
-	if user.Tool != nil && user.Install == "" {
-		l.Install = ""
+	if user.Tool != nil || user.Install != "" {
+		l.Install = user.Install // the old advice was for the old tool
 	}
 	if user.Compile != nil {
 		l.Link = nil // it belonged to the old compile command
@@ -164,17 +159,11 @@ func (l *language) checkCommand(key string, argv []string) error {
 }
 
 func (l *language) compileTime() (time.Duration, error) {
-	if l.CompileTime == nil {
-		return 30 * time.Second, nil
-	}
-	return units.ParseDuration(fmt.Sprint(l.CompileTime))
+	return units.ParseDuration(fmt.Sprint(cmp.Or[any](l.CompileTime, "30s")))
 }
 
 func (l *language) compileMemory() (int64, error) {
-	if l.CompileMemory == nil {
-		return 2 * units.GiB, nil
-	}
-	return units.ParseSize(fmt.Sprint(l.CompileMemory))
+	return units.ParseSize(fmt.Sprint(cmp.Or[any](l.CompileMemory, "2GiB")))
 }
 
 func (l *language) compileLimits() runner.Limits {

@@ -1,6 +1,7 @@
 package program
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -61,10 +62,7 @@ func (f Files) overlaidWith(top fs.FS) (fs.FS, error) {
 // overlay returns the snapshot with the Spec's overlay for its language copied over
 // it, and the overlay's files.
 func (s *snapshot) overlay() (*snapshot, Files, error) {
-	fsys := s.spec.Overlays[s.lang.id]
-	if fsys == nil {
-		fsys = s.spec.Overlays[""]
-	}
+	fsys := cmp.Or(s.spec.Overlays[s.lang.id], s.spec.Overlays[""])
 	if fsys == nil || s.lang == scriptLanguage {
 		return s, nil, nil
 	}
@@ -73,11 +71,6 @@ func (s *snapshot) overlay() (*snapshot, Files, error) {
 		return nil, nil, fmt.Errorf("cannot read the files that the problem adds to %s: %w", s.spec.Name, err)
 	}
 	all := fstest.MapFS{}
-	for _, f := range s.files {
-		if f.root == ownFiles {
-			all[f.path] = &fstest.MapFile{Data: f.data}
-		}
-	}
 	for name, file := range added {
 		all[path.Join(s.top().path, name)] = file
 	}
@@ -87,6 +80,7 @@ func (s *snapshot) overlay() (*snapshot, Files, error) {
 		if f.root != ownFiles {
 			continue
 		}
+		all[f.path] = cmp.Or(all[f.path], &fstest.MapFile{Data: f.data})
 		if taken := both.add(f.location, nil); taken != nil {
 			taken.unit = f.unit
 		}

@@ -158,9 +158,8 @@ func headerFlags(words []string) (flags []string, ok bool) {
 // background and returns "".
 func (h *header) ready() string {
 	var record headerRecord
-	if data, ok := h.b.Cache.Get(headerNamespace, h.key); ok && json.Unmarshal(data, &record) != nil {
-		record = headerRecord{}
-	}
+	data, _ := h.b.Cache.Get(headerNamespace, h.key)
+	_ = json.Unmarshal(data, &record) // without one, the header is not valid
 	age := time.Since(record.Checked).Abs()
 	if record.Dir == "" && age < headerRetry {
 		return ""

@@ -42,10 +42,8 @@ func lookPath(name string) string {
 
 // realPath resolves links. On failure it returns file, whose use then reports the error.
 func realPath(file string) string {
-	if resolved, err := fsutil.RealPath(file); err == nil {
-		return resolved
-	}
-	return file
+	resolved, _ := fsutil.RealPath(file)
+	return cmp.Or(resolved, file)
 }
 
 // fileStamp returns a string that changes when a file is created, edited, replaced or removed.

@@ -2,6 +2,7 @@ package program
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -23,7 +24,7 @@ type Program struct {
 	backend        backend
 	digest         func() string
 	config         once.Value[*runConfig]
-	overlay        Files // by an overlay
+	overlay        Files // copied into the working folder of each run
 }
 
 // A backend is what a program is made from: sources, an executable or a built-in.
@@ -102,7 +103,7 @@ func (p *Program) Run(ctx context.Context, cmd runner.Command) (runner.Result, e
 	cmd.Readable = slices.Concat(config.readable, cmd.Readable)
 	var stderr *stderrFilter
 	if config.outOfMemory != "" || config.names != nil {
-		stderr = &stderrFilter{next: cmd.Stderr, phrase: []byte(config.outOfMemory), names: config.names}
+		stderr = &stderrFilter{next: cmp.Or(cmd.Stderr, io.Discard), phrase: []byte(config.outOfMemory), names: config.names}
 		if cmd.Stderr != nil && reflect.ValueOf(cmd.Stderr).Comparable() && cmd.Stdout == cmd.Stderr {
 			cmd.Stdout = stderr // the runner serialises writes only to equal writers
 		}
@@ -138,9 +139,6 @@ func (w *stderrFilter) Write(p []byte) (int, error) {
 		w.window = append(w.window, p...)
 		w.seen = bytes.Contains(w.window, w.phrase)
 		w.window = append(w.window[:0], w.window[max(len(w.window)-len(w.phrase), 0):]...)
-	}
-	if w.next == nil {
-		return len(p), nil
 	}
 	if w.names == nil {
 		return w.next.Write(p)

@@ -62,9 +62,7 @@ func (p *Program) SandboxHint(s Symptoms) string {
 func (p *Program) openedFile() string {
 	switch o := p.backend.(type) {
 	case *sourceProgram:
-		if o.main != nil {
-			return openedBy(o.main.data)
-		}
+		return openedBy(o.main.data)
 	case *executable:
 		content := o.content
 		if f, err := os.Open(o.disk); err == nil {

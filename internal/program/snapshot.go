@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,7 +13,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/judge/judge/internal/base/fsutil"
 	"github.com/judge/judge/internal/base/textfile"
 	"github.com/judge/judge/internal/base/units"
 	"github.com/judge/judge/internal/program/cache"
@@ -66,10 +66,7 @@ func (s *snapshot) fsOf(root int) fs.FS {
 
 func (s *snapshot) readFile() error {
 	if s.main = s.add(location{ownFiles, s.spec.Path}, nil); s.main == nil {
-		if s.err == nil {
-			return fmt.Errorf("%s is no longer a file", s.spec.Name)
-		}
-		return s.err
+		return cmp.Or(s.err, fmt.Errorf("%s is no longer a file", s.spec.Name))
 	}
 	s.main.unit = true
 	for _, name := range s.spec.With {
@@ -109,7 +106,7 @@ func (s *snapshot) add(p location, accept func([]byte) bool) *source {
 	}
 	data, err := fs.ReadFile(s.fsOf(p.root), p.path)
 	if err != nil {
-		s.err = fmt.Errorf("cannot read %s: %w", s.displayName(p), fsutil.Cause(err))
+		s.err = cannotRead(s.displayName(p), err)
 		return nil
 	}
 	if s.lang != scriptLanguage || len(shebang(textfile.Decode(data))) > 0 {
@@ -244,14 +241,12 @@ func (s *snapshot) displayName(p location) string {
 	if p.path == s.spec.Path {
 		return s.spec.Name
 	}
-	name, from := s.spec.Name, s.spec.Path
+	top := s.spec.Name
 	if !s.folder {
-		name, from = path.Dir(name), path.Dir(from)
+		top = path.Dir(top)
 	}
-	for from != "." && !strings.HasPrefix(p.path, from+"/") {
-		name, from = path.Join(name, ".."), path.Dir(from)
-	}
-	return path.Join(name, strings.TrimPrefix(p.path, from+"/"))
+	below, _ := filepath.Rel(s.top().path, p.path) // both are paths in Spec.FS
+	return path.Join(top, below)
 }
 
 func (s *snapshot) digest() string {

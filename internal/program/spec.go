@@ -61,7 +61,7 @@ func FromPath(path string) (Spec, error) {
 	case errors.Is(err, fs.ErrNotExist):
 		return Spec{}, notFound(path)
 	case err != nil:
-		return Spec{}, fmt.Errorf("cannot read %s: %w", path, fsutil.Cause(err))
+		return Spec{}, cannotRead(path, err)
 	case !info.IsDir() && !info.Mode().IsRegular():
 		return Spec{}, fmt.Errorf("%s is neither a file nor a folder; save the program in a file", path)
 	}
@@ -70,17 +70,14 @@ func FromPath(path string) (Spec, error) {
 	if info.IsDir() {
 		dir, base = path, "."
 	}
-	if !filepath.IsAbs(dir) {
-		var wd string
-		if wd, err = os.Getwd(); err != nil {
-			return Spec{}, fmt.Errorf("cannot find the working folder: %w", err)
-		}
-		dir = wd + "/" + dir
+	if dir, err = fsutil.RealPath(dir); err != nil {
+		return Spec{}, fmt.Errorf("cannot find the folder of %s: %w", path, err)
 	}
-	if dir, err = filepath.EvalSymlinks(dir); err != nil {
-		return Spec{}, fmt.Errorf("cannot read %s: %w", path, fsutil.Cause(err))
-	}
-	return Spec{Name: path, FS: diskFS(dir), Path: base, Disk: filepath.Join(dir, base)}, nil
+	return Spec{Name: path, FS: diskFS{dir: dir}, Path: base, Disk: filepath.Join(dir, base)}, nil
+}
+
+func cannotRead(name string, err error) error {
+	return fmt.Errorf("cannot read %s: %w", name, fsutil.Cause(err))
 }
 
 func notFound(path string) error {

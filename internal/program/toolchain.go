@@ -1,6 +1,7 @@
 package program
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -86,14 +87,9 @@ func (b *Builder) findTool(ctx context.Context, l *language) (*toolchain, error)
 		if err == nil || ctx.Err() != nil {
 			return t, err
 		}
-		if broken == "" {
-			broken = fmt.Sprintf("%s does not work (%s)", found, oneLine(err.Error()))
-		}
+		broken = cmp.Or(broken, fmt.Sprintf("%s does not work (%s)", found, oneLine(err.Error())))
 	}
-	if broken != "" {
-		return nil, l.missing(broken)
-	}
-	return nil, l.missing(l.Tool[0] + " was not found")
+	return nil, l.missing(cmp.Or(broken, l.Tool[0]+" was not found"))
 }
 
 // probe finds the toolchain behind a command. The result is cached until the command
