@@ -141,7 +141,7 @@ func (s *session) warnIfConstant(st *stream, found bool) {
 	if g == nil || isBuiltin(g) || g.FixedSeedsOnly || st.varies || st.generated < warnAfter || found && !st.done {
 		return
 	}
-	seeded := slices.ContainsFunc(g.Args, func(arg string) bool { return strings.Contains(arg, "{seed}") })
+	seeded := slices.ContainsFunc(g.Args, func(arg string) bool { return strings.Contains(arg, problem.SeedMark) })
 	if seeded || g.Count != 1 || len(s.suite.Problem.Generators) == 1 {
 		s.Warn(fmt.Sprintf("the %d inputs of generator %s were all the same; it should take {seed} in its args and seed its random numbers with that", st.generated, g.Name))
 	}

@@ -79,6 +79,10 @@ func exportAs(ctx context.Context, s *suite.Suite, dir string, jobs int, format 
 	if err := s.Check(); err != nil {
 		return nil, err
 	}
+	// Any other kind would come out as a standard problem, with other verdicts.
+	if name := s.Kind.Name(); name != "standard" && name != "interactive" {
+		return nil, conflictf("a %s problem cannot be exported; use the problem where it is", name)
+	}
 	entries, _ := os.ReadDir(dir) // write reports a folder that cannot be used
 	for _, entry := range entries {
 		// An existing file could be taken for a part of the problem.

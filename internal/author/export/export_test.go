@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/judge/judge/internal/grade/kind"
 	"github.com/judge/judge/internal/grade/suite"
 	st "github.com/judge/judge/internal/grade/suite/suitetest"
 )
@@ -65,5 +66,17 @@ func TestRefusalLeavesTheFolderAsItWas(t *testing.T) {
 			t.Errorf("got %v, want %q", err, tc.want)
 		}
 		expect(t, top, tc.before)
+	}
+}
+
+type otherKind struct{ kind.Kind }
+
+func (otherKind) Name() string { return "two-player" }
+
+func TestAKindThatNoFormatHoldsIsRefused(t *testing.T) {
+	s := newSuite(t, nil)
+	s.Kind = otherKind{s.Kind}
+	if _, err := Judge(t.Context(), s, t.TempDir(), 1); !errors.As(err, new(*ConflictError)) || !strings.Contains(err.Error(), "two-player") {
+		t.Errorf("got %v", err)
 	}
 }
