@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/base/fsutil"
 )
 
 // A Part is a batch with the name of its file.
@@ -94,10 +95,7 @@ func shardWarnings(parts []Part) (warnings []string) {
 	}
 	text := "shard " + missing[0] + " is"
 	if len(missing) > 1 {
-		if text = "shards " + strings.Join(missing, ", "); count-len(fileOf) > maxListed {
-			text += fmt.Sprintf(" and %d more", count-len(fileOf)-maxListed)
-		}
-		text += " are"
+		text = "shards " + fsutil.AndMore(strings.Join(missing, ", "), count-len(fileOf)-len(missing)) + " are"
 	}
 	return append(warnings, text+" missing, so this is not the whole class")
 }

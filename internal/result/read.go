@@ -9,6 +9,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"unique"
 
 	"github.com/judge/judge/internal/base/textfile"
 )
@@ -20,8 +21,7 @@ var errNotResult = errors.New("not a result of `judge grade` or `judge run`; mak
 // single reports that the file is a run's result, which has no path or author: both are
 // then taken from name.
 func Read(r io.Reader, name string) (b *Batch, single bool, err error) {
-	d := decoder{Decoder: json.NewDecoder(textfile.NewReader(r)), interned: map[string]string{}}
-	fields, submissions, err := d.document()
+	fields, submissions, err := decodeDocument(json.NewDecoder(textfile.NewReader(r)))
 	if err != nil {
 		return nil, false, explainJSONError(err)
 	}
@@ -33,17 +33,14 @@ func Read(r io.Reader, name string) (b *Batch, single bool, err error) {
 	if fields["schema"] == nil || single && (fields["cases"] == nil || fields["verdict"] == nil || fields["problem"] == nil) {
 		return nil, false, errNotResult
 	}
-	rest, err := json.Marshal(fields)
-	if err != nil {
-		return nil, false, err
-	}
+	rest, _ := json.Marshal(fields) // they were decoded from JSON
 	if single {
 		var r Result
 		if err := json.Unmarshal(rest, &r); err != nil {
 			return nil, false, explainJSONError(err)
 		}
 		b = Single(&r, name)
-		return b, true, d.normalize(&b.Submissions[0])
+		return b, true, b.Submissions[0].normalize()
 	}
 
 	b = New()
@@ -59,13 +56,8 @@ func Read(r io.Reader, name string) (b *Batch, single bool, err error) {
 	return b, false, nil
 }
 
-type decoder struct {
-	*json.Decoder
-	interned map[string]string // the names that every submission repeats
-}
-
-// document returns the submissions, nil if there is no such list, and the other fields.
-func (d decoder) document() (fields map[string]json.RawMessage, submissions []Submission, err error) {
+// decodeDocument returns the submissions, nil if there is no such list, and the other fields.
+func decodeDocument(d *json.Decoder) (fields map[string]json.RawMessage, submissions []Submission, err error) {
 	switch first, err := d.Token(); {
 	case errors.Is(err, io.EOF):
 		return nil, nil, errors.New("empty; the command that was to write it may have failed")
@@ -82,7 +74,7 @@ func (d decoder) document() (fields map[string]json.RawMessage, submissions []Su
 		}
 		name, _ := token.(string)
 		if name == "submissions" {
-			submissions, err = d.submissions()
+			submissions, err = decodeSubmissions(d)
 		} else {
 			var value json.RawMessage
 			if err = d.Decode(&value); err == nil && name == "schema" {
@@ -114,7 +106,7 @@ func checkSchema(value json.RawMessage) error {
 	return nil
 }
 
-func (d decoder) submissions() ([]Submission, error) {
+func decodeSubmissions(d *json.Decoder) ([]Submission, error) {
 	if token, err := d.Token(); err != nil {
 		return nil, err
 	} else if token != json.Delim('[') {
@@ -129,7 +121,7 @@ func (d decoder) submissions() ([]Submission, error) {
 		if s.Path == "" {
 			return nil, fmt.Errorf("submission %d has no path, so this is %w", len(list)+1, errNotResult)
 		}
-		if err := d.normalize(&s); err != nil {
+		if err := s.normalize(); err != nil {
 			return nil, err
 		}
 		list = append(list, s)
@@ -143,13 +135,13 @@ func ReadSubmission(data []byte) (s Submission, err error) {
 	if err := json.Unmarshal(data, &s); err != nil {
 		return s, explainJSONError(err)
 	}
-	err = decoder{interned: map[string]string{}}.normalize(&s)
+	err = s.normalize()
 	return s, err
 }
 
 // normalize rejects values that the reports cannot render, redacts s, and reduces the
 // memory that it takes.
-func (d decoder) normalize(s *Submission) error {
+func (s *Submission) normalize() error {
 	if !slices.Contains(Verdicts, s.Verdict) {
 		return fmt.Errorf("damaged: %s has the verdict %q", s.Path, s.Verdict)
 	}
@@ -164,21 +156,14 @@ func (d decoder) normalize(s *Submission) error {
 		if f := c.Failure; f != nil && (markOutOfRange(f.Expected) || markOutOfRange(f.Got)) {
 			return fmt.Errorf("damaged: %s marks a difference outside the output of test %s", s.Path, c.Name)
 		}
-		c.Name, c.Group, c.Verdict = d.intern(c.Name), d.intern(c.Group), Verdict(d.intern(string(c.Verdict)))
+		// Every submission repeats these strings.
+		c.Name, c.Group, c.Verdict = unique.Make(c.Name).Value(), unique.Make(c.Group).Value(), unique.Make(c.Verdict).Value()
 	}
 	return nil
 }
 
 func markOutOfRange(e Excerpt) bool {
 	return e.Mark != nil && (e.Mark.Index < 0 || e.Mark.Index > len(e.Text))
-}
-
-func (d decoder) intern(s string) string {
-	if known, ok := d.interned[s]; ok {
-		return known
-	}
-	d.interned[s] = s
-	return s
 }
 
 // explainJSONError rewords an error of encoding/json for users.
