@@ -26,10 +26,7 @@ func writeCSV(w io.Writer, b *result.Batch) error {
 	problems := slices.Sorted(maps.Keys(maxScore))
 
 	// Without the byte order mark, Excel reads names in the system's code page.
-	if _, err := io.WriteString(w, "\ufeff"); err != nil {
-		return err
-	}
-	header, maxTotal := []string{"author"}, 0.0
+	header, maxTotal := []string{"\ufeffauthor"}, 0.0
 	for _, p := range problems {
 		header, maxTotal = append(header, textCell(p), textCell(p+" verdict")), maxTotal+maxScore[p]
 	}

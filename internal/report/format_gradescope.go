@@ -93,11 +93,10 @@ func gradescopeTests(s *result.Submission) []gradescopeTest {
 		return gradescopeTest{display.Escape(name), score, maxScore, status, truncate(output, maxGradescopeOutput), "visible"}
 	}
 	if len(s.Groups) == 0 || s.Verdict != result.AC && s.FirstFailure() == nil {
-		output := ""
-		if reportedVerdict(s) != result.AC {
-			output = failureDetails(s)
+		if reportedVerdict(s) == result.AC {
+			return []gradescopeTest{entry(s.Problem, s.Score, s.MaxScore, true, "")}
 		}
-		return []gradescopeTest{entry(s.Problem, s.Score, s.MaxScore, reportedVerdict(s) == result.AC, output)}
+		return []gradescopeTest{entry(s.Problem, s.Score, s.MaxScore, false, failureDetails(s))}
 	}
 
 	var tests []gradescopeTest

@@ -50,51 +50,43 @@ type junit struct {
 	maxBody int // bytes in the body of one failure
 }
 
-type junitCount struct {
-	tests, failures, errors, skipped int
-	cpu                              result.Millis
-}
-
-func (n *junitCount) add(v result.Verdict) {
-	n.tests++
-	switch {
-	case v == result.JE:
-		n.errors++
-	case v == result.Skip:
-		n.skipped++
-	case v != result.AC:
-		n.failures++
-	}
-}
-
-func (n junitCount) String() string {
-	return fmt.Sprintf(`tests="%d" failures="%d" errors="%d" skipped="%d" time="%s"`, n.tests, n.failures, n.errors, n.skipped, seconds(n.cpu))
-}
-
 // singleCase reports whether s is written as one test case, as it must be for a CE.
 func (j junit) singleCase(s *result.Submission) bool {
 	return !j.perTest || len(s.Cases) == 0 || s.Verdict != result.AC && s.FirstFailure() == nil
 }
 
-func (j junit) count(n *junitCount, s *result.Submission) {
-	singleCase := j.singleCase(s)
-	if singleCase {
-		n.add(reportedVerdict(s))
-	}
-	for i := range s.Cases {
-		if n.cpu += s.Cases[i].CPU; !singleCase {
-			n.add(s.Cases[i].Verdict)
+// totals returns the attributes that sum up some submissions, and their CPU time.
+func (j junit) totals(submissions ...result.Submission) (attributes string, cpu result.Millis) {
+	var tests, failures, errs, skipped int
+	count := func(v result.Verdict) {
+		tests++
+		switch {
+		case v == result.JE:
+			errs++
+		case v == result.Skip:
+			skipped++
+		case v != result.AC:
+			failures++
 		}
 	}
+	for _, s := range submissions {
+		singleCase := j.singleCase(&s)
+		if singleCase {
+			count(reportedVerdict(&s))
+		}
+		for i := range s.Cases {
+			if cpu += s.Cases[i].CPU; !singleCase {
+				count(s.Cases[i].Verdict)
+			}
+		}
+	}
+	return fmt.Sprintf(`tests="%d" failures="%d" errors="%d" skipped="%d" time="%s"`, tests, failures, errs, skipped, seconds(cpu)), cpu
 }
 
 func (j junit) write(to io.Writer) error {
 	w := bufio.NewWriterSize(to, 1<<16)
-	var all junitCount
-	for i := range j.b.Submissions {
-		j.count(&all, &j.b.Submissions[i])
-	}
-	fmt.Fprintf(w, "%s<testsuites name=\"judge\" %v>\n", xml.Header, all)
+	totals, _ := j.totals(j.b.Submissions...)
+	fmt.Fprintf(w, "%s<testsuites name=\"judge\" %s>\n", xml.Header, totals)
 	paths := nameSet{}
 	for i := range j.b.Submissions {
 		s := &j.b.Submissions[i]
@@ -108,9 +100,8 @@ func (j junit) write(to io.Writer) error {
 }
 
 func (j junit) suite(w *bufio.Writer, s *result.Submission, path string) {
-	var n junitCount
-	j.count(&n, s)
-	fmt.Fprintf(w, "  <testsuite name=\"%s\" %v>\n", path, n)
+	totals, totalCPU := j.totals(*s)
+	fmt.Fprintf(w, "  <testsuite name=\"%s\" %s>\n", path, totals)
 	testcase := func(name string, cpu result.Millis, v result.Verdict, describe func() (message, body string)) {
 		fmt.Fprintf(w, `    <testcase classname="%s" name="%[1]s: %s" time="%s"`, path, name, seconds(cpu))
 		switch v {
@@ -130,7 +121,7 @@ func (j junit) suite(w *bufio.Writer, s *result.Submission, path string) {
 		}
 	}
 	if j.singleCase(s) {
-		testcase(xmlAttr(s.Problem), n.cpu, reportedVerdict(s), func() (string, string) {
+		testcase(xmlAttr(s.Problem), totalCPU, reportedVerdict(s), func() (string, string) {
 			return failureLine(s), formatScore(s.Score, s.MaxScore) + " points\n" + failureDetails(s)
 		})
 		return

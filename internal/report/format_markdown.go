@@ -1,6 +1,7 @@
 package report
 
 import (
+	"bufio"
 	"fmt"
 	"io"
 	"math"
@@ -22,12 +23,11 @@ const (
 func writeMarkdown(w io.Writer, b *result.Batch) error { return writeMarkdownWithin(w, b, math.MaxInt) }
 
 // writeMarkdownWithin writes at most budget bytes, and says what it has left out.
-func writeMarkdownWithin(w io.Writer, b *result.Batch, budget int) error {
-	var err error
+func writeMarkdownWithin(to io.Writer, b *result.Batch, budget int) error {
+	w := bufio.NewWriter(to) // it keeps the first error for Flush
 	put := func(text string) {
-		if budget -= len(text); err == nil {
-			_, err = io.WriteString(w, text)
-		}
+		budget -= len(text)
+		fmt.Fprint(w, text)
 	}
 	// section leaves keep bytes for the sections that follow.
 	section := func(heading string, count, keep int, item func(i int) string) {
@@ -64,7 +64,7 @@ func writeMarkdownWithin(w io.Writer, b *result.Batch, budget int) error {
 		fence := backticks(text, 3)
 		return fmt.Sprintf("\n**%s** %s\n\n%stext\n%s\n%[3]s\n", reportedVerdict(failed[i]), codeSpan(failed[i].Path), fence, text)
 	})
-	return err
+	return w.Flush()
 }
 
 func markdownRow(s *result.Submission) string {

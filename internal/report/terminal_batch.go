@@ -67,8 +67,8 @@ func (t Terminal) judgeErrors(b *result.Batch) {
 	}
 	for _, text := range messages {
 		t.println(t.Palette.Warn("the judge failed on"), listFirst(paths[text], 1))
-		for line := range strings.Lines(display.EscapeLines(text)) {
-			t.println(" ", strings.TrimSuffix(line, "\n"))
+		for _, line := range splitLines(display.EscapeLines(text)) {
+			t.println(" ", line)
 		}
 		t.println()
 	}

@@ -69,14 +69,13 @@ func (t Terminal) Problem(p *problem.Problem, details ProblemDetails) error {
 		return err
 	}
 	input, output := "Input of %s", "Output of %s"
-	if details.Language == "ko" {
-		input, output = "%s 입력", "%s 출력"
-	}
-	if details.Interactive {
+	switch korean := details.Language == "ko"; {
+	case details.Interactive && korean:
+		input = "%s 인터랙터 입력"
+	case details.Interactive:
 		input = "What the interactor reads in %s"
-		if details.Language == "ko" {
-			input = "%s 인터랙터 입력"
-		}
+	case korean:
+		input, output = "%s 입력", "%s 출력"
 	}
 	for _, s := range details.Samples {
 		t.sample(fmt.Sprintf(input, s.Name), s.Input)
@@ -108,15 +107,9 @@ func (t Terminal) problemFacts(p *problem.Problem, interactive bool) [][]string 
 			memories = append(memories, lang+" "+units.Size(limits.Memory))
 		}
 	}
-	limit, memory := timeLimit(p), units.Size(p.Limits.Memory)
+	limit := timeLimit(p)
 	if d := p.DerivedTimeLimit; d != nil {
 		limit += fmt.Sprintf(": %v times the slowest solution that must be in time, rounded up", d.Factor)
-	}
-	if len(memories) > 0 {
-		memory += " (" + strings.Join(memories, ", ") + ")"
-	}
-	if len(times) > 0 {
-		limit += " (" + strings.Join(times, ", ") + ")"
 	}
 	for _, g := range p.Groups {
 		if g.Points > 0 {
@@ -125,8 +118,8 @@ func (t Terminal) problemFacts(p *problem.Problem, interactive bool) [][]string 
 	}
 	var rows [][]string
 	for _, fact := range [][2]string{
-		{"time limit", limit},
-		{"memory limit", memory},
+		{"time limit", limit + parenthesize(times, ", ")},
+		{"memory limit", units.Size(p.Limits.Memory) + parenthesize(memories, ", ")},
 		{"judged by", judgedBy(p, interactive)},
 		{"points", strings.Join(points, ", ")},
 		{"source", p.Source},
@@ -152,10 +145,14 @@ func conditions(g problem.Group) string {
 	if len(g.Requires) > 0 {
 		parts = append(parts, "needs "+strings.Join(g.Requires, " and "))
 	}
-	if parts == nil {
+	return parenthesize(parts, "; ")
+}
+
+func parenthesize(parts []string, separator string) string {
+	if len(parts) == 0 {
 		return ""
 	}
-	return " (" + strings.Join(parts, "; ") + ")"
+	return " (" + strings.Join(parts, separator) + ")"
 }
 
 // judgedBy says how an output is judged, unless that is by comparing text.

@@ -25,9 +25,10 @@ var spinner = []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
 // which it erases at the end; elsewhere it prints a plain line every ten seconds.
 // It is safe for concurrent use, and an update writes nothing by itself.
 type Progress struct {
-	w       io.Writer
-	palette display.Palette
-	columns func() int
+	w        io.Writer
+	palette  display.Palette
+	columns  func() int
+	interval time.Duration
 
 	mu          sync.Mutex
 	timer       *time.Timer // nil once stopped
@@ -41,10 +42,13 @@ type Progress struct {
 // StartProgress starts to show progress on w. columns gives the terminal's
 // current width, and is nil if w is not a terminal.
 func StartProgress(w io.Writer, palette display.Palette, columns func() int) *Progress {
-	p := &Progress{w: w, palette: palette, columns: columns}
+	p := &Progress{w: w, palette: palette, columns: columns, interval: frameInterval}
+	if columns == nil {
+		p.interval = logInterval
+	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.timer = time.AfterFunc(p.interval(), p.tick)
+	p.timer = time.AfterFunc(p.interval, p.tick)
 	return p
 }
 
@@ -130,20 +134,13 @@ func (p *Progress) erase() {
 	}
 }
 
-func (p *Progress) interval() time.Duration {
-	if p.columns == nil {
-		return logInterval
-	}
-	return frameInterval
-}
-
 func (p *Progress) tick() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.timer == nil {
 		return
 	}
-	p.timer.Reset(p.interval())
+	p.timer.Reset(p.interval)
 	switch {
 	case p.text == "" && p.total == 0:
 	case p.columns == nil:

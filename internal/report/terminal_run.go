@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/judge/judge/internal/base/display"
 	"github.com/judge/judge/internal/result"
@@ -136,21 +137,18 @@ func groupPoints(r *result.Result, group string) string {
 // full wherever it is, because it decides the exit code.
 func (t Terminal) laterFailures(r *result.Result, first *result.Case) {
 	var rows [][]string
-	count := 0
 	for _, c := range r.Cases {
-		if !c.Verdict.Failed() || c.Name == first.Name {
-			continue
-		}
-		if count++; count <= maxListedFailures {
+		if c.Verdict.Failed() && c.Name != first.Name {
 			rows = append(rows, []string{"  " + t.verdict(c.Verdict), display.Escape(c.Name), t.Palette.Dim(display.Escape(firstLine(c.Message)))})
 		}
 	}
+	count := len(rows)
 	if count == 0 {
 		return
 	}
 	t.println(t.Palette.Bold(display.Count(count, "more failure")))
 	var table strings.Builder
-	display.Table(&table, rows)
+	display.Table(&table, rows[:min(count, maxListedFailures)])
 	for line := range strings.Lines(table.String()) {
 		t.println(display.Cut(strings.TrimSuffix(line, "\n"), t.Columns))
 	}
@@ -208,4 +206,31 @@ func (t Terminal) note(text string) {
 	breaks := strings.NewReplacer(": ", ":\n       ", "; ", ";\n       ")
 	t.println(" ", t.Palette.Warn("note"), breaks.Replace(display.Escape(text)))
 	t.println()
+}
+
+// Round writes the heading of one round of a watched run, with the files whose
+// change started it. With withRule, it is a line across the terminal.
+func (t Terminal) Round(number int, at time.Time, changed []string, withRule bool) {
+	text := fmt.Sprintf("round %d at %s", number, at.Format(time.TimeOnly))
+	if len(changed) > 0 {
+		text += ": " + listFirst(changed, 1) + " changed"
+	}
+	if withRule {
+		text = "━━ " + text + " "
+		text += strings.Repeat("━", max(t.Columns-1-display.Width(text), 0))
+	}
+	if number > 1 {
+		t.println()
+	}
+	t.println(t.Palette.Bold(text))
+}
+
+// Retried writes the new outcome of the test that failed in the round before.
+// The line does not start with a verdict, so that it is not taken for the whole run's.
+func (t Terminal) Retried(c result.Case) {
+	line := "last failure " + display.Escape(c.Name) + ": now " + t.verdict(c.Verdict)
+	if message := firstLine(c.Message); c.Verdict.Failed() && message != "" {
+		line += ", " + display.Escape(message)
+	}
+	t.println(line)
 }

@@ -2,12 +2,12 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"strconv"
 	"strings"
 
 	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/base/fsutil"
 	"github.com/judge/judge/internal/base/units"
 	"github.com/judge/judge/internal/result"
 )
@@ -103,11 +103,8 @@ func round(x float64, decimals int) float64 {
 
 // listFirst joins and escapes up to limit names, and counts the rest.
 func listFirst(names []string, limit int) string {
-	text := display.Escape(strings.Join(names[:min(len(names), limit)], ", "))
-	if len(names) > limit {
-		text += fmt.Sprintf(" and %d more", len(names)-limit)
-	}
-	return text
+	shown := names[:min(len(names), limit)]
+	return fsutil.AndMore(display.Escape(strings.Join(shown, ", ")), len(names)-len(shown))
 }
 
 func firstLine(text string) string {

@@ -9,6 +9,7 @@ package html
 
 import (
 	"bufio"
+	"cmp"
 	"compress/gzip"
 	"crypto/sha256"
 	"embed"
@@ -16,7 +17,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"io/fs"
 	"slices"
 	"strings"
 
@@ -50,10 +50,7 @@ const pageHead = `<!doctype html>
 
 // Write writes b as a page. The same batch always gives the same bytes.
 func Write(w io.Writer, b *result.Batch) error {
-	code, err := script()
-	if err != nil {
-		return err
-	}
+	code := script()
 	out := bufio.NewWriter(w) // it keeps the first error for Flush
 	fmt.Fprintf(out, pageHead, policyHash(style), policyHash(code), style)
 
@@ -71,16 +68,13 @@ func Write(w io.Writer, b *result.Batch) error {
 }
 
 // script joins the scripts into one module. main.js, which starts the page, must be last.
-func script() (string, error) {
+func script() string {
 	var code strings.Builder
 	for _, name := range []string{"data", "widgets", "failure", "detail", "standings", "scoreboard", "main"} {
-		text, err := fs.ReadFile(scripts, "assets/"+name+".js")
-		if err != nil {
-			return "", err
-		}
+		text, _ := scripts.ReadFile("assets/" + name + ".js") // it is embedded
 		code.Write(text)
 	}
-	return code.String(), nil
+	return code.String()
 }
 
 // policyHash names an inline style or script in a content security policy.
@@ -91,10 +85,7 @@ func policyHash(text string) string {
 
 // writeChunks writes the details as JSON, gzipped and in base64.
 func writeChunks(w io.Writer, submissions []result.Submission) error {
-	zip, err := gzip.NewWriterLevel(nil, 4) // above this, much slower and hardly smaller
-	if err != nil {
-		return err
-	}
+	zip, _ := gzip.NewWriterLevel(nil, 4) // above this level, much slower and hardly smaller
 	n := 0
 	for chunk := range slices.Chunk(submissions, chunkSize) {
 		details := make([]detail, len(chunk))
@@ -104,13 +95,7 @@ func writeChunks(w io.Writer, submissions []result.Submission) error {
 		fmt.Fprintf(w, `<script type="text/plain" id="chunk-%d">`, n)
 		text := base64.NewEncoder(base64.StdEncoding, w)
 		zip.Reset(text)
-		if err := json.NewEncoder(zip).Encode(details); err != nil {
-			return err
-		}
-		if err := zip.Close(); err != nil {
-			return err
-		}
-		if err := text.Close(); err != nil {
+		if err := cmp.Or(json.NewEncoder(zip).Encode(details), zip.Close(), text.Close()); err != nil {
 			return err
 		}
 		fmt.Fprintln(w, "</script>")

@@ -23,9 +23,9 @@ func replaceFormulas(source string) string {
 	code, lastComment := codeRanges([]byte(source)), strings.LastIndex(source, "-->")
 	for i := 0; i < len(source); {
 		rest, n := source[i:], 1
-		switch end, inCode := code[i]; {
-		case inCode:
-			n = end - i
+		switch {
+		case code[i] > i:
+			n = code[i] - i
 		case i < lastComment && strings.HasPrefix(rest, "<!--"):
 			i += strings.Index(rest, "-->") + len("-->")
 			continue
@@ -56,20 +56,15 @@ func replaceFormulas(source string) string {
 // codeRanges maps the offset at which each piece of code starts to that at which it ends.
 func codeRanges(source []byte) map[int]int {
 	ranges := map[int]int{}
-	add := func(start, end int) {
-		if start < end {
-			ranges[start] = end
-		}
-	}
 	_ = ast.Walk(parse(source), func(n ast.Node, _ bool) (ast.WalkStatus, error) { // it returns no error
 		switch n := n.(type) {
 		case *ast.CodeSpan:
 			for _, part := range n.Value.Indices() {
-				add(part.Start, part.Stop)
+				ranges[part.Start] = part.Stop
 			}
 		case *ast.CodeBlock:
 			for _, line := range n.Value.Segments() {
-				add(line.Start, line.Stop)
+				ranges[line.Start] = line.Stop
 			}
 		}
 		return ast.WalkContinue, nil

@@ -4,9 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/judge/judge/internal/base/display"
 	"github.com/yuin/goldmark/v2/ast"
 	tables "github.com/yuin/goldmark/v2/extension/ast"
+
+	"github.com/judge/judge/internal/base/display"
 )
 
 const columnGap = "  "
@@ -33,15 +34,13 @@ func (r renderer) table(table ast.Node) (out []string) {
 	}
 	narrow(widths, r.columns-len(columnGap)*(len(widths)-1))
 
-	for i, row := range rows {
+	var rules []string
+	for _, width := range widths {
+		rules = append(rules, strings.Repeat("─", width))
+	}
+	out = append(r.row(rows[0], widths, aligns), r.palette.Dim(strings.Join(rules, columnGap)))
+	for _, row := range rows[1:] {
 		out = append(out, r.row(row, widths, aligns)...)
-		if i == 0 {
-			rules := make([]string, len(widths))
-			for j, width := range widths {
-				rules[j] = strings.Repeat("─", width)
-			}
-			out = append(out, r.palette.Dim(strings.Join(rules, columnGap)))
-		}
 	}
 	return out
 }

@@ -1,4 +1,4 @@
-// The report's data, as index.go and detail.go write it.
+// The report's data, as data.go writes it.
 
 /**
  * @typedef {object} Entry A submission, as the scoreboard shows it.
