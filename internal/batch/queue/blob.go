@@ -53,7 +53,7 @@ func (c *Conn) Put(ctx context.Context, data []byte) (name string, err error) {
 // Get fetches what Put stored, and checks it against its name. It deletes a
 // damaged blob, so that the next Put sends it again.
 func (c *Conn) Get(ctx context.Context, name string) ([]byte, error) {
-	unlock, err := c.lockName(ctx, name)
+	unlock, err := c.lockBlob(ctx, name)
 	if err != nil {
 		return nil, err
 	}
@@ -77,11 +77,10 @@ func parseObjectInfo(meta *jetstream.RawStreamMsg) (info jetstream.ObjectInfo, o
 	return info, ok
 }
 
-// lockName keeps callers from transferring one blob, or creating one route, at the
-// same time. The number of locks also limits the chunks in flight: the server drops
-// a client that has too many.
-func (c *Conn) lockName(ctx context.Context, name string) (unlock func(), err error) {
-	lock := c.nameLocks[crc32.ChecksumIEEE([]byte(name))%uint32(len(c.nameLocks))]
+// lockBlob keeps callers from transferring one blob at the same time. The number of
+// locks also limits the chunks in flight: the server drops a client that has too many.
+func (c *Conn) lockBlob(ctx context.Context, name string) (unlock func(), err error) {
+	lock := c.blobLocks[crc32.ChecksumIEEE([]byte(name))%uint32(len(c.blobLocks))]
 	select {
 	case lock <- struct{}{}:
 		return func() { <-lock }, nil
@@ -126,7 +125,7 @@ func (c *Conn) renewAge() time.Duration {
 // storeBlob writes a blob unless the server has a copy younger than renewAge, and
 // returns when the server's copy was written.
 func (c *Conn) storeBlob(ctx context.Context, name string, data []byte) (time.Time, error) {
-	unlock, err := c.lockName(ctx, name)
+	unlock, err := c.lockBlob(ctx, name)
 	if err != nil {
 		return time.Time{}, err
 	}

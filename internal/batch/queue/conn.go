@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"os"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -12,6 +11,8 @@ import (
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/judge/judge/internal/program/once"
 )
 
 const (
@@ -41,8 +42,9 @@ type Conn struct {
 	ctx       context.Context // ends with the connection; its cause says why
 	cancel    context.CancelCauseFunc
 	epoch     atomic.Pointer[epoch]
-	creating  sync.Mutex        // held while streams are created
-	nameLocks [64]chan struct{} // see lockName
+	creating  sync.Mutex               // held while streams are created
+	blobLocks [64]chan struct{}        // see lockBlob
+	opening   once.Group[*senderRoute] // by routing key
 
 	mu         sync.Mutex
 	routes     map[string]*senderRoute // by routing key
@@ -64,15 +66,9 @@ func Dial(ctx context.Context, url string, opts Options) (*Conn, error) {
 	opts.lease = cmp.Or(opts.lease, 10*time.Second)
 	opts.expiry = cmp.Or(opts.expiry, 24*time.Hour)
 	opts.retryTimeout = cmp.Or(opts.retryTimeout, 5*time.Minute)
-	if opts.Getenv == nil {
-		opts.Getenv = os.Getenv
-	}
-	if opts.Notify == nil {
-		opts.Notify = func(string) {}
-	}
 	c := &Conn{opts: opts, server: SafeURL(url), routes: map[string]*senderRoute{}, blobsInUse: map[string]time.Time{}}
-	for i := range c.nameLocks {
-		c.nameLocks[i] = make(chan struct{}, 1)
+	for i := range c.blobLocks {
+		c.blobLocks[i] = make(chan struct{}, 1)
 	}
 	c.ctx, c.cancel = context.WithCancelCause(context.Background())
 	c.newEpoch()
@@ -127,7 +123,7 @@ func (c *Conn) open(url string) error {
 		return err
 	})
 	if err != nil {
-		return cmp.Or(context.Cause(c.ctx), c.jetStreamError(err))
+		return c.explain(context.Background(), err)
 	}
 	c.creating.Lock() // so that retry does not create the streams too
 	defer c.creating.Unlock()

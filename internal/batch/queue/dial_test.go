@@ -24,7 +24,7 @@ type env = map[string]string
 // wantDial checks that Dial returns want, and that its error holds no secret.
 func wantDial(t *testing.T, url string, vars env, want error) {
 	t.Helper()
-	c, err := Dial(t.Context(), url, Options{Getenv: func(name string) string { return vars[name] }})
+	c, err := Dial(t.Context(), url, Options{Notify: func(string) {}, Getenv: func(name string) string { return vars[name] }})
 	if err == nil {
 		c.Close()
 	}

@@ -49,9 +49,12 @@ func (c *Conn) connectError(err error) error {
 	return c.errorWithFix(errUnreachable, err)
 }
 
-// jetStreamError explains an error from JetStream that retrying did not fix.
-func (c *Conn) jetStreamError(err error) error {
-	switch {
+// explain explains an error of the server that retrying did not or cannot fix. If ctx or
+// the connection has ended, it returns the cause of that instead.
+func (c *Conn) explain(ctx context.Context, err error) error {
+	switch cause := c.stopCause(ctx); {
+	case cause != nil:
+		return cause
 	case isFull(err):
 		return c.errorWithFix(errFull, err)
 	case errors.Is(err, jetstream.ErrJetStreamNotEnabled), errors.Is(err, jetstream.ErrJetStreamNotEnabledForAccount):
@@ -60,14 +63,6 @@ func (c *Conn) jetStreamError(err error) error {
 		return c.errorWithFix(errUnreachable, err)
 	}
 	return fmt.Errorf("queue at %s: %w", c.server, err)
-}
-
-// subscribeError explains a failed subscription, which usually means that the connection has ended.
-func (c *Conn) subscribeError(ctx context.Context, err error) error {
-	if cause := c.stopCause(ctx); cause != nil {
-		return cause
-	}
-	return c.jetStreamError(err)
 }
 
 func mentions(err error, words ...string) bool {

@@ -29,7 +29,8 @@ type Job struct {
 	ID string
 	// Needs is what a worker must have, in a few short words each, such as
 	// "lang=cpp". The order does not matter. Each distinct set costs the
-	// server a consumer, so there should be hundreds at most.
+	// server a consumer, so there should be hundreds at most. A Handler
+	// does not get them.
 	Needs []string
 	// Payload may have any size. A small one travels inside the job, which is
 	// quicker than Put and Get.
@@ -54,12 +55,12 @@ type Result struct {
 // *HandlerError, and is neither retried nor reused.
 type Handler func(context.Context, Job) (Result, error)
 
-// Options configure a connection. All are optional.
+// Options configure a connection.
 type Options struct {
-	// Notify, if set, gets messages for the user, such as that the server is lost
+	// Notify gets messages for the user, such as that the server is lost
 	// or back. It may be called from any goroutine.
 	Notify func(line string)
-	// Getenv reads the NATS_* variables. The default is os.Getenv.
+	// Getenv reads the NATS_* variables.
 	Getenv func(string) string
 
 	// Only tests change these from the defaults in Dial.

@@ -11,23 +11,15 @@ import (
 // fails permanently, or has failed for longer than retryTimeout.
 func (c *Conn) retry(ctx context.Context, op func(context.Context) error) error {
 	start := time.Now()
-	for backoff := c.opts.lease / 200; ; backoff = min(2*backoff, c.opts.lease/10) {
-		if err := c.stopCause(ctx); err != nil {
-			return err
-		}
-		err := c.tryOnce(ctx, c.opTimeout(), op)
-		if err == nil {
+	for backoff := c.opts.lease / 200; c.stopCause(ctx) == nil; backoff = min(2*backoff, c.opts.lease/10) {
+		switch err := c.tryOnce(ctx, c.opTimeout(), op); {
+		case err == nil:
 			return nil
+		case !isTransient(err) || time.Since(start) > c.opts.retryTimeout:
+			return c.explain(ctx, err)
 		}
-		if err := c.stopCause(ctx); err != nil {
-			return err
-		}
-		if !isTransient(err) || time.Since(start) > c.opts.retryTimeout {
-			return c.jetStreamError(err)
-		}
-		c.sleep(ctx, backoff)
 		// The server may have come back with an empty store.
-		if c.nc.IsConnected() && c.creating.TryLock() {
+		if c.sleep(ctx, backoff) && c.nc.IsConnected() && c.creating.TryLock() {
 			_ = c.tryOnce(ctx, c.opTimeout(), func(ctx context.Context) error {
 				_, err := c.createStreams(ctx)
 				return err
@@ -35,6 +27,7 @@ func (c *Conn) retry(ctx context.Context, op func(context.Context) error) error 
 			c.creating.Unlock()
 		}
 	}
+	return c.stopCause(ctx)
 }
 
 // tryOnce runs op, and cancels it as soon as the server is lost.

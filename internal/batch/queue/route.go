@@ -45,32 +45,23 @@ func (c *Conn) Waiting() []Wait {
 
 // openRoute returns a route. On its first use it creates the route on the server.
 func (c *Conn) openRoute(ctx context.Context, key string, needs []string) (*senderRoute, error) {
-	if r := c.lookupRoute(key); r != nil {
+	return c.opening.Do(ctx, key, func() (*senderRoute, error) {
+		c.mu.Lock()
+		r := c.routes[key]
+		c.mu.Unlock()
+		if r != nil {
+			return r, nil
+		}
+		if err := c.createRoute(ctx, key, needs); err != nil {
+			return nil, err
+		}
+		r = &senderRoute{needs: needs}
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.routes[key] = r
+		go c.pingWorkers(key, r)
 		return r, nil
-	}
-	unlock, err := c.lockName(ctx, key)
-	if err != nil {
-		return nil, err
-	}
-	defer unlock()
-	if r := c.lookupRoute(key); r != nil {
-		return r, nil
-	}
-	if err := c.createRoute(ctx, key, needs); err != nil {
-		return nil, err
-	}
-	r := &senderRoute{needs: needs}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.routes[key] = r
-	go c.pingWorkers(key, r)
-	return r, nil
-}
-
-func (c *Conn) lookupRoute(key string) *senderRoute {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.routes[key]
+	})
 }
 
 // createRoute creates a route's consumer unless it exists.

@@ -23,7 +23,7 @@ func (c *Conn) Do(ctx context.Context, job Job) (Result, error) {
 	hints := make(chan *nats.Msg, 4)
 	sub, err := c.nc.ChanSubscribe(doneSubject+r.jobKey, hints)
 	if err != nil {
-		return Result{}, c.subscribeError(ctx, err)
+		return Result{}, c.explain(ctx, err)
 	}
 	defer func() { _ = sub.Unsubscribe() }()
 

@@ -42,7 +42,7 @@ func newTestServer(t testing.TB, installed bool, config string) *testServer {
 		testenv.Need(t, "nats-server")
 	}
 	r := &testServer{TB: t, installed: installed, addr: freeAddr(t), dir: t.TempDir()}
-	r.opts = Options{lease: lease, Getenv: func(string) string { return "" }}
+	r.opts = Options{lease: lease, Notify: func(string) {}, Getenv: func(string) string { return "" }}
 	testenv.Write(t, filepath.Join(r.dir, "conf"), fmt.Sprintf("listen: %q\n", r.addr)+os.Expand(config, func(string) string {
 		return filepath.Join(r.dir, "store")
 	}))

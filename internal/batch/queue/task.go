@@ -14,7 +14,7 @@ import (
 // process handles one delivery. If it does not ack, the server delivers the job
 // again after a lease. When serving ends, a job that has started still finishes.
 func (w *worker) process(serving context.Context, msg jetstream.Msg, route *workerRoute) {
-	t := task{worker: w, serving: serving, needs: route.needs}
+	t := task{worker: w, serving: serving}
 	t.jobKey, _, _ = strings.Cut(strings.TrimPrefix(msg.Subject(), jobSubject+route.key+"."), "-")
 	if json.Unmarshal(msg.Data(), &t.job) != nil {
 		_ = msg.Ack() // no worker can read it, and it blocks the subject for a valid copy
@@ -47,7 +47,6 @@ type task struct {
 	serving context.Context
 	job     jobMessage
 	jobKey  string
-	needs   []string
 }
 
 // run claims and runs the job if need be, and reports whether it then has a result.
@@ -87,7 +86,7 @@ func (t *task) run() (bool, error) {
 	claim := state{ID: rand.Text(), Stage: claimed, Workers: append(slices.Clone(dead), t.Name)}
 	sub, err := t.nc.Subscribe(claimSubject+claim.ID, pong)
 	if err != nil {
-		return false, t.subscribeError(t.ctx, err)
+		return false, t.explain(t.ctx, err)
 	}
 	defer func() { _ = sub.Unsubscribe() }()
 	current, err := t.replaceState(t.ctx, t.jobKey, old, claim)
@@ -105,7 +104,7 @@ func (t *task) callHandler() (state, []byte) {
 	var result Result
 	payload, err := t.loadPayload(t.ctx, t.job.payloadRef)
 	if err == nil {
-		result, err = t.handle(t.ctx, Job{ID: t.job.ID, Needs: slices.Clone(t.needs), Payload: payload})
+		result, err = t.handle(t.ctx, Job{ID: t.job.ID, Payload: payload})
 	}
 	if err != nil {
 		return state{ID: rand.Text(), Stage: failed, Once: true}, []byte(err.Error())

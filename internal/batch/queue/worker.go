@@ -22,7 +22,7 @@ func (c *Conn) Serve(ctx context.Context, opts WorkerOptions, handle Handler) er
 	changed := make(chan struct{}, 1)
 	sub, err := c.nc.Subscribe(newRouteSubject, func(*nats.Msg) { signal(changed) })
 	if err != nil {
-		return c.subscribeError(c.ctx, err)
+		return c.explain(c.ctx, err)
 	}
 	defer func() { _ = sub.Unsubscribe() }()
 
@@ -59,7 +59,6 @@ type worker struct {
 // A workerRoute is a route that the worker fits.
 type workerRoute struct {
 	key      string
-	needs    []string
 	lease    time.Duration
 	consumer jetstream.Consumer
 	sub      *nats.Subscription
@@ -170,11 +169,12 @@ func (w *worker) updateRoutes(ctx context.Context, known map[string]*workerRoute
 
 // addRoute starts serving a route. It returns nil if the worker does not fit it.
 func (w *worker) addRoute(ctx context.Context, info *jetstream.ConsumerInfo) (_ *workerRoute, err error) {
-	r := &workerRoute{key: info.Name, lease: info.Config.AckWait}
-	if json.Unmarshal([]byte(info.Config.Description), &r.needs) != nil || routingKey(r.needs) != r.key ||
-		w.Fits != nil && !w.Fits(slices.Clone(r.needs)) {
+	var needs []string
+	if json.Unmarshal([]byte(info.Config.Description), &needs) != nil || routingKey(needs) != info.Name ||
+		w.Fits != nil && !w.Fits(needs) {
 		return nil, nil
 	}
+	r := &workerRoute{key: info.Name, lease: info.Config.AckWait}
 	if r.consumer, err = w.jobs.Consumer(ctx, r.key); err != nil {
 		return nil, err
 	}

@@ -131,10 +131,7 @@ func (g *Grader) Grade(ctx context.Context, job batch.Job) (result.Submission, e
 	if payload.Config, err = p.config(); err != nil {
 		return result.Submission{}, err
 	}
-	data, err := json.Marshal(payload)
-	if err != nil {
-		return result.Submission{}, err
-	}
+	data, _ := json.Marshal(payload) // it holds only strings, bytes and integers
 	var reply queue.Result
 	for err == nil && len(reply.Payload) == 0 { // a worker that was interrupted replies with nothing
 		reply, err = g.conn.Do(ctx, queue.Job{ID: cache.Key(key, string(data)), Needs: needs, Payload: data})
@@ -206,7 +203,7 @@ func (g *Grader) Waiting() map[string]string {
 	lines := map[string]string{}
 	for _, w := range g.conn.Waiting() {
 		what := "a worker"
-		if needs := slices.DeleteFunc(slices.Clone(w.Needs), func(need string) bool { return need == needProtocol }); len(needs) > 0 {
+		if needs := slices.DeleteFunc(w.Needs, func(need string) bool { return need == needProtocol }); len(needs) > 0 {
 			what += " with " + strings.Join(needs, ", ")
 		}
 		lines[what] = fmt.Sprintf("waiting for %s: %s", what, display.Count(w.Jobs, "submission"))

@@ -71,13 +71,10 @@ func (w *Worker) handle(ctx context.Context, job queue.Job) (queue.Result, error
 		return queue.Result{Once: true}, nil //nolint:nilerr // an empty reply makes the grader queue the job again
 	}
 	if err != nil {
-		s = result.Submission{Path: payload.Job.Path}
-		s.Problem = payload.Job.Problem
-	}
-	w.Done(&s, time.Since(start), err)
-	if err != nil {
+		w.Done(&result.Submission{Result: result.Result{Problem: payload.Job.Problem}, Path: payload.Job.Path}, time.Since(start), err)
 		return queue.Result{}, err
 	}
+	w.Done(&s, time.Since(start), nil)
 	reply, err := json.Marshal(s)
 	// A result that may depend on this machine is reused only from its own cache.
 	return queue.Result{Payload: reply, Once: s.JudgeFailed() || s.CompileLimit || s.Marginal()}, err
