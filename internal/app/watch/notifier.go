@@ -3,7 +3,6 @@ package watch
 import (
 	"context"
 	"path/filepath"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -16,25 +15,24 @@ const debounce = 15 * time.Millisecond
 
 // A notifier says when the files should be scanned again.
 type notifier struct {
-	system   *fsnotify.Watcher // nil if it could not be created
-	watched  map[string]fileID
-	partial  atomic.Bool // some folder could not be watched
-	woken    chan struct{}
-	draining sync.WaitGroup
+	system  *fsnotify.Watcher // nil if it could not be created
+	watched map[string]fileID
+	partial atomic.Bool // some folder could not be watched
+	woken   chan struct{}
 }
 
 func newNotifier() *notifier {
 	n := &notifier{watched: map[string]fileID{}, woken: make(chan struct{}, 1)}
 	if system, err := fsnotify.NewWatcher(); err == nil {
 		n.system = system
-		n.draining.Go(func() {
+		go func() {
 			for open := true; open; n.wake() {
 				select {
 				case _, open = <-system.Events:
 				case _, open = <-system.Errors: // such as lost events
 				}
 			}
-		})
+		}()
 	}
 	return n
 }
@@ -42,7 +40,6 @@ func newNotifier() *notifier {
 func (n *notifier) close() {
 	if n.system != nil {
 		_ = n.system.Close() // nothing was written
-		n.draining.Wait()
 	}
 }
 
