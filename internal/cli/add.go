@@ -27,7 +27,6 @@ ID/tests under --problems, where the next run finds them.`,
 		Example: `  judge add bossroom corner.txt --name corner
   judge add bossroom < input.txt
   judge add sum cases/ --group large`,
-		Args:              arguments,
 		ValidArgsFunction: c.completeProblemThen(cobra.ShellCompDirectiveDefault),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			o.Problem, o.Paths, o.Stdin = args[0], args[1:], c.stdin(cmd.Context())

@@ -19,9 +19,7 @@ func (c *call) cleanCommand() *cobra.Command {
 
 The cache is in $JUDGE_CACHE, else judge/ in your cache folder. Other files in
 that folder are left alone.`,
-		Example:           "  judge clean",
-		Args:              arguments,
-		ValidArgsFunction: cobra.NoFileCompletions,
+		Example: "  judge clean",
 		RunE: func(*cobra.Command, []string) error {
 			dir, freed, err := app.Clean()
 			if err != nil {

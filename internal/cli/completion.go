@@ -49,7 +49,6 @@ func (c *call) completionCommand() *cobra.Command {
 		Example: `  source <(judge completion bash)
   judge completion zsh > "${fpath[1]}/_judge"
   judge completion fish > ~/.config/fish/completions/judge.fish`,
-		Args:      arguments,
 		ValidArgs: []string{"bash", "zsh", "fish"},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			var script strings.Builder

@@ -17,8 +17,6 @@ The exit code is 0 even if something is missing. To require a level, name it
 with --isolation.`,
 		Example: `  judge doctor
   judge doctor --isolation full --json`,
-		Args:              arguments,
-		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			d, err := c.app.Doctor(cmd.Context())
 			if err != nil {

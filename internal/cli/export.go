@@ -22,7 +22,6 @@ func (c *call) exportCommand() *cobra.Command {
   icpc    a 2025-09 ICPC package; DIR must be new or empty
   tests   NAME.in and NAME.ans for every test, in one folder`,
 		Example:           "  judge export bossroom mine\n  judge export bossroom package --format icpc",
-		Args:              arguments,
 		ValidArgsFunction: c.completeProblemThen(cobra.ShellCompDirectiveFilterDirs),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			dir := args[1]

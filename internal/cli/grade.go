@@ -30,10 +30,7 @@ The exit code is 0 if all are accepted, 1 if one is not, 2 for a usage error and
   judge grade homework --problem bossroom --fail-under 0
   judge grade . --changed origin/main --shard 1/4 --json
   judge grade submissions --queue nats://localhost:4222`,
-		Args: arguments,
-		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-			return nil, cobra.ShellCompDirectiveFilterDirs
-		},
+		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			o.Dir, o.Changed, o.Queue = args[0], ifGiven(cmd, "changed"), ifGiven(cmd, "queue")
 			return c.grade(cmd, o, failUnder)

@@ -13,8 +13,6 @@ func (c *call) listCommand() *cobra.Command {
 		Long:  "List the problems in --problems and the built-in ones. One that cannot be loaded\ngets a warning.",
 		Example: `  judge list
   judge list --problems course/week1 --json`,
-		Args:              arguments,
-		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(*cobra.Command, []string) error {
 			problems, broken, err := c.app.List()
 			if err != nil {

@@ -20,7 +20,6 @@ func (c *call) newCommand() *cobra.Command {
 your own. It has a statement, samples, a reference, a brute force, a validator,
 a generator and a wrong solution, and passes judge verify as it stands.`,
 		Example:           "  judge new stretch --lang python",
-		Args:              arguments,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(_ *cobra.Command, args []string) error {
 			id := args[0]

@@ -20,10 +20,8 @@ func (c *call) receiveCommand() *cobra.Command {
 		Long: `Listen on this machine for the Competitive Companion browser extension, and make
 a problem folder under --problems from each page that it sends. Nothing is
 overwritten. Ctrl-C ends it.`,
-		Example:           "  judge receive --problems contest",
-		Args:              arguments,
-		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE:              func(cmd *cobra.Command, _ []string) error { return c.receive(cmd.Context(), port) },
+		Example: "  judge receive --problems contest",
+		RunE:    func(cmd *cobra.Command, _ []string) error { return c.receive(cmd.Context(), port) },
 	}
 	cmd.Flags().IntVar(&port, "port", receive.DefaultPort, "listen on `PORT`; 0 takes any free one")
 	c.problemsFlag(cmd)

@@ -26,7 +26,6 @@ The exit code is 0 if every submission is accepted, 1 if one is not, 2 for a
 usage error or a file that cannot be read, and 3 if the results hold a JE.`,
 		Example: `  judge report shard-*.json --report csv=grades.csv --report html=class.html
   judge report new.json --against old.json --fail-under 0`,
-		Args: arguments,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if givenEmpty(cmd, "against") {
 				return app.Usagef("--against is empty; give it a file, or leave it out")

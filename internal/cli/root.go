@@ -78,6 +78,12 @@ func (c *call) rootCommand() *cobra.Command {
 		c.newCommand(), c.addCommand(), c.verifyCommand(), c.exportCommand(),
 		c.doctorCommand(), c.cleanCommand(), c.completionCommand(), c.versionCommand(),
 	)
+	for _, cmd := range root.Commands() {
+		cmd.Args = arguments
+		if len(argumentNames(cmd)) == 0 {
+			cmd.ValidArgsFunction = cobra.NoFileCompletions
+		}
+	}
 	c.setHelp(root)
 	return root
 }
@@ -105,10 +111,16 @@ func (c *call) unknownCommand(root *cobra.Command, args []string) error {
 	return app.Usagef("unknown command %q; %s", args[0], hint)
 }
 
+// argumentNames returns the words of a command's Use line between its name and its flags.
+func argumentNames(cmd *cobra.Command) []string {
+	use, _, _ := strings.Cut(cmd.Use, " --")
+	return strings.Fields(use)[1:]
+}
+
 // arguments checks a command's arguments against the names in its Use line,
 // where [NAME] is optional and NAME... repeats.
 func arguments(cmd *cobra.Command, args []string) error {
-	names := strings.Fields(cmd.Use)[1:]
+	names := argumentNames(cmd)
 	var missing []string
 	for _, name := range names[min(len(args), len(names)):] {
 		if !strings.HasPrefix(name, "[") {

@@ -33,7 +33,6 @@ error and 3 if the judge itself failed.`,
 		Example: `  judge run bossroom sol.cpp
   judge run bossroom sol.py --test 'sample/*'
   judge run ./my-problem ./a.out --all --json`,
-		Args:              arguments,
 		ValidArgsFunction: c.completeProblemThen(cobra.ShellCompDirectiveDefault),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			reports, err := c.openReports(args...)

@@ -20,7 +20,6 @@ func (c *call) showCommand() *cobra.Command {
 		Short: "Show a problem's statement, limits and samples",
 		Example: `  judge show bossroom
   judge show knights --lang ko`,
-		Args:              arguments,
 		ValidArgsFunction: c.completeProblemThen(cobra.ShellCompDirectiveNoFileComp),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			p, details, err := c.app.Show(cmd.Context(), args[0], lang, localeLanguage())

@@ -14,7 +14,6 @@ func (c *call) solveCommand() *cobra.Command {
 
 An input that breaks the problem's rules is refused with exit code 1.`,
 		Example:           "  judge solve bossroom < input.txt",
-		Args:              arguments,
 		ValidArgsFunction: c.completeProblemThen(cobra.ShellCompDirectiveNoFileComp),
 		RunE:              func(cmd *cobra.Command, args []string) error { return c.solve(cmd.Context(), args[0]) },
 	}

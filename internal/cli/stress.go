@@ -27,7 +27,6 @@ The exit code is 0 if no failure was found, 1 if one was, 2 for a usage error an
 		Example: `  judge stress bossroom sol.cpp
   judge stress bossroom sol.cpp --budget 60s --seed 7
   judge stress ./my-problem sol.py --from big.txt --save`,
-		Args:              arguments,
 		ValidArgsFunction: c.completeProblemThen(cobra.ShellCompDirectiveDefault),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			o.Problem, o.Program, o.Stdin = args[0], args[1], c.stdin(cmd.Context())

@@ -21,7 +21,6 @@ The exit code is 0 if every problem is sound, 1 for a fault, 2 for a problem tha
 cannot be loaded and 3 if something could not be checked on this machine.`,
 		Example: `  judge verify ./my-problem
   judge verify --problems course/week1 --json`,
-		Args: arguments,
 		ValidArgsFunction: func(cmd *cobra.Command, _ []string, prefix string) ([]string, cobra.ShellCompDirective) {
 			return c.completeProblemThen(cobra.ShellCompDirectiveNoFileComp)(cmd, nil, prefix)
 		},

@@ -19,12 +19,10 @@ func init() { memo.Release = version }
 
 func (c *call) versionCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:               "version",
-		Short:             "Print the version",
-		Example:           "  judge version",
-		Args:              arguments,
-		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE:              func(*cobra.Command, []string) error { return c.printVersion() },
+		Use:     "version",
+		Short:   "Print the version",
+		Example: "  judge version",
+		RunE:    func(*cobra.Command, []string) error { return c.printVersion() },
 	}
 }
 

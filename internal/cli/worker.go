@@ -26,14 +26,7 @@ Credentials come from NATS_CREDS, NATS_NKEY, NATS_TOKEN, or NATS_USER and
 NATS_PASSWORD; TLS from NATS_CA, NATS_CERT and NATS_KEY.`,
 		Example: `  judge worker --queue nats://localhost:4222
   judge worker --queue nats://localhost:4222 -j 4 --isolation full`,
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) > 0 {
-				return fmt.Errorf("unexpected argument %q", args[0])
-			}
-			return nil
-		},
-		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE:              func(cmd *cobra.Command, _ []string) error { return c.work(cmd.Context(), url) },
+		RunE: func(cmd *cobra.Command, _ []string) error { return c.work(cmd.Context(), url) },
 	}
 	queueFlag(cmd, &url, "take jobs from the NATS server at `URL`")
 	_ = cmd.MarkFlagRequired("queue")

@@ -2,14 +2,12 @@ package grade
 
 import (
 	"bytes"
-	"fmt"
 	"io"
 	"unicode/utf8"
 
 	"github.com/judge/judge/checker"
 	"github.com/judge/judge/internal/base/display"
 	"github.com/judge/judge/internal/base/spool"
-	"github.com/judge/judge/internal/grade/interactive"
 	"github.com/judge/judge/internal/result"
 )
 
@@ -28,12 +26,12 @@ func read(r *io.SectionReader, offset, n int64) []byte {
 
 func head(r *io.SectionReader) result.Excerpt {
 	text := display.Head(read(r, 0, headBytes+utf8.UTFMax), headBytes)
-	return result.Excerpt{Text: validText(text), Size: r.Size(), After: r.Size() - int64(len(text))}
+	return result.Excerpt{Text: display.ValidUTF8(text), Size: r.Size(), After: r.Size() - int64(len(text))}
 }
 
 func tail(t *spool.Tail) result.Excerpt {
 	text := t.Bytes()
-	return result.Excerpt{Text: validText(text), Size: t.Size(), Before: t.Size() - int64(len(text))}
+	return result.Excerpt{Text: display.ValidUTF8(text), Size: t.Size(), Before: t.Size() - int64(len(text))}
 }
 
 // around returns the lines around a position, and marks the character there.
@@ -54,41 +52,12 @@ func around(r *io.SectionReader, at checker.Position) result.Excerpt {
 		}
 		before, midLine = rest, false
 	}
-	lead := validText(before)
+	lead := display.ValidUTF8(before)
 	return result.Excerpt{
-		Text:   lead + validText(after),
+		Text:   lead + display.ValidUTF8(after),
 		Size:   r.Size(),
 		Before: mark - int64(len(before)),
 		After:  r.Size() - mark - int64(len(after)),
 		Mark:   &result.Mark{Index: len(lead), Line: at.Line, MidLine: midLine},
 	}
-}
-
-// validText writes the bytes that are not UTF-8 like \xff, as JSON cannot carry them.
-func validText(b []byte) string {
-	if utf8.Valid(b) {
-		return string(b)
-	}
-	var text []byte
-	for len(b) > 0 {
-		r, n := utf8.DecodeRune(b)
-		if r == utf8.RuneError && n == 1 {
-			text = fmt.Appendf(text, `\x%02x`, b[0])
-		} else {
-			text = append(text, b[:n]...)
-		}
-		b = b[n:]
-	}
-	return string(text)
-}
-
-func dialogueOf(t *interactive.Transcript) *result.Dialogue {
-	if t == nil {
-		return nil
-	}
-	d := &result.Dialogue{Lines: []result.DialogueLine{}, Total: t.Total}
-	for _, l := range t.Lines {
-		d.Lines = append(d.Lines, result.DialogueLine{Line: l.Number, From: string(l.From), Text: validText(l.Text), Cut: l.Cut, Unended: !l.Ended})
-	}
-	return d
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/judge/judge/checker"
+	"github.com/judge/judge/internal/base/display"
 	"github.com/judge/judge/internal/result"
 )
 
@@ -46,7 +47,7 @@ func FuzzExcerptsAreTruePieces(f *testing.F) {
 		marked := around(section(text), checker.Position{Offset: at})
 		for _, e := range []result.Excerpt{marked, head(section(text))} {
 			piece := text[e.Before : e.Size-e.After]
-			if e.Text != validText([]byte(piece)) || !utf8.ValidString(e.Text) || len(piece) > headBytes {
+			if e.Text != display.ValidUTF8([]byte(piece)) || !utf8.ValidString(e.Text) || len(piece) > headBytes {
 				t.Fatalf("%+v is not the piece %q", e, piece)
 			}
 			if utf8.ValidString(text) && e.Text != piece {

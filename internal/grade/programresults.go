@@ -8,6 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/judge/judge/internal/base/display"
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/program"
 	"github.com/judge/judge/internal/program/memo"
@@ -188,7 +189,7 @@ func (pr *ProgramResults) lookupCompileError() error {
 func (pr *ProgramResults) saveCompileError(failure *program.CompileError) {
 	if !failure.Limit {
 		table := pr.compileErrors()
-		table.Put(memo.Key(pr.prog.Name()), validText([]byte(failure.Output)))
+		table.Put(memo.Key(pr.prog.Name()), display.ValidUTF8([]byte(failure.Output)))
 		table.Save()
 	}
 }

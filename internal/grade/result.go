@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/judge/judge/internal/base/display"
 	"github.com/judge/judge/internal/base/units"
 	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/problem"
@@ -26,8 +27,8 @@ func newResult(s *suite.Suite, lang string, limits problem.Limits) *result.Resul
 	p := s.Problem
 	r := &result.Result{
 		Schema:   result.Schema,
-		Problem:  validText([]byte(p.ID)),
-		Origin:   validText([]byte(p.Origin)),
+		Problem:  display.ValidUTF8([]byte(p.ID)),
+		Origin:   display.ValidUTF8([]byte(p.Origin)),
 		Language: lang,
 		Limits:   limitsOf(limits),
 		Cases:    make([]result.Case, len(p.Tests)),
@@ -71,7 +72,7 @@ func sandboxHint(r *result.Result, prog *program.Program) string {
 	first := true
 	for _, c := range r.Cases {
 		if f := c.Failure; f != nil {
-			return validText([]byte(prog.SandboxHint(program.Symptoms{
+			return display.ValidUTF8([]byte(prog.SandboxHint(program.Symptoms{
 				ExitCode: f.ExitCode, Signal: f.Signal, Stderr: f.Stderr.Text, First: first,
 			})))
 		}

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/judge/judge/internal/base/display"
 	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/program"
@@ -58,7 +59,7 @@ func Run(ctx context.Context, s *suite.Suite, prog *program.Program, o Options) 
 
 	r.Cached, err = g.build(ctx)
 	if compile, ok := errors.AsType[*program.CompileError](err); ok && ctx.Err() == nil {
-		r.Verdict, r.CompileOutput, r.CompileLimit = result.CE, validText([]byte(compile.Output)), compile.Limit
+		r.Verdict, r.CompileOutput, r.CompileLimit = result.CE, display.ValidUTF8([]byte(compile.Output)), compile.Limit
 		score(r, s.Problem, nil)
 		return r, nil
 	}
@@ -206,7 +207,7 @@ func (g *grading) judgeTest(ctx context.Context, at int) result.Case {
 	t := g.suite.Problem.Tests[at]
 	c, err := g.runTest(ctx, t)
 	if err != nil {
-		c = result.Case{Verdict: result.JE, Message: validText([]byte(err.Error()))}
+		c = result.Case{Verdict: result.JE, Message: display.ValidUTF8([]byte(err.Error()))}
 	}
 	return named(c, g.suite.Problem, t)
 }

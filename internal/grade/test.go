@@ -77,7 +77,7 @@ func (t *testRun) judge(ctx context.Context) error {
 		return err
 	}
 	c.CPU, c.Wall, c.MemoryKiB = result.MillisOf(o.Run.CPU), result.MillisOf(o.Run.Wall), o.Run.Memory/units.KiB
-	t.result, t.dialogue = c, dialogueOf(o.Transcript)
+	t.result, t.dialogue = c, o.Transcript
 	if f := c.Failure; f != nil {
 		f.Stderr, f.Interactive, f.Dialogue = tail(&o.Stderr), o.Interactive, t.dialogue
 		if t.suite.Kind.Output() == kind.ProgramOutput {

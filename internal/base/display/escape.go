@@ -59,3 +59,21 @@ func isInvisible(r rune) bool {
 	}
 	return unicode.In(r, unicode.Cc, unicode.Cf, unicode.Z, unicode.Noncharacter_Code_Point)
 }
+
+// ValidUTF8 writes the bytes that are not UTF-8 like \xff, as JSON cannot carry them.
+func ValidUTF8(b []byte) string {
+	if utf8.Valid(b) {
+		return string(b)
+	}
+	var text []byte
+	for len(b) > 0 {
+		r, n := utf8.DecodeRune(b)
+		if r == utf8.RuneError && n == 1 {
+			text = fmt.Appendf(text, `\x%02x`, b[0])
+		} else {
+			text = append(text, b[:n]...)
+		}
+		b = b[n:]
+	}
+	return string(text)
+}

@@ -62,7 +62,7 @@ func (s Session) execute(ctx context.Context, r *recorder) (_ *Outcome, err erro
 		programEnded: make(chan struct{}), interactorEnded: make(chan struct{}),
 	}
 
-	tee := r.writer(Program)
+	tee := r.writer(fromProgram)
 	if r != nil && r.limitOutput {
 		tee = e.limited(tee)
 	}
@@ -70,7 +70,7 @@ func (s Session) execute(ctx context.Context, r *recorder) (_ *Outcome, err erro
 		return nil, err
 	}
 	defer e.toInteractor.close()
-	if e.toProgram, err = newTeePipe(r.writer(Interactor)); err != nil {
+	if e.toProgram, err = newTeePipe(r.writer(fromInteractor)); err != nil {
 		return nil, err
 	}
 	defer e.toProgram.close()

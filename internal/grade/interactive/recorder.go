@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/result"
 )
 
 // A transcript keeps this much.
@@ -18,29 +19,11 @@ const (
 	lineBytes  = 200
 )
 
-// A Side is the program or the interactor.
-type Side string
-
-// The sides.
+// The two sides, as a [result.DialogueLine] names them.
 const (
-	Program    Side = "program"
-	Interactor Side = "interactor"
+	fromProgram    = "program"
+	fromInteractor = "interactor"
 )
-
-// A Transcript is the start and the end of a dialogue.
-type Transcript struct {
-	Lines []Line
-	Total int64 // lines in the whole dialogue
-}
-
-// A Line is one line of a dialogue, without its line feed.
-type Line struct {
-	Number int64 // from 1, in the order in which lines were started
-	From   Side
-	Text   []byte
-	Cut    bool // Text is only its start
-	Ended  bool // by a line feed
-}
 
 // A recorder gets a copy of what both sides send. It keeps the transcript, and times
 // the interactor's turns: a pause counts as the turn of the side that writes next.
@@ -52,18 +35,18 @@ type recorder struct {
 	mu               sync.Mutex
 	start, lastWrite time.Time
 	interactorTime   time.Duration
-	lines            [firstLines + lastLines]Line // the last ones form a ring
+	lines            [firstLines + lastLines]result.DialogueLine // the last ones form a ring
 	total            int64
-	unfinished       map[Side]int64 // the number of a side's unfinished line
+	unfinished       map[string]int64 // the number of a side's unfinished line
 }
 
 func newRecorder(timeout time.Duration) *recorder {
 	now := time.Now()
-	return &recorder{timeout: timeout, start: now, lastWrite: now, unfinished: map[Side]int64{}}
+	return &recorder{timeout: timeout, start: now, lastWrite: now, unfinished: map[string]int64{}}
 }
 
 // writer returns where to copy what a side sends. It returns nil if r is nil.
-func (r *recorder) writer(side Side) io.Writer {
+func (r *recorder) writer(side string) io.Writer {
 	if r == nil {
 		return nil
 	}
@@ -72,28 +55,28 @@ func (r *recorder) writer(side Side) io.Writer {
 
 type sideWriter struct {
 	*recorder
-	side Side
+	side string
 }
 
 func (w sideWriter) Write(p []byte) (int, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	now := time.Now()
-	if w.side == Interactor {
+	if w.side == fromInteractor {
 		w.interactorTime += now.Sub(w.lastWrite)
 	}
 	w.lastWrite = now
 	number := w.unfinished[w.side]
 	for text := range bytes.Lines(p) {
-		if number == 0 || w.slot(number).Number != number {
+		if number == 0 || w.slot(number).Line != number {
 			w.total++
 			number = w.total
-			*w.slot(number) = Line{Number: number, From: w.side, Text: w.slot(number).Text[:0]}
+			*w.slot(number) = result.DialogueLine{Line: number, From: w.side}
 		}
 		line := w.slot(number)
-		text, line.Ended = bytes.CutSuffix(text, []byte("\n"))
-		line.Text = append(line.Text, text[:min(len(text), lineBytes+utf8.UTFMax-len(line.Text))]...)
-		if line.Ended {
+		text, ended := bytes.CutSuffix(text, []byte("\n"))
+		line.Text += string(text[:min(len(text), lineBytes+utf8.UTFMax-len(line.Text))])
+		if line.Unended = !ended; ended {
 			number = 0
 		}
 	}
@@ -102,7 +85,7 @@ func (w sideWriter) Write(p []byte) (int, error) {
 }
 
 // slot returns where the line with that number is kept.
-func (r *recorder) slot(number int64) *Line {
+func (r *recorder) slot(number int64) *result.DialogueLine {
 	if number <= firstLines {
 		return &r.lines[number-1]
 	}
@@ -129,16 +112,16 @@ func (r *recorder) watch(ctx context.Context, stop func()) {
 	}
 }
 
-func (r *recorder) transcript() *Transcript {
+func (r *recorder) transcript() *result.Dialogue {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	t := &Transcript{Total: r.total}
+	t := &result.Dialogue{Lines: []result.DialogueLine{}, Total: r.total}
 	for number := int64(1); number <= r.total; number++ {
 		if number > firstLines {
 			number = max(number, r.total-lastLines+1)
 		}
 		line := *r.slot(number)
-		line.Text, line.Cut = display.Head(line.Text, lineBytes), len(line.Text) > lineBytes
+		line.Text, line.Cut = display.ValidUTF8(display.Head([]byte(line.Text), lineBytes)), len(line.Text) > lineBytes
 		t.Lines = append(t.Lines, line)
 	}
 	return t

@@ -10,6 +10,7 @@ import (
 	"github.com/judge/judge/internal/base/spool"
 	"github.com/judge/judge/internal/grade/protocol"
 	"github.com/judge/judge/internal/program"
+	"github.com/judge/judge/internal/result"
 	"github.com/judge/judge/runner"
 )
 
@@ -55,7 +56,7 @@ type Outcome struct {
 	Ignored bool
 
 	// Transcript is set if the session was recorded, which Run does only in a rerun.
-	Transcript *Transcript
+	Transcript *result.Dialogue
 
 	interactorRun runner.Result
 	exitDelay     time.Duration // from the interactor's EOF to its exit

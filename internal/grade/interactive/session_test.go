@@ -84,13 +84,13 @@ func TestInteractorOutOfMemory(t *testing.T) {
 
 func TestTranscriptKeepsBothEnds(t *testing.T) {
 	r := newRecorder(0)
-	fmt.Fprint(r.writer(Program), "? ")
-	fmt.Fprint(r.writer(Interactor), strings.Repeat("별", 1000)+"\n")
-	fmt.Fprint(r.writer(Program), "1\n")
+	fmt.Fprint(r.writer(fromProgram), "? ")
+	fmt.Fprint(r.writer(fromInteractor), strings.Repeat("별", 1000)+"\n")
+	fmt.Fprint(r.writer(fromProgram), "1\n")
 	for i := 3; i <= 100; i++ {
-		fmt.Fprintln(r.writer(Program), i)
+		fmt.Fprintln(r.writer(fromProgram), i)
 	}
-	fmt.Fprint(r.writer(Interactor), "bye")
+	fmt.Fprint(r.writer(fromInteractor), "bye")
 	tr := r.transcript()
 	if tr.Total != 101 || len(tr.Lines) != firstLines+lastLines {
 		t.Fatalf("%d lines of %d", len(tr.Lines), tr.Total)
@@ -99,7 +99,7 @@ func TestTranscriptKeepsBothEnds(t *testing.T) {
 		0: "1 program ? 1 false true", 1: "2 interactor " + strings.Repeat("별", 66) + " true true",
 		19: "20 program 20 false true", 20: "82 program 82 false true", 39: "101 interactor bye false false",
 	} {
-		if l := tr.Lines[i]; fmt.Sprintf("%d %s %s %t %t", l.Number, l.From, l.Text, l.Cut, l.Ended) != want {
+		if l := tr.Lines[i]; fmt.Sprintf("%d %s %s %t %t", l.Line, l.From, l.Text, l.Cut, !l.Unended) != want {
 			t.Errorf("line %d is %+v, want %s", i, l, want)
 		}
 	}

@@ -68,7 +68,7 @@ func (k interactiveKind) Run(ctx context.Context, r Request) (*Outcome, error) {
 	case got.Run.Status == runner.WallLimit && got.Run.CPU <= r.Limits.CPU:
 		o.Failure = describeStall(got, r.Limits)
 	default:
-		o.Failure = describeFailure(got.Run, r.Limits, got.Stderr.Size() > r.Limits.Output)
+		o.Failure = o.describeFailure(r.Limits)
 	}
 	return o, err
 }

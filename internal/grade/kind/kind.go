@@ -26,12 +26,12 @@ import (
 
 	"github.com/judge/judge/internal/base/spool"
 	"github.com/judge/judge/internal/grade/ending"
-	"github.com/judge/judge/internal/grade/interactive"
 	"github.com/judge/judge/internal/grade/protocol"
 	"github.com/judge/judge/internal/grade/testcase"
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/program"
 	"github.com/judge/judge/internal/program/cache"
+	"github.com/judge/judge/internal/result"
 	"github.com/judge/judge/runner"
 )
 
@@ -100,13 +100,13 @@ type Outcome struct {
 	// Interactive says that the program talked to an interactor. Transcript is their
 	// dialogue, if that was recorded.
 	Interactive bool
-	Transcript  *interactive.Transcript
+	Transcript  *result.Dialogue
 }
 
 // describeFailure says how a run ended badly.
-func describeFailure(run runner.Result, limits runner.Limits, mostOnStderr bool) string {
-	text := ending.Describe(run, limits)
-	if run.Status == runner.OutputLimit && mostOnStderr {
+func (o *Outcome) describeFailure(limits runner.Limits) string {
+	text := ending.Describe(o.Run, limits)
+	if o.Run.Status == runner.OutputLimit && o.Stderr.Size() >= limits.Output {
 		text += " on stderr"
 	}
 	return text

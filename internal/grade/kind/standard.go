@@ -2,7 +2,6 @@ package kind
 
 import (
 	"context"
-	"io"
 
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/runner"
@@ -31,25 +30,15 @@ func (standard) Run(ctx context.Context, r Request) (*Outcome, error) {
 	}
 	defer release()
 
-	o, stdout := &Outcome{Input: r.Case.Input}, &counter{to: r.Output}
+	o := &Outcome{Input: r.Case.Input}
 	o.Run, err = r.Program.Run(ctx, runner.Command{
-		Args: r.Case.Rules.ProgramArgs, Files: files, Stdin: stdin, Stdout: stdout, Stderr: &o.Stderr, Limits: r.Limits,
+		Args: r.Case.Rules.ProgramArgs, Files: files, Stdin: stdin, Stdout: r.Output, Stderr: &o.Stderr, Limits: r.Limits,
 	})
 	if err != nil {
 		return nil, err
 	}
 	if o.Run.Status != runner.OK {
-		o.Failure = describeFailure(o.Run, r.Limits, o.Stderr.Size() > stdout.size)
+		o.Failure = o.describeFailure(r.Limits)
 	}
 	return o, nil
-}
-
-type counter struct {
-	to   io.Writer
-	size int64
-}
-
-func (c *counter) Write(p []byte) (int, error) {
-	c.size += int64(len(p))
-	return c.to.Write(p)
 }
