@@ -53,7 +53,7 @@ func BenchmarkCheck(b *testing.B) {
 	}
 }
 
-// BenchmarkPeers sets checking two files of 100 MB against cmp and diff -w.
+// BenchmarkPeers compares checking two files of 100 MB with cmp and diff -w.
 func BenchmarkPeers(b *testing.B) {
 	testenv.Need(b, "cmp", "diff")
 	const lines = 100_000_000 / 50

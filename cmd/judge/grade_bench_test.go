@@ -20,8 +20,8 @@ import (
 func BenchmarkGrade(b *testing.B) {
 	testenv.Need(b, "gcc")
 	const submissions, tests = 500, 10
-	problem, class, cores := sumProblem(b, tests), b.TempDir(), runtime.GOMAXPROCS(0)
-	source := func(i int) string { return fmt.Sprintf("%s/s%d.c", class, i) }
+	problem, folder, cores := sumProblem(b, tests), b.TempDir(), runtime.GOMAXPROCS(0)
+	source := func(i int) string { return fmt.Sprintf("%s/s%d.c", folder, i) }
 	for i := range submissions {
 		testenv.Write(b, source(i), fmt.Sprintf(`#include <stdio.h>
 int id = %d;
@@ -45,7 +45,7 @@ int main(void) { int a, b; if (scanf("%%d %%d", &a, &b) == 2) printf("%%d\n", a 
 			b.Fatal(err)
 		}
 		own := (childrenCPU(b) - before).Seconds() / float64(cores)
-		grade := timedCommand(b, b.TempDir(), judge, "grade", class, "--problem", problem)
+		grade := timedCommand(b, b.TempDir(), judge, "grade", folder, "--problem", problem)
 		before = childrenCPU(b)
 		cold := seconds(grade)
 		b.ReportMetric((childrenCPU(b)-before).Seconds()/float64(cores)/own, "x-cpu")
@@ -62,11 +62,11 @@ int main(void) { int a, b; if (scanf("%%d %%d", &a, &b) == 2) printf("%%d\n", a 
 func BenchmarkGradeScale(b *testing.B) {
 	problem := sumProblem(b, 4)
 	grade := func(submissions int) (each, mib float64) {
-		class := b.TempDir()
+		folder := b.TempDir()
 		for i := range submissions {
-			testenv.Write(b, fmt.Sprintf("%s/s%d.sh", class, i), fmt.Sprintf("#!/bin/sh\nread a b; echo $((a + b + %d)) # %d\n", i%2, i))
+			testenv.Write(b, fmt.Sprintf("%s/s%d.sh", folder, i), fmt.Sprintf("#!/bin/sh\nread a b; echo $((a + b + %d)) # %d\n", i%2, i))
 		}
-		cmd := exec.Command(judge, "grade", class, "--problem", problem, "--fail-under", "0", "--json")
+		cmd := exec.Command(judge, "grade", folder, "--problem", problem, "--fail-under", "0", "--json")
 		cmd.Env = append(os.Environ(), "JUDGE_CACHE="+b.TempDir())
 		each = seconds(func() {
 			if err := cmd.Run(); err != nil {
@@ -74,7 +74,7 @@ func BenchmarkGradeScale(b *testing.B) {
 			}
 		}) / float64(submissions)
 		mib = float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024
-		if runtime.GOOS == "darwin" { // which counts bytes
+		if runtime.GOOS == "darwin" { // there Maxrss is in bytes
 			mib /= 1024
 		}
 		return each, mib

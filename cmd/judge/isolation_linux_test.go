@@ -210,7 +210,7 @@ func TestNoteOnHiddenFiles(t *testing.T) {
 		{"passes", "#!/bin/sh\ncat absent\necho 3\n", "AC", ""},
 	}
 	testenv.Need(t, "python3", "node")
-	for _, s := range []machineKind{fullMachine, noneMachine} {
+	for _, s := range []machineSetup{fullMachine, noneMachine} {
 		m := newMachine(t, s)
 		for _, c := range cases {
 			r := m.grade(t, c.file, c.source, c.verdict)

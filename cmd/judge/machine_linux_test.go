@@ -19,17 +19,17 @@ import (
 	"github.com/judge/judge/internal/base/testenv"
 )
 
-// A machineKind is a way to run the judge, and the isolation level that it must then choose.
-type machineKind struct {
+// A machineSetup is a way to run the judge, and the isolation level that it must then choose.
+type machineSetup struct {
 	name, level string
 	refuse      string // for testenv.Refuser
 	ordinary    bool
 }
 
 var (
-	fullMachine  = machineKind{name: "full", level: "full"}
-	noneMachine  = machineKind{name: "none", level: "none", refuse: "nl"}
-	machineKinds = []machineKind{
+	fullMachine   = machineSetup{name: "full", level: "full"}
+	noneMachine   = machineSetup{name: "none", level: "none", refuse: "nl"}
+	machineSetups = []machineSetup{
 		fullMachine,
 		{name: "full as an ordinary user", level: "full", ordinary: true},
 		{name: "basic", level: "basic", refuse: "n"},
@@ -40,7 +40,7 @@ var (
 // A machine is a folder with the problem sum, whose answer is 3, and a private
 // home folder from which shims lead to the toolchains.
 type machine struct {
-	machineKind
+	machineSetup
 	dir, cache string
 	command    []string
 	tools      map[string]string // by language
@@ -81,9 +81,9 @@ var warmGoCache = sync.OnceValue(func() string {
 	return strings.TrimSpace(string(out))
 })
 
-// onEachMachine runs a parallel subtest for each machineKind.
+// onEachMachine runs a parallel subtest for each machineSetup.
 func onEachMachine(t *testing.T, test func(*testing.T, *machine)) {
-	for _, s := range machineKinds {
+	for _, s := range machineSetups {
 		t.Run(s.name, func(t *testing.T) {
 			t.Parallel()
 			test(t, newMachine(t, s))
@@ -91,10 +91,10 @@ func onEachMachine(t *testing.T, test func(*testing.T, *machine)) {
 	}
 }
 
-func newMachine(t *testing.T, s machineKind) *machine {
+func newMachine(t *testing.T, s machineSetup) *machine {
 	t.Helper()
 	skipIfShort(t) // it probes every toolchain
-	m := &machine{machineKind: s, dir: testenv.OpenDir(t), cache: sharedCache, command: []string{judge}, tools: map[string]string{}}
+	m := &machine{machineSetup: s, dir: testenv.OpenDir(t), cache: sharedCache, command: []string{judge}, tools: map[string]string{}}
 	if s.ordinary {
 		m.cache, m.command = m.path("cache"), []string{testenv.Public(t, judge)}
 	}

@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// SeedMark stands for the seed in a generator's Args.
+// SeedMark is the placeholder for the seed in a generator's Args.
 const SeedMark = "{seed}"
 
 const maxGenerated = 100_000

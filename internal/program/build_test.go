@@ -150,7 +150,7 @@ func TestDeletedCacheIsNoVerdict(t *testing.T) {
 		t.Fatal(err)
 	}
 	if result, err := p.Run(t.Context(), runner.Command{Limits: limits}); err == nil && result.Status != runner.OK {
-		t.Errorf("the program was blamed: %+v", result)
+		t.Errorf("the failure was reported as the program's: %+v", result)
 	}
 	wantOutput(t, p, "", "1")
 }

@@ -86,7 +86,7 @@ func (t *Languages) IDs() []string {
 	return ids
 }
 
-// ForFile returns the id of the language that a file's extension stands for, or "".
+// ForFile returns the id of the language that has a file's extension, or "".
 func (t *Languages) ForFile(name string) string {
 	if l := t.byExtension(name); l != nil {
 		return l.id

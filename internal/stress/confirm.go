@@ -104,7 +104,7 @@ func (s *session) smallestConfirmed(ctx context.Context, first *attempt, candida
 	r, tle := s.result, first.Verdict == result.TLE
 	for _, c := range slices.Backward(candidates) {
 		if size := int64(len(c.text)); tle && size > smallSize && 2*size > first.tc.Input.Size() {
-			break // too small a gain to spend a time limit on, and it probably runs close to the limit
+			break // too small a gain to spend a time limit on, and the input probably runs close to it
 		}
 		tc, err := s.suite.Solve(ctx, first.tc.WithInput(c.text))
 		if err != nil {

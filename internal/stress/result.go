@@ -38,7 +38,7 @@ type Result struct {
 	Runs   int64 `json:"runs"`   // of the program, with those of shrinking
 	Seed   int   `json:"seed"`
 
-	Notes         []string `json:"notes,omitempty"` // caveats, for people
+	Notes         []string `json:"notes,omitempty"` // limits of the search, for people
 	Interrupted   bool     `json:"interrupted,omitempty"`
 	CompileOutput string   `json:"compile_output,omitempty"`
 	Saved         string   `json:"saved,omitempty"` // the test that holds the input; the caller sets it

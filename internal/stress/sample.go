@@ -13,8 +13,8 @@ const (
 	// A generator whose first input is over maxSampleSize is unlikely to write a small one.
 	maxSampleSize = 2048
 
-	// A sample takes this many inputs from each generator; a built-in one needs no
-	// process. At most maxSampleRuns of them all are judged.
+	// How many inputs a sample takes from each generator: more from a built-in one, which
+	// needs no process. At most maxSampleRuns of them all are judged.
 	builtinSamples, programSamples, maxSampleRuns = 128, 16, 256
 
 	// restarts is how many further failures are shrunk, to get past a dead end of the first.

@@ -13,23 +13,23 @@ import (
 // maxPassed bounds the memory that a long search uses to skip repeated inputs.
 const maxPassed = 1 << 20
 
-// A searcher hands out jobs to workers, and keeps the earliest failure.
+// A searcher hands out trials to parallel jobs, and keeps the earliest failure.
 type searcher struct {
 	*session
 	deadline time.Time
 
 	mu          sync.Mutex // also guards the streams and result.Inputs
-	jobEnded    *sync.Cond
+	trialEnded  *sync.Cond
 	streams     []*stream
-	running     map[*job]context.CancelFunc
+	running     map[*trial]context.CancelFunc
 	passed      map[string]bool // generated inputs, by group and digest
 	testsPassed int
 	found       *attempt
 	foundAt     *position
 }
 
-// A job measures a generator, or tries input k of a stream.
-type job struct {
+// A trial measures a generator, or tries input k of a stream.
+type trial struct {
 	stream   *stream
 	k        int
 	position position
@@ -39,14 +39,14 @@ type job struct {
 // search returns the earliest failure, or nil. Runs that are under way when the
 // budget ends may finish, because one of them may be a TLE.
 func (s *session) search(ctx context.Context) *attempt {
-	x := &searcher{session: s, deadline: time.Now().Add(s.Budget), streams: s.streams(), running: map[*job]context.CancelFunc{}, passed: map[string]bool{}}
-	x.jobEnded = sync.NewCond(&x.mu)
+	x := &searcher{session: s, deadline: time.Now().Add(s.Budget), streams: s.streams(), running: map[*trial]context.CancelFunc{}, passed: map[string]bool{}}
+	x.trialEnded = sync.NewCond(&x.mu)
 	s.Progress("searching")
-	var workers sync.WaitGroup
+	var wg sync.WaitGroup
 	for range s.jobs {
-		workers.Go(func() { x.work(ctx) })
+		wg.Go(func() { x.work(ctx) })
 	}
-	workers.Wait()
+	wg.Wait()
 	for _, st := range x.streams {
 		s.warnIfConstant(st, x.found != nil)
 	}
@@ -56,39 +56,39 @@ func (s *session) search(ctx context.Context) *attempt {
 	return x.found
 }
 
-// work does jobs until none is left or the budget has ended. However short that is, the
+// work does trials until none is left or the budget has ended. However short that is, the
 // search tries one input.
 func (x *searcher) work(ctx context.Context) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	for ctx.Err() == nil && (time.Now().Before(x.deadline) || x.result.Inputs == 0) {
-		j := nextJob(x.streams, x.foundAt)
-		if j == nil {
+		t := nextTrial(x.streams, x.foundAt)
+		if t == nil {
 			if len(x.running) == 0 {
 				return
 			}
-			x.jobEnded.Wait()
+			x.trialEnded.Wait()
 			continue
 		}
-		jobCtx, cancel := context.WithCancel(ctx)
-		x.running[j] = cancel
+		trialCtx, cancel := context.WithCancel(ctx)
+		x.running[t] = cancel
 		x.mu.Unlock()
 		start := time.Now()
-		f := x.do(jobCtx, j)
+		f := x.do(trialCtx, t)
 		x.mu.Lock()
-		j.stream.spent += time.Since(start)
-		if f != nil && jobCtx.Err() == nil {
-			x.record(j, f)
+		t.stream.spent += time.Since(start)
+		if f != nil && trialCtx.Err() == nil {
+			x.record(t, f)
 		}
 		cancel()
-		delete(x.running, j)
-		x.jobEnded.Broadcast()
+		delete(x.running, t)
+		x.trialEnded.Broadcast()
 	}
 }
 
-// nextJob takes the job with the lowest priority among those that come before limit, if
+// nextTrial takes the trial with the lowest priority among those that come before limit, if
 // that is set. It returns nil if there is none at the moment.
-func nextJob(streams []*stream, limit *position) *job {
+func nextTrial(streams []*stream, limit *position) *trial {
 	var best *stream
 	for _, st := range streams {
 		ready := !st.done && !st.measuring && (limit == nil || st.position().before(*limit))
@@ -99,40 +99,40 @@ func nextJob(streams []*stream, limit *position) *job {
 	if best == nil {
 		return nil
 	}
-	j := &job{stream: best, k: best.next, position: best.position(), measure: best.step == 0}
-	if j.measure {
+	t := &trial{stream: best, k: best.next, position: best.position(), measure: best.step == 0}
+	if t.measure {
 		best.measuring = true
 	} else {
 		best.next++
 		best.done = best.next == len(best.tests) // a generator has no end
 	}
-	return j
+	return t
 }
 
-// record keeps a failure and cancels the jobs that come after it, so any failure that
+// record keeps a failure and cancels the trials that come after it, so any failure that
 // is recorded later has an earlier position.
-func (x *searcher) record(j *job, f *attempt) {
-	if g := j.stream.generator; f.Verdict == result.JE && g != nil && g.FixedSeedsOnly {
-		j.stream.done = true // it was not written for this seed, so nothing is at fault
+func (x *searcher) record(t *trial, f *attempt) {
+	if g := t.stream.generator; f.Verdict == result.JE && g != nil && g.FixedSeedsOnly {
+		t.stream.done = true // it was not written for this seed, so nothing is at fault
 		return
 	}
-	x.found, x.foundAt = f, &j.position
+	x.found, x.foundAt = f, &t.position
 	x.result.Inputs++
 	for other, cancel := range x.running {
-		if j.position.before(other.position) {
+		if t.position.before(other.position) {
 			cancel()
 		}
 	}
 }
 
-// do returns a job's failure, or nil. It is called without the lock.
-func (x *searcher) do(ctx context.Context, j *job) *attempt {
-	st := j.stream
+// do returns a trial's failure, or nil. It is called without the lock.
+func (x *searcher) do(ctx context.Context, t *trial) *attempt {
+	st := t.stream
 	if st.generator == nil {
-		return x.tryTest(ctx, testSource(&st.tests[j.k]))
+		return x.tryTest(ctx, testSource(&st.tests[t.k]))
 	}
-	src := x.generatorSource(st.generator, j.k)
-	if !j.measure {
+	src := x.generatorSource(st.generator, t.k)
+	if !t.measure {
 		return x.tryGenerated(ctx, st, src)
 	}
 	size, err := x.measure(ctx, st.generator)
@@ -178,7 +178,7 @@ func (x *searcher) tryGenerated(ctx context.Context, st *stream, src source) *at
 	}
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	if !x.passed[key] { // another job may have had the same input
+	if !x.passed[key] { // another trial may have had the same input
 		x.countPass()
 	}
 	if len(x.passed) < maxPassed {

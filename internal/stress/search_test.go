@@ -12,7 +12,7 @@ import (
 	"github.com/judge/judge/internal/result"
 )
 
-func TestNextJob(t *testing.T) {
+func TestNextTrial(t *testing.T) {
 	for name, tc := range map[string]struct {
 		change func(a, b *stream)
 		limit  *position
@@ -31,12 +31,12 @@ func TestNextJob(t *testing.T) {
 			tc.change(a, b)
 		}
 		var got []string
-		for j := nextJob(streams, tc.limit); j != nil && len(got) < 8; j = nextJob(streams, tc.limit) {
-			k := fmt.Sprint(j.k)
-			if j.measure {
+		for next := nextTrial(streams, tc.limit); next != nil && len(got) < 8; next = nextTrial(streams, tc.limit) {
+			k := fmt.Sprint(next.k)
+			if next.measure {
 				k = "?"
 			}
-			got = append(got, string("tab"[j.stream.index])+k)
+			got = append(got, string("tab"[next.stream.index])+k)
 		}
 		if got := strings.Join(got, " "); got != tc.want {
 			t.Errorf("%s: got %s, want %s", name, got, tc.want)
@@ -59,7 +59,7 @@ func TestOrderOfInputs(t *testing.T) {
 	}
 	x := &searcher{session: s, passed: map[string]bool{}}
 	for range 9 {
-		x.do(t.Context(), nextJob(streams, nil))
+		x.do(t.Context(), nextTrial(streams, nil))
 	}
 	if want := []int{845, 327561, 1, 979, 702562, 826, 616930, 493368, 505}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
@@ -101,7 +101,7 @@ func TestNeitherJobsNorTimingChangeTheFailure(t *testing.T) {
 	}
 }
 
-func TestSearchBlamesTheProblem(t *testing.T) {
+func TestSearchReportsAFaultyProblem(t *testing.T) {
 	for want, tc := range map[string]struct {
 		config string
 		files  []string

@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	// Tests are maxTestStep apart, which is about the step of a 30-byte input. Many
-	// tests are closer, so that the last is at most at maxTestSpan.
+	// The tests are maxTestStep apart in the order, like a generator of 30-byte inputs.
+	// If there are many, they are closer, so that all come within maxTestSpan.
 	maxTestStep, maxTestSpan = 4.0, 120.0
 
 	// A generator's step is the size of its first input to this power, so one that
@@ -31,7 +31,7 @@ const (
 	// repeat by chance, so it takes more of them.
 	retireShortAfter, retireLongAfter, longInput = 32, 4, 1024
 
-	// warnAfter equal inputs suggest that a generator ignores its seed.
+	// After warnAfter equal inputs, a generator probably ignores its seed.
 	warnAfter = 3
 )
 
@@ -53,8 +53,8 @@ type stream struct {
 	index       int
 	start, step float64
 
-	next            int           // the first input that no job has taken
-	spent           time.Duration // by its jobs
+	next            int           // the first input that no trial has taken
+	spent           time.Duration // by its trials
 	measuring, done bool
 
 	generated   int
@@ -62,12 +62,12 @@ type stream struct {
 	varies      bool
 }
 
-// position returns that of the stream's next job.
+// position returns that of the stream's next trial.
 func (st *stream) position() position {
 	return position{st.start + float64(st.next+1)*st.step, st.index}
 }
 
-// priority is the next job's position, or later if the generator has been slow. The
+// priority is the next trial's position, or later if the generator has been slow. The
 // lowest goes first.
 func (st *stream) priority() float64 {
 	if st.generator == nil {
@@ -98,7 +98,7 @@ func (s *session) streams() []*stream {
 	for _, wanted := range []bool{true, false} {
 		for i := range p.Generators {
 			if g := &p.Generators[i]; searchOnly(g) == wanted {
-				// Staggered starts let an early failure spare the measuring of later generators.
+				// The starts are staggered, so after an early failure later generators are never measured.
 				all = append(all, &stream{generator: g, index: len(all), start: float64(len(all)) / 2})
 			}
 		}

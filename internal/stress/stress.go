@@ -22,8 +22,8 @@ import (
 const (
 	defaultBudget = 10 * time.Second
 
-	// smallerTime is a second, less a moment to end the programs. Smaller reserves
-	// the time of confirmRuns runs for confirming, but between a fifth and a half of it.
+	// smallerTime is Smaller's second, less a moment to end the programs. Between a fifth
+	// and a half of it is reserved for confirming: enough for confirmRuns runs, if possible.
 	smallerTime, confirmRuns = 950 * time.Millisecond, 8
 )
 

@@ -1,6 +1,6 @@
 """An interactor in the ICPC protocol: interact.py INPUT ANSWER FEEDBACK_DIR.
 
-Its stdin and stdout are joined to the contestant's program. The exit code is the ruling.
+Its stdin and stdout are joined to the contestant's program. The exit code is the verdict.
 """
 
 import re
@@ -12,7 +12,7 @@ ACCEPT, REJECT = 42, 43
 feedback = Path(sys.argv[3])
 
 
-def rule(code: int, message: str) -> NoReturn:
+def finish(code: int, message: str) -> NoReturn:
     (feedback / "judgemessage.txt").write_text(message)
     sys.exit(code)
 
@@ -23,13 +23,13 @@ for guesses in range(1, 21):
     # The program may send any bytes, or end early. Neither may crash the interactor.
     line = sys.stdin.buffer.readline(100)
     if not line:
-        rule(REJECT, "the program ended before it found the number")
+        finish(REJECT, "the program ended before it found the number")
     if not re.fullmatch(rb"\s*\d+\s*", line) or not 1 <= int(line) <= n:
-        rule(REJECT, f"guess {guesses} is not an integer from 1 to {n}")
+        finish(REJECT, f"guess {guesses} is not an integer from 1 to {n}")
     if int(line) == chosen:
         print("correct", flush=True)
         if guesses > 10:
             (feedback / "score_multiplier.txt").write_text("0.5")
-        rule(ACCEPT, f"found with guess {guesses}")
+        finish(ACCEPT, f"found with guess {guesses}")
     print("higher" if chosen > int(line) else "lower", flush=True)
-rule(REJECT, "not found in 20 guesses")
+finish(REJECT, "not found in 20 guesses")

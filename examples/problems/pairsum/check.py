@@ -1,6 +1,6 @@
 """A checker in the testlib protocol: check.py INPUT OUTPUT ANSWER.
 
-The exit code is the ruling, and stderr is the message.
+The exit code is the verdict, and stderr is the message.
 """
 
 import re
@@ -11,7 +11,7 @@ from typing import NoReturn
 OK, WRONG, FAIL = 0, 1, 3
 
 
-def rule(code: int, message: str) -> NoReturn:
+def finish(code: int, message: str) -> NoReturn:
     print(message, file=sys.stderr)
     sys.exit(code)
 
@@ -21,25 +21,25 @@ def words(path: str) -> list[str]:
     return Path(path).read_text(encoding="ascii", errors="replace").split()
 
 
-def has_pair(path: str, blame: int) -> bool:
+def has_pair(path: str, code_if_bad: int) -> bool:
     """Reads the output or the answer. Checking both alike catches a bad answer."""
     said = words(path)
     if said == ["NONE"]:
         return False
     if len(said) != 2 or not all(re.fullmatch(r"[0-9]{1,9}", word) for word in said):
-        rule(blame, "expected two positions, or NONE")
+        finish(code_if_bad, "expected two positions, or NONE")
     i, j = map(int, said)
     if i == j or not (1 <= i <= n and 1 <= j <= n):
-        rule(blame, f"{i} and {j} are not two different positions from 1 to {n}")
+        finish(code_if_bad, f"{i} and {j} are not two different positions from 1 to {n}")
     if values[i - 1] + values[j - 1] != s:
-        rule(blame, f"{values[i - 1]} + {values[j - 1]} is not {s}")
+        finish(code_if_bad, f"{values[i - 1]} + {values[j - 1]} is not {s}")
     return True
 
 
 n, s, *values = map(int, words(sys.argv[1]))
 exists, found = has_pair(sys.argv[3], FAIL), has_pair(sys.argv[2], WRONG)
 if found and not exists:
-    rule(FAIL, "the output has a right pair, but the answer says NONE")
+    finish(FAIL, "the output has a right pair, but the answer says NONE")
 if exists and not found:
-    rule(WRONG, "there is a pair")
-rule(OK, "right")
+    finish(WRONG, "there is a pair")
+finish(OK, "right")

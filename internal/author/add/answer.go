@@ -27,7 +27,7 @@ const (
 	shownColumns = 100
 )
 
-// checkAnswer settles which answer c stores, or refuses c. If the problem has a
+// checkAnswer decides which answer c stores, or refuses c. If the problem has a
 // reference, cleaning has already run it.
 func checkAnswer(ctx context.Context, s *suite.Suite, c *candidate) error {
 	p := s.Problem

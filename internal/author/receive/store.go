@@ -27,7 +27,7 @@ type Receipt struct {
 	Known    bool     `json:"known"` // it was there already, and nothing was written
 	Warnings []string `json:"warnings,omitempty"`
 
-	// Batch problems were sent together, and this is number Place of them.
+	// Batch is how many problems were sent together, and Place is this one's number among them.
 	Place, Batch int `json:"-"`
 }
 

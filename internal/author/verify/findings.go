@@ -27,7 +27,7 @@ func (v *verifier) reportError(check, file string, t *test, err error) {
 	v.add(v.errorFinding(check, file, t, err))
 }
 
-// errorFinding blames the problem for an error, unless the machine is the cause.
+// errorFinding reports an error as a fault of the problem, unless the machine is the cause.
 func (v *verifier) errorFinding(check, file string, t *test, err error) Finding {
 	if missing, ok := errors.AsType[*program.MissingToolError](err); ok {
 		return Finding{Level: Unchecked, Check: check, File: file, Message: "cannot use " + missing.Language + ": " + missing.Cause, Fix: missing.Fix}

@@ -36,7 +36,7 @@ func TestCheckExpected(t *testing.T) {
 	for name, tc := range map[string]struct {
 		solution problem.Solution
 		cases    []result.Case
-		excluded bool // the second test is
+		excluded bool // whether the second test is excluded
 		ok       bool
 		want     []string
 	}{

@@ -17,7 +17,7 @@ import (
 
 // Options adjust a Run.
 type Options struct {
-	// Jobs is how many programs run at once; the default is one a core.
+	// Jobs is how many programs run at once; the default is one for each core.
 	Jobs int
 
 	// Progress is told how far the present stage has come. Calls never overlap.

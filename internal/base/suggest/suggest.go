@@ -8,7 +8,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// Nearest returns the known word that word most likely stands for, or "" if
+// Nearest returns the known word that word was most likely meant to be, or "" if
 // none is near. A word is near one that is a few typos away, or of which it is
 // a prefix or a suffix. Letter case and width, hyphens, underscores and spaces
 // are ignored. The first of equally near words wins.

@@ -71,7 +71,7 @@ func (t *task) run() (bool, error) {
 		return err == nil && s.done(), err
 	}
 	// A job that kills its worker also kills the jobs beside it, and all are
-	// redelivered together. The last try runs alone, so only the guilty job is given up.
+	// redelivered together. The last try runs alone, so only the job that kills is given up.
 	if len(dead) == maxDeaths-1 {
 		t.runLock.Lock()
 		defer t.runLock.Unlock()

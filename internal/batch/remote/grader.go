@@ -86,7 +86,7 @@ func (g *Grader) Add(ctx context.Context, name string, s *suite.Suite) error {
 	}
 	key := []string{fmt.Sprintf("%+v", config)}
 	for _, group := range p.Groups {
-		key = append(key, fmt.Sprint(group.Hidden)) // which the suite's digest leaves out
+		key = append(key, fmt.Sprint(group.Hidden)) // the suite's digest leaves this out
 	}
 	g.problems[name] = &uploadedProblem{p, needs, cache.Key(key...), sync.OnceValues(func() (problemConfig, error) { return g.upload(ctx, s, config) })}
 	return nil
@@ -166,7 +166,7 @@ func (g *Grader) prepare(p *uploadedProblem, job batch.Job) (payload jobPayload,
 	// for its platform or with its interpreter. If not, the worker reports the CE.
 	need, digest := program.ForeignNeed(job.Files[path.Base(job.Path)]), ""
 	if prog, err := batch.Open(g.builder, job.Path, job.Files, g.options.Lang, p.Overlays); err == nil {
-		payload.Language, need, digest = prog.Language(), prog.Need(), prog.Digest() // which covers its headers
+		payload.Language, need, digest = prog.Language(), prog.Need(), prog.Digest() // the digest covers its headers
 	}
 	needs = union(p.needs, []string{need})
 	parts := []string{memo.Version(), p.key, cache.Key(needs...), job.Path, digest}

@@ -19,7 +19,7 @@ import (
 
 // Holds reports whether a folder looks like a problem in some format.
 func Holds(dir string) bool {
-	names, _ := entryNames(dir) // a folder that cannot be listed does not
+	names, _ := entryNames(dir) // a folder that cannot be listed holds none
 	return format.LooksLikeProblem(names)
 }
 

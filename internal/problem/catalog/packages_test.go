@@ -81,7 +81,7 @@ func TestCollection(t *testing.T) {
 		}
 		for word, want := range map[string]string{"1199": "1199", "1200": "", "backend": "", "1": "boss"} {
 			if id, _ := index.ID(word); id != want {
-				t.Errorf("in %s: %q stands for %q; want %q", c.Dir, word, id, want)
+				t.Errorf("in %s: %q resolves to %q; want %q", c.Dir, word, id, want)
 			}
 		}
 		listed, errs := c.List()

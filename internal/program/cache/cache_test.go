@@ -25,7 +25,7 @@ func must(t testing.TB, err error) {
 	}
 }
 
-// openAt stands for a new process: locks belong to descriptors, and Caches share no memory.
+// openAt acts as a new process: locks belong to descriptors, and Caches share no memory.
 func openAt(t testing.TB, dir string) *Cache {
 	t.Helper()
 	c, err := Open(dir)
@@ -293,7 +293,7 @@ func TestUnusableFolder(t *testing.T) {
 func TestVerifiedEntriesAreBounded(t *testing.T) {
 	c := openAt(t, t.TempDir())
 	for i := range 3 * maxVerifiedNames {
-		c.remember(strconv.Itoa(i/2), verifiedEntry{manifest: manifest{names: []string{dataName}}})
+		c.markVerified(strconv.Itoa(i/2), verifiedEntry{manifest: manifest{names: []string{dataName}}})
 	}
 	if len(c.verified) != maxVerifiedNames {
 		t.Errorf("%d verified entries", len(c.verified))

@@ -128,7 +128,7 @@ func (c *Cache) publish(s *temp, path string, m manifest) (manifest, error) {
 		err = c.moveTo(s, path)
 	}
 	if reliable {
-		c.remember(path, verifiedEntry{m, stamp, time.Now()})
+		c.markVerified(path, verifiedEntry{m, stamp, time.Now()})
 	}
 	return m, nil
 }

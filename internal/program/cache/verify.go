@@ -159,7 +159,7 @@ func (c *Cache) lookup(path string) (manifest, bool) {
 	if ok {
 		if stamp, reliable := stampOf(path, known.names); reliable && stamp == known.stamp {
 			known.used = touch(path, known.used)
-			c.remember(path, known)
+			c.markVerified(path, known)
 			return known.manifest, true
 		}
 	}
@@ -179,14 +179,14 @@ func (c *Cache) lookup(path string) (manifest, bool) {
 		return manifest{}, false
 	}
 	if reliable {
-		c.remember(path, verifiedEntry{m, stamp, used})
+		c.markVerified(path, verifiedEntry{m, stamp, used})
 	}
 	return m, true
 }
 
-// remember records a verified entry, evicting others at random to stay within
+// markVerified adds an entry to c.verified, evicting others at random to stay within
 // maxVerifiedNames. An evicted one is only read again.
-func (c *Cache) remember(path string, m verifiedEntry) {
+func (c *Cache) markVerified(path string, m verifiedEntry) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.verifiedNames += len(m.names) - len(c.verified[path].names)

@@ -16,7 +16,7 @@ type Rand struct {
 	made      []uint64
 }
 
-// NewRand returns the source that a generator's arguments stand for. They hold
+// NewRand returns the source seeded by a generator's arguments. They hold
 // both the shape and the seed, so no two tests share a stream.
 func NewRand(args ...string) *Rand {
 	h := fnv.New64a()
@@ -32,7 +32,7 @@ func Replay(choices []uint64) *Rand {
 	return &Rand{replaying: true, script: choices, recording: true}
 }
 
-// Record makes r remember its choices from now on, and returns it.
+// Record makes r keep its choices from now on, and returns it.
 func (r *Rand) Record() *Rand {
 	r.recording = true
 	return r

@@ -75,7 +75,7 @@ func TestDoKeepsNoError(t *testing.T) {
 	}
 }
 
-func TestAnotherReleaseRemembersNothing(t *testing.T) {
+func TestAnotherReleaseStartsEmpty(t *testing.T) {
 	open := opener(t)
 	old := open()
 	old.Put("a", 1)

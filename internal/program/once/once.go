@@ -2,7 +2,7 @@
 //
 // It adds contexts to singleflight. The first caller's work runs and the others
 // wait for its result. A waiter whose context ends returns at once. If the first
-// caller is cancelled, its error is neither shared nor remembered, and one of the
+// caller is cancelled, its error is neither shared nor cached, and one of the
 // waiters starts again.
 package once
 
@@ -19,7 +19,7 @@ import (
 var errRetry = errors.New("cancelled")
 
 // A Group shares a result among overlapping calls with the same key, and
-// remembers nothing. The zero value is ready to use.
+// caches nothing. The zero value is ready to use.
 type Group[T any] struct{ calls singleflight.Group }
 
 // Do returns the result of work, or that of a call in progress for key. work
@@ -54,7 +54,7 @@ func (g *Group[T]) Do(ctx context.Context, key string, work func() (T, error)) (
 	return zero, ctx.Err()
 }
 
-// A Value remembers the first result, error included, of work that was not
+// A Value caches the first result, error included, of work that was not
 // cancelled. The zero value is ready to use.
 type Value[T any] struct {
 	group  Group[*result[T]]
@@ -66,7 +66,7 @@ type result[T any] struct {
 	err   error
 }
 
-// Get returns the remembered result, calling work if there is none.
+// Get returns the cached result, calling work if there is none.
 func (v *Value[T]) Get(ctx context.Context, work func(context.Context) (T, error)) (zero T, err error) {
 	if r := v.result.Load(); r != nil {
 		return r.value, r.err

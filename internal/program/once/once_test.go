@@ -29,7 +29,7 @@ func want(t *testing.T, who string, done chan result[int], n int, err error) {
 	}
 }
 
-func TestResultIsSharedAndRemembered(t *testing.T) {
+func TestResultIsSharedAndCached(t *testing.T) {
 	for _, err := range []error{nil, errors.New("failed")} {
 		synctest.Test(t, func(t *testing.T) {
 			var v Value[int]
@@ -60,7 +60,7 @@ func TestCancelledWaiterReturnsAtOnce(t *testing.T) {
 	})
 }
 
-func TestCancellationIsNeitherSharedNorRemembered(t *testing.T) {
+func TestCancellationIsNeitherSharedNorCached(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var v Value[int]
 		release := make(chan struct{})

@@ -9,10 +9,10 @@ import (
 // from up to jobs goroutines, which cannot change the result unless ctx ends.
 func First(ctx context.Context, jobs, n int, match func(i int) bool) int {
 	var mu sync.Mutex
-	var workers sync.WaitGroup
+	var wg sync.WaitGroup
 	next, lowest := 0, n
 	for range min(max(jobs, 1), n) {
-		workers.Go(func() {
+		wg.Go(func() {
 			mu.Lock()
 			defer mu.Unlock()
 			for next < lowest && ctx.Err() == nil {
@@ -27,7 +27,7 @@ func First(ctx context.Context, jobs, n int, match func(i int) bool) int {
 			}
 		})
 	}
-	workers.Wait()
+	wg.Wait()
 	if lowest == n {
 		return -1
 	}

@@ -23,8 +23,8 @@ const (
 	// that the number of jobs cannot change the result.
 	window = 8
 
-	// Generators draw their sizes first. So many choices are lowered before all others,
-	// and so many are tried as the count of a deleted choice.
+	// Generators draw their sizes first. So the first sizeChoices are lowered before all
+	// others, and the first countChoices are tried as the count of a deleted choice.
 	sizeChoices, countChoices = 4, 3
 )
 

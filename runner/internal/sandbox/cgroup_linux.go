@@ -151,7 +151,7 @@ func (k *limitFile) set(value int64) error {
 		return nil
 	}
 	_, err := unix.Pwrite(k.fd, strconv.AppendInt(nil, value, 10), 0)
-	if errors.Is(err, unix.EBUSY) { // v1 still has more kernel memory than that charged
+	if errors.Is(err, unix.EBUSY) { // v1 refuses a limit below the kernel memory that is still charged
 		return nil
 	}
 	k.value = value

@@ -25,7 +25,7 @@ const (
 	maxCachedViews = 8
 )
 
-// devices are harmless to read and write.
+// devices lists those that are harmless to read and write.
 var devices = []string{"/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom"}
 
 // systemInfo is what runtimes read to size their heaps and thread pools.

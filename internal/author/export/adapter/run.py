@@ -128,13 +128,13 @@ def validate_output(programs: list[dict[str, Any]], args: list[str], scratch: st
     with open(output, "wb") as file:
         if not programs or programs[0]["role"] != "interactor":
             shutil.copyfileobj(sys.stdin.buffer, file)
-    ruling: tuple[float, str] = (1, "")
+    worst: tuple[float, str] = (1, "")
     for program in programs:
-        if ruling[0] > 0:
-            ruling = min(judge(program, args[:2], output, float(full), args[6:]), ruling, key=lambda r: r[0])
-    if ruling[0] > 0 and flags != "none":
-        ruling = min(ruling, compare(read(args[1]), read(output), flags.split(",")), key=lambda r: r[0])
-    credit, message = ruling
+        if worst[0] > 0:
+            worst = min(judge(program, args[:2], output, float(full), args[6:]), worst, key=lambda r: r[0])
+    if worst[0] > 0 and flags != "none":
+        worst = min(worst, compare(read(args[1]), read(output), flags.split(",")), key=lambda r: r[0])
+    credit, message = worst
     if message:
         write(os.path.join(args[2], "judgemessage.txt"), message)
     if 0 < credit < 1 and partial == "true":
