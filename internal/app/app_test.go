@@ -105,3 +105,15 @@ func TestRunLeavesNoFileOfTheProblemOpen(t *testing.T) {
 		t.Errorf("%d more files are open after %d rounds", more, rounds)
 	}
 }
+
+// With a queue, a time limit is derived after dial has emptied the environment.
+func TestGradeNotesTheCredentialFilesBeforeItDials(t *testing.T) {
+	a, _ := newApp(t)
+	key := filepath.Join(st.Write(t, st.Files{"key": "secret"}), "key")
+	t.Setenv("NATS_NKEY", key)
+	s, err := a.openBatch(t.Context(), GradeOptions{Dir: "class", Queue: new("")})
+	st.Must(t, err)
+	if !slices.Contains(s.hide, key) {
+		t.Errorf("only %q are hidden from programs", s.hide)
+	}
+}

@@ -28,7 +28,7 @@ func (a *App) uncontained(r *runner.Runner) bool {
 
 // openContainedBuilder is openBuilder for other people's programs.
 func (a *App) openContainedBuilder(hide ...string) (*program.Builder, error) {
-	b, err := a.openBuilder(append(hide, credentialFiles()...)...)
+	b, err := a.openBuilder(hide...)
 	if err == nil && a.uncontained(b.Runner) {
 		err = Usagef("this machine cannot isolate programs, so a submission could read the answers or change others' results\n" +
 			"--isolation full says what it lacks; --isolation none accepts the risk")
@@ -89,7 +89,7 @@ func (s *batchSession) applyTrust(ctx context.Context) error {
 	}
 	// A submission names its own interpreter and libraries, which could be a
 	// classmate's program or the reference.
-	s.hide = append(slices.Collect(maps.Keys(s.exclude)), s.dir)
+	s.hide = slices.AppendSeq(append(credentialFiles(), s.dir), maps.Keys(s.exclude))
 	for _, headers := range s.Include {
 		s.exclude[headers] = "named by --include"
 	}

@@ -22,7 +22,7 @@ import (
 func (a *App) Work(ctx, serving context.Context, url string, log func(line string)) (name string, jobs int, err error) {
 	logf := func(format string, args ...any) { log(fmt.Sprintf(format, args...)) }
 	a.Problems = "" // they come with the jobs
-	b, err := a.openContainedBuilder()
+	b, err := a.openContainedBuilder(credentialFiles()...)
 	if err != nil {
 		return "", 0, err
 	}
