@@ -201,7 +201,7 @@ func TestSIGTERMFinishesTheRunningJob(t *testing.T) {
 	worker, grader := c.worker("--isolation", "none", "--json"), c.grade()
 	started()
 	must(t, worker.cmd.Process.Signal(syscall.SIGTERM))
-	worker.await("finishing the jobs in hand", 1)
+	worker.await("finishing the running jobs", 1)
 	release()
 	worker.wantExit(0)
 	wantContains(t, strings.ReplaceAll(worker.read(worker.stdout), " ", ""), `"jobs":1`)

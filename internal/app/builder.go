@@ -83,7 +83,7 @@ func (a *App) openCache() (*cache.Cache, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w (a temporary cache failed too: %w)", unusable, err)
 	}
-	a.warn("%v; a temporary cache stands in for now", unusable)
+	a.warn("%v; using a temporary cache instead", unusable)
 	a.temporaryCache = true
 	return c, nil
 }

@@ -151,7 +151,7 @@ func (a *App) announce(s *suite.Suite) {
 // warnOfAllowances points out a mistyped [language.ID], which could cost a correct
 // program its extra time.
 func (a *App) warnOfAllowances(s *suite.Suite) {
-	if s.Problem.Dir != "" { // a built-in's are right
+	if s.Problem.Dir != "" { // a built-in's language ids need no check
 		a.warnAll(s.Problem.UnknownLanguageWarnings(s.Builder.Languages.IDs()))
 	}
 }

@@ -45,7 +45,7 @@ func (s *batchSession) gradeOnWorkers(ctx context.Context, url string, found *su
 // repeatWaiting is how often a log is told again that jobs have no worker.
 const repeatWaiting = time.Minute
 
-// reportWaiting says which jobs no worker can take, at once and then now and again,
+// reportWaiting says which jobs no worker can take, at once and then every repeatWaiting,
 // until stop is called.
 func reportWaiting(ctx context.Context, g *remote.Grader, progress Progress) (stop func()) {
 	ctx, cancel := context.WithCancel(ctx)

@@ -21,7 +21,7 @@ import (
 // file in their folder. Nothing from there may choose the problems, the languages or the
 // cache, unless an option names it, and no submission runs uncontained by default.
 
-// uncontained reports whether "auto" has come to no isolation at all.
+// uncontained reports whether "auto" found no isolation that works.
 func (a *App) uncontained(r *runner.Runner) bool {
 	return a.Isolation == runner.Auto && r.Isolation() == runner.None
 }
@@ -123,7 +123,7 @@ func (s *batchSession) trustProblemsFolder() {
 	}
 }
 
-// indexProblems decides which problems a file's name can stand for. Only a name with a
+// indexProblems decides which problems a file's name may refer to. Only a name with a
 // slash, which the user gave, is ever read as a path.
 func (s *batchSession) indexProblems() (err error) {
 	if s.index, err = s.Catalog().Index(); err != nil {

@@ -75,7 +75,7 @@ func addToSummary(path string, b *result.Batch) error {
 	}
 	info, err := f.Stat()
 	if err == nil && info.Size() > 0 && info.Size() < 1<<20 {
-		_, err = f.WriteString("\n") // what is there may lack its line end
+		_, err = f.WriteString("\n") // the summary so far may not end in a line feed
 	}
 	if err == nil {
 		err = report.StepSummary(f, b, info.Size())

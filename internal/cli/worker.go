@@ -46,7 +46,7 @@ func (c *call) work(ctx context.Context, url string) error {
 	defer stop()
 	c.onTerminate.Store(new(sync.OnceFunc(func() {
 		stop()
-		go log("finishing the jobs in hand")
+		go log("finishing the running jobs")
 	})))
 	name, jobs, err := c.app.Work(ctx, serving, url, log)
 	if err != nil {

@@ -10,7 +10,7 @@ import (
 
 // Options adjust a Run. The zero value judges as the problem says.
 type Options struct {
-	// Jobs is how many tests run at once; the default is one a core.
+	// Jobs is how many tests run at once; the default is one for each core.
 	Jobs int
 
 	// Spare, if set, holds a token for each idle core. All jobs but the first wait

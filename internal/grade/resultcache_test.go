@@ -106,7 +106,7 @@ func TestTimeOutsStayOnTheirMachine(t *testing.T) {
 	g.want("a quick program elsewhere", g.grade(sum, Options{}), result.AC, true)
 }
 
-func TestAJudgeErrorIsNotRemembered(t *testing.T) {
+func TestAJudgeErrorIsNotCached(t *testing.T) {
 	g := newRegrader(t, st.Files{"check.sh": st.Sh + "exit 9"})
 	g.files["problem.toml"] += "[checker]\nkind = 'icpc'\nprogram = 'check.sh'\n"
 	for range 2 {

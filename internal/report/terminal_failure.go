@@ -29,7 +29,7 @@ func (t Terminal) failure(c *result.Case) {
 	if (c.Verdict == result.RE || c.Verdict == result.TLE) && display.Width(heading+message) > t.Columns {
 		message = strings.Replace(message, ": ", ":\n  ", 1) // the likely cause follows a colon
 	}
-	t.println(heading + message)
+	t.println(strings.TrimSuffix(heading+message, ": ")) // a hidden test has no message
 	t.quoteMessage(splitLines(detail))
 	t.println()
 	f := c.Failure

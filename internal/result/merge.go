@@ -97,7 +97,7 @@ func shardWarnings(parts []Part) (warnings []string) {
 	if len(missing) > 1 {
 		text = "shards " + fsutil.AndMore(strings.Join(missing, ", "), count-len(fileOf)-len(missing)) + " are"
 	}
-	return append(warnings, text+" missing, so this is not the whole class")
+	return append(warnings, text+" missing, so these are not all the submissions")
 }
 
 // suiteWarnings reports problems that were graded on different tests or limits. Limits

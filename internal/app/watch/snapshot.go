@@ -104,8 +104,8 @@ func (w *Watcher) visit(snap snapshot, path string, tree bool, ancestors []fileI
 		maphash.WriteComparable(&h, s.fileStat)
 		s.cacheable = true
 	case s.is(unix.S_IFREG):
-		settled := time.Since(time.Unix(0, s.ctime)) > clockTick
-		s.cacheable = copyFile(&h, path) == nil && settled
+		olderThanTick := time.Since(time.Unix(0, s.ctime)) > clockTick
+		s.cacheable = copyFile(&h, path) == nil && olderThanTick
 	}
 	s.hash = h.Sum64()
 	snap[path] = s

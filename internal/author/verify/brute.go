@@ -43,7 +43,7 @@ func (v *verifier) runBrute(ctx context.Context) {
 		case result.WA:
 			v.report(Fault, checkBrute, spec.Name, t, "the brute force disagrees with the answer: "+c.Message, "work the test out by hand, and correct whichever is wrong")
 		case result.RE:
-			v.report(Warning, checkBrute, spec.Name, t, "the brute force gave no answer: "+c.Message, "fix it, unless it refuses large inputs on purpose")
+			v.report(Warning, checkBrute, spec.Name, t, "the brute force gave no answer: "+c.Message, "correct it, unless it refuses large inputs on purpose")
 		case result.JE:
 			v.reportError(checkBrute, spec.Name, t, r.errs[t.index])
 		default:

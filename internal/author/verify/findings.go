@@ -32,9 +32,9 @@ func (v *verifier) errorFinding(check, file string, t *test, err error) Finding 
 	if missing, ok := errors.AsType[*program.MissingToolError](err); ok {
 		return Finding{Level: Unchecked, Check: check, File: file, Message: "cannot use " + missing.Language + ": " + missing.Cause, Fix: missing.Fix}
 	}
-	f := Finding{Level: Fault, Check: check, File: file, Message: err.Error(), Fix: "fix the program that failed", test: t}
+	f := Finding{Level: Fault, Check: check, File: file, Message: err.Error(), Fix: "correct the program that failed", test: t}
 	if errors.As(err, new(syscall.Errno)) {
-		f.Level, f.Fix = Unchecked, "fix that on this machine, and verify again"
+		f.Level, f.Fix = Unchecked, "correct that on this machine, and verify again"
 	}
 	if v.hidden(t) { // no part of an error is safe: it may start with a generator's arguments
 		f.redacted = "an error on a hidden test, whose text is not shown"

@@ -76,7 +76,7 @@ func (v *verifier) runSolution(ctx context.Context, s problem.Solution, referenc
 	}
 	if errors.As(err, new(*program.CompileError)) {
 		if row.Verdict, row.OK = result.CE, hasVerdict(s.Expect, result.CE); !row.OK {
-			v.report(Fault, check, row.File, nil, suite.ProgramError(role, &s.Program, err).Error(), "fix it")
+			v.report(Fault, check, row.File, nil, suite.ProgramError(role, &s.Program, err).Error(), "correct it")
 		}
 		return row
 	}

@@ -23,8 +23,8 @@ const (
 	// search makes many inputs, and each one that goes to a file stays in the cache.
 	adHocSize = 8 << 20
 
-	// contentKind holds files under the digest of their content.
-	contentKind = "content"
+	// contentNamespace holds files under the digest of their content.
+	contentNamespace = "content"
 )
 
 // The last byte of a record says where the data is.
@@ -75,10 +75,10 @@ func (s *Suite) collect(ctx context.Context, write func(io.Writer) error) (testc
 	if err != nil {
 		return testcase.Data{}, err
 	}
-	if _, err := s.Builder.Cache.File(ctx, contentKind, digest, func(w io.Writer) error { return drain(out, w) }); err != nil {
+	if _, err := s.Builder.Cache.File(ctx, contentNamespace, digest, func(w io.Writer) error { return drain(out, w) }); err != nil {
 		return testcase.Data{}, err
 	}
-	return s.cachedFile(ctx, contentKind, digest, func(context.Context, io.Writer) error {
+	return s.cachedFile(ctx, contentNamespace, digest, func(context.Context, io.Writer) error {
 		return errors.New("the cache was deleted while it was in use; run this again")
 	})
 }

@@ -143,7 +143,7 @@ func (s *Suite) Path(ctx context.Context, d testcase.Data) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	entry, err := s.Builder.Cache.File(ctx, contentKind, digest, func(w io.Writer) error { return d.Copy(ctx, w) })
+	entry, err := s.Builder.Cache.File(ctx, contentNamespace, digest, func(w io.Writer) error { return d.Copy(ctx, w) })
 	return entry.Path, err
 }
 

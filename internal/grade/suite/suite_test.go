@@ -87,7 +87,7 @@ func TestEditOfALargeTestIsSeen(t *testing.T) {
 	for _, first := range []string{"11\n", "22\n", "3\r\n"} {
 		// Neither the size nor the modification time gives the edit away.
 		st.Must(t, errors.Join(os.WriteFile(file, []byte(first+filler), 0o644), os.Chtimes(file, past, past)))
-		time.Sleep(40 * time.Millisecond) // settled files are remembered
+		time.Sleep(40 * time.Millisecond) // only the digest of an older file is cached
 		if _, answer := load(t, New(p, b), 0); answer != strings.ReplaceAll(first, "\r", "") {
 			t.Errorf("%q was answered with %q", first, answer)
 		}
@@ -121,7 +121,7 @@ func counted(t *testing.T) (*Suite, *atomic.Int32) {
 	return New(p, st.Builder(t, builtin)), calls
 }
 
-func TestMadeOnceAndMended(t *testing.T) {
+func TestMadeOnceAndRepaired(t *testing.T) {
 	s, calls := counted(t)
 	check := func(when string, want int32) {
 		t.Helper()

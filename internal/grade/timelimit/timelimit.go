@@ -25,8 +25,8 @@ import (
 // trialLimit is the time limit while measuring.
 const trialLimit = time.Minute
 
-// Derive sets p.Limits.Time and the measurements in p.Derived, unless p has a limit
-// already. Call it before making a suite of p. progress is told what is being measured.
+// Derive sets p.Limits.Time and the measurements in p.DerivedTimeLimit, unless p has
+// a limit. Call it before making a suite of p. progress is told what is being measured.
 func Derive(ctx context.Context, p *problem.Problem, b *program.Builder, jobs int, progress func(string)) error {
 	if p.Limits.Time > 0 || p.DerivedTimeLimit == nil {
 		return nil

@@ -12,8 +12,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 
+	"golang.org/x/sync/errgroup"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/judge/judge/internal/base/suggest"
@@ -140,16 +140,12 @@ func (c Catalog) ids(local listing) []string {
 // load leaves out the ids whose locations hold no problem.
 func (c Catalog) load(ids []string, local listing) ([]*problem.Problem, []error) {
 	problems, errs := make([]*problem.Problem, len(ids)), make([]error, len(ids))
-	var workers sync.WaitGroup
-	count := runtime.GOMAXPROCS(0)
-	for first := range count {
-		workers.Go(func() {
-			for i := first; i < len(ids); i += count {
-				problems[i], errs[i] = c.byID(ids[i], local)
-			}
-		})
+	var workers errgroup.Group
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	for i, id := range ids {
+		workers.Go(func() error { problems[i], errs[i] = c.byID(id, local); return nil })
 	}
-	workers.Wait()
+	_ = workers.Wait() // the errors are in errs
 	return slices.DeleteFunc(problems, func(p *problem.Problem) bool { return p == nil }),
 		slices.DeleteFunc(errs, func(err error) bool { return err == nil || errors.Is(err, format.ErrNotProblem) })
 }

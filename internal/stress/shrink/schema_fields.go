@@ -7,7 +7,7 @@ import (
 
 const (
 	maxSamples     = 8 // a field with this many distinct tokens holds data, not keywords
-	maxNumericTags = 4 // numbers are tags only if they are this few, and each recurs this often
+	maxNumericTags = 4 // numbers are tags only if at most this many are distinct, and each recurs this many times
 )
 
 // A field is the tokens that have the same meaning: a column of records, a whole
