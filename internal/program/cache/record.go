@@ -17,8 +17,11 @@ const headerSize = 12
 // Bytes returns the record stored under namespace and key, calling build to make it if
 // there is none. An error from build is returned and not stored.
 func (c *Cache) Bytes(ctx context.Context, namespace, key string, build func() ([]byte, error)) ([]byte, error) {
+	if data, ok := c.Get(namespace, key); ok { // sharing a call costs more than this read
+		return data, nil
+	}
 	data, err := c.records.Do(ctx, c.path(namespace, key, recordExt), func() ([]byte, error) {
-		if data, ok := c.Get(namespace, key); ok {
+		if data, ok := c.Get(namespace, key); ok { // another call has just finished
 			return data, nil
 		}
 		data, err := build()
