@@ -1,0 +1,51 @@
+package program
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"slices"
+
+	"github.com/judge/judge/internal/base/units"
+	"github.com/judge/judge/runner"
+)
+
+// runStep runs one command on files, and copies the resulting files to dir.
+func (s *sourceProgram) runStep(ctx context.Context, t *toolchain, argv []string, files fs.FS, readable []string, dir string) error {
+	var output headBuffer
+	limits := s.lang.compileLimits()
+	result, err := s.b.Runner.Run(ctx, runner.Command{
+		Args:   expand(t.resolve(argv), s.vars("."), s.extra, t.Values, memoryVars(limits.Memory)),
+		Env:    slices.Concat(t.Env, s.lang.Env),
+		Stdout: &output, Stderr: &output,
+		Readable: readable, Files: files, KeepIn: dir, Limits: limits,
+	})
+	if err != nil {
+		return fmt.Errorf("cannot run the %s compiler: %w", s.lang.title(), err)
+	}
+	var limit string
+	switch result.Status {
+	case runner.OK:
+		return nil
+	case runner.Failed:
+		if output.String() == "" {
+			fmt.Fprintf(&output, "the compiler ended with exit code %d\n", result.ExitCode)
+		}
+		return &CompileError{Output: output.String()}
+	case runner.Signaled:
+		return fmt.Errorf("the %s compiler was ended by a signal (%v): %s", s.lang.title(), result.Signal, oneLine(output.String()))
+	case runner.CPULimit:
+		limit = "time limit of " + units.Duration(limits.CPU)
+	case runner.WallLimit:
+		limit = "time limit of " + units.Duration(limits.Wall) + " on the wall clock"
+	case runner.MemoryLimit:
+		limit = "memory limit of " + units.Size(limits.Memory)
+	case runner.OutputLimit:
+		limit = "output limit of " + units.Size(limits.Output) + " of messages"
+	case runner.ScratchLimit:
+		limit = "scratch limit of " + units.Size(limits.Scratch) + " of files"
+	default:
+		limit = string(result.Status)
+	}
+	return &CompileError{Output: "the compiler went over the compile " + limit + "\n" + output.String(), Limit: true}
+}
