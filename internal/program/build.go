@@ -77,9 +77,10 @@ func (s *sourceProgram) build(ctx context.Context) (*runConfig, error) {
 		return nil, &CompileError{Output: s.spec.Name + ": " + s.startError + "\n"}
 	}
 
-	config := &runConfig{env: slices.Concat(t.Env, s.lang.Env), dir: dir, outOfMemory: s.lang.OutOfMemory}
+	config := &runConfig{dir: dir, outOfMemory: s.lang.OutOfMemory}
 	argv, files := t.resolve(s.lang.Run), s.vars(dir)
 	config.args = func(memory int64) []string { return expand(argv, files, s.extra, t.Values, memoryVars(memory)) }
+	config.env = func(memory int64) []string { return s.lang.environ(t, memory) }
 	if s.lang.interpreted() {
 		config.names = s.userPaths(dir)
 	}

@@ -99,7 +99,7 @@ func (fn *builtin) build(context.Context) (*runConfig, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot find the judge's own executable to run builtin:%s: %w", fn.name, err)
 	}
-	return &runConfig{args: fixedArgs(self, builtinArg, fn.name), env: []string{"GOMAXPROCS=1"}}, nil
+	return &runConfig{args: fixedArgs(self, builtinArg, fn.name), env: fixedArgs("GOMAXPROCS=1")}, nil
 }
 
 // serve is the function's main. It returns the exit code.

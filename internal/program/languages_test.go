@@ -194,7 +194,7 @@ func TestTracebacksNameTheUsersFiles(t *testing.T) {
 func TestNeedsAreStable(t *testing.T) {
 	table := newBuilder(t, "[x]\nextensions = ['.x']\nrun = ['cat']").Languages
 	for id, digest := range map[string]string{
-		"c": "e0be5705", "cpp": "3fe05cb4", "go": "fb64c347", "java": "038f4594",
+		"c": "e0be5705", "cpp": "3fe05cb4", "go": "f7867b97", "java": "038f4594",
 		"javascript": "085f5baa", "python": "01755a70", "rust": "c01856fb", "x": "d421b3f9",
 	} {
 		l, err := table.byID(id)

@@ -143,8 +143,10 @@ func (l *language) checkCommand(key string, argv []string) error {
 		}
 		for _, name := range placeholder().FindAllString(arg, -1) {
 			switch {
-			case key == "tool" || key == "env":
-				return fmt.Errorf("%s takes no placeholders, and has %s", key, name)
+			case key == "tool":
+				return fmt.Errorf("tool takes no placeholders, and has %s", name)
+			case key == "env" && !slices.Contains(memoryPlaceholders, name):
+				return fmt.Errorf("env takes no placeholders but %s, and has %s", strings.Join(memoryPlaceholders, " "), name)
 			case !slices.Contains(placeholders, name):
 				if near := suggest.Nearest(name, placeholders); near != "" {
 					return fmt.Errorf("unknown placeholder %s; did you mean %s?", name, near)

@@ -2,17 +2,20 @@ package program
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/judge/judge/internal/base/units"
 )
 
-var placeholders = []string{
-	"{tool}", "{bin}", "{main}", "{sources}", "{includes}", "{output}", "{dir}",
-	"{std}", "{static}", "{linker}", "{class}",
-	"{heap_mib}", "{start_mib}", "{young_mib}", "{stack_kib}",
-}
+var (
+	memoryPlaceholders = []string{"{heap_mib}", "{soft_mib}", "{start_mib}", "{young_mib}", "{stack_kib}"}
+	placeholders       = append([]string{
+		"{tool}", "{bin}", "{main}", "{sources}", "{includes}", "{output}", "{dir}",
+		"{std}", "{static}", "{linker}", "{class}",
+	}, memoryPlaceholders...)
+)
 
 // vars maps placeholders to their values.
 type vars map[string][]string
@@ -48,9 +51,21 @@ func memoryVars(limit int64) vars {
 	const runtimeMiB = 40 // what the JVM and Node use besides their heaps
 	mib := cmp.Or(limit, 2*units.GiB) / units.MiB
 	heap := max(mib-runtimeMiB, mib/2, 8)
+	soft := max(mib-max(mib/16, 8), mib/2, 1) // the rest is for code, and for a collector that starts late
 	young := min(max(mib/16, 2), 64)
 	// The JVM refuses a stack over 1 GiB, and Node needs room beyond its own.
 	stack := max(min(mib, 1024)*1024*7/8, 1024)
 	number := func(n int64) []string { return []string{strconv.FormatInt(n, 10)} }
-	return vars{"{heap_mib}": number(heap), "{start_mib}": number(3 * young), "{young_mib}": number(young), "{stack_kib}": number(stack)}
+	return vars{
+		"{heap_mib}": number(heap), "{soft_mib}": number(soft), "{start_mib}": number(3 * young),
+		"{young_mib}": number(young), "{stack_kib}": number(stack),
+	}
+}
+
+// environ returns the environment of a compiler or a program that has this memory limit.
+func (l *language) environ(t *toolchain, memory int64) []string {
+	if len(l.Env) == 0 {
+		return t.Env
+	}
+	return slices.Concat(t.Env, expand(l.Env, memoryVars(memory)))
 }

@@ -38,7 +38,7 @@ type backend interface {
 // A runConfig is what every run of a built program needs.
 type runConfig struct {
 	args        func(memory int64) []string
-	env         []string
+	env         func(memory int64) []string // nil for none
 	readable    []string
 	dir         string            // the build in the cache, if there is one
 	outOfMemory string            // what the runtime prints when its heap is full
@@ -99,7 +99,9 @@ func (p *Program) Run(ctx context.Context, cmd runner.Command) (runner.Result, e
 		}
 	}
 	cmd.Args = slices.Concat(config.args(cmd.Limits.Memory), cmd.Args)
-	cmd.Env = slices.Concat(config.env, cmd.Env)
+	if config.env != nil {
+		cmd.Env = slices.Concat(config.env(cmd.Limits.Memory), cmd.Env)
+	}
 	cmd.Readable = slices.Concat(config.readable, cmd.Readable)
 	var stderr *stderrFilter
 	if config.outOfMemory != "" || config.names != nil {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
-	"slices"
 
 	"github.com/judge/judge/internal/base/units"
 	"github.com/judge/judge/runner"
@@ -16,7 +15,7 @@ func (s *sourceProgram) runStep(ctx context.Context, t *toolchain, argv []string
 	limits := s.lang.compileLimits()
 	result, err := s.b.Runner.Run(ctx, runner.Command{
 		Args:   expand(t.resolve(argv), s.vars("."), s.extra, t.Values, memoryVars(limits.Memory)),
-		Env:    slices.Concat(t.Env, s.lang.Env),
+		Env:    s.lang.environ(t, limits.Memory),
 		Stdout: &output, Stderr: &output,
 		Readable: readable, Files: files, KeepIn: dir, Limits: limits,
 	})
