@@ -39,7 +39,7 @@ outputs:
 runs:
   using: composite
   steps:
-    - uses: actions/setup-go@v6
+    - uses: actions/setup-go@v7
       with:
         go-version-file: ${{ github.action_path }}/go.mod
         cache: false
@@ -50,7 +50,7 @@ runs:
       run: bash "$GITHUB_ACTION_PATH/action/build.sh"
 
     - if: inputs.cache == 'true'
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v6
       with:
         path: ${{ steps.build.outputs.kept }}
         key: judge/${{ steps.build.outputs.version }}/${{ inputs.name }}/${{ inputs.shard }}/${{ github.run_id }}-${{ github.run_attempt }}
@@ -82,13 +82,13 @@ runs:
         KEPT: ${{ steps.build.outputs.kept }}
 
     - if: always() && inputs.cache == 'true' && steps.keep.outcome == 'success'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v6
       with:
         path: ${{ steps.build.outputs.kept }}
         key: judge/${{ steps.build.outputs.version }}/${{ inputs.name }}/${{ inputs.shard }}/${{ github.run_id }}-${{ github.run_attempt }}
 
     - if: always() && steps.grade.outputs.reports != ''
-      uses: actions/upload-artifact@v4
+      uses: actions/upload-artifact@v7
       with:
         name: ${{ steps.grade.outputs.artifact }}
         path: ${{ steps.grade.outputs.reports }}
