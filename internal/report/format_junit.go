@@ -87,10 +87,11 @@ func (j junit) write(to io.Writer) error {
 	w := bufio.NewWriterSize(to, 1<<16)
 	totals, _ := j.totals(j.b.Submissions...)
 	fmt.Fprintf(w, "%s<testsuites name=\"judge\" %s>\n", xml.Header, totals)
-	paths := nameSet{}
+	paths, classes := nameSet{}, nameSet{}
 	for i := range j.b.Submissions {
 		s := &j.b.Submissions[i]
-		j.suite(w, s, paths.unique(s.Path))
+		// Jenkins shows only what follows the last dot of a class's name.
+		j.suite(w, s, paths.unique(s.Path), classes.unique(strings.ReplaceAll(s.Path, ".", "_")))
 		if _, err := w.WriteString("  </testsuite>\n"); err != nil {
 			return err
 		}
@@ -99,11 +100,11 @@ func (j junit) write(to io.Writer) error {
 	return w.Flush()
 }
 
-func (j junit) suite(w *bufio.Writer, s *result.Submission, path string) {
+func (j junit) suite(w *bufio.Writer, s *result.Submission, path, class string) {
 	totals, totalCPU := j.totals(*s)
 	fmt.Fprintf(w, "  <testsuite name=\"%s\" %s>\n", path, totals)
 	testcase := func(name string, cpu result.Millis, v result.Verdict, describe func() (message, body string)) {
-		fmt.Fprintf(w, `    <testcase classname="%s" name="%[1]s: %s" time="%s"`, path, name, seconds(cpu))
+		fmt.Fprintf(w, `    <testcase classname="%s" name="%s: %s" time="%s"`, class, path, name, seconds(cpu))
 		switch v {
 		case result.AC:
 			fmt.Fprintln(w, "/>")
@@ -138,16 +139,18 @@ func (j junit) suite(w *bufio.Writer, s *result.Submission, path string) {
 	}
 }
 
-type nameSet map[string]bool
+// A nameSet counts the uses of each name.
+type nameSet map[string]int
 
 // unique escapes name, and numbers it if it repeats, because GitLab drops duplicates.
 func (seen nameSet) unique(name string) string {
 	name = xmlAttr(name)
 	candidate := name
-	for n := 2; seen[candidate]; n++ {
-		candidate = fmt.Sprintf("%s (%d)", name, n)
+	for seen[candidate] > 0 {
+		seen[name]++
+		candidate = fmt.Sprintf("%s (%d)", name, seen[name])
 	}
-	seen[candidate] = true
+	seen[candidate] = 1
 	return candidate
 }
 

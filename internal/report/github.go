@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/judge/judge/internal/base/display"
 	"github.com/judge/judge/internal/base/fsutil"
@@ -88,7 +90,12 @@ func (c Checkout) location(s *result.Submission) string {
 	if line != "" {
 		line = "line=" + line + ","
 	}
-	return "file=" + escapeCommandProperty(name) + "," + line
+	// An unusual space stays, or GitHub would not find the file.
+	name = escapeCommandProperty(name)
+	if !utf8.ValidString(name) || strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsGraphic(r) }) {
+		name = display.Escape(name)
+	}
+	return "file=" + name + "," + line
 }
 
 // firstError finds the first compiler error that lies in the submission, which is a
