@@ -44,6 +44,10 @@ type Command struct {
 	// regular files in the scratch folder once the program has ended.
 	KeepIn string
 
+	// Started, if set, is called once the program has its own copies of the streams. If
+	// the caller then closes its copy of a pipe, the other end sees the program close it.
+	Started func()
+
 	Limits Limits
 }
 

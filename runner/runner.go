@@ -111,6 +111,9 @@ func runIn(ctx context.Context, box sandbox.Box, c Command, req *sandbox.Request
 	if err != nil {
 		return Result{}, err
 	}
+	if c.Started != nil {
+		c.Started()
+	}
 	defer context.AfterFunc(ctx, kill)()
 	overLimit, streamErr := s.pump(done, kill)
 	usage, err := box.Wait()
