@@ -128,7 +128,7 @@ func (s *batchSession) findSubmissions() (*submission.Set, error) {
 			return s.builder.Languages.ForFile(name) != "" || s.Lang != "" && !strings.EqualFold(filepath.Ext(name), ".md")
 		},
 		OneProgram: func(name string, files submission.Files) bool {
-			_, err := batch.Open(s.builder, name, files, s.Lang, nil)
+			_, err := batch.Open(s.builder, name, files, s.Lang, &problem.Problem{})
 			return err == nil
 		},
 	})

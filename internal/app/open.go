@@ -113,8 +113,8 @@ func (a *App) openSubmission(ctx context.Context, name, path string, opened func
 	if opened != nil {
 		opened(s)
 	}
-	spec.Lang, spec.Overlays = a.Lang, p.Overlays
-	if prog, err = s.Builder.Open(spec); err != nil {
+	spec.Lang = a.Lang
+	if prog, err = s.Builder.Open(p.Submission(spec)); err != nil {
 		return nil, nil, usage(err)
 	}
 	if s, err = a.withTimeLimit(ctx, s); err != nil {

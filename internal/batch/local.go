@@ -3,7 +3,6 @@ package batch
 import (
 	"context"
 	"errors"
-	"io/fs"
 	"path"
 	"strings"
 	"testing/fstest"
@@ -11,6 +10,7 @@ import (
 	"github.com/judge/judge/internal/batch/submission"
 	"github.com/judge/judge/internal/grade"
 	"github.com/judge/judge/internal/grade/suite"
+	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/program"
 	"github.com/judge/judge/internal/result"
 )
@@ -78,7 +78,7 @@ func (l *Local) Idle() {
 func (l *Local) Grade(ctx context.Context, job Job) (result.Submission, error) {
 	p, options := l.problems[job.Problem], l.options
 	options.Cache = p.results
-	prog, err := Open(p.suite.Builder, job.Path, job.Files, l.lang, p.suite.Problem.Overlays)
+	prog, err := Open(p.suite.Builder, job.Path, job.Files, l.lang, p.suite.Problem)
 	if err != nil { // the bytes alone decide this, so it is the author's fault
 		r := grade.Unjudged(p.suite, l.lang, options, result.CE)
 		r.CompileOutput = validText(err)
@@ -106,7 +106,7 @@ func (l *Local) failed(job Job, lang string, err error) result.Submission {
 func validText(err error) string { return strings.ToValidUTF8(err.Error(), "\uFFFD") }
 
 // Open opens a submission from its bytes, so that it can reach no other file.
-func Open(b *program.Builder, name string, files submission.Files, lang string, overlays map[string]fs.FS) (*program.Program, error) {
+func Open(b *program.Builder, name string, files submission.Files, lang string, p *problem.Problem) (*program.Program, error) {
 	if len(files) == 0 {
 		return nil, errors.New(name + " holds no file")
 	}
@@ -114,7 +114,7 @@ func Open(b *program.Builder, name string, files submission.Files, lang string, 
 	for file, data := range files {
 		fsys[file] = &fstest.MapFile{Data: data, Mode: 0o644}
 	}
-	return b.Open(program.Spec{Name: name, FS: fsys, Path: path.Base(name), Alone: true, Lang: lang, Overlays: overlays})
+	return b.Open(p.Submission(program.Spec{Name: name, FS: fsys, Path: path.Base(name), Alone: true, Lang: lang}))
 }
 
 func (p *localProblem) newSubmission(job Job, r *result.Result) result.Submission {

@@ -45,6 +45,10 @@ type Problem struct {
 	// Overlays are files added to every submission; see program.Spec.Overlays.
 	Overlays map[string]fs.FS
 
+	// Another tool's package may state these. Zero leaves a limit to judge.
+	BuildLimits program.BuildLimits // of a submission
+	ToolLimits  Limits              // of one run of a checker or an interactor
+
 	Reference  *program.Spec // nil if every test has an answer
 	Brute      *program.Spec
 	Validators []program.Spec
@@ -67,6 +71,12 @@ type Problem struct {
 
 	doc     *tomlfile.Doc // problem.toml, for warnings that come after loading
 	closers []io.Closer
+}
+
+// Submission returns spec with the files and the limits that p has for building one.
+func (p *Problem) Submission(spec program.Spec) program.Spec {
+	spec.Overlays, spec.Limits = p.Overlays, p.BuildLimits
+	return spec
 }
 
 // OnClose registers an open file or folder that the problem's files are read through.

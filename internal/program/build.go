@@ -48,10 +48,13 @@ func (s *sourceProgram) tools(ctx context.Context) (string, error) {
 	}
 	l := s.lang
 	return fmt.Sprintf("%q", []any{t.Path, t.Version, t.Identity, t.Values, t.Commands, l.Compile, l.Link, l.Run, l.Env, l.Readable,
-		l.OutOfMemory, fmt.Sprint(l.compileLimits())}), nil
+		l.OutOfMemory, fmt.Sprint(s.compileLimits(), s.tooLong != nil)}), nil
 }
 
 func (s *sourceProgram) build(ctx context.Context) (*runConfig, error) {
+	if s.tooLong != nil {
+		return nil, s.tooLong
+	}
 	t, err := s.b.toolchain(ctx, s.lang)
 	if err != nil {
 		return nil, err

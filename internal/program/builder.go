@@ -79,10 +79,12 @@ func (b *Builder) Open(spec Spec) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
+	tooLong := s.checkCodeLimit()
 	s, added, err := s.overlay()
 	if err != nil {
 		return nil, err
 	}
+	s.tooLong = tooLong
 	p := b.newProgram(spec.Name, s.lang.id, &sourceProgram{b, s})
 	p.overlay = added
 	return p, nil

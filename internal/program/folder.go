@@ -79,6 +79,7 @@ func (s *snapshot) readFolder(table *Languages) error {
 	default:
 		*s = *found[0] // the compiler will say what is missing
 	}
+	s.addData(names)
 	return s.finish()
 }
 

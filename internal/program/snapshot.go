@@ -39,6 +39,7 @@ type snapshot struct {
 
 	extra      vars   // placeholders that the hooks define
 	startError string // why the program cannot start, even if it compiles
+	tooLong    error  // set if it breaks the problem's code limit
 }
 
 // A location is a path in Spec.FS or in one of the header folders.
@@ -53,6 +54,7 @@ type source struct {
 	staged   string // its path in the compiler's folder
 	data     []byte
 	unit     bool   // it is named on the compiler's command line
+	isData   bool   // it is no source; see Spec.KeepData
 	imported bool   // another file includes or imports it
 	pkg      string // the import path of the Go package that it belongs to, if that is imported
 }

@@ -48,6 +48,12 @@ type Spec struct {
 
 	// With names further sources in FS that are compiled together with a single file.
 	With []string
+
+	// Limits are those that a problem sets on building it.
+	Limits BuildLimits
+
+	// KeepData keeps a folder's other files beside its sources; see [Program.Data].
+	KeepData bool
 }
 
 // FromPath returns the Spec of a PROGRAM argument. It checks only the path: what the

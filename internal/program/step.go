@@ -12,7 +12,7 @@ import (
 // runStep runs one command on files, and copies the resulting files to dir.
 func (s *sourceProgram) runStep(ctx context.Context, t *toolchain, argv []string, files fs.FS, readable []string, dir string) error {
 	var output headBuffer
-	limits := s.lang.compileLimits()
+	limits := s.compileLimits()
 	result, err := s.b.Runner.Run(ctx, runner.Command{
 		Args:   expand(t.resolve(argv), s.vars("."), s.extra, t.Values, memoryVars(limits.Memory)),
 		Env:    s.lang.environ(t, limits.Memory),

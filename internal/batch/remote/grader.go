@@ -165,7 +165,7 @@ func (g *Grader) prepare(p *uploadedProblem, job batch.Job) (payload jobPayload,
 	// A submission that cannot be opened here may still run on a worker, as an executable
 	// for its platform or with its interpreter. If not, the worker reports the CE.
 	need, digest := program.ForeignNeed(job.Files[path.Base(job.Path)]), ""
-	if prog, err := batch.Open(g.builder, job.Path, job.Files, g.options.Lang, p.Overlays); err == nil {
+	if prog, err := batch.Open(g.builder, job.Path, job.Files, g.options.Lang, p.Problem); err == nil {
 		payload.Language, need, digest = prog.Language(), prog.Need(), prog.Digest() // the digest covers its headers
 	}
 	needs = union(p.needs, []string{need})

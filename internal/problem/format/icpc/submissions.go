@@ -141,8 +141,7 @@ func compileGlob(glob string) (*regexp.Regexp, error) {
 }
 
 func (r *reader) readSubmission(folder string, e problem.Entry, rules []rule) error {
-	s := problem.Solution{Program: r.program(e), Optional: true, PartialIsAC: folder != "partially_accepted"}
-	s.Program.Overlays = r.Problem.Overlays
+	s := problem.Solution{Program: r.Problem.Submission(r.program(e)), Optional: true, PartialIsAC: folder != "partially_accepted"}
 	timing := ""
 	for _, rule := range rules {
 		if err := r.apply(&s, rule); err != nil {
