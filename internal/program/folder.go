@@ -79,8 +79,10 @@ func (s *snapshot) readFolder(table *Languages) error {
 	default:
 		*s = *found[0] // the compiler will say what is missing
 	}
-	s.addData(names)
-	return s.finish()
+	if err := s.finish(); err != nil {
+		return err
+	}
+	return s.addData(names)
 }
 
 func (s *snapshot) isScript(name string) bool {
