@@ -3,11 +3,11 @@ package app
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"strings"
 	"sync"
 	"time"
 
+	"github.com/judge/judge/internal/base/fsutil"
 	"github.com/judge/judge/internal/program"
 	"github.com/judge/judge/internal/program/cache"
 	"github.com/judge/judge/problems"
@@ -70,11 +70,11 @@ func (a *App) openCache() (*cache.Cache, error) {
 		a.onClose(trimming.Wait)
 		return c, nil
 	}
-	dir, err := os.MkdirTemp("", "judge-cache-")
+	dir, remove, err := fsutil.TempDir()
 	if err == nil {
 		a.onClose(func() {
 			_, err := cache.Clean(dir)
-			if err = cmp.Or(err, os.Remove(dir)); err != nil {
+			if err = cmp.Or(err, remove()); err != nil {
 				a.warn("%v", err)
 			}
 		})

@@ -160,8 +160,12 @@ func Tests(ctx context.Context, s *suite.Suite, inputs []Input, o Options) (*Res
 	if err == nil {
 		err = forEach(ctx, all, func(ctx context.Context, c *candidate) error { return checkDuplicateAnswer(ctx, s, c) })
 	}
-	if err == nil && r.Count(Refused) == 0 && r.Count(Withheld) > 0 {
+	switch {
+	case err != nil:
+	case r.Count(Refused) == 0 && r.Count(Withheld) > 0:
 		err = store(ctx, p, all, o)
+	default:
+		removeLeftovers(ctx, p)
 	}
 	if err != nil {
 		return nil, err

@@ -43,6 +43,18 @@ func store(ctx context.Context, p *problem.Problem, all []*candidate, o Options)
 	return err
 }
 
+// removeLeftovers cleans up as store does, for a call that stores nothing. Its inputs may
+// be duplicates because a judge was killed just after it stored them.
+func removeLeftovers(ctx context.Context, p *problem.Problem) {
+	if _, err := os.Stat(filepath.Join(p.Dir, "tests")); err != nil || p.Dir == "" {
+		return
+	}
+	if tests, release, err := lockTests(ctx, p.Dir); err == nil {
+		defer release()
+		_, _ = tests.scan(p, nil, "") // the folder need not be writable
+	}
+}
+
 // lockTests opens the tests folder in dir, and waits until no other judge is adding to it.
 func lockTests(ctx context.Context, dir string) (tests *testsFolder, release func(), err error) {
 	if err := os.MkdirAll(dir, 0o777); err != nil {

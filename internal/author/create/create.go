@@ -89,7 +89,7 @@ func Create(parent, id, language string) ([]string, error) {
 // Folder makes the new folder dir, whole or not at all. files maps paths in it to contents.
 func Folder(dir string, files map[string]string) error {
 	failed := func(err error) error { return fmt.Errorf("cannot create %s: %w", dir, fsutil.Cause(err)) }
-	stage, err := fsutil.NewStage(filepath.Dir(dir), ".judge-new-")
+	stage, err := fsutil.NewStage(filepath.Dir(dir), fsutil.CreatePrefix)
 	if err != nil {
 		return failed(err)
 	}

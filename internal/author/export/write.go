@@ -22,7 +22,7 @@ import (
 
 // write puts the files and the tests into dir: all of them, or none.
 func (e *exporter) write(ctx context.Context, dir string, jobs int) error {
-	stage, err := fsutil.NewStage(dir, ".judge-export-")
+	stage, err := fsutil.NewStage(dir, fsutil.ExportPrefix)
 	if err != nil {
 		return fmt.Errorf("cannot write to %q: %w", dir, err)
 	}

@@ -2,7 +2,6 @@ package fsutil
 
 import (
 	"cmp"
-	"crypto/rand"
 	"errors"
 	"io"
 	"io/fs"
@@ -18,11 +17,13 @@ import (
 type Stage struct {
 	dest    *os.Root
 	temp    string   // the hidden folder, in dest
+	lock    *os.File // the same, open
 	created []string // the folders made on the way to dest, deepest first
 }
 
-// NewStage starts a stage for dir, which it creates if need be. The hidden folder's
-// name is prefix and a random suffix. The caller must close the stage.
+// NewStage starts a stage for dir, which it creates if need be, and removes the
+// leftovers there. The hidden folder's name is prefix, such as [ExportPrefix], and a
+// random suffix. The caller must close the stage.
 func NewStage(dir, prefix string) (_ *Stage, err error) {
 	s := new(Stage)
 	for d := filepath.Clean(dir); d != filepath.Dir(d); d = filepath.Dir(d) {
@@ -32,12 +33,14 @@ func NewStage(dir, prefix string) (_ *Stage, err error) {
 		s.created = append(s.created, d)
 	}
 	if err = os.MkdirAll(dir, 0o777); err == nil {
+		removeLeftovers(dir)
 		s.dest, err = os.OpenRoot(dir)
 	}
 	return s.start(prefix, err)
 }
 
 // NewStageIn is NewStage for an existing folder in root. No link leads out of root.
+// Leftovers are the caller's to remove.
 func NewStageIn(root *os.Root, dir, prefix string) (*Stage, error) {
 	dest, err := root.OpenRoot(dir)
 	return (&Stage{dest: dest}).start(prefix, err)
@@ -46,8 +49,13 @@ func NewStageIn(root *os.Root, dir, prefix string) (*Stage, error) {
 // start makes the hidden folder, unless opening the destination failed with err.
 func (s *Stage) start(prefix string, err error) (*Stage, error) {
 	if err == nil {
-		s.temp = prefix + rand.Text()
-		err = s.dest.Mkdir(s.temp, 0o777)
+		s.lock, err = createLocked(prefix, func(name string) (*os.File, error) {
+			s.temp = name
+			if err := s.dest.Mkdir(name, 0o777); err != nil {
+				return nil, err
+			}
+			return unlessRemoved(s.dest.Open(name))
+		})
 	}
 	if err != nil {
 		s.Close()
@@ -115,6 +123,7 @@ func (s *Stage) place(name string) error {
 func (s *Stage) Close() {
 	if s.dest != nil {
 		_ = s.dest.RemoveAll(s.temp)
+		s.lock.Close()
 		s.dest.Close()
 	}
 	for _, dir := range s.created {
@@ -124,15 +133,18 @@ func (s *Stage) Close() {
 
 // Replace makes path a file with all that write writes, synced to disk, or leaves it
 // as it was. An existing file keeps its mode. A link is replaced, not followed.
+// It removes the leftovers beside path.
 func Replace(path string, write func(io.Writer) error) error {
+	removeLeftovers(filepath.Dir(path))
 	f, err := createTemp(filepath.Dir(path))
 	if err != nil {
 		return err
 	}
+	defer f.Close() // that unlocks it, so it comes last; Sync reports a failed write
 	if old, err := os.Stat(path); err == nil {
 		_ = f.Chmod(old.Mode().Perm()) // some file systems have no modes
 	}
-	if err = cmp.Or(write(f), f.Sync(), f.Close()); err == nil {
+	if err = cmp.Or(write(f), f.Sync()); err == nil {
 		err = os.Rename(f.Name(), path)
 	}
 	if err != nil {
@@ -147,10 +159,12 @@ func CheckWritable(dir string) error {
 	if err != nil {
 		return err
 	}
-	return cmp.Or(f.Close(), os.Remove(f.Name()))
+	return cmp.Or(os.Remove(f.Name()), f.Close())
 }
 
 // createTemp differs from os.CreateTemp in that the umask decides the mode.
 func createTemp(dir string) (*os.File, error) {
-	return os.OpenFile(filepath.Join(dir, ".judge-tmp-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	return createLocked(reportPrefix, func(name string) (*os.File, error) {
+		return os.OpenFile(filepath.Join(dir, name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	})
 }

@@ -175,3 +175,28 @@ func TestCheckWritable(t *testing.T) {
 	}
 	wantTree(t, dir, nil)
 }
+
+func TestWritersSpareEachOther(t *testing.T) {
+	dir := t.TempDir()
+	var writers sync.WaitGroup
+	for i := range 8 {
+		writers.Go(func() {
+			for range 25 {
+				s, err := NewStage(dir, ExportPrefix)
+				if err != nil {
+					t.Error(err)
+					return
+				}
+				err = Replace(filepath.Join(dir, fmt.Sprint(i)), func(io.Writer) error { return CheckWritable(dir) })
+				if _, gone := os.Stat(s.Dir()); err != nil || gone != nil {
+					t.Error(err, gone)
+				}
+				s.Close()
+			}
+		})
+	}
+	writers.Wait()
+	if entries, _ := os.ReadDir(dir); len(entries) != 8 {
+		t.Errorf("the folder holds %v", entries)
+	}
+}
