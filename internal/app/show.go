@@ -13,6 +13,7 @@ import (
 	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/report"
+	"github.com/judge/judge/internal/result"
 )
 
 // sampleBytes is how much of a sample's input or answer is shown.
@@ -26,7 +27,7 @@ func (a *App) Show(ctx context.Context, name, lang, preferred string) (*problem.
 		return nil, report.ProblemDetails{}, err
 	}
 	defer p.Close()
-	details := report.ProblemDetails{ProblemInfo: report.NewProblemInfo(p)}
+	details := report.ProblemDetails{ProblemInfo: report.NewProblemInfo(p), HiddenSamples: p.Group(problem.SampleGroup).Hidden}
 	if details.Language, details.Statement, err = readStatement(p, lang, preferred); err != nil {
 		return nil, details, usage(err)
 	}
@@ -70,7 +71,7 @@ func (a *App) readSamples(ctx context.Context, p *problem.Problem) ([]report.Sam
 			return nil, ctx.Err()
 		}
 		if err != nil {
-			a.warn("%s is left out: %v", t.Name, err)
+			a.warn("%s is left out: %s", t.Name, result.RedactError(err))
 			continue
 		}
 		samples = append(samples, sample)

@@ -80,7 +80,10 @@ func readGiven(ctx context.Context, s *suite.Suite, o StressOptions) (*stress.Gi
 	}
 	tc, reason, err := s.ValidateTyped(ctx, testcase.Case{Input: input}, o.Group)
 	if reason != "" {
-		return nil, Usagef("%s is not a valid input: %s", inputs[0].Source, reason)
+		err = Usagef("%s is not a valid input: %s", inputs[0].Source, reason)
+	}
+	if s.Problem.Group(o.Group).Hidden {
+		err = suite.HiddenError(inputs[0].Source+" did not pass validation", err)
 	}
 	return &stress.Given{Name: inputs[0].Source, Group: o.Group, Input: tc.Input}, err
 }
@@ -91,7 +94,7 @@ func (a *App) saveFound(ctx context.Context, s *suite.Suite, r *stress.Result, o
 	if err != nil {
 		return err
 	}
-	added, err := add.Tests(ctx, s, []add.Input{{Source: "the input found", Text: text}}, options)
+	added, err := add.Tests(ctx, s, []add.Input{{Source: "the input found", Text: text, Hidden: r.Case.Hidden}}, options)
 	if err != nil {
 		return fmt.Errorf("the input was not saved: %w", err)
 	}

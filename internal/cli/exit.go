@@ -47,7 +47,7 @@ func (c *call) exit(err error, args []string) int {
 	case app.IsUsageError(err):
 		code = exitUsage
 	}
-	message := withoutCredentials(err.Error(), args)
+	message := withoutCredentials(errorText(err), args)
 	if c.json && !c.printedJSON {
 		_ = c.print(fields(map[string]any{"error": message}), nil)
 	}

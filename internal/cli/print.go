@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"errors"
+
 	"github.com/judge/judge/internal/report"
 	"github.com/judge/judge/internal/result"
 )
@@ -33,6 +35,14 @@ func (c *call) redact(r result.Redactor) {
 	if onActions() {
 		r.Redact()
 	}
+}
+
+// errorText is the text of an error, redacted as a result would be.
+func errorText(err error) string {
+	if onActions() && errors.As(err, new(*result.HiddenError)) {
+		return result.RedactError(err) + "\nrun this outside CI to see more"
+	}
+	return err.Error()
 }
 
 // noHiddenTests wraps a document that can hold nothing of a hidden test.

@@ -125,7 +125,7 @@ func (p runPrinter) watch(ctx context.Context, o app.RunOptions) error {
 		Dropped: func(why string) { fmt.Fprintln(p.stdout, p.stdout.palette().Dim(why)) },
 		Waiting: func(err error) bool {
 			if err != nil {
-				p.printError(withRightOrder(p.cmd, p.args, err).Error())
+				p.printError(errorText(withRightOrder(p.cmd, p.args, err)))
 			}
 			fmt.Fprintln(p.stderr, p.stderr.palette().Dim("watching for a save; Ctrl-C ends"))
 			return stdoutOpen()

@@ -27,7 +27,7 @@ func (c *call) showCommand() *cobra.Command {
 				return err
 			}
 			var unprinted error
-			err = c.print(noHiddenTests{details}, func(t report.Terminal) { unprinted = t.Problem(p, details) })
+			err = c.print(&details, func(t report.Terminal) { unprinted = t.Problem(p, details) })
 			return cmp.Or(err, unprinted)
 		},
 	}

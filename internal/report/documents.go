@@ -31,6 +31,15 @@ type ProblemDetails struct {
 	Language  string   `json:"statement_language"`
 	Statement string   `json:"statement"` // Markdown
 	Samples   []Sample `json:"samples"`
+
+	HiddenSamples bool `json:"-"` // their group is hidden
+}
+
+// Redact drops the samples, if they are hidden.
+func (d *ProblemDetails) Redact() {
+	if d.HiddenSamples {
+		d.Samples = []Sample{}
+	}
 }
 
 // A Sample is a sample test. Cut says that its input or answer is truncated.

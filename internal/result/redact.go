@@ -1,5 +1,10 @@
 package result
 
+import (
+	"errors"
+	"strings"
+)
+
 // A Redactor is anything that a command prints or stores which may hold details of
 // hidden tests: their inputs, answers, outputs, and messages that may quote those.
 // Redact drops the details, in place, and keeps names, verdicts, times and memory.
@@ -32,4 +37,27 @@ func (b *Batch) Redact() {
 	for i := range b.Submissions {
 		b.Submissions[i].Redact()
 	}
+}
+
+// A HiddenError is an error whose text may quote a hidden test. Like a result, it keeps
+// that text until it leaves the judge.
+type HiddenError struct {
+	Err      error
+	Redacted string // says what failed
+}
+
+func (e *HiddenError) Error() string { return e.Err.Error() }
+func (e *HiddenError) Unwrap() error { return e.Err }
+
+// RedactError returns the text of err. If it wraps a [HiddenError], all from there on is
+// replaced by that error's redacted text.
+func RedactError(err error) string {
+	hidden, ok := errors.AsType[*HiddenError](err)
+	if !ok {
+		return err.Error()
+	}
+	if before, _, found := strings.Cut(err.Error(), hidden.Error()); found {
+		return before + hidden.Redacted
+	}
+	return hidden.Redacted
 }

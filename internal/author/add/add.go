@@ -25,6 +25,7 @@ type Input struct {
 	Source string // what messages call it: a path, or "stdin"
 	Text   []byte
 	Answer []byte // what the user expects; nil if not given
+	Hidden bool   // it comes from a hidden test, whichever group it is for
 }
 
 // Options say where tests go and what they are called.
@@ -65,6 +66,8 @@ type Outcome struct {
 	Cleaned []string `json:"cleaned,omitempty"` // what was fixed
 	Kept    []string `json:"kept,omitempty"`    // what was not fixed, because it may matter
 	Brute   string   `json:"brute,omitempty"`   // "agrees", or why the brute force gave no answer
+
+	hidden bool // the input is for a hidden group, comes from one, or repeats a test of one
 }
 
 // A Result has an Outcome for each input, in order.
@@ -74,20 +77,18 @@ type Result struct {
 	Tests    []Outcome `json:"tests"`
 	Total    int       `json:"-"` // the problem's tests, with those added
 	Warnings []string  `json:"-"`
-
-	hidden bool // the tests are for a hidden group
 }
 
-// Redact drops the reasons for refusing tests of a hidden group, which may quote them.
+// Redact drops the reasons for refusing hidden inputs, which may quote them.
 func (r *Result) Redact() {
-	if !r.hidden {
-		return
-	}
 	for i := range r.Tests {
 		t := &r.Tests[i]
+		if !t.hidden {
+			continue
+		}
 		t.Brute, _, _ = strings.Cut(t.Brute, ": ")
 		if t.Status == Refused {
-			t.Reason = "the reason is not shown, because the group is hidden"
+			t.Reason = "the reason is not shown, because it may quote a hidden test"
 		}
 	}
 }
@@ -140,13 +141,13 @@ func Tests(ctx context.Context, s *suite.Suite, inputs []Input, o Options) (*Res
 	if err := o.Check(p); err != nil {
 		return nil, err
 	}
-	r := &Result{Problem: p.ID, Tests: make([]Outcome, len(inputs)), hidden: p.Group(o.Group).Hidden}
+	r := &Result{Problem: p.ID, Tests: make([]Outcome, len(inputs))}
 	all := make([]*candidate, len(inputs))
 	for i, in := range inputs {
 		if in.Answer == nil && p.NeedsStoredAnswers() {
 			return nil, usageErrorf("problem %q has no reference to answer %s; give the answer with --answer FILE, or as NAME.ans beside NAME.in in a folder", p.ID, in.Source)
 		}
-		r.Tests[i] = Outcome{Source: in.Source, Status: Withheld}
+		r.Tests[i] = Outcome{Source: in.Source, Status: Withheld, hidden: in.Hidden || p.Group(o.Group).Hidden}
 		all[i] = &candidate{Outcome: &r.Tests[i], given: in.Answer, input: in.Text}
 	}
 
@@ -208,6 +209,9 @@ func forEach(ctx context.Context, all []*candidate, f func(context.Context, *can
 			err := ctx.Err()
 			if err == nil {
 				err = f(ctx, c)
+			}
+			if c.hidden {
+				err = suite.HiddenError("cannot check it", err)
 			}
 			if err != nil {
 				return fmt.Errorf("%s: %w", c.Source, err)

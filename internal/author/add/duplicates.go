@@ -13,6 +13,7 @@ import (
 	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/grade/testcase"
 	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/result"
 )
 
 // generationTime limits the time spent generating tests only to compare them.
@@ -41,6 +42,7 @@ func markDuplicates(ctx context.Context, s *suite.Suite, all []*candidate, group
 	}
 	for i, t := range tests {
 		for _, c := range wanted[digests[i]] {
+			c.hidden = c.hidden || s.Problem.Group(t.Group).Hidden
 			if c.Status == Duplicate {
 				continue
 			}
@@ -99,7 +101,7 @@ func digestTests(ctx context.Context, s *suite.Suite, tests []problem.Test, size
 		})
 	}
 	if err := group.Wait(); err != nil {
-		warnings = append(warnings, fmt.Sprintf("the search for duplicates left out tests: %v", err))
+		warnings = append(warnings, "the search for duplicates left out tests: "+result.RedactError(err))
 	}
 	if n := skipped.Load(); n > 0 {
 		warnings = append(warnings, fmt.Sprintf("the search for duplicates left out %s that would take long to generate; `judge verify` compares them all",

@@ -31,7 +31,7 @@ func (s *Suite) Open(role string, spec *program.Spec) (*program.Program, error) 
 	}
 	s.mu.Unlock()
 	p, err := open()
-	return p, ProgramError(role, spec, err)
+	return p, asBuildError(ProgramError(role, spec, err))
 }
 
 // Build is Open, and builds the program too.
@@ -40,7 +40,7 @@ func (s *Suite) Build(ctx context.Context, role string, spec *program.Spec) (*pr
 	if err != nil {
 		return nil, err
 	}
-	return p, ProgramError(role, spec, p.Build(ctx))
+	return p, asBuildError(ProgramError(role, spec, p.Build(ctx)))
 }
 
 // ProgramError says which of the problem's programs err is about, or returns nil.

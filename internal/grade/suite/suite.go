@@ -85,7 +85,7 @@ func (s *Suite) Input(ctx context.Context, t problem.Test) (testcase.Case, error
 	if err == nil {
 		err = verifyChecksum(t, "input", t.Checksums.Input, input)
 	}
-	return testcase.Case{Input: input, Rules: t.Rules}, err
+	return testcase.Case{Input: input, Rules: t.Rules}, s.testError(t, err)
 }
 
 func (s *Suite) input(ctx context.Context, t problem.Test) (testcase.Data, error) {
@@ -130,7 +130,7 @@ func (s *Suite) Load(ctx context.Context, t problem.Test) (testcase.Case, error)
 	if err == nil {
 		err = verifyChecksum(t, "answer", t.Checksums.Answer, tc.Answer)
 	}
-	return tc, err
+	return tc, s.testError(t, err)
 }
 
 // Path returns a file that holds exactly d, for a user to open. If there is none
