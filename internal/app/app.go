@@ -40,6 +40,7 @@ type Options struct {
 	Isolation     runner.Isolation
 	LanguagesFile string   // "" for the user's own, if there is one
 	Include       []string // header folders
+	Encoding      string   // of sources that are not UTF-8; "" for the default
 	Jobs          int      // 0 for one for each core
 
 	// These replace a submission's language and the problem's limits, if set.

@@ -54,7 +54,7 @@ func (a *App) openBuilderWithoutRunner() (*program.Builder, error) {
 			return nil, err
 		}
 	}
-	return &program.Builder{Cache: a.cache, Languages: languages, Builtins: problems.All(), Include: a.Include}, nil
+	return &program.Builder{Cache: a.cache, Languages: languages, Builtins: problems.All(), Include: a.Include, Encoding: a.Encoding}, nil
 }
 
 // openCache opens the user's cache or, if that is unusable, a temporary one.

@@ -26,6 +26,7 @@ with --isolation.`,
 		},
 	}
 	c.buildFlags(cmd)
-	_ = cmd.Flags().MarkHidden("include") // it changes nothing here
+	_ = cmd.Flags().MarkHidden("include") // these change nothing here
+	_ = cmd.Flags().MarkHidden("encoding")
 	return cmd
 }

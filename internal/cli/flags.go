@@ -26,6 +26,8 @@ func (c *call) buildFlags(cmd *cobra.Command) {
 	c.toolFlags(cmd)
 	cmd.Flags().StringArrayVar(&c.app.Include, "include", nil, "look for headers in `DIR` too (repeatable)")
 	_ = cmd.MarkFlagDirname("include")
+	cmd.Flags().Var(value[string]{&c.app.Encoding, parseEncoding}, "encoding", "read sources that are not UTF-8 as `NAME`, such as cp949 or windows-1252")
+	completeWith(cmd, "encoding", "big5", "cp949", "gbk", "shift_jis", "windows-1250", "windows-1251", "windows-1252")
 }
 
 // toolFlags adds those of the build flags that describe the machine.
@@ -80,7 +82,7 @@ func (c *call) problemsArgs() []string {
 // test's verdict. A command that repeats the test needs them.
 func verdictFlags(cmd *cobra.Command) []string {
 	var args []string
-	for _, name := range []string{"problems", "lang", "time-limit", "memory-limit", "isolation", "include", "languages"} {
+	for _, name := range []string{"problems", "lang", "time-limit", "memory-limit", "isolation", "include", "encoding", "languages"} {
 		flag := cmd.Flags().Lookup(name)
 		if flag == nil || !flag.Changed {
 			continue

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/judge/judge/internal/base/textfile"
 	"github.com/judge/judge/internal/base/units"
 	"github.com/judge/judge/internal/result"
 	"github.com/spf13/cobra"
@@ -71,6 +72,11 @@ func (s size) String() string {
 func parseSize(text string) (size, error) {
 	n, err := units.ParseSize(text)
 	return size(n), err
+}
+
+func parseEncoding(name string) (string, error) {
+	_, err := textfile.Encoding(name)
+	return name, err
 }
 
 func parseCount(text string) (int, error) {

@@ -3,6 +3,7 @@ package grade
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/judge/judge/internal/base/display"
 	"github.com/judge/judge/internal/base/units"
@@ -65,6 +66,15 @@ func Digest(ctx context.Context, s *suite.Suite, o Options) (string, error) {
 		return digest, err
 	}
 	return cache.Key(digest, fmt.Sprint(int64(o.TimeLimit), o.MemoryLimit)), nil
+}
+
+// addNotes says what may explain a result that is not AC. Notes are made anew each time,
+// so a cached result has them too.
+func addNotes(r *result.Result, prog *program.Program) {
+	if r.Verdict != result.JE {
+		r.SourceNote = display.ValidUTF8([]byte(prog.EncodingNote()))
+	}
+	r.Note = strings.TrimSpace(sandboxHint(r, prog) + "\n" + r.SourceNote)
 }
 
 // sandboxHint says how isolation may explain the first failure, or returns "".

@@ -60,6 +60,7 @@ func Run(ctx context.Context, s *suite.Suite, prog *program.Program, o Options) 
 	r.Cached, err = g.build(ctx)
 	if compile, ok := errors.AsType[*program.CompileError](err); ok && ctx.Err() == nil {
 		r.Verdict, r.CompileOutput, r.CompileLimit = result.CE, display.ValidUTF8([]byte(compile.Output)), compile.Limit
+		addNotes(r, prog)
 		score(r, s.Problem, nil)
 		return r, nil
 	}
@@ -72,7 +73,8 @@ func Run(ctx context.Context, s *suite.Suite, prog *program.Program, o Options) 
 	}
 	r.Verdict = result.AC
 	if c := r.FirstFailure(); c != nil {
-		r.Verdict, r.Note = c.Verdict, sandboxHint(r, prog)
+		r.Verdict = c.Verdict
+		addNotes(r, prog)
 	}
 	score(r, s.Problem, selected)
 	return r, nil

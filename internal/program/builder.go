@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/judge/judge/internal/base/textfile"
 	"github.com/judge/judge/internal/program/cache"
 	"github.com/judge/judge/internal/program/kit"
 	"github.com/judge/judge/internal/program/once"
@@ -20,6 +21,7 @@ type Builder struct {
 	Languages *Languages
 	Builtins  []kit.Builtin
 	Include   []string // header folders, searched after a Spec's own
+	Encoding  string   // of sources that are not UTF-8; "" for the default
 
 	// Reading, if set, is called with each path on disk just before Open reads it or looks
 	// for it, in a Spec from FromPath or under Include.
@@ -31,9 +33,12 @@ type Builder struct {
 	precompiler *precompiler // nil unless Precompile was called
 }
 
-// Including returns a builder like b with other header folders.
-func (b *Builder) Including(dirs []string) *Builder {
-	return &Builder{Runner: b.Runner, Cache: b.Cache, Languages: b.Languages, Builtins: b.Builtins, Include: dirs, precompiler: b.precompiler}
+// With returns a builder like b with other header folders and another encoding.
+func (b *Builder) With(include []string, encoding string) *Builder {
+	return &Builder{
+		Runner: b.Runner, Cache: b.Cache, Languages: b.Languages, Builtins: b.Builtins,
+		Include: include, Encoding: encoding, precompiler: b.precompiler,
+	}
 }
 
 // Open takes a snapshot of a program's sources. It builds and runs nothing.
@@ -52,6 +57,11 @@ func (b *Builder) Open(spec Spec) (*Program, error) {
 	s := &snapshot{spec: spec, headers: slices.Clone(spec.Include)}
 	if spec.Lang != "" {
 		if s.lang, err = b.Languages.byID(spec.Lang); err != nil {
+			return nil, err
+		}
+	}
+	if b.Encoding != "" {
+		if s.encoding, err = textfile.Encoding(b.Encoding); err != nil {
 			return nil, err
 		}
 	}

@@ -1,19 +1,18 @@
 package program
 
-import (
-	"bytes"
-	"context"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/korean"
-)
+import "context"
 
 // hooks are the language-specific logic that languages.toml cannot express. An
 // implementation embeds defaultHooks or utf8Hooks and overrides what it needs.
 type hooks interface {
-	// decode returns a source's text in an encoding that the compiler takes.
-	decode(text []byte) []byte
+	// needsUTF8 reports whether the compiler refuses a source in another encoding.
+	needsUTF8() bool
+
+	// declaresEncoding reports whether a source tells the compiler its encoding.
+	declaresEncoding(text []byte) bool
+
+	// lineComment returns what starts a comment that ends with its line.
+	lineComment() string
 
 	// addImports adds the files that f includes or imports, with snapshot.addImport.
 	addImports(s *snapshot, f *source)
@@ -46,7 +45,9 @@ var builtinHooks = map[string]hooks{
 // defaultHooks serve a language that is only an entry in the table.
 type defaultHooks struct{}
 
-func (defaultHooks) decode(text []byte) []byte      { return text }
+func (defaultHooks) needsUTF8() bool                { return false }
+func (defaultHooks) declaresEncoding([]byte) bool   { return false }
+func (defaultHooks) lineComment() string            { return "//" }
 func (defaultHooks) addImports(*snapshot, *source)  {}
 func (defaultHooks) isMain(*snapshot, *source) bool { return true }
 func (defaultHooks) arrange(*snapshot)              {}
@@ -65,15 +66,4 @@ func (defaultHooks) probe(ctx context.Context, t *toolchain) error {
 // utf8Hooks are the defaults for a compiler that accepts only UTF-8.
 type utf8Hooks struct{ defaultHooks }
 
-// decode reads text that is not UTF-8 as CP949, or else as Windows-1252, in which
-// every byte is valid. Even after a wrong guess, comments compile.
-func (utf8Hooks) decode(text []byte) []byte {
-	if utf8.Valid(text) {
-		return text
-	}
-	if out, err := korean.EUCKR.NewDecoder().Bytes(text); err == nil && !bytes.ContainsRune(out, utf8.RuneError) {
-		return out
-	}
-	out, _ := charmap.Windows1252.NewDecoder().Bytes(text) // it cannot fail
-	return out
-}
+func (utf8Hooks) needsUTF8() bool { return true }

@@ -10,7 +10,7 @@ import (
 	"strings"
 )
 
-// cHooks serve C and C++, whose sources are never re-encoded.
+// cHooks serve C and C++.
 type cHooks struct {
 	defaultHooks
 	plusPlus bool

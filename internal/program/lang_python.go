@@ -22,12 +22,12 @@ csv ctypes dataclasses datetime decimal difflib enum fileinput fractions functoo
 keyword logging math mmap numbers operator os pathlib pickle pprint queue random re resource select signal statistics string
 struct subprocess sys tempfile textwrap threading time timeit token traceback types typing unicodedata warnings zlib`
 
-func (p pythonHooks) decode(text []byte) []byte {
-	if m := pythonCoding().FindSubmatch(text[:min(len(text), 512)]); m != nil && !strings.HasPrefix(strings.ToLower(string(m[1])), "utf") {
-		return text // Python reads it as declared
-	}
-	return p.utf8Hooks.decode(text)
+func (pythonHooks) declaresEncoding(text []byte) bool {
+	m := pythonCoding().FindSubmatch(text[:min(len(text), 512)])
+	return m != nil && !strings.HasPrefix(strings.ToLower(string(m[1])), "utf")
 }
+
+func (pythonHooks) lineComment() string { return "#" }
 
 func (pythonHooks) addImports(s *snapshot, f *source) {
 	for _, m := range pythonImport().FindAllSubmatch(f.data, -1) {

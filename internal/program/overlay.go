@@ -74,7 +74,7 @@ func (s *snapshot) overlay() (*snapshot, Files, error) {
 	for name, file := range added {
 		all[path.Join(s.top().path, name)] = file
 	}
-	both := &snapshot{spec: s.spec, lang: s.lang, headers: s.headers, folder: s.folder}
+	both := &snapshot{spec: s.spec, lang: s.lang, headers: s.headers, folder: s.folder, encoding: s.encoding}
 	both.spec.FS, both.spec.Alone = all, false
 	for _, f := range s.files {
 		if f.root != ownFiles {
@@ -83,6 +83,9 @@ func (s *snapshot) overlay() (*snapshot, Files, error) {
 		all[f.path] = cmp.Or(all[f.path], &fstest.MapFile{Data: f.data})
 		if taken := both.add(f.location, nil); taken != nil {
 			taken.unit = f.unit
+			if added[strings.TrimPrefix(f.path, s.top().path+"/")] == nil {
+				taken.assumed = f.assumed // it was read from the decoded text
+			}
 		}
 	}
 	var drivers []*source

@@ -13,7 +13,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/judge/judge/internal/base/textfile"
+	"golang.org/x/text/encoding"
+
 	"github.com/judge/judge/internal/base/units"
 	"github.com/judge/judge/internal/program/cache"
 )
@@ -26,10 +27,11 @@ const (
 
 // A snapshot holds all the files of one program in memory.
 type snapshot struct {
-	spec    Spec
-	lang    *language
-	headers []fs.FS
-	folder  bool
+	spec     Spec
+	lang     *language
+	headers  []fs.FS
+	folder   bool
+	encoding encoding.Encoding // of sources that are not UTF-8; nil for the default
 
 	main  *source
 	files []*source
@@ -53,10 +55,11 @@ type source struct {
 	location
 	staged   string // its path in the compiler's folder
 	data     []byte
-	unit     bool   // it is named on the compiler's command line
-	isData   bool   // it is no source; see Spec.KeepData
-	imported bool   // another file includes or imports it
-	pkg      string // the import path of the Go package that it belongs to, if that is imported
+	assumed  *assumption // nil unless its encoding had to be assumed
+	unit     bool        // it is named on the compiler's command line
+	isData   bool        // it is no source; see Spec.KeepData
+	imported bool        // another file includes or imports it
+	pkg      string      // the import path of the Go package that it belongs to, if that is imported
 }
 
 func (s *snapshot) fsOf(root int) fs.FS {
@@ -111,13 +114,11 @@ func (s *snapshot) add(p location, accept func([]byte) bool) *source {
 		s.err = cannotRead(s.displayName(p), err)
 		return nil
 	}
-	if s.lang != scriptLanguage || len(shebang(textfile.Decode(data))) > 0 {
-		data = s.lang.hooks.decode(textfile.Decode(data))
-	}
+	data, assumed := s.decode(data)
 	if accept != nil && !accept(data) {
 		return nil
 	}
-	f := &source{location: p, data: data}
+	f := &source{location: p, data: data, assumed: assumed}
 	s.seen[p], s.files, s.size = f, append(s.files, f), s.size+info.Size()
 	return f
 }

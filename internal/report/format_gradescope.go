@@ -102,12 +102,14 @@ func gradescopeTests(s *result.Submission) []gradescopeTest {
 	var tests []gradescopeTest
 	// A failed sample is worth nothing, but is what a student can learn most from.
 	if c := s.FirstFailure(); c != nil && !slices.ContainsFunc(s.Groups, func(g result.Group) bool { return g.Name == c.Group }) {
-		tests = append(tests, entry(s.Problem+": "+c.Name, 0, 0, false, caseDetails(c)))
+		tests = append(tests, entry(s.Problem+": "+c.Name, 0, 0, false, withNote(caseDetails(c), s)))
 	}
 	for _, g := range s.Groups {
 		output := ""
 		if c := s.FirstCase(func(c result.Case) bool { return c.Group == g.Name && c.Verdict.Failed() }); c != nil {
-			output = caseDetails(c)
+			if output = caseDetails(c); c == s.FirstFailure() {
+				output = withNote(output, s)
+			}
 		} else if g.BlockedBy != "" {
 			output = "needs " + display.Escape(g.BlockedBy) + ", which did not pass"
 		}

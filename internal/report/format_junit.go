@@ -127,14 +127,18 @@ func (j junit) suite(w *bufio.Writer, s *result.Submission, path, class string) 
 		})
 		return
 	}
-	tests := nameSet{}
+	tests, first := nameSet{}, s.FirstFailure()
 	for i := range s.Cases {
 		c := &s.Cases[i]
 		testcase(tests.unique(c.Name), c.CPU, c.Verdict, func() (string, string) {
-			if c.Hidden {
-				return "the test is hidden", caseDetails(c)
+			details := caseDetails(c)
+			if c == first {
+				details = withNote(details, s)
 			}
-			return firstLine(c.Message), caseDetails(c)
+			if c.Hidden {
+				return "the test is hidden", details
+			}
+			return firstLine(c.Message), details
 		})
 	}
 }

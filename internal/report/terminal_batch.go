@@ -10,7 +10,7 @@ import (
 	"github.com/judge/judge/internal/result"
 )
 
-// Batch writes a line for each submission and for each skipped file, then the judge
+// Batch writes a line for each submission and for each skipped file, then the notes and the judge
 // errors, and a last line that counts verdicts.
 func (t Terminal) Batch(b *result.Batch) {
 	var rows [][]string
@@ -31,6 +31,7 @@ func (t Terminal) Batch(b *result.Batch) {
 		display.Table(t.W, rows)
 		t.println()
 	}
+	t.notes(b)
 	t.judgeErrors(b)
 	t.println(t.batchSummary(b))
 }
@@ -44,6 +45,24 @@ func (t Terminal) submissionRow(s *result.Submission) []string {
 	cpu, memory := peakUsage(s)
 	cause := t.Palette.Dim(display.Cut(display.Escape(failureLine(s)), max(t.Columns-40, 80)))
 	return []string{t.verdict(s.Verdict), display.Escape(s.Path), display.Escape(s.Problem), formatScore(s.Score, s.MaxScore), cpu, memory, cause}
+}
+
+// notes writes each distinct note once, with the submissions that have it.
+func (t Terminal) notes(b *result.Batch) {
+	var notes []string
+	paths := map[string][]string{}
+	for _, s := range b.Submissions {
+		for note := range strings.FieldsFuncSeq(s.Note, func(r rune) bool { return r == '\n' }) {
+			if paths[note] == nil {
+				notes = append(notes, note)
+			}
+			paths[note] = append(paths[note], s.Path)
+		}
+	}
+	for _, note := range notes {
+		t.println(listFirst(paths[note], 3))
+		t.note(note)
+	}
 }
 
 // judgeErrors writes each distinct JE once, in full, as one cause often affects many submissions.

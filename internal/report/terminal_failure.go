@@ -99,7 +99,7 @@ func (t Terminal) label(name, note string) {
 
 // compileError writes the start of a compiler's message, where the cause is, and the
 // verdict's line, which ends with suffix.
-func (t Terminal) compileError(output, suffix string) {
+func (t Terminal) compileError(output, note, suffix string) {
 	lines := splitLines(output)
 	t.label("compiler", "")
 	t.quoteMessage(lines[:min(len(lines), maxCompilerLines)])
@@ -107,6 +107,7 @@ func (t Terminal) compileError(output, suffix string) {
 		t.gutter(0).line(0, t.Palette.Dim("… "+display.Count(left, "more line")+", which --json has"))
 	}
 	t.println()
+	t.note(note)
 	t.println(t.verdict(result.CE) + "  the program did not compile" + suffix)
 }
 

@@ -23,7 +23,7 @@ const (
 func (t Terminal) Run(r *result.Result, smaller *stress.Result, repeat func(test string) string) {
 	t.println()
 	if r.Verdict == result.CE {
-		t.compileError(r.CompileOutput, t.isolationSuffix(r))
+		t.compileError(r.CompileOutput, r.Note, t.isolationSuffix(r))
 		return
 	}
 	display.Table(t.W, t.testTable(r))
@@ -197,14 +197,16 @@ func (t Terminal) isolationSuffix(r *result.Result) string {
 	return t.Palette.Dim(" · isolation " + display.Escape(r.Isolation))
 }
 
-// note writes a result's note, if any, with a line for each clause, so that the
-// terminal does not wrap it in the middle of a flag.
+// note writes a result's notes, if any, with a line for each clause, so that the
+// terminal does not wrap one in the middle of a flag.
 func (t Terminal) note(text string) {
 	if text == "" {
 		return
 	}
 	breaks := strings.NewReplacer(": ", ":\n       ", "; ", ";\n       ")
-	t.println(" ", t.Palette.Warn("note"), breaks.Replace(display.Escape(text)))
+	for note := range strings.SplitSeq(text, "\n") {
+		t.println(" ", t.Palette.Warn("note"), breaks.Replace(display.Escape(note)))
+	}
 	t.println()
 }
 

@@ -15,7 +15,7 @@ import (
 func (t Terminal) Stress(r *stress.Result) {
 	t.println()
 	if r.Verdict == result.CE {
-		t.compileError(r.CompileOutput, "")
+		t.compileError(r.CompileOutput, strings.Join(r.Notes, "\n"), "")
 		return
 	}
 	if r.Case != nil {

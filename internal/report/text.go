@@ -29,9 +29,14 @@ func caseDetails(c *result.Case) string {
 // earlier failure, because it decides the exit code.
 func failureDetails(s *result.Submission) string {
 	if c := cmp.Or(s.FirstJE(), s.FirstFailure()); c != nil {
-		return strings.TrimSpace(caseDetails(c) + "\n\n" + display.Escape(s.Note))
+		return withNote(caseDetails(c), s)
 	}
-	return display.EscapeLines(strings.TrimRight(cmp.Or(s.CompileOutput, s.Message, string(s.Verdict)), "\n"))
+	return withNote(display.EscapeLines(strings.TrimRight(cmp.Or(s.CompileOutput, s.Message, string(s.Verdict)), "\n")), s)
+}
+
+// withNote appends a submission's note, if any, to the details of its failure.
+func withNote(details string, s *result.Submission) string {
+	return strings.TrimRight(details+"\n\n"+display.EscapeLines(s.Note), "\n")
 }
 
 // failureLine says in one line why a submission was not accepted. It is not escaped.

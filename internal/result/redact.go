@@ -22,10 +22,10 @@ func (c *Case) Redact() {
 	}
 }
 
-// Redact redacts every case, and the note if that is about a hidden one.
+// Redact redacts every case, and what the note has taken from the details of a hidden one.
 func (r *Result) Redact() {
-	if c := r.FirstFailure(); c != nil && c.Hidden {
-		r.Note = ""
+	if c := r.FirstFailure(); c != nil && c.Hidden && (c.Failure != nil || c.Message != "") {
+		r.Note = r.SourceNote
 	}
 	for i := range r.Cases {
 		r.Cases[i].Redact()

@@ -46,7 +46,8 @@ type Result struct {
 	Limits        Limits  `json:"limits"`
 	CompileOutput string  `json:"compile_output,omitempty"` // for CE
 	CompileLimit  bool    `json:"-"`                        // the CE is a compiler over its limits, and may not recur
-	Note          string  `json:"note,omitempty"`           // how isolation may explain the first failure
+	Note          string  `json:"note,omitempty"`           // what may explain the failure, with a line for each cause
+	SourceNote    string  `json:"-"`                        // the part of Note that no test has a bearing on
 	Groups        []Group `json:"groups,omitempty"`         // those with points
 	Cases         []Case  `json:"cases"`                    // every test, in order
 }

@@ -101,12 +101,23 @@ func Run(ctx context.Context, tests *suite.Suite, prog *program.Program, o Optio
 	err := s.build(ctx)
 	if compile, ok := errors.AsType[*program.CompileError](err); ok && ctx.Err() == nil {
 		s.result.Verdict, s.result.CompileOutput = result.CE, compile.Output
+		s.noteEncoding()
 		return s.result, nil
 	}
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return nil, err
 	}
-	return s.stress(ctx), nil
+	if s.stress(ctx).Found {
+		s.noteEncoding()
+	}
+	return s.result, nil
+}
+
+// noteEncoding adds the note of a program that failed, if its encoding was assumed.
+func (s *session) noteEncoding() {
+	if note := s.prog.EncodingNote(); note != "" {
+		s.note("%s", note)
+	}
 }
 
 // build builds all programs in parallel, so that no compiler eats into the budget.

@@ -38,6 +38,7 @@ type problemConfig struct {
 	MemoryLimit int64
 	All         bool
 	Lang        string
+	Encoding    string `json:",omitempty"`
 }
 
 const (

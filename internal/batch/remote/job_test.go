@@ -11,7 +11,7 @@ func TestPayloadIsAsReleased(t *testing.T) {
 		released = `{"Setting":{"Problem":"problems/sum","Files":["a","b"],"Dir":"/sum","Suite":"c","Headers":["d"],"Folders":1,` +
 			`"Time":2,"TimeLimit":3,"MemoryLimit":4,"All":true,"Lang":"c"},` +
 			`"Job":{"Problem":"sum","Path":"ann/sum.c","Author":"ann","Files":{"sum.c":"eA=="}},"Language":"c"}`
-		inJobID = "{Problem:problems/sum Files:[a b] Dir:/sum Suite:c Headers:[d] Folders:1 Time:2ns TimeLimit:3ns MemoryLimit:4 All:true Lang:c}"
+		inJobID = "{Problem:problems/sum Files:[a b] Dir:/sum Suite:c Headers:[d] Folders:1 Time:2ns TimeLimit:3ns MemoryLimit:4 All:true Lang:c Encoding:}"
 	)
 	var payload jobPayload
 	if err := json.Unmarshal([]byte(released), &payload); err != nil {

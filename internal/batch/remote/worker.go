@@ -124,16 +124,18 @@ func (p *loadedProblem) load(ctx context.Context, conn *queue.Conn, b *program.B
 		p.dir = filepath.Join(dir, name)
 		name = p.dir
 	}
+	var include []string
 	if len(c.Headers) > 0 {
 		dir, err := c.Headers.download(ctx, conn, b.Cache)
 		if err != nil {
 			return fmt.Errorf("cannot fetch the folders of --include: %w", err)
 		}
-		var dirs []string
 		for i := range c.Folders {
-			dirs = append(dirs, filepath.Join(dir, strconv.Itoa(i)))
+			include = append(include, filepath.Join(dir, strconv.Itoa(i)))
 		}
-		b = b.Including(dirs)
+	}
+	if include != nil || c.Encoding != "" {
+		b = b.With(include, c.Encoding)
 	}
 	found, err := catalog.Catalog{Builtins: b.Builtins}.Find(name)
 	if err != nil {
