@@ -70,6 +70,14 @@ type Result struct {
 	CPU      time.Duration
 	Wall     time.Duration
 	Memory   int64 // peak resident bytes
+
+	// Disturbance, unless it is "", says what happened outside the program that may have
+	// changed its status or its output: a signal from another process, a pause, a full disk.
+	// If the program failed, run it again.
+	Disturbance string
+
+	// LowLimit, unless it is "", lists those of [Runner.LowLimits] that may be why it failed.
+	LowLimit string
 }
 
 // A Status is how a run ended. An exceeded limit takes precedence over the exit code.

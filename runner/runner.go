@@ -9,6 +9,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/judge/judge/runner/internal/sandbox"
 	"github.com/judge/judge/runner/internal/view"
@@ -59,6 +60,10 @@ func (r *Runner) Isolation() Isolation { return r.isolation }
 // Accounting says how resource usage is measured: "cgroup v2", "cgroup v1" or "polling".
 func (r *Runner) Accounting() string { return r.pool.Accounting() }
 
+// LowLimits describes the hard limits that the caller has inherited and may not raise,
+// and that can stop a program before l does. One is "the stack to 8 MiB (ulimit -Hs)".
+func (r *Runner) LowLimits(l Limits) []string { return r.pool.HardLimits.Below(withDefaults(l)) }
+
 // Close ends the commands still running and releases everything.
 func (r *Runner) Close() error { return r.pool.Close() }
 
@@ -85,14 +90,14 @@ func (r *Runner) Run(ctx context.Context, c Command) (Result, error) {
 		return Result{}, err
 	}
 	defer r.pool.Put(box)
-	res, err := runIn(ctx, box, c, req, s)
+	res, err := r.runIn(ctx, box, c, req, s)
 	if err != nil && ctx.Err() == nil {
 		err = fmt.Errorf("cannot run %s: %w", c.Args[0], err)
 	}
 	return res, err
 }
 
-func runIn(ctx context.Context, box sandbox.Box, c Command, req *sandbox.Request, s *streams) (Result, error) {
+func (r *Runner) runIn(ctx context.Context, box sandbox.Box, c Command, req *sandbox.Request, s *streams) (Result, error) {
 	var scratch *os.Root
 	if c.Files != nil || c.KeepIn != "" {
 		var err error
@@ -107,6 +112,7 @@ func runIn(ctx context.Context, box sandbox.Box, c Command, req *sandbox.Request
 		}
 	}
 
+	s.busySince = time.Now()
 	done, kill, err := box.Start(req)
 	if err != nil {
 		return Result{}, err
@@ -117,14 +123,20 @@ func runIn(ctx context.Context, box sandbox.Box, c Command, req *sandbox.Request
 	defer context.AfterFunc(ctx, kill)()
 	overLimit, streamErr := s.pump(done, kill)
 	usage, err := box.Wait()
+	res := result(usage, req.Limits, overLimit)
+	if wall := req.Limits.Wall; wall > 0 && s.neglected > wall/8 && (res.Status == WallLimit || ctx.Err() != nil) {
+		res.Disturbance = fmt.Sprintf("the judge did not read its output for %v, as when it is suspended", s.neglected.Round(pollInterval))
+	}
 	if ctx.Err() != nil && err == nil {
-		return result(usage, req.Limits, overLimit), ctx.Err()
+		return res, ctx.Err()
 	}
 	if err := cmp.Or(ctx.Err(), err, streamErr); err != nil {
 		return Result{}, err
 	}
 
-	res := result(usage, req.Limits, overLimit)
+	if res.Status == Failed || res.Status == Signaled || res.Status == ScratchLimit {
+		res.LowLimit = strings.Join(r.pool.HardLimits.Behind(usage.Exit, req.Limits), " and ")
+	}
 	if c.KeepIn != "" {
 		switch err := copyOut(c.KeepIn, scratch, req.Limits.Scratch); {
 		case errors.Is(err, errScratchLimit):
@@ -157,23 +169,27 @@ func (r *Runner) request(c Command) (*sandbox.Request, error) {
 		return nil, fmt.Errorf("cannot run %s: %w", c.Args[0], err)
 	}
 	return &sandbox.Request{
-		Args: append([]string{v.Program}, c.Args[1:]...),
-		Env:  append(slices.Clip(v.Env), c.Env...),
-		View: v.Manifest,
-		Limits: sandbox.Limits{
-			CPU:       l.CPU,
-			Wall:      l.Wall,
-			Memory:    min(l.Memory, maxBytes),
-			Scratch:   min(cmp.Or(l.Scratch, defaultScratch), maxBytes),
-			Processes: int64(min(cmp.Or(l.Processes, defaultProcesses), maxProcesses)),
-		},
+		Args:   append([]string{v.Program}, c.Args[1:]...),
+		Env:    append(slices.Clip(v.Env), c.Env...),
+		View:   v.Manifest,
+		Limits: withDefaults(l),
 	}, nil
+}
+
+func withDefaults(l Limits) sandbox.Limits {
+	return sandbox.Limits{
+		CPU:       l.CPU,
+		Wall:      l.Wall,
+		Memory:    min(l.Memory, maxBytes),
+		Scratch:   min(cmp.Or(l.Scratch, defaultScratch), maxBytes),
+		Processes: int64(min(cmp.Or(l.Processes, defaultProcesses), maxProcesses)),
+	}
 }
 
 // result chooses a run's status. The limit that stopped the program comes first, and a
 // limit that was exceeded between two samples still counts.
 func result(u sandbox.Usage, l sandbox.Limits, overLimit bool) Result {
-	res := Result{Status: OK, ExitCode: u.Exit.ExitStatus(), CPU: u.CPU, Wall: u.Wall, Memory: u.Memory}
+	res := Result{Status: OK, ExitCode: u.Exit.ExitStatus(), CPU: u.CPU, Wall: u.Wall, Memory: u.Memory, Disturbance: u.Disturbance}
 	if u.Exit.Signaled() {
 		res.Signal = u.Exit.Signal()
 	}

@@ -7,13 +7,19 @@ import (
 	"io/fs"
 	"os"
 	"sync"
+	"time"
 
 	"golang.org/x/sys/unix"
 
 	"github.com/judge/judge/runner/internal/sandbox"
 )
 
-const chunk = 64 << 10
+const (
+	chunk = 64 << 10
+
+	// pollInterval bounds one wait for output, so that a longer one shows a suspension.
+	pollInterval = 100 * time.Millisecond
+)
 
 var buffers = sync.Pool{New: func() any { return new([chunk]byte) }}
 
@@ -27,6 +33,9 @@ type streams struct {
 	borrowed []*os.File // keeps their descriptors open
 	stop     func()     // ends the copying of a stream to stdin
 	readErr  chan error // the failure of that stream
+
+	busySince time.Time     // when pump last stopped waiting for output
+	neglected time.Duration // for how long it has not been waiting, while the program ran
 }
 
 type output struct {
@@ -152,7 +161,7 @@ func (s *streams) pump(done int, kill func()) (overLimit bool, err error) {
 		polls = append(polls, unix.PollFd{Fd: int32(o.fd), Events: unix.POLLIN})
 	}
 	for ended := false; !ended; {
-		if _, err := unix.Poll(polls, -1); errors.Is(err, unix.EINTR) {
+		if err := s.poll(polls); errors.Is(err, unix.EINTR) {
 			continue
 		} else if err != nil {
 			kill()
@@ -174,6 +183,16 @@ func (s *streams) pump(done int, kill func()) (overLimit bool, err error) {
 	default:
 	}
 	return false, err
+}
+
+// poll waits for output, and counts the time in which this process could not take any.
+func (s *streams) poll(polls []unix.PollFd) error {
+	start := time.Now()
+	s.neglected += start.Sub(s.busySince)
+	_, err := unix.Poll(polls, int(pollInterval.Milliseconds()))
+	s.busySince = time.Now()
+	s.neglected += max(s.busySince.Sub(start)-pollInterval, 0)
+	return err
 }
 
 // drain copies one chunk from the pipe, or all that it holds.

@@ -61,7 +61,7 @@ func newCgroup(parents []int) *cgroup {
 		noSwap = "memory.swap.max"
 		g.memoryMax.fd = g.open("memory.max", unix.O_WRONLY)
 		g.cpuTime = read("cpu.stat", "usage_usec ", 1000)
-		g.oomKills, g.limitHits = read("memory.events", "oom_kill ", 1), read("memory.events", "max ", 1)
+		g.oomKills, g.limitHits = read("memory.events", "oom_kill ", 1), read("memory.events", "oom ", 1)
 	} else {
 		g.memoryMax.fd = g.open("memory.limit_in_bytes", unix.O_WRONLY)
 		g.cpuTime = read("cpuacct.usage", "", 1)
@@ -136,7 +136,7 @@ func (g *cgroup) begin(l Limits) error {
 	}
 	memory := int64(1) << 60
 	if l.Memory > 0 && l.Memory < memory/2 {
-		memory = l.Memory + l.Memory/16 + l.Scratch + kernelOverhead
+		memory = l.Memory + l.Memory/16 + l.Scratch + scratchMargin + kernelOverhead
 	}
 	const maxPids = 4 << 20
 	if err := errors.Join(g.memoryMax.set(memory), g.pidsMax.set(min(l.Processes, maxPids))); err != nil {
@@ -189,8 +189,8 @@ func (g *cgroup) exceeded() (Limit, error) {
 		return "", nil
 	}
 	refused := g.refusedForks.advance() > 0
-	if g.oomKills.advance() > 0 {
-		if g.limitHits.advance() == 0 {
+	if atLimit := g.limitHits.advance() > 0; g.oomKills.advance() > 0 {
+		if !atLimit {
 			return "", errors.New("the machine ran out of memory and killed it; run fewer programs at once")
 		}
 		return memoryLimit, nil

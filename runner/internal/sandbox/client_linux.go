@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -29,6 +30,7 @@ type helperBox struct {
 	pid        int
 	conn       conn
 	accounting string
+	hardLimits HardLimits
 	runs       int64
 	held       bool // the caller is using the scratch folder
 	broken     bool
@@ -80,7 +82,23 @@ func startHelper(p helperConfig) (*helperBox, error) {
 		return nil, err
 	}
 	text(hello, &b.accounting)
+	b.raiseHardLimits()
 	return b, nil
+}
+
+// raiseHardLimits lifts the limits that the helper has inherited, if the caller may.
+func (b *helperBox) raiseHardLimits() {
+	b.hardLimits = ownHardLimits()
+	for i, r := range resources {
+		want := uint64(unix.RLIM_INFINITY)
+		if r.id == unix.RLIMIT_NOFILE { // it cannot be infinite
+			want = maxOpenFiles
+		}
+		raised := int64(min(want, math.MaxInt64))
+		if b.hardLimits[i] < raised && unix.Prlimit(b.pid, r.id, &unix.Rlimit{Cur: want, Max: want}, nil) == nil {
+			b.hardLimits[i] = raised
+		}
+	}
 }
 
 func (p helperConfig) attributes() *syscall.SysProcAttr {

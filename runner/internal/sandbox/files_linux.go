@@ -3,6 +3,7 @@ package sandbox
 import (
 	"errors"
 	"io"
+	"strconv"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -60,4 +61,16 @@ func (f *pwriter) Write(p []byte) (int, error) {
 		f.size += int64(n)
 	}
 	return len(p), nil
+}
+
+// makeReadable opens a folder to its owner. It follows no link, which a running program
+// could put in the folder's place.
+func makeReadable(dir int, name string) {
+	fd, err := unix.Openat(dir, name, unix.O_PATH|openDir, 0)
+	if err != nil {
+		return
+	}
+	defer unix.Close(fd)
+	// If this fails, so does reading the folder.
+	_ = unfiltered(func() error { return unix.Chmod("/proc/self/fd/"+strconv.Itoa(fd), 0o700) })
 }

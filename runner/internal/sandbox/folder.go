@@ -17,6 +17,8 @@ const entrySize = 4096
 type tempFolder struct {
 	lease
 	path string
+
+	low, full bool // what sampleDisk has seen in this run
 }
 
 func newTempFolder(tempDir string) (*tempFolder, error) {
@@ -71,7 +73,7 @@ func emptyFolder(dir int) error {
 }
 
 // folderSize adds up a folder's content, and stops once that is over limit. A folder
-// that cannot be read could hold anything, so it counts as over the limit.
+// that cannot be made readable could hold anything, so it counts as over the limit.
 func folderSize(dir int, limit int64) int64 {
 	const unknown = math.MaxInt64 / 4
 	names, _ := list(dir)
@@ -81,6 +83,9 @@ func folderSize(dir int, limit int64) int64 {
 		err := unix.Fstatat(dir, name, &st, unix.AT_SYMLINK_NOFOLLOW)
 		total += max(st.Blocks*512, entrySize)
 		if err == nil && st.Mode&unix.S_IFMT == unix.S_IFDIR {
+			if st.Mode&0o500 != 0o500 {
+				makeReadable(dir, name)
+			}
 			var fd int
 			if fd, err = unix.Openat(dir, name, openDir, 0); err == nil {
 				total += folderSize(fd, limit-total)

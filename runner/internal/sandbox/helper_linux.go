@@ -7,6 +7,7 @@ import (
 	"os"
 	"runtime"
 	"strconv"
+	"time"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -56,6 +57,9 @@ type confinement interface {
 
 	// scratchUsed measures the folder, with the files that pids hold open.
 	scratchUsed(limit int64, pids []int) int64
+
+	// diskShortage says that the run may have found the disk full, or returns "".
+	diskShortage(started time.Time) string
 
 	// confine adds the calls that confine a child, and may replace files with safer ones.
 	// The manifest is empty in selfTest.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"strconv"
+	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -19,6 +20,10 @@ const (
 
 	// jailScratch is the scratch folder as programs see it.
 	jailScratch = "/.scratch"
+
+	// scratchMargin is the mount's room beyond the limit. It takes several samples to fill, so
+	// the watcher sees a program go over the limit even if that then deletes its files.
+	scratchMargin = 64 << 20
 
 	maxCachedJails = 16
 
@@ -82,8 +87,7 @@ func mount(kind, path string, flags uintptr, options string) error {
 
 func (j *jails) scratch(limit int64) (int, string, error) {
 	if limit != j.size {
-		// The mount is slightly larger than the limit, so that exceeding it can be detected.
-		entries := limit/entrySize + 16
+		entries := (limit + scratchMargin) / entrySize
 		if err := mount("tmpfs", stageScratch, unix.MS_REMOUNT, fmt.Sprintf("size=%d,nr_inodes=%d", entries*entrySize, entries)); err != nil {
 			return 0, "", err
 		}
@@ -99,6 +103,9 @@ func (j *jails) scratchUsed(int64, []int) int64 {
 	}
 	return max(int64(fs.Blocks-fs.Bfree)*fs.Bsize, int64(fs.Files-fs.Ffree-1)*entrySize)
 }
+
+// diskShortage finds none, as the folder is in memory.
+func (j *jails) diskShortage(time.Time) string { return "" }
 
 func (j *jails) clean() error {
 	if err := unix.Fchmod(j.scratchFD, 0o777); err != nil || j.scratchUsed(0, nil) == 0 {

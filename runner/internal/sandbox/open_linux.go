@@ -36,6 +36,7 @@ func Open(c Config) (*Pool, error) {
 			}
 			return box, nil
 		},
+		HardLimits: first.hardLimits,
 		release:    release,
 		accounting: first.accounting,
 		idle:       []Box{first},

@@ -9,6 +9,8 @@ var errClosed = errors.New("the runner is closed")
 
 // A Pool keeps boxes for reuse. It is safe for concurrent use.
 type Pool struct {
+	HardLimits HardLimits // those of its programs
+
 	newBox     func() (Box, error)
 	release    func() // called once no box is left
 	accounting string

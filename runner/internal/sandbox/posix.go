@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -24,7 +25,7 @@ type posixBox struct {
 }
 
 func openPosix() *Pool {
-	return &Pool{newBox: newPosixBox, accounting: "polling"}
+	return &Pool{newBox: newPosixBox, accounting: "polling", HardLimits: ownHardLimits()}
 }
 
 func newPosixBox() (Box, error) {
@@ -107,12 +108,13 @@ func (b *posixBox) watch(cmd *exec.Cmd, l Limits, started time.Time, killed <-ch
 	go func() { exited <- cmd.Wait() }()
 	tick := time.NewTicker(50 * time.Millisecond)
 	defer tick.Stop()
-	escaped := map[int]bool{}
+	escaped, pause, ended := map[int]bool{}, pauseDetector{at: started}, false
 	for running := true; running; {
 		running = false
 		select {
 		case waitErr := <-exited:
 			exited <- waitErr
+			ended = true
 		case <-killed:
 		case <-b.aborted:
 			err = errClosed
@@ -120,7 +122,8 @@ func (b *posixBox) watch(cmd *exec.Cmd, l Limits, started time.Time, killed <-ch
 			s := sampleGroup(group, escaped)
 			s.scratch, s.wall = folderSize(b.scratch.fd, l.Scratch), time.Since(started)
 			u.CPU, u.Memory = max(u.CPU, s.cpu), max(u.Memory, s.memory)
-			u.Exceeded = s.exceeded(l)
+			u.Exceeded, u.Disturbance = s.exceeded(l), cmp.Or(pause.sample(u.CPU), u.Disturbance)
+			b.scratch.sampleDisk(l.Scratch - s.scratch)
 			running = u.Exceeded == ""
 		}
 	}
@@ -137,9 +140,15 @@ func (b *posixBox) watch(cmd *exec.Cmd, l Limits, started time.Time, killed <-ch
 	if runtime.GOOS == "darwin" { // on other systems Maxrss includes the caller's own size
 		u.Memory = max(u.Memory, state.SysUsage().(*syscall.Rusage).Maxrss)
 	}
-	if u.Exceeded == "" && folderSize(b.scratch.fd, l.Scratch) > l.Scratch {
+	used := folderSize(b.scratch.fd, l.Scratch)
+	if u.Exceeded == "" && used > l.Scratch {
 		u.Exceeded = scratchLimit
 	}
+	if ended && (l.CPU == 0 || u.CPU <= l.CPU) { // so neither this function nor ulimit killed it
+		u.Disturbance = cmp.Or(killedFromOutside(u.Exit), u.Disturbance)
+	}
+	b.scratch.sampleDisk(l.Scratch - used)
+	u.Disturbance = cmp.Or(b.scratch.diskShortage(started), u.Disturbance)
 	return u, err
 }
 

@@ -17,12 +17,14 @@ type procFS struct {
 	self          int
 	listsChildren bool  // the kernel has /proc/PID/task/TID/children
 	ownPeak       int64 // the helper's peak memory when last read
+	inputs        int64 // the mappableSize of the present run
 }
 
 type process struct {
 	pid, parent    int
 	threads        []string
-	resident, peak int64
+	resident, peak int64 // without the pages of an input that it maps
+	unread         int64 // how much of the inputs it has not read, and so may have mapped
 }
 
 func openProc() (*procFS, error) {
@@ -130,7 +132,29 @@ func (p *procFS) inspect(buf []byte, pid int) process {
 			status = p.read(buf, pid, "task/"+threads[len(threads)-1]+"/status")
 		}
 	}
-	return process{pid: pid, threads: threads, resident: field(status, "VmRSS:") << 10, peak: field(status, "VmHWM:") << 10}
+	q := process{pid: pid, threads: threads, resident: field(status, "VmRSS:") << 10, peak: field(status, "VmHWM:") << 10}
+	if p.inputs > 0 {
+		// The kernel keeps one peak, for all kinds of pages together.
+		q.resident -= min(p.inputs, (field(status, "RssFile:")+field(status, "RssShmem:"))<<10)
+		q.unread = max(p.inputs-field(p.read(buf, pid, "io"), "rchar:"), 0)
+		q.peak = max(q.resident, q.peak-q.unread)
+	}
+	return q
+}
+
+// mappableSize returns the size of the files among a program's descriptors, or 0 if they
+// are too small to matter. A page that it maps from one is cached data, and not its memory.
+func mappableSize(files []int) (size int64) {
+	for _, fd := range files {
+		var st unix.Stat_t
+		if fd != Null && unix.Fstat(fd, &st) == nil && st.Mode&unix.S_IFMT == unix.S_IFREG {
+			size += st.Size
+		}
+	}
+	if size < 256<<10 {
+		return 0
+	}
+	return size
 }
 
 // cpu returns the time of a process and of the children that it has waited for.
@@ -146,6 +170,7 @@ func (p *procFS) cpu(pid int) time.Duration {
 // combinedMemory returns the memory of several processes, counting shared pages once.
 func (p *procFS) combinedMemory(processes []process) (sum int64) {
 	const sameMemory = 1 // KCMP_VM
+	var mapped int64
 	var buf [2048]byte
 	for _, q := range processes {
 		if order, _, errno := unix.Syscall(unix.SYS_KCMP, uintptr(q.pid), uintptr(q.parent), sameMemory); errno == 0 && order == 0 {
@@ -153,11 +178,12 @@ func (p *procFS) combinedMemory(processes []process) (sum int64) {
 		}
 		if shares := p.read(buf[:], q.pid, "smaps_rollup"); len(shares) > 0 {
 			sum += field(shares, "Pss:") << 10
+			mapped += (field(shares, "Pss_File:") + field(shares, "Pss_Shmem:")) << 10
 		} else {
 			sum += p.inspect(buf[:], q.pid).resident
 		}
 	}
-	return sum
+	return sum - min(p.inputs, mapped)
 }
 
 // longestDelay returns the longest that any one thread has waited for a core.
@@ -171,9 +197,11 @@ func (p *procFS) longestDelay(processes []process) (delay time.Duration) {
 	return delay
 }
 
-func (p *procFS) peakAtExit(pid int) int64 {
-	var buf [4096]byte
-	return field(p.read(buf[:], pid, "status"), "VmHWM:") << 10
+// isSendingSignal reports whether a stopped process is in a system call that sends a signal.
+func (p *procFS) isSendingSignal(pid int) bool {
+	var buf [256]byte
+	call := word(p.read(buf[:], pid, "syscall"), 0)
+	return call == unix.SYS_KILL || call == unix.SYS_TKILL || call == unix.SYS_TGKILL
 }
 
 // isInherited reports whether a peak from getrusage may be the helper's own, which a
@@ -181,7 +209,7 @@ func (p *procFS) peakAtExit(pid int) int64 {
 func (p *procFS) isInherited(peak int64) bool {
 	const slack = 512 << 10 // the kernel's counters are approximate
 	if peak > p.ownPeak+slack {
-		p.ownPeak = p.peakAtExit(p.self)
+		p.ownPeak = field(p.read(make([]byte, 4096), p.self, "status"), "VmHWM:") << 10
 	}
 	return peak <= p.ownPeak+slack
 }

@@ -1,22 +1,18 @@
 package sandbox
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"sync"
-	"syscall"
 	"time"
 
 	"golang.org/x/sys/unix"
 )
 
-const (
-	maxOpenFiles = 1024
-
-	// textBusyTimeout is how long to retry on ETXTBSY: a forked child of the caller may
-	// still hold a new executable open for writing.
-	textBusyTimeout = 5 * time.Second
-)
+// textBusyTimeout is how long to retry on ETXTBSY: a forked child of the caller may
+// still hold a new executable open for writing.
+const textBusyTimeout = 5 * time.Second
 
 // maxStack is a little less than the machine's memory. glibc gives every
 // thread a stack as large as the limit, and the kernel refuses a larger one.
@@ -31,27 +27,27 @@ var maxStack = sync.OnceValue(func() int64 {
 // run runs one program, and closes the descriptors that came with the request.
 func (h *helper) run(id int64, req *Request, received []int) (Usage, error) {
 	s := &script{cookie: h.cookie, opened: received, calls: make([]call, 0, 32)}
+	h.proc.inputs = mappableSize(req.Files)
 	pid, started, err := h.launch(s, req)
 	closeAll(s.opened) // so that a pipe ends when the program does
 	if err != nil {
 		return Usage{}, err
 	}
 	h.watcher.begin(id, pid, req.Limits, started)
-	exit, peak, err := h.waitMain(pid)
+	t := trace{pid: pid}
+	exit, peak, err := h.waitMain(&t)
 	wall := time.Since(started)
-	u, abandoned := h.watcher.end()
-	peak = max(peak, h.reapRest(pid))
+	u, killed, abandoned := h.watcher.end()
+	peak = max(peak, h.reapRest(pid)-t.unread)
 	u.Exit, u.Wall, u.Memory = exit, wall, max(u.Memory, peak)
 	u.CPU = max(u.CPU, time.Duration(h.watcher.reaped.Load()), h.group.cpu())
 
 	exceeded, groupErr := h.group.exceeded()
-	switch {
-	case u.Exceeded != "":
-	case exceeded != "":
-		u.Exceeded = exceeded
-	case exit.Signal() == unix.SIGXFSZ, h.level.scratchUsed(req.Limits.Scratch, nil) > req.Limits.Scratch:
-		u.Exceeded = scratchLimit
+	u.Exceeded = cmp.Or(u.Exceeded, exceeded)
+	if h.level.scratchUsed(req.Limits.Scratch, nil) > req.Limits.Scratch || t.tooLarge || exit.Signal() == unix.SIGXFSZ {
+		u.Exceeded = cmp.Or(u.Exceeded, scratchLimit)
 	}
+	u.Disturbance = cmp.Or(h.level.diskShortage(started), t.disturbance(exit, killed || u.Exceeded != ""), u.Disturbance)
 	return u, errors.Join(err, groupErr, abandoned)
 }
 
@@ -87,6 +83,8 @@ func (h *helper) prepare(s *script, req *Request) (err error) {
 	s.limit(unix.RLIMIT_FSIZE, l.Scratch+entrySize)
 	if l.Memory > 0 {
 		s.limit(unix.RLIMIT_STACK, max(min(l.Memory, maxStack()), 8<<20))
+		s.limit(unix.RLIMIT_AS, math.MaxInt64) // the caller's soft limits are not the program's
+		s.limit(unix.RLIMIT_DATA, math.MaxInt64)
 	}
 	if l.CPU > 0 { // only in case the watcher is starved
 		s.limit(unix.RLIMIT_CPU, int64(l.CPU/time.Second)+3)
@@ -126,38 +124,6 @@ func (h *helper) selfTest() error {
 		return errors.Join(errors.New("a trial process was killed"), err)
 	}
 	return nil
-}
-
-// waitMain waits for the program's first process, and reaps orphans meanwhile.
-func (h *helper) waitMain(pid int) (exit syscall.WaitStatus, peak int64, err error) {
-	var exact int64
-	for traced := false; ; {
-		child, status, maxRSS, err := h.wait(0)
-		if err != nil {
-			return 0, 0, err
-		}
-		if !status.Stopped() {
-			if peak = max(peak, maxRSS); child != pid {
-				continue
-			}
-			if exact > 0 && h.proc.isInherited(peak) {
-				peak = 0
-			}
-			return syscall.WaitStatus(status), max(exact, peak), nil
-		}
-		// Calls on a tracee fail only if it was just killed, which wait reports.
-		signal := status.StopSignal()
-		switch {
-		case child == pid && signal == unix.SIGTRAP && !traced:
-			traced, signal = true, 0
-			_ = unix.PtraceSetOptions(pid, unix.PTRACE_O_TRACEEXIT|unix.PTRACE_O_TRACEEXEC|unix.PTRACE_O_EXITKILL)
-		case status.TrapCause() == unix.PTRACE_EVENT_EXIT:
-			exact, signal = max(exact, h.proc.peakAtExit(child)), 0
-		case status.TrapCause() > 0:
-			signal = 0
-		}
-		_ = unix.PtraceCont(child, int(signal))
-	}
 }
 
 // wait waits for any child, and adds an exited one's CPU time to the run's. maxRSS is

@@ -62,6 +62,8 @@ type Usage struct {
 	Exceeded  Limit // the limit that stopped it, or ""
 	CPU, Wall time.Duration
 	Memory    int64
+
+	Disturbance string // as in runner.Result
 }
 
 // A Limit is one of Limits, named like its runner.Status.

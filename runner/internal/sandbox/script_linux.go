@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"fmt"
+	"math"
 	"runtime"
 	"syscall"
 	"unsafe"
@@ -66,6 +67,9 @@ func (s *script) texts(list []string) uintptr {
 func (s *script) limit(resource int, value int64) {
 	var own unix.Rlimit
 	if unix.Getrlimit(resource, &own) != nil {
+		return
+	}
+	if value == math.MaxInt64 && own.Cur == own.Max {
 		return
 	}
 	l := unix.Rlimit{Cur: min(uint64(value), own.Max), Max: min(uint64(value), own.Max)}

@@ -48,3 +48,8 @@ func MemoryFile(contents io.WriterTo) (int, error) {
 	}
 	return fd, nil
 }
+
+// makeReadable opens a folder to its owner.
+func makeReadable(dir int, name string) {
+	_ = unix.Fchmodat(dir, name, 0o700, unix.AT_SYMLINK_NOFOLLOW) // if this fails, so does reading the folder
+}

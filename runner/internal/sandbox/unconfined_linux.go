@@ -3,6 +3,7 @@ package sandbox
 import (
 	"bytes"
 	"os"
+	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -29,8 +30,12 @@ func newUnconfined(tempDir string) (confinement, error) {
 func (u *unconfined) scratch(int64) (int, string, error) { return u.folder.fd, u.folder.path, nil }
 
 func (u *unconfined) scratchUsed(limit int64, pids []int) int64 {
-	return folderSize(u.folder.fd, limit) + deletedSize(pids, u.device, u.inputs)
+	used := folderSize(u.folder.fd, limit) + deletedSize(pids, u.device, u.inputs)
+	u.folder.sampleDisk(limit - used)
+	return used
 }
+
+func (u *unconfined) diskShortage(started time.Time) string { return u.folder.diskShortage(started) }
 
 func (u *unconfined) confine(s *script, _ view.Manifest, files []int, l Limits) error {
 	clear(u.inputs)

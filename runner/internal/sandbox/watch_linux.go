@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"math"
@@ -38,6 +39,7 @@ type watcher struct {
 	usage     Usage
 	lastSum   int64         // the memory of all processes at the previous sample
 	delay     time.Duration // the longest that a thread has waited for a core
+	pause     pauseDetector
 }
 
 func startWatcher(h *helper, ownNamespace bool) (*watcher, error) {
@@ -54,7 +56,7 @@ func (w *watcher) begin(id int64, pid int, l Limits, started time.Time) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.id, w.pid, w.limits, w.started = id, pid, l, started
-	w.usage, w.lastSum, w.delay = Usage{}, 0, 0
+	w.usage, w.lastSum, w.delay, w.pause = Usage{}, 0, 0, pauseDetector{at: started}
 	w.reaped.Store(0)
 	if w.cancelled >= id {
 		w.killAll(pid)
@@ -62,16 +64,26 @@ func (w *watcher) begin(id int64, pid int, l Limits, started time.Time) {
 	w.wakeIn(w.interval())
 }
 
-// end returns the sampled usage, and an error if the caller is gone.
-func (w *watcher) end() (Usage, error) {
+// end returns the sampled usage, whether the run was cancelled, and an error if the caller is gone.
+func (w *watcher) end() (u Usage, cancelled bool, err error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.pid = 0
 	w.wakeIn(0)
 	if w.cancelled == math.MaxInt64 {
-		return w.usage, errClosed
+		err = errClosed
 	}
-	return w.usage, nil
+	return w.usage, w.cancelled >= w.id, err
+}
+
+// checkScratch takes one more sample of the scratch folder, unless the run has been too
+// short to write much.
+func (w *watcher) checkScratch() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if time.Since(w.started) > maxInterval/2 && w.h.level.scratchUsed(w.limits.Scratch, []int{w.pid}) > w.limits.Scratch {
+		w.usage.Exceeded = cmp.Or(w.usage.Exceeded, scratchLimit)
+	}
 }
 
 // wakeIn sets the timer, or stops it if d is 0.
@@ -135,6 +147,7 @@ func (w *watcher) check() bool {
 		}
 	}
 	u.CPU = max(u.CPU, s.cpu, h.group.cpu())
+	u.Disturbance = cmp.Or(w.pause.sample(u.CPU), u.Disturbance)
 
 	// Counting shared pages once is slow, so it is done only when the peak may have risen.
 	// A sample is not atomic, so a sum counts only once it has been seen twice.

@@ -83,6 +83,7 @@ func (u *Usage) codec(m *message) {
 	number(m, &u.CPU)
 	number(m, &u.Wall)
 	number(m, &u.Memory)
+	text(m, &u.Disturbance)
 }
 
 // A helperError is an error that crossed the socket.

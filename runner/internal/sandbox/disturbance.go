@@ -1,0 +1,86 @@
+package sandbox
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+const (
+	// minPause is the shortest gap between two samples that counts as a pause of the machine.
+	minPause = time.Second
+
+	// lowDisk is more than a program can write between two samples. A disk that never
+	// had less room than this did not fill up.
+	lowDisk = 64 << 20
+
+	// timeTick is the most by which a file's time lags behind the clock.
+	timeTick = 20 * time.Millisecond
+)
+
+// A pauseDetector notices that a run and its watcher both stood still, as in a frozen container.
+type pauseDetector struct {
+	at  time.Time
+	cpu time.Duration
+}
+
+// sample takes the run's CPU time, and describes a pause since the last sample or returns "".
+func (p *pauseDetector) sample(cpu time.Duration) string {
+	before := *p
+	*p = pauseDetector{time.Now(), cpu}
+	// A busy program can keep the watcher waiting, and that is no pause.
+	if gap := p.at.Sub(before.at) - (cpu - before.cpu); gap > minPause {
+		return fmt.Sprintf("the sandbox was paused for %v", gap.Round(time.Second))
+	}
+	return ""
+}
+
+func describeSignal(signal syscall.Signal) string {
+	text := "it got " + unix.SignalName(signal) + " from outside"
+	if signal == unix.SIGKILL {
+		text += ", as when the machine runs out of memory"
+	}
+	return text
+}
+
+// killedFromOutside describes the end of a program that is not known to have signalled
+// itself, if the signal is one that only another process sends. Otherwise it returns "".
+func killedFromOutside(exit syscall.WaitStatus) string {
+	switch signal := exit.Signal(); signal {
+	case unix.SIGKILL, unix.SIGTERM, unix.SIGINT, unix.SIGHUP, unix.SIGQUIT:
+		return describeSignal(signal)
+	}
+	return ""
+}
+
+// sampleDisk notes whether the folder's disk has less room than a run may still use.
+// The room at the end is not enough to go by: a linker deletes what it could not finish.
+func (f *tempFolder) sampleDisk(allowed int64) {
+	var fs unix.Statfs_t
+	if unix.Fstatfs(f.fd, &fs) != nil || fs.Blocks == 0 {
+		return
+	}
+	free := fs.Bavail
+	if os.Geteuid() == 0 {
+		free = fs.Bfree
+	}
+	f.low = f.low || float64(free)*float64(fs.Bsize) < float64(min(allowed, lowDisk))
+	f.full = f.full || free == 0 || fs.Files > 0 && fs.Ffree == 0
+}
+
+// diskShortage says that the run may have failed to write a file, or returns "". It
+// forgets the samples.
+func (f *tempFolder) diskShortage(started time.Time) string {
+	low, full := f.low, f.full
+	f.low, f.full = false, false
+	var st unix.Stat_t
+	wrote := low && unix.Fstat(f.fd, &st) == nil && time.Unix(st.Mtim.Unix()).After(started.Add(-timeTick))
+	if !full && !wrote {
+		return ""
+	}
+	return fmt.Sprintf("the disk that holds %s is full, or nearly; free some space, or set TMPDIR to a folder on another disk", filepath.Dir(f.path))
+}
