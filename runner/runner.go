@@ -125,7 +125,7 @@ func (r *Runner) runIn(ctx context.Context, box sandbox.Box, c Command, req *san
 	usage, err := box.Wait()
 	res := result(usage, req.Limits, overLimit)
 	if wall := req.Limits.Wall; wall > 0 && s.neglected > wall/8 && (res.Status == WallLimit || ctx.Err() != nil) {
-		res.Disturbance = fmt.Sprintf("the judge did not read its output for %v, as when it is suspended", s.neglected.Round(pollInterval))
+		res.Disturbance = fmt.Sprintf("the judge did not read a run's output for %v, as when it is suspended", s.neglected.Round(pollInterval))
 	}
 	if ctx.Err() != nil && err == nil {
 		return res, ctx.Err()

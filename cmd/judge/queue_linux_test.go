@@ -176,7 +176,7 @@ func TestGradeWaitsForAMatchingWorker(t *testing.T) {
 	c.write("class/sum/a.shell", "echo 3\n")
 	others := []*process{c.worker("--isolation", "none", "--languages", other), c.worker("--languages", table)}
 	grader := c.grade("--languages", table, "--isolation", "none")
-	grader.await(`waiting for a worker with isolation none, language shell \(entry \w+\): 1 submission`, 1)
+	grader.await(`waiting for a worker with isolation none, judge build \w+, language shell \(entry \w+\): 1 submission`, 1)
 	others[0].await("leaving jobs that need language shell", 1)
 	others[1].await("leaving jobs that need isolation none\n", 1)
 	matching := c.worker("--isolation", "none", "--languages", table)

@@ -85,6 +85,7 @@ type App struct {
 
 	graded            string // the folder of submissions, from which no setting is read
 	warnedOfIsolation bool
+	warnedOfLimits    bool
 }
 
 // New returns an App with the default options. Work in the background ends with ctx.

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/judge/judge/internal/program"
+	"github.com/judge/judge/internal/program/fault"
 	"github.com/judge/judge/internal/report"
 	"github.com/judge/judge/runner"
 )
@@ -24,6 +25,9 @@ func (a *App) Doctor(ctx context.Context) (*report.Diagnostics, error) {
 	}
 	if d.Accounting == "polling" && runtime.GOOS == "linux" {
 		d.AccountingFix = "verdicts are the same; for limits that the kernel backs up, run: systemd-run --user --scope -p Delegate=yes judge ..."
+	}
+	if low := b.LowLimits(); low != "" {
+		d.LowLimits = fault.Warning(low)
 	}
 	if !a.temporaryCache {
 		d.Cache = b.Cache.Root()

@@ -14,6 +14,7 @@ import (
 	"github.com/judge/judge/internal/problem/catalog"
 	"github.com/judge/judge/internal/program"
 	"github.com/judge/judge/internal/program/cache"
+	"github.com/judge/judge/internal/program/fault"
 	"github.com/judge/judge/runner"
 )
 
@@ -32,6 +33,10 @@ func (a *App) openContainedBuilder(hide ...string) (*program.Builder, error) {
 	if err == nil && a.uncontained(b.Runner) {
 		err = Usagef("this machine cannot isolate programs, so a submission could read the answers or change others' results\n" +
 			"--isolation full says what it lacks; --isolation none accepts the risk")
+	}
+	if err == nil && !a.warnedOfLimits && b.LowLimits() != "" {
+		a.warnedOfLimits = true
+		a.warn("%s", fault.Warning(b.LowLimits()))
 	}
 	return b, err
 }

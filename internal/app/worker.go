@@ -13,6 +13,7 @@ import (
 	"github.com/judge/judge/internal/base/units"
 	"github.com/judge/judge/internal/batch/queue"
 	"github.com/judge/judge/internal/batch/remote"
+	"github.com/judge/judge/internal/program/memo"
 	"github.com/judge/judge/internal/result"
 )
 
@@ -48,7 +49,8 @@ func (a *App) Work(ctx, serving context.Context, url string, log func(line strin
 		},
 		Unfit: func(lacks []string) { logf("leaving jobs that need %s", strings.Join(lacks, ", ")) },
 	}
-	logf("worker %s is ready: %s at once, isolation %s, queue %s", w.Name, display.Count(w.Jobs, "job"), b.Runner.Isolation(), queue.SafeURL(url))
+	logf("worker %s is ready: %s at once, isolation %s, queue %s, judge %s",
+		w.Name, display.Count(w.Jobs, "job"), b.Runner.Isolation(), queue.SafeURL(url), memo.Version())
 	go every(serving, time.Hour, b.Cache.Trim)
 	if err := cmp.Or(w.Serve(serving, ctx), ctx.Err()); err != nil {
 		return "", 0, err

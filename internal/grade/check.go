@@ -14,6 +14,7 @@ import (
 	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/grade/testcase"
 	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/program/fault"
 	"github.com/judge/judge/internal/result"
 )
 
@@ -22,16 +23,20 @@ const messageBytes = 240
 
 // Check judges an output that no program has just written, such as a stored answer.
 // The verdict is AC or WA, and an error is the checker's failure.
-func Check(ctx context.Context, s *suite.Suite, tc testcase.Case, output testcase.Data) (result.Case, error) {
+func Check(ctx context.Context, s *suite.Suite, tc testcase.Case, output testcase.Data) (c result.Case, err error) {
 	if s.Kind.Output() == kind.NoOutput {
 		return result.Case{}, fmt.Errorf("problem %q is %s, so there is no output to check", s.Problem.ID, s.Kind.Name())
 	}
-	got, release, err := output.Section(ctx)
-	if err != nil {
-		return result.Case{}, err
-	}
-	defer release()
-	return check(ctx, s, tc, got)
+	_, err = fault.Repeat(ctx, func(ctx context.Context) (failed bool, err error) {
+		got, release, err := output.Section(ctx)
+		if err != nil {
+			return false, err
+		}
+		defer release()
+		c, err = check(ctx, s, tc, got)
+		return c.Verdict != result.AC, err
+	})
+	return c, err
 }
 
 // check asks the problem's checkers, of which the lowest credit counts. If it has

@@ -61,7 +61,7 @@ func (rc *ResultCache) Open(ctx context.Context, prog *program.Program, limits p
 
 func (pr *ProgramResults) openTable(parts ...string) *memo.Table {
 	b := pr.cache.suite.Builder
-	return memo.Open(b.Cache, string(pr.cache.purpose), append([]string{fmt.Sprint(b.Runner.Isolation())}, parts...)...)
+	return memo.Open(b.Cache, string(pr.cache.purpose), append([]string{fmt.Sprint(b.Runner.Isolation()), b.LowLimits()}, parts...)...)
 }
 
 // Save writes what has not been written yet.
@@ -139,12 +139,14 @@ func (pr *ProgramResults) get(t problem.Test, content string) (result.Case, bool
 	return c, found && !otherMachine && !lostDetails
 }
 
-// put caches a result, and returns it as a later get will.
+// put caches a result, unless it may be the machine's fault, and returns it as a later get would.
 func (pr *ProgramResults) put(c result.Case, t problem.Test, content string) result.Case {
 	if pr.cache.purpose == ForVerifying {
 		c.Failure = nil
 	}
-	c = pr.forTest(c, t)
+	if c = pr.forTest(c, t); c.LowLimit != "" {
+		return c
+	}
 	e := cacheEntry{Case: c}
 	if e.Name, e.Group = "", ""; c.Failure != nil {
 		e.Failure = new(*c.Failure)

@@ -14,6 +14,7 @@ import (
 	"github.com/judge/judge/internal/grade/testcase"
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/program"
+	"github.com/judge/judge/internal/program/fault"
 	"github.com/judge/judge/internal/result"
 	"github.com/judge/judge/runner"
 )
@@ -64,6 +65,20 @@ type testRun struct {
 }
 
 func (t *testRun) judge(ctx context.Context) error {
+	lowLimit, err := fault.Repeat(ctx, func(ctx context.Context) (failed bool, err error) {
+		t.result, t.captured, t.dialogue = result.Case{}, nil, nil
+		err = t.attempt(ctx)
+		return t.result.Verdict != result.AC, err
+	})
+	if err != nil {
+		t.result, t.captured = result.Case{}, nil
+	} else if t.result.LowLimit = lowLimit; lowLimit != "" {
+		t.result.Message += "; " + lowLimit
+	}
+	return err
+}
+
+func (t *testRun) attempt(ctx context.Context) error {
 	// The output is checked after the run, so a slow check never stalls the program.
 	output := spool.New(outputInMemory, t.suite.Builder.Cache.Temp)
 	defer output.Close()

@@ -13,6 +13,7 @@ import (
 
 	"github.com/judge/judge/internal/base/units"
 	"github.com/judge/judge/internal/program/cache"
+	"github.com/judge/judge/internal/program/memo"
 	"github.com/judge/judge/runner"
 )
 
@@ -64,9 +65,9 @@ func (s *sourceProgram) build(ctx context.Context) (*runConfig, error) {
 		return nil, err
 	}
 	// An uncontained compiler can read files that a contained one cannot, so the two must
-	// not share builds.
-	key := cache.Key(s.digest(), tools, fmt.Sprint(s.b.Runner.Isolation() == runner.None))
-	dir, err := s.b.Cache.Dir(ctx, buildNamespace, key, func(dir string) error { return s.fill(ctx, t, dir) })
+	// not share builds. And a compile error is a verdict, which another judge may correct.
+	key := cache.Key(s.digest(), tools, fmt.Sprint(s.b.Runner.Isolation() == runner.None), s.b.LowLimits(), memo.Build())
+	dir, err := s.b.Cache.Dir(ctx, buildNamespace, key, fillEntry(ctx, func(ctx context.Context, dir string) error { return s.fill(ctx, t, dir) }))
 	if failure, ok := errors.AsType[*CompileError](err); ok {
 		return nil, &CompileError{Output: s.explain(failure.Output), Limit: failure.Limit}
 	}

@@ -4,15 +4,14 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"fmt"
 	"io"
-	"os"
 	"reflect"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/judge/judge/internal/program/cache"
+	"github.com/judge/judge/internal/program/fault"
 	"github.com/judge/judge/internal/program/once"
 	"github.com/judge/judge/runner"
 )
@@ -41,6 +40,7 @@ type runConfig struct {
 	env         func(memory int64) []string // nil for none
 	readable    []string
 	dir         string            // the build in the cache, if there is one
+	stamp       uint64            // of dir
 	outOfMemory string            // what the runtime prints when its heap is full
 	names       *strings.Replacer // from the sources' paths in dir to the user's names
 }
@@ -79,17 +79,37 @@ func (p *Program) Key(ctx context.Context) (string, error) {
 // Build compiles the program, unless the build is cached. Bad sources give a
 // *CompileError, and a missing or broken toolchain a *MissingToolError.
 func (p *Program) Build(ctx context.Context) error {
-	_, err := p.config.Get(ctx, p.backend.build)
+	_, err := p.config.Get(ctx, p.build)
 	return err
+}
+
+func (p *Program) build(ctx context.Context) (*runConfig, error) {
+	config, err := p.backend.build(ctx)
+	if err == nil && config.dir != "" {
+		config.stamp = cache.Stamp(config.dir)
+	}
+	return config, err
+}
+
+// checkBuild says that the build is no longer as it was, and has the next run make it
+// again. If it is intact, it returns "".
+func (p *Program) checkBuild(config *runConfig) string {
+	if config.dir == "" || cache.Stamp(config.dir) == config.stamp {
+		return ""
+	}
+	p.config.Forget()
+	return "the cache was deleted or changed while " + p.name + " was running"
 }
 
 // Run builds the program if necessary and runs it. cmd.Args holds only the arguments.
 // A built-in with no limits runs in this process.
+//
+// Call it inside [fault.Repeat], to which it reports what disturbed the run.
 func (p *Program) Run(ctx context.Context, cmd runner.Command) (runner.Result, error) {
 	if fn, ok := p.backend.(*builtin); ok && cmd.Limits == (runner.Limits{}) {
 		return fn.runInProcess(ctx, cmd)
 	}
-	config, err := p.config.Get(ctx, p.backend.build)
+	config, err := p.config.Get(ctx, p.build)
 	if err != nil {
 		return runner.Result{}, err
 	}
@@ -112,13 +132,9 @@ func (p *Program) Run(ctx context.Context, cmd runner.Command) (runner.Result, e
 		cmd.Stderr = stderr
 	}
 	result, err := p.runner.Run(ctx, cmd)
+	fault.Suspect(ctx, func() string { return p.checkBuild(config) })
+	fault.Observe(ctx, result, err)
 	crashed := result.Status == runner.Failed || result.Status == runner.Signaled
-	if (err != nil || crashed) && config.dir != "" && ctx.Err() == nil {
-		if _, statErr := os.Stat(config.dir); statErr != nil {
-			p.config.Forget()
-			return runner.Result{}, fmt.Errorf("the cache was deleted while %s was running; try again", p.name)
-		}
-	}
 	if err == nil && crashed && stderr != nil && stderr.seen && cmd.Limits.Memory > 0 {
 		result.Status = runner.MemoryLimit
 	}

@@ -82,7 +82,8 @@ type Diagnostics struct {
 	Unavailable   []MissingLevel  `json:"unavailable"` // the better levels
 	Accounting    string          `json:"accounting"`
 	AccountingFix string          `json:"accounting_fix,omitempty"`
-	Cache         string          `json:"cache"` // empty if the cache is temporary
+	LowLimits     string          `json:"low_limits,omitempty"` // a warning
+	Cache         string          `json:"cache"`                // empty if the cache is temporary
 	Languages     []LanguageCheck `json:"languages"`
 }
 

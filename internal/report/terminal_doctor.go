@@ -28,6 +28,9 @@ func (t Terminal) Doctor(d *Diagnostics) {
 		continuation(missing(level.Isolation+" is not available", level.Missing))
 		fix(level.Fix)
 	}
+	if d.LowLimits != "" {
+		row("Limits", t.Palette.Warn("warning:")+" "+d.LowLimits)
+	}
 	row("Accounting", d.Accounting)
 	if d.AccountingFix != "" {
 		continuation(d.AccountingFix)

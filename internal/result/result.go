@@ -83,6 +83,9 @@ type Case struct {
 	// may follow.
 	Message string `json:"message"`
 
+	// LowLimit, with which Message then ends, warns that the machine may have caused the failure.
+	LowLimit string `json:"-"`
+
 	// Failure is nil unless the program ran and failed. Only the first hundred
 	// failures of a Result keep theirs.
 	Failure *Failure `json:"failure,omitempty"`

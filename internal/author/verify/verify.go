@@ -60,7 +60,7 @@ type test struct {
 func newVerifier(s *suite.Suite, o Options) *verifier {
 	v := &verifier{
 		suite: s, problem: s.Problem, progress: o.Progress, summaries: map[string]string{},
-		stepCache:   memo.Open(s.Builder.Cache, string(grade.ForVerifying), "facts", s.Problem.ID),
+		stepCache:   memo.Open(s.Builder.Cache, string(grade.ForVerifying), "facts", s.Problem.ID, s.Builder.LowLimits()),
 		resultCache: grade.NewResultCache(s, grade.ForVerifying),
 		slots:       make(chan struct{}, cmp.Or(o.Jobs, runtime.GOMAXPROCS(0))),
 	}

@@ -20,7 +20,6 @@ import (
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/program"
 	"github.com/judge/judge/internal/program/cache"
-	"github.com/judge/judge/internal/program/memo"
 	"github.com/judge/judge/internal/result"
 	"github.com/judge/judge/runner"
 )
@@ -72,7 +71,7 @@ func (g *Grader) Add(ctx context.Context, name string, s *suite.Suite) error {
 	if err := g.local.Add(ctx, name, s); err != nil {
 		return err
 	}
-	needs, err := problemNeeds(ctx, s)
+	needs, err := problemNeeds(s)
 	if err != nil {
 		return err
 	}
@@ -170,7 +169,7 @@ func (g *Grader) prepare(p *uploadedProblem, job batch.Job) (payload jobPayload,
 		payload.Language, need, digest = prog.Language(), prog.Need(), prog.Digest() // the digest covers its headers
 	}
 	needs = union(p.needs, []string{need})
-	parts := []string{memo.Version(), p.key, cache.Key(needs...), job.Path, digest}
+	parts := []string{p.key, cache.Key(needs...), job.Path, digest}
 	for _, name := range slices.Sorted(maps.Keys(job.Files)) {
 		parts = append(parts, name, string(job.Files[name]))
 	}
@@ -203,10 +202,7 @@ func (*Grader) Idle() {}
 func (g *Grader) Waiting() map[string]string {
 	lines := map[string]string{}
 	for _, w := range g.conn.Waiting() {
-		what := "a worker"
-		if needs := slices.DeleteFunc(w.Needs, func(need string) bool { return need == needProtocol }); len(needs) > 0 {
-			what += " with " + strings.Join(needs, ", ")
-		}
+		what := "a worker with " + strings.Join(w.Needs, ", ")
 		lines[what] = fmt.Sprintf("waiting for %s: %s", what, display.Count(w.Jobs, "submission"))
 	}
 	return lines

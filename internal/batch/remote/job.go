@@ -2,16 +2,13 @@ package remote
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/judge/judge/internal/batch"
 	"github.com/judge/judge/internal/grade/suite"
-	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/program"
-	"github.com/judge/judge/internal/program/kit"
+	"github.com/judge/judge/internal/program/memo"
 )
 
 // A jobPayload is what a grader sends. The reply is a result.Submission, or empty if
@@ -41,12 +38,11 @@ type problemConfig struct {
 	Encoding    string `json:",omitempty"`
 }
 
-const (
-	// needProtocol changes whenever an older worker would misread a jobPayload.
-	needProtocol  = "judge protocol 1"
-	needBuiltin   = "built-in "
-	needIsolation = "isolation "
-)
+const needIsolation = "isolation "
+
+// needVersion keeps a job from a worker whose verdicts could differ from the grader's,
+// or that could misread a jobPayload.
+func needVersion() string { return "judge " + memo.Version() }
 
 // programsOf returns the problem's programs that grading may run.
 func programsOf(s *suite.Suite) (specs []*program.Spec) {
@@ -77,54 +73,21 @@ func programsOf(s *suite.Suite) (specs []*program.Spec) {
 }
 
 // problemNeeds returns what a worker must have for any submission to a problem.
-func problemNeeds(ctx context.Context, s *suite.Suite) ([]string, error) {
-	needs, builtins := []string{needProtocol}, []string{}
-	if s.Problem.Dir == "" {
-		builtins = append(builtins, s.Problem.ID)
-	}
+func problemNeeds(s *suite.Suite) ([]string, error) {
+	needs := []string{needVersion()} // which covers the built-in problems
 	for _, spec := range programsOf(s) {
-		if id, _, ok := strings.Cut(spec.Builtin, "/"); ok {
-			builtins = append(builtins, id)
-			continue
-		}
 		prog, err := s.Builder.Open(*spec)
 		if err != nil {
 			return nil, err
 		}
 		needs = append(needs, prog.Need())
 	}
-	for _, id := range union(builtins) {
-		need, err := builtinNeed(ctx, s.Builder, id)
-		if err != nil {
-			return nil, err
-		}
-		needs = append(needs, need)
-	}
 	return needs, nil
-}
-
-// builtinNeed returns the need for this binary's version of a built-in problem.
-func builtinNeed(ctx context.Context, b *program.Builder, id string) (string, error) {
-	i := slices.IndexFunc(b.Builtins, func(p kit.Builtin) bool { return p.ID == id })
-	if i < 0 {
-		return "", fmt.Errorf("there is no built-in problem %q", id)
-	}
-	p, err := problem.Load(b.Builtins[i].Files, id, "")
-	if err != nil {
-		return "", err
-	}
-	digest, err := suite.New(p, b).Digest(ctx)
-	return fmt.Sprintf("%s%s (version %.8s)", needBuiltin, id, digest), err
 }
 
 // meets reports whether this machine meets a need.
 func meets(ctx context.Context, b *program.Builder, need string) bool {
-	if rest, ok := strings.CutPrefix(need, needBuiltin); ok {
-		id, _, _ := strings.Cut(rest, " ")
-		local, err := builtinNeed(ctx, b, id)
-		return err == nil && local == need
-	}
-	return need == needProtocol || need == needIsolation+string(b.Runner.Isolation()) || b.Meets(ctx, need)
+	return need == needVersion() || need == needIsolation+string(b.Runner.Isolation()) || b.Meets(ctx, need)
 }
 
 // union returns the strings of some lists, sorted, without duplicates or "".

@@ -37,6 +37,8 @@ type loadedProblem struct {
 	local   *batch.Local
 	problem *problem.Problem
 	dir     string // where it is unpacked; "" for a built-in
+
+	downloads map[string]uint64 // its folders in the cache, with their stamps
 }
 
 // acquire returns the problem for c, which may not be loaded yet. Release it after the job.
@@ -65,6 +67,13 @@ func (l *problemLRU) release(p *loadedProblem, failed bool) {
 		l.evict(p)
 	}
 	p.unref()
+}
+
+// drop has the next job load the problem again.
+func (l *problemLRU) drop(p *loadedProblem) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.evict(p)
 }
 
 func (l *problemLRU) evict(p *loadedProblem) {

@@ -16,6 +16,8 @@ import (
 	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/problem/catalog"
 	"github.com/judge/judge/internal/program"
+	"github.com/judge/judge/internal/program/cache"
+	"github.com/judge/judge/internal/program/fault"
 	"github.com/judge/judge/internal/program/kit"
 	"github.com/judge/judge/internal/result"
 )
@@ -66,7 +68,11 @@ func (w *Worker) handle(ctx context.Context, job queue.Job) (queue.Result, error
 		return queue.Result{}, fmt.Errorf("the job is damaged: %w", err)
 	}
 	start := time.Now()
-	s, err := w.grade(ctx, payload)
+	var s result.Submission
+	_, err := fault.Repeat(ctx, func(ctx context.Context) (failed bool, err error) {
+		s, err = w.grade(ctx, payload)
+		return s.JudgeFailed() || s.Verdict == result.CE, err
+	})
 	if ctx.Err() != nil {
 		return queue.Result{Once: true}, nil //nolint:nilerr // an empty reply makes the grader queue the job again
 	}
@@ -77,12 +83,22 @@ func (w *Worker) handle(ctx context.Context, job queue.Job) (queue.Result, error
 	w.Done(&s, time.Since(start), nil)
 	reply, err := json.Marshal(s)
 	// A result that may depend on this machine is reused only from its own cache.
-	return queue.Result{Payload: reply, Once: s.JudgeFailed() || s.CompileLimit || s.Marginal()}, err
+	limited := s.Verdict != result.AC && w.Builder.LowLimits() != ""
+	return queue.Result{Payload: reply, Once: s.JudgeFailed() || s.CompileLimit || s.Marginal() || limited}, err
 }
 
 func (w *Worker) grade(ctx context.Context, payload jobPayload) (s result.Submission, err error) {
 	p := w.problems.acquire(payload.Config)
 	defer func() { w.problems.release(p, err != nil || s.JudgeFailed()) }()
+	fault.Suspect(ctx, func() string {
+		for dir, stamp := range p.downloads {
+			if cache.Stamp(dir) != stamp {
+				w.problems.drop(p)
+				return "the worker's cache was deleted or changed"
+			}
+		}
+		return ""
+	})
 	if p.once.Do(func() { p.err = p.load(ctx, w.Conn, w.Builder, payload.Config) }); p.err != nil {
 		return s, p.err
 	}
@@ -113,6 +129,7 @@ func (w *Worker) grade(ctx context.Context, payload jobPayload) (s result.Submis
 // load downloads and reads a problem, and checks that it is the same as on the grader.
 func (p *loadedProblem) load(ctx context.Context, conn *queue.Conn, b *program.Builder, c problemConfig) error {
 	name := c.Problem
+	p.downloads = map[string]uint64{}
 	if !filepath.IsLocal(name) || len(c.Files) == 0 && !slices.ContainsFunc(b.Builtins, func(p kit.Builtin) bool { return p.ID == name }) {
 		return fmt.Errorf("the job is damaged: its problem is %q", name)
 	}
@@ -121,7 +138,7 @@ func (p *loadedProblem) load(ctx context.Context, conn *queue.Conn, b *program.B
 		if err != nil {
 			return fmt.Errorf("cannot fetch the problem: %w", err)
 		}
-		p.dir = filepath.Join(dir, name)
+		p.dir, p.downloads[dir] = filepath.Join(dir, name), cache.Stamp(dir)
 		name = p.dir
 	}
 	var include []string
@@ -130,6 +147,7 @@ func (p *loadedProblem) load(ctx context.Context, conn *queue.Conn, b *program.B
 		if err != nil {
 			return fmt.Errorf("cannot fetch the folders of --include: %w", err)
 		}
+		p.downloads[dir] = cache.Stamp(dir)
 		for i := range c.Folders {
 			include = append(include, filepath.Join(dir, strconv.Itoa(i)))
 		}

@@ -61,7 +61,7 @@ func describeSignal(sig syscall.Signal) string {
 	case syscall.SIGILL, syscall.SIGTRAP:
 		name, cause = "illegal instruction or trap", "undefined behaviour, such as a missing return"
 	case syscall.SIGKILL:
-		name, cause = "killed", "the machine running out of memory"
+		name, cause = "killed", "sent by the program itself"
 	case syscall.SIGSYS:
 		name, cause = "bad system call", "a call that the sandbox forbids"
 	default:

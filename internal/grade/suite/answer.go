@@ -22,7 +22,7 @@ func (s *Suite) Solve(ctx context.Context, tc testcase.Case) (_ testcase.Case, e
 	if p := s.Problem; p.NeedsStoredAnswers() {
 		err = fmt.Errorf("problem %q has no reference; %s", p.ID, p.Advice.AddReference)
 	} else if s.Solves() {
-		tc.Answer, err = s.collect(ctx, func(w io.Writer) error { return s.runReference(ctx, tc, "", w) })
+		tc.Answer, err = s.collect(ctx, func(ctx context.Context, w io.Writer) error { return s.runReference(ctx, tc, "", w) })
 	}
 	return tc, err
 }

@@ -1,17 +1,18 @@
 package suite
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"io"
-	"io/fs"
 	"os"
 
 	"github.com/judge/judge/internal/base/spool"
 	"github.com/judge/judge/internal/grade/testcase"
 	"github.com/judge/judge/internal/program/cache"
+	"github.com/judge/judge/internal/program/fault"
 )
 
 const (
@@ -41,15 +42,15 @@ type producer func(ctx context.Context, w io.Writer) error
 func (s *Suite) cached(ctx context.Context, kind, key string, write producer) (testcase.Data, error) {
 	store := s.Builder.Cache
 	record, err := store.Bytes(ctx, kind, key, func() ([]byte, error) {
-		out := spool.New(smallSize, store.Temp)
-		defer out.Close()
-		if err := fill(out, func(w io.Writer) error { return write(ctx, w) }); err != nil {
+		out, err := s.produce(ctx, smallSize, write)
+		if err != nil {
 			return nil, err
 		}
+		defer out.Close()
 		if b, ok := out.Bytes(); ok {
 			return append(b, inRecord), nil
 		}
-		_, err := store.File(ctx, kind, key, func(w io.Writer) error { return drain(out, w) })
+		_, err = store.File(ctx, kind, key, func(w io.Writer) error { return drain(out, w) })
 		return []byte{inFile}, err
 	})
 	if err != nil {
@@ -58,16 +59,23 @@ func (s *Suite) cached(ctx context.Context, kind, key string, write producer) (t
 	if last := len(record) - 1; last >= 0 && record[last] == inRecord {
 		return testcase.Bytes(record[:last]), nil
 	}
-	return s.cachedFile(ctx, kind, key, write)
+	return s.cachedFile(ctx, kind, key, func(ctx context.Context, w io.Writer) error {
+		out, err := s.produce(ctx, smallSize, write)
+		if err != nil {
+			return err
+		}
+		defer out.Close()
+		return drain(out, w)
+	})
 }
 
-// collect returns what write makes, which it calls exactly once.
-func (s *Suite) collect(ctx context.Context, write func(io.Writer) error) (testcase.Data, error) {
-	out := spool.New(adHocSize, s.Builder.Cache.Temp)
-	defer out.Close()
-	if err := fill(out, write); err != nil {
+// collect returns what write makes, and caches nothing under a key.
+func (s *Suite) collect(ctx context.Context, write producer) (testcase.Data, error) {
+	out, err := s.produce(ctx, adHocSize, write)
+	if err != nil {
 		return testcase.Data{}, err
 	}
+	defer out.Close()
 	if b, ok := out.Bytes(); ok {
 		return testcase.Bytes(b), nil
 	}
@@ -83,13 +91,23 @@ func (s *Suite) collect(ctx context.Context, write func(io.Writer) error) (testc
 	})
 }
 
-// fill calls write on out. A failure of the spool is the cause of whatever write reports.
-func fill(out *spool.Spool, write func(io.Writer) error) error {
-	err := write(out)
-	if out.Err() != nil {
-		return out.Err()
+// produce returns a spool with what write makes. Nothing checks that data, so write is
+// called again after any disturbance of a program that it runs.
+func (s *Suite) produce(ctx context.Context, inMemory int, write producer) (*spool.Spool, error) {
+	var out *spool.Spool
+	_, err := fault.Repeat(ctx, func(ctx context.Context) (failed bool, err error) {
+		if out != nil {
+			out.Close()
+		}
+		out = spool.New(inMemory, s.Builder.Cache.Temp)
+		err = write(ctx, out)
+		return true, cmp.Or(out.Err(), err) // a failure of the spool is the cause of any other
+	})
+	if err != nil {
+		out.Close()
+		return nil, err
 	}
-	return err
+	return out, nil
 }
 
 func digestOf(r io.Reader) (string, error) {
@@ -103,9 +121,10 @@ func drain(out *spool.Spool, w io.Writer) error {
 	return err
 }
 
-// A cachedFile is a file entry that is made again if the cache is deleted.
+// A cachedFile is a file entry that is made again if it is deleted or damaged.
 type cachedFile struct {
 	entry cache.Entry
+	stamp testcase.Stamp // when the entry was found valid
 	find  func(ctx context.Context) (cache.Entry, error)
 }
 
@@ -117,15 +136,24 @@ func (s *Suite) cachedFile(ctx context.Context, kind, key string, write producer
 	if err != nil {
 		return testcase.Data{}, err
 	}
-	return testcase.FromFile(&cachedFile{entry, find}, entry.Size, entry.Path), nil
+	c := &cachedFile{entry: entry, find: find}
+	if f, err := os.Open(entry.Path); err == nil {
+		if info, err := f.Stat(); err == nil && info.Size() == entry.Size {
+			c.stamp = testcase.StampOf(f)
+		}
+		f.Close()
+	}
+	return testcase.FromFile(c, entry.Size, entry.Path), nil
 }
 
 func (c *cachedFile) Digest() (string, error) { return c.entry.Digest, nil }
 
 func (c *cachedFile) Open(ctx context.Context) (*os.File, error) {
-	f, err := os.Open(c.entry.Path)
-	if !errors.Is(err, fs.ErrNotExist) {
-		return f, err
+	if f, err := os.Open(c.entry.Path); err == nil {
+		if testcase.StampOf(f) == c.stamp {
+			return f, nil
+		}
+		f.Close()
 	}
 	entry, err := c.find(ctx)
 	if err != nil {

@@ -95,14 +95,6 @@ func (s *Suite) CheckerKey(ctx context.Context) (string, error) {
 	return cache.Key(parts...), d.err
 }
 
-func (s *Suite) fileDigest(ctx context.Context, file *problem.File) (string, error) {
-	data, err := s.stored(ctx, file)
-	if err != nil {
-		return "", err
-	}
-	return data.Digest()
-}
-
 func folderDigest(fsys fs.FS, dir string) string {
 	files, err := program.ReadFiles(fsys, dir)
 	if err != nil {

@@ -4,13 +4,14 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"strconv"
-	"time"
-
-	"golang.org/x/sys/unix"
 
 	"github.com/judge/judge/internal/base/textfile"
 	"github.com/judge/judge/internal/grade/testcase"
@@ -18,13 +19,43 @@ import (
 	"github.com/judge/judge/internal/program/cache"
 )
 
-// stored returns a file of the problem as clean text.
+// stored returns a file of the problem as clean text. Once fileDigest has been asked about
+// it, other content is an error: all programs must be judged on the same tests.
 func (s *Suite) stored(ctx context.Context, file *problem.File) (testcase.Data, error) {
 	d, err := s.readStored(ctx, file)
+	if first, ok := s.digests.Load(file); ok && err == nil {
+		var digest string
+		if digest, err = d.Digest(); err == nil && digest != first {
+			err = errChanged
+		}
+	}
 	if err != nil {
-		return testcase.Data{}, fmt.Errorf("cannot read %s: %w", cmp.Or(file.Disk, file.Path), err)
+		return testcase.Data{}, cannotRead(file, err)
 	}
 	return d, nil
+}
+
+var errChanged = errors.New("it changed while the problem was in use; run this again when nothing is editing it")
+
+func cannotRead(file *problem.File, err error) error {
+	return fmt.Errorf("cannot read %s: %w", cmp.Or(file.Disk, file.Path), err)
+}
+
+// fileDigest returns the digest that a file of the problem had when it was first asked for.
+func (s *Suite) fileDigest(ctx context.Context, file *problem.File) (string, error) {
+	if first, ok := s.digests.Load(file); ok {
+		return first.(string), nil
+	}
+	data, err := s.stored(ctx, file)
+	if err != nil {
+		return "", err
+	}
+	digest, err := data.Digest()
+	if err != nil {
+		return "", err
+	}
+	first, _ := s.digests.LoadOrStore(file, digest)
+	return first.(string), nil
 }
 
 func (s *Suite) readStored(ctx context.Context, file *problem.File) (testcase.Data, error) {
@@ -50,9 +81,10 @@ func (s *Suite) readStored(ctx context.Context, file *problem.File) (testcase.Da
 		return d, nil
 	}
 
-	large := &storedFile{file: file, cache: s.Builder.Cache}
+	large := &storedFile{file: file, suite: s}
 	if disk, ok := f.(*os.File); ok {
-		large.stamp = stampOf(disk)
+		large.stamp = testcase.StampOf(disk)
+		large.key = large.stamp.Key()
 		clean, err := large.scan("clean", func(r io.Reader) (string, error) {
 			clean, err := textfile.IsClean(r)
 			return strconv.FormatBool(clean), err
@@ -66,8 +98,8 @@ func (s *Suite) readStored(ctx context.Context, file *problem.File) (testcase.Da
 	}
 	if packed, ok := f.(packedFile); ok {
 		if disk, name := packed.Packed(); disk != nil {
-			if stamp := stampOf(disk); stamp != "" {
-				large.stamp = stamp + " " + name
+			if key := testcase.StampOf(disk).Key(); key != "" {
+				large.key = key + " " + name
 			}
 		}
 	}
@@ -81,7 +113,10 @@ func (s *Suite) readStored(ctx context.Context, file *problem.File) (testcase.Da
 			return err
 		}
 		defer f.Close()
-		_, err = io.Copy(w, textfile.NewReader(f))
+		h := sha256.New()
+		if _, err = io.Copy(w, textfile.NewReader(io.TeeReader(f, h))); err == nil && hex.EncodeToString(h.Sum(nil)) != digest {
+			return errChanged
+		}
 		return err
 	})
 }
@@ -94,31 +129,45 @@ type packedFile interface {
 // A storedFile is a file of the problem that is too large to read on every run.
 type storedFile struct {
 	file  *problem.File
-	cache *cache.Cache
-	stamp string // changes whenever the content does; "" if that cannot be known
+	suite *Suite
+	stamp testcase.Stamp // when it was found, if it is on disk
+	key   string         // changes whenever the content does; "" if that cannot be known
 }
 
 func (s *storedFile) Open(context.Context) (*os.File, error) {
 	f, err := s.file.FS.Open(s.file.Path)
 	if err != nil {
-		return nil, err
+		return nil, cannotRead(s.file, err)
 	}
 	disk, ok := f.(*os.File)
-	if !ok {
+	if !ok || !s.unchanged(disk) {
 		f.Close()
-		return nil, fmt.Errorf("%s is no longer a file on disk", s.file.Path)
+		return nil, cannotRead(s.file, errChanged)
 	}
 	return disk, nil
 }
 
+// unchanged reports whether f is known to hold what the file held when it was found.
+func (s *storedFile) unchanged(f *os.File) bool {
+	if testcase.StampOf(f) == s.stamp {
+		return true
+	}
+	first, ok := s.suite.digests.Load(s.file)
+	if !ok {
+		return false
+	}
+	digest, err := digestOf(io.NewSectionReader(f, 0, math.MaxInt64))
+	return err == nil && digest == first
+}
+
 func (s *storedFile) Digest() (string, error) { return s.scan("digest", digestOf) }
 
-// scan returns what compute makes of the content, and caches that under the stamp.
+// scan returns what compute makes of the content, and caches that under the key.
 func (s *storedFile) scan(name string, compute func(io.Reader) (string, error)) (string, error) {
 	const kind = "fact"
-	key := cache.Key(name, s.stamp)
-	if s.stamp != "" {
-		if known, ok := s.cache.Get(kind, key); ok {
+	store, key := s.suite.Builder.Cache, cache.Key(name, s.key)
+	if s.key != "" {
+		if known, ok := store.Get(kind, key); ok {
 			return string(known), nil
 		}
 	}
@@ -128,25 +177,11 @@ func (s *storedFile) scan(name string, compute func(io.Reader) (string, error)) 
 	}
 	defer f.Close()
 	value, err := compute(f)
-	if err == nil && s.stamp != "" {
-		_ = s.cache.Put(kind, key, []byte(value)) // a failure costs one more scan
+	if disk, ok := f.(*os.File); ok && testcase.StampOf(disk) != s.stamp {
+		return "", errChanged
+	}
+	if err == nil && s.key != "" {
+		_ = store.Put(kind, key, []byte(value)) // a failure costs one more scan
 	}
 	return value, err
-}
-
-// stampOf identifies the present content of f by what stat says. File times move
-// in ticks, so a file changed in the present tick could change again unseen.
-func stampOf(f *os.File) string {
-	var st unix.Stat_t
-	if unix.Fstat(int(f.Fd()), &st) != nil {
-		return ""
-	}
-	tick := 25 * time.Millisecond
-	if st.Ctim.Nsec == 0 {
-		tick = 2 * time.Second
-	}
-	if time.Since(time.Unix(st.Ctim.Unix())) < tick {
-		return ""
-	}
-	return fmt.Sprint(st.Dev, st.Ino, st.Size, st.Mtim.Nano(), st.Ctim.Nano())
 }

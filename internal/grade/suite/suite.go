@@ -34,6 +34,8 @@ type Suite struct {
 
 	limits runner.Limits // of the problem's own programs
 
+	digests sync.Map // a *problem.File to its digest
+
 	mu       sync.Mutex
 	programs map[*program.Spec]func() (*program.Program, error)
 }
@@ -101,7 +103,7 @@ func (s *Suite) input(ctx context.Context, t problem.Test) (testcase.Data, error
 
 // Generate returns a generated test's input. Unlike Input, it always runs the generator.
 func (s *Suite) Generate(ctx context.Context, t problem.Test) (testcase.Data, error) {
-	return s.collect(ctx, func(w io.Writer) error { return s.generate(ctx, t, w) })
+	return s.collect(ctx, func(ctx context.Context, w io.Writer) error { return s.generate(ctx, t, w) })
 }
 
 func (s *Suite) generate(ctx context.Context, t problem.Test, w io.Writer) error {
@@ -115,7 +117,7 @@ func (s *Suite) generate(ctx context.Context, t problem.Test, w io.Writer) error
 
 // Read returns all of r as an input, decoded like a stored test.
 func (s *Suite) Read(ctx context.Context, r io.Reader) (testcase.Data, error) {
-	return s.collect(ctx, func(w io.Writer) error {
+	return s.collect(ctx, func(ctx context.Context, w io.Writer) error {
 		_, err := io.Copy(w, textfile.NewReader(r))
 		return err
 	})

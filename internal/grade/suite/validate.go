@@ -5,11 +5,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/judge/judge/internal/base/units"
 	"github.com/judge/judge/internal/grade/ending"
 	"github.com/judge/judge/internal/grade/testcase"
 	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/program/fault"
 	"github.com/judge/judge/runner"
 )
 
@@ -24,6 +26,17 @@ const (
 // can. With no validator, any input can. A validator that aborts has only said
 // "invalid", but one that breaks a limit has failed.
 func (s *Suite) Validate(ctx context.Context, tc testcase.Case, group string) (reason string, err error) {
+	lowLimit, err := fault.Repeat(ctx, func(ctx context.Context) (failed bool, err error) {
+		reason, err = s.validate(ctx, tc, group)
+		return reason != "", err
+	})
+	if err != nil {
+		return "", err
+	}
+	return strings.TrimSpace(reason + "\n" + lowLimit), nil
+}
+
+func (s *Suite) validate(ctx context.Context, tc testcase.Case, group string) (reason string, err error) {
 	for i := range s.Problem.Validators {
 		c := call{role: "validator", spec: &s.Problem.Validators[i], args: s.Problem.Group(group).ValidatorArgs, stdin: tc.Input}
 		if own := tc.Rules.ValidatorArgs; own != nil {

@@ -17,6 +17,7 @@ import (
 	"github.com/judge/judge/internal/base/display"
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/program"
+	"github.com/judge/judge/internal/program/fault"
 )
 
 // A Case is all that is needed to judge one run. The zero Rules are the problem's own.
@@ -67,6 +68,7 @@ type Data struct {
 
 // A File holds Data that is too large to keep in memory.
 type File interface {
+	// Open fails if the content is no longer what it was.
 	Open(ctx context.Context) (*os.File, error)
 	Digest() (string, error)
 }
@@ -87,7 +89,8 @@ func FromFile(f File, size int64, path string) Data { return Data{Path: path, fi
 // Size returns the length in bytes.
 func (d Data) Size() int64 { return d.size }
 
-// Open returns a new reader, and a function that closes it.
+// Open returns a new reader, and a function that closes it. If the content has changed
+// by then, the present attempt of [fault.Repeat] is spoiled.
 func (d Data) Open(ctx context.Context) (r Reader, release func(), err error) {
 	if d.file == nil {
 		return bytes.NewReader(d.bytes), func() {}, nil
@@ -96,7 +99,13 @@ func (d Data) Open(ctx context.Context) (r Reader, release func(), err error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	return f, func() { f.Close() }, nil
+	opened := StampOf(f)
+	return f, func() {
+		if StampOf(f) != opened {
+			fault.Spoil(ctx, display.Escape(f.Name())+" changed while it was being read")
+		}
+		f.Close()
+	}, nil
 }
 
 // Section is Open for a caller that wants the size too. Its Outer is a Reader.

@@ -39,7 +39,7 @@ func Derive(ctx context.Context, p *problem.Problem, b *program.Builder, jobs in
 		return err
 	}
 	host, _ := os.Hostname() // a cache may be shared, or restored elsewhere
-	key := []string{digest, host, fmt.Sprint(b.Runner.Isolation())}
+	key := []string{digest, host, fmt.Sprint(b.Runner.Isolation()), b.LowLimits()}
 	var programs []*program.Program
 	for _, solution := range p.Solutions {
 		if !solution.Timed {

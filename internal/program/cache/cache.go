@@ -50,6 +50,10 @@ const (
 	tagName    = "CACHEDIR.TAG"
 	tagText    = "Signature: 8a477f597d28d172789f06886806bc55\n# This folder is judge's cache. Deleting it is always safe.\n"
 
+	// edition is part of every entry's ID. Change it when what earlier judges stored cannot
+	// be trusted. The root keeps its name, which users' CI jobs know.
+	edition = "2"
+
 	recordExt = ".r"
 	fileExt   = ".f"
 	dirExt    = ".d"
@@ -120,7 +124,7 @@ func (c *Cache) path(namespace, key, ext string) string {
 	if namespace == "" || len(namespace) > 64 || strings.TrimLeft(namespace, "abcdefghijklmnopqrstuvwxyz0123456789-_") != "" {
 		folder = "other"
 	}
-	return c.root + "/" + folder + "/" + Key(namespace, key)[:40] + ext
+	return c.root + "/" + folder + "/" + Key(edition, namespace, key)[:40] + ext
 }
 
 // prepare makes sure that the root exists and is ours, private and tagged.

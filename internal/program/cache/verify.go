@@ -134,9 +134,7 @@ func stampOf(entry string, names []string) (stamp uint64, reliable bool) {
 			if now.Sub(time.Unix(st.Mtim.Unix())).Abs() < tick {
 				return 0, false
 			}
-			for _, v := range [...]int64{int64(st.Ino), st.Size, st.Mtim.Nano(), st.Ctim.Nano()} {
-				buf = binary.BigEndian.AppendUint64(buf, uint64(v))
-			}
+			buf = appendStat(buf, &st)
 		}
 		h.Write(buf)
 	}

@@ -50,9 +50,9 @@ type entry struct {
 func Key(parts ...string) string { return cache.Key(parts...)[:keyLength] }
 
 // Open reads the table that namespace and parts identify, or starts an empty one. Each
-// version of the judge has its own, as a new one may correct a result.
+// build of the judge has its own, as a new one may correct a result.
 func Open(c *cache.Cache, namespace string, parts ...string) *Table {
-	t := &Table{cache: c, namespace: namespace, key: cache.Key(Version(), cache.Key(parts...)), used: map[string]bool{}}
+	t := &Table{cache: c, namespace: namespace, key: cache.Key(Build(), cache.Key(parts...)), used: map[string]bool{}}
 	t.entries = t.read()
 	return t
 }

@@ -2,6 +2,8 @@ package memo
 
 import (
 	"bufio"
+	"crypto/rand"
+	"io"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -32,16 +34,37 @@ func processor() string {
 	return ""
 }
 
-// Release is the version that the linker set, if any. The build info of such a binary
-// may have no version, and results must not be reused across versions.
+// Build identifies this executable, which reuses only its own results. The start of a Go
+// executable holds its build ID, a hash of all that went into it.
+var Build = sync.OnceValue(func() string {
+	path := "/proc/self/exe" // unlike the executable's path, it cannot have been replaced
+	if runtime.GOOS != "linux" {
+		path, _ = os.Executable()
+	}
+	head := make([]byte, 32<<10)
+	f, err := os.Open(path)
+	if err == nil {
+		defer f.Close()
+		_, err = io.ReadFull(f, head)
+	}
+	if err != nil {
+		return rand.Text() // so nothing is reused
+	}
+	return Key(string(head))[:12]
+})
+
+// Release is the version that the linker set, if any.
 var Release string
 
-// Version identifies this build of the judge, which reuses only its own results.
-func Version() string { return Release + judgeVersion() }
-
-var judgeVersion = sync.OnceValue(func() string {
-	if info, ok := debug.ReadBuildInfo(); ok {
+// Version is the same for two executables only if they give the same verdicts. It names
+// their sources if it can, so that it holds across platforms.
+func Version() string {
+	info, ok := debug.ReadBuildInfo()
+	switch {
+	case Release != "":
+		return Release
+	case ok && strings.HasPrefix(info.Main.Version, "v") && !strings.HasSuffix(info.Main.Version, "+dirty"):
 		return info.Main.Version
 	}
-	return ""
-})
+	return "build " + Build()
+}

@@ -13,6 +13,8 @@ import (
 	"sync/atomic"
 
 	"golang.org/x/sync/singleflight"
+
+	"github.com/judge/judge/internal/program/fault"
 )
 
 // errRetry tells the waiters that the caller whose work they awaited was cancelled.
@@ -54,8 +56,8 @@ func (g *Group[T]) Do(ctx context.Context, key string, work func() (T, error)) (
 	return zero, ctx.Err()
 }
 
-// A Value caches the first result, error included, of work that was not
-// cancelled. The zero value is ready to use.
+// A Value caches the first result, error included, of work that was neither
+// cancelled nor stopped by the machine. The zero value is ready to use.
 type Value[T any] struct {
 	group  Group[*result[T]]
 	result atomic.Pointer[result[T]]
@@ -76,7 +78,7 @@ func (v *Value[T]) Get(ctx context.Context, work func(context.Context) (T, error
 			return r, nil
 		}
 		r := new(result[T])
-		if r.value, r.err = work(ctx); r.err != nil && ctx.Err() != nil {
+		if r.value, r.err = work(ctx); r.err != nil && ctx.Err() != nil || fault.Is(r.err) {
 			return nil, r.err
 		}
 		v.result.Store(r)

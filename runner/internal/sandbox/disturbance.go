@@ -40,7 +40,7 @@ func (p *pauseDetector) sample(cpu time.Duration) string {
 }
 
 func describeSignal(signal syscall.Signal) string {
-	text := "it got " + unix.SignalName(signal) + " from outside"
+	text := "a run got " + unix.SignalName(signal) + " from outside"
 	if signal == unix.SIGKILL {
 		text += ", as when the machine runs out of memory"
 	}
@@ -82,5 +82,5 @@ func (f *tempFolder) diskShortage(started time.Time) string {
 	if !full && !wrote {
 		return ""
 	}
-	return fmt.Sprintf("the disk that holds %s is full, or nearly; free some space, or set TMPDIR to a folder on another disk", filepath.Dir(f.path))
+	return fmt.Sprintf("the disk is full, or nearly, in %s; free some space, or set TMPDIR to a folder on another disk", filepath.Dir(f.path))
 }
