@@ -76,6 +76,10 @@ type Result struct {
 	// If the program failed, run it again.
 	Disturbance string
 
+	// ChildKilled says that a child of the program seems to have been killed. Whether the
+	// program did that, or something outside it, is not known.
+	ChildKilled bool
+
 	// LowLimit, unless it is "", lists those of [Runner.LowLimits] that may be why it failed.
 	LowLimit string
 }

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"bytes"
+	"io"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -35,6 +36,10 @@ func TestLimits(t *testing.T) {
 		{[]any{"share", 20}, Limits{Memory: 32 * mib}, OK, true},
 		{[]any{"recurse", 200_000}, Limits{Memory: 60 * mib}, OK, false},
 		{[]any{"recurse", 2_000_000}, Limits{Memory: 16 * mib}, MemoryLimit, true},
+		{[]any{"deleted-at-exit", 80}, Limits{}, ScratchLimit, true},
+		{[]any{"deleted-before-exit", 24}, Limits{Scratch: 8 * mib}, ScratchLimit, true},
+		{[]any{"closed-folders", 1}, Limits{Scratch: 8 * mib}, OK, false},
+		{[]any{"closed-folders", 8}, Limits{Scratch: 8 * mib}, ScratchLimit, false},
 		{[]any{"flood", 1}, Limits{Output: mib}, OutputLimit, false},
 		{[]any{"flood", 2}, Limits{Output: mib}, OutputLimit, false},
 		{[]any{"forks", 60}, Limits{Processes: 10}, ProcessLimit, false},
@@ -91,6 +96,25 @@ func TestUsageIsTheProgramsOwn(t *testing.T) {
 		c.Stdin, c.Limits.Memory = openFile(t, input), 16*mib
 		if res, _ := run(t, r, c); res.Status != OK || res.Memory < 64<<10 || res.Memory > 2*mib {
 			t.Errorf("reading 50 MiB through a small buffer: %+v", res)
+		}
+	})
+}
+
+func TestMappedInputIsNotMemory(t *testing.T) {
+	content := bytes.Repeat([]byte{1}, 40*mib)
+	input := write(t, filepath.Join(t.TempDir(), "input"), string(content), 0o644)
+	each(t, setup.exact, func(t *testing.T, _ setup, r *Runner) {
+		for _, test := range []struct {
+			args []any
+			want Status
+		}{{[]any{"map", 1}, OK}, {[]any{"map", 1, "slowly"}, OK}, {[]any{"map", 24}, MemoryLimit}, {[]any{"fill", 24}, MemoryLimit}} {
+			for _, stdin := range []io.Reader{openFile(t, input), bytes.NewReader(content)} {
+				c := mode(t, test.args...)
+				c.Stdin, c.Limits.Memory = stdin, 16*mib
+				if res, _ := run(t, r, c); res.Status != test.want {
+					t.Errorf("%v on a %T: %+v", test.args, stdin, res)
+				}
+			}
 		}
 	})
 }

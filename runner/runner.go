@@ -189,7 +189,8 @@ func withDefaults(l Limits) sandbox.Limits {
 // result chooses a run's status. The limit that stopped the program comes first, and a
 // limit that was exceeded between two samples still counts.
 func result(u sandbox.Usage, l sandbox.Limits, overLimit bool) Result {
-	res := Result{Status: OK, ExitCode: u.Exit.ExitStatus(), CPU: u.CPU, Wall: u.Wall, Memory: u.Memory, Disturbance: u.Disturbance}
+	res := Result{Status: OK, ExitCode: u.Exit.ExitStatus(), CPU: u.CPU, Wall: u.Wall, Memory: u.Memory}
+	res.Disturbance, res.ChildKilled = u.Disturbance, u.ChildKilled
 	if u.Exit.Signaled() {
 		res.Signal = u.Exit.Signal()
 	}

@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -111,6 +112,28 @@ int main(int argc, char **argv, char **env) {
         for (int i = 0; i < amount; i++) { int fd = creat("f", 0644); unlink("f"); put(fd, 1 << 20); }
         return sleep(2);
     }
+    MODE("deleted-at-exit") {
+        for (int i = 0; i < 8; i++) { int fd = creat("f", 0644); unlink("f"); put(fd, amount << 17); }
+        return 0;
+    }
+    MODE("deleted-before-exit") {
+        int fd[64];
+        for (int i = 0; i < 64; i++) { fd[i] = creat("f", 0644); unlink("f"); if (!put(fd[i], amount << 14)) usleep(5000); }
+        for (int i = 0; i < 64; i++) close(fd[i]);
+        return 0;
+    }
+    MODE("closed-folders") return mkdir("a", 0) || mkdir("b", 0300) || put(creat("b/f", 0), amount << 20) || usleep(50000);
+    // It reads its input through a mapping, which it ends at once. Then it fills memory.
+    MODE("map") {
+        long size = lseek(0, 0, SEEK_END), sum = 0;
+        volatile char *p = mmap(0, size, PROT_READ, MAP_PRIVATE, 0, 0);
+        for (long i = 0; i < size; i += 4096) sum += p[i];
+        usleep(argc > 3 ? 50000 : 0);
+        munmap((void *)p, size);
+        return fill(), !sum;
+    }
+    MODE("raise") return kill(getpid(), amount);
+    MODE("kill-child") { int pid = fork(); if (!pid) return child(), sleep(20); kill(pid, amount); return wait(0) != pid; }
     MODE("leave-files") return mkdir("d", 0700) || creat("d/f", 0) < 0 || symlink(arg, "d/link") || mkdir("shut", 0300) || chmod("d", 0);
     MODE("truncate") return truncate(arg, 0) && open(arg, O_RDONLY | O_TRUNC) < 0;
     MODE("chmod") return chmod(arg, 0777) & fchmod(0, 0777) & utimes(arg, 0) & 1;

@@ -20,6 +20,7 @@ import (
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/program"
 	"github.com/judge/judge/internal/program/cache"
+	"github.com/judge/judge/internal/program/memo"
 	"github.com/judge/judge/internal/result"
 	"github.com/judge/judge/runner"
 )
@@ -169,7 +170,7 @@ func (g *Grader) prepare(p *uploadedProblem, job batch.Job) (payload jobPayload,
 		payload.Language, need, digest = prog.Language(), prog.Need(), prog.Digest() // the digest covers its headers
 	}
 	needs = union(p.needs, []string{need})
-	parts := []string{p.key, cache.Key(needs...), job.Path, digest}
+	parts := []string{memo.Version(), p.key, cache.Key(needs...), job.Path, digest}
 	for _, name := range slices.Sorted(maps.Keys(job.Files)) {
 		parts = append(parts, name, string(job.Files[name]))
 	}

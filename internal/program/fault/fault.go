@@ -4,11 +4,11 @@
 // [Repeat]. Whatever is used in that attempt reports to it through the context: a run
 // by [Observe], a build or a test's file by [Suspect] and [Spoil]. Nothing else decides.
 //
-//	What happened                             The attempt
-//	a file that it used has changed           is repeated, whatever it found
-//	a run was disturbed, or its build is gone is repeated if it failed
-//	a shell's child may have been killed      is repeated once if it failed
-//	an inherited limit may be in the way      stands with a warning, and must not be cached
+//	What happened                               The attempt
+//	a file that it used has changed             is repeated, whatever it found
+//	a run was disturbed, or its build is gone   is repeated if it failed
+//	a program's child was killed                is repeated if it failed, but the last one stands
+//	an inherited limit may be in the way        stands with a warning, and must not be cached
 //
 // If the last attempt would have to be repeated too, the result is an error that names
 // the cause. So it is a JE, and like every error it is never cached.
@@ -18,9 +18,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
-	"syscall"
 	"time"
 
 	"github.com/judge/judge/runner"
@@ -45,7 +43,7 @@ func Is(err error) bool { return errors.As(err, new(*Error)) }
 
 // An attempt collects what happens during one call of Repeat's function.
 type attempt struct {
-	first bool
+	last bool
 
 	mu       sync.Mutex
 	spoiled  string
@@ -60,7 +58,7 @@ type attemptKey struct{}
 // with a failure, or "". An error includes it.
 func Repeat(ctx context.Context, work func(context.Context) (failed bool, err error)) (lowLimit string, err error) {
 	for n := 1; ; n++ {
-		a := &attempt{first: n == 1}
+		a := &attempt{last: n == maxAttempts}
 		failed, err := work(context.WithValue(ctx, attemptKey{}, a))
 		if ctx.Err() != nil || Is(err) {
 			return "", err
@@ -73,7 +71,7 @@ func Repeat(ctx context.Context, work func(context.Context) (failed bool, err er
 			return a.lowLimit, nil
 		case cause == "":
 			return "", fmt.Errorf("%w\n%s", err, a.lowLimit)
-		case n < maxAttempts:
+		case !a.last:
 			time.Sleep(pause)
 		case cause == cannotRun:
 			return "", err
@@ -128,8 +126,8 @@ func Observe(ctx context.Context, r runner.Result, err error) {
 		switch {
 		case err != nil && ctx.Err() == nil:
 			cause = cannotRun
-		case cause == "" && a.first && slices.Contains([]syscall.Signal{syscall.SIGKILL, syscall.SIGTERM}, syscall.Signal(r.ExitCode-128)):
-			cause = "a shell's child was killed" // or the program chose this exit code, and will again
+		case cause == "" && r.ChildKilled && !a.last: // if it always happens, the program does it
+			cause = "a child process was killed"
 		}
 		if cause != "" {
 			a.suspects = append(a.suspects, func() string { return cause })

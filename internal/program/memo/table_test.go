@@ -75,14 +75,14 @@ func TestDoKeepsNoError(t *testing.T) {
 	}
 }
 
-func TestAnotherReleaseStartsEmpty(t *testing.T) {
+func TestAnotherBuildStartsEmpty(t *testing.T) {
 	open := opener(t)
 	old := open()
 	old.Put("a", 1)
 	old.Save()
-	Release = "v2.0.0"
-	defer func() { Release = "" }()
+	defer func(build func() string) { Build = build }(Build)
+	Build = func() string { return "another" }
 	if has(open(), "a") {
-		t.Error("a result outlived its version of the judge")
+		t.Error("a result outlived its build of the judge")
 	}
 }

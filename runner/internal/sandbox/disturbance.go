@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"syscall"
 	"time"
 
@@ -47,14 +48,31 @@ func describeSignal(signal syscall.Signal) string {
 	return text
 }
 
+// isKillSignal reports whether only a process sends this signal, in order to end another.
+func isKillSignal(signal syscall.Signal) bool {
+	return slices.Contains([]syscall.Signal{unix.SIGKILL, unix.SIGTERM, unix.SIGINT, unix.SIGHUP, unix.SIGQUIT}, signal)
+}
+
 // killedFromOutside describes the end of a program that is not known to have signalled
-// itself, if the signal is one that only another process sends. Otherwise it returns "".
+// itself, if another process must have. Otherwise it returns "".
 func killedFromOutside(exit syscall.WaitStatus) string {
-	switch signal := exit.Signal(); signal {
-	case unix.SIGKILL, unix.SIGTERM, unix.SIGINT, unix.SIGHUP, unix.SIGQUIT:
-		return describeSignal(signal)
+	if isKillSignal(exit.Signal()) {
+		return describeSignal(exit.Signal())
 	}
 	return ""
+}
+
+// signalOf returns the signal that ended a process or, going by a shell's exit code, its child.
+func signalOf(exit syscall.WaitStatus) syscall.Signal {
+	if exit.Signaled() {
+		return exit.Signal()
+	}
+	return syscall.Signal(max(exit.ExitStatus()-128, 0))
+}
+
+// reportsKilledChild reports whether a program ended as a shell does when its child is killed.
+func reportsKilledChild(exit syscall.WaitStatus) bool {
+	return exit.Exited() && isKillSignal(signalOf(exit))
 }
 
 // sampleDisk notes whether the folder's disk has less room than a run may still use.

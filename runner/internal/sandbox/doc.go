@@ -13,9 +13,9 @@
 // The pipe carries the numbers of runs to cancel. When they close, for whatever
 // reason, the helper kills its program, cleans up, and exits.
 //
-// The helper's main thread starts a program, traces it only to read its peak
-// memory as it exits, and reaps all its descendants. A second thread samples
-// them on a timer and kills them at a limit. A cgroup, where one can be made,
+// The helper's main thread starts a program, traces it only to learn who signals it
+// and what it holds as it exits, and reaps all its descendants. A second thread
+// samples them on a timer and kills them at a limit. A cgroup, where one can be made,
 // counts CPU time and is a backstop for the limits. Memory is always read from
 // /proc, so that it is the same at every level and excludes the page cache.
 //

@@ -55,7 +55,7 @@ func (h *HardLimits) Below(l Limits) []string { return h.describe(l, true) }
 // Behind describes the low limits that may be why a run ended badly with this status.
 func (h *HardLimits) Behind(exit syscall.WaitStatus, l Limits) []string {
 	// Runtimes turn a stack overflow into one of these signals.
-	return h.describe(l, slices.Contains([]syscall.Signal{unix.SIGSEGV, unix.SIGBUS, unix.SIGABRT}, SignalOf(exit)))
+	return h.describe(l, slices.Contains([]syscall.Signal{unix.SIGSEGV, unix.SIGBUS, unix.SIGABRT}, signalOf(exit)))
 }
 
 func (h *HardLimits) describe(l Limits, stack bool) (low []string) {
@@ -65,12 +65,4 @@ func (h *HardLimits) describe(l Limits, stack bool) (low []string) {
 		}
 	}
 	return low
-}
-
-// SignalOf returns the signal that ended a process or, going by a shell's exit code, its child.
-func SignalOf(exit syscall.WaitStatus) syscall.Signal {
-	if exit.Signaled() {
-		return exit.Signal()
-	}
-	return syscall.Signal(max(exit.ExitStatus()-128, 0))
 }

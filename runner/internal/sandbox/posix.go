@@ -145,7 +145,7 @@ func (b *posixBox) watch(cmd *exec.Cmd, l Limits, started time.Time, killed <-ch
 		u.Exceeded = scratchLimit
 	}
 	if ended && (l.CPU == 0 || u.CPU <= l.CPU) { // so neither this function nor ulimit killed it
-		u.Disturbance = cmp.Or(killedFromOutside(u.Exit), u.Disturbance)
+		u.Disturbance, u.ChildKilled = cmp.Or(killedFromOutside(u.Exit), u.Disturbance), reportsKilledChild(u.Exit)
 	}
 	b.scratch.sampleDisk(l.Scratch - used)
 	u.Disturbance = cmp.Or(b.scratch.diskShortage(started), u.Disturbance)

@@ -47,7 +47,9 @@ func (h *helper) run(id int64, req *Request, received []int) (Usage, error) {
 	if h.level.scratchUsed(req.Limits.Scratch, nil) > req.Limits.Scratch || t.tooLarge || exit.Signal() == unix.SIGXFSZ {
 		u.Exceeded = cmp.Or(u.Exceeded, scratchLimit)
 	}
-	u.Disturbance = cmp.Or(h.level.diskShortage(started), t.disturbance(exit, killed || u.Exceeded != ""), u.Disturbance)
+	killed = killed || u.Exceeded != ""
+	u.Disturbance = cmp.Or(h.level.diskShortage(started), t.disturbance(exit, killed), u.Disturbance)
+	u.ChildKilled = !killed && (t.childKilled || reportsKilledChild(exit))
 	return u, errors.Join(err, groupErr, abandoned)
 }
 

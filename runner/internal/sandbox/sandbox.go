@@ -63,7 +63,9 @@ type Usage struct {
 	CPU, Wall time.Duration
 	Memory    int64
 
-	Disturbance string // as in runner.Result
+	// As in runner.Result.
+	Disturbance string
+	ChildKilled bool
 }
 
 // A Limit is one of Limits, named like its runner.Status.

@@ -17,9 +17,10 @@ type trace struct {
 	peak   int64 // its memory, read as it exits
 	unread int64 // how much of its inputs it had not read by then
 
-	ownSignal syscall.Signal // the last that the program sent itself
-	outside   syscall.Signal // the last that came from outside the run
-	tooLarge  bool           // it wrote a file past the scratch limit
+	ownSignal   syscall.Signal // the last that the program sent itself
+	outside     syscall.Signal // the last that came from outside the run
+	childKilled bool           // a child of it ended by a signal for which isKillSignal holds
+	tooLarge    bool           // it wrote a file past the scratch limit
 }
 
 // waitMain waits for the program's first process, and reaps orphans meanwhile.
@@ -57,9 +58,12 @@ func (h *helper) stopped(t *trace, child int, status unix.WaitStatus) syscall.Si
 			t.ownSignal = unix.SIGKILL
 		}
 	case status.TrapCause() <= 0:
-		if h.sentFromOutside(child) {
+		switch info := signalInfoOf(child); {
+		case h.sentFromOutside(info, child):
 			t.outside = signal
-		} else {
+		case signal == unix.SIGCHLD:
+			t.childKilled = t.childKilled || info.code == childWasKilled && isKillSignal(syscall.Signal(info.status))
+		default:
 			t.ownSignal, t.tooLarge = signal, t.tooLarge || signal == unix.SIGXFSZ
 		}
 		return signal
@@ -67,19 +71,32 @@ func (h *helper) stopped(t *trace, child int, status unix.WaitStatus) syscall.Si
 	return 0
 }
 
-// sentFromOutside reports whether the signal that stopped a process was sent by one that
-// is not part of the run.
-func (h *helper) sentFromOutside(pid int) bool {
-	const byKill, bySigqueue, byTgkill = 0, -1, -6
-	var info struct { // siginfo_t
-		_            [2]int32
-		code, _      int32
-		sender, user int32
-		_            [104]byte
-	}
-	_, _, errno := unix.Syscall6(unix.SYS_PTRACE, unix.PTRACE_GETSIGINFO, uintptr(pid), 0, uintptr(unsafe.Pointer(&info)), 0, 0)
+// A signalInfo is the kernel's siginfo_t.
+type signalInfo struct {
+	_                    [2]int32
+	code, _              int32
+	sender, user, status int32
+	_                    [100]byte
+}
+
+// Values of signalInfo.code.
+const (
+	byKill, bySigqueue, byTgkill = 0, -1, -6
+	byKernel                     = 0x80
+	childWasKilled               = 2
+)
+
+// signalInfoOf describes the signal that has stopped a process.
+func signalInfoOf(pid int) signalInfo {
+	info := signalInfo{code: byKernel} // if the call fails
+	_, _, _ = unix.Syscall6(unix.SYS_PTRACE, unix.PTRACE_GETSIGINFO, uintptr(pid), 0, uintptr(unsafe.Pointer(&info)), 0, 0)
+	return info
+}
+
+// sentFromOutside reports whether a process that is not part of the run sent a signal to pid.
+func (h *helper) sentFromOutside(info signalInfo, pid int) bool {
 	switch sender := int(info.sender); {
-	case errno != 0, sender == pid, !slices.Contains([]int32{byKill, bySigqueue, byTgkill}, info.code):
+	case sender == pid, info.code != byKill && info.code != bySigqueue && info.code != byTgkill:
 		return false
 	case h.watcher.isInit:
 		return sender == 0 // it is in another PID namespace

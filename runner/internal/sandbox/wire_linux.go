@@ -34,6 +34,15 @@ func number[T ~int | ~int64 | ~uint32 | ~uintptr](m *message, v *T) {
 	*v, m.data = T(n), m.data[max(size, 0):]
 }
 
+func flag(m *message, v *bool) {
+	n := 0
+	if *v {
+		n = 1
+	}
+	number(m, &n)
+	*v = n != 0
+}
+
 func text[T ~string](m *message, v *T) {
 	n := len(*v)
 	if number(m, &n); m.reading {
@@ -84,6 +93,7 @@ func (u *Usage) codec(m *message) {
 	number(m, &u.Wall)
 	number(m, &u.Memory)
 	text(m, &u.Disturbance)
+	flag(m, &u.ChildKilled)
 }
 
 // A helperError is an error that crossed the socket.

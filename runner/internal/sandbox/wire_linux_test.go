@@ -46,7 +46,7 @@ func FuzzWire(f *testing.F) {
 			Args: strings.Split(a, " "), Env: []string{b, ""}, Files: []int{Null}, View: view.Manifest(a),
 			Limits: Limits{time.Duration(n), time.Duration(n + 1), n + 2, n + 3, n + 4},
 		}
-		usage := Usage{syscall.WaitStatus(n), Limit(a), time.Duration(n), time.Duration(n - 1), n - 2, a}
+		usage := Usage{syscall.WaitStatus(n), Limit(a), time.Duration(n), time.Duration(n - 1), n - 2, a, n%2 == 0}
 		m, err := carry(t, func(m *message) { req.codec(m); usage.codec(m) })
 		if err != nil {
 			t.Fatal(err)
