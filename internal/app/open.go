@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/grade/timelimit"
@@ -113,7 +114,7 @@ func (a *App) openSubmission(ctx context.Context, name, path string, opened func
 	if opened != nil {
 		opened(s)
 	}
-	spec.Lang = a.Lang
+	spec.Lang, spec.Private = a.Lang, privateFolders(s)
 	if prog, err = s.Builder.Open(p.Submission(spec)); err != nil {
 		return nil, nil, usage(err)
 	}
@@ -122,6 +123,21 @@ func (a *App) openSubmission(ctx context.Context, name, path string, opened func
 	}
 	a.warnIfUncontained(s.Builder.Runner)
 	return s, prog, nil
+}
+
+// privateFolders returns the folders that a program's includes may not enter. Those of the
+// tests are listed too, for a program that lies in the problem's folder.
+func privateFolders(s *suite.Suite) []string {
+	dirs := []string{s.Builder.Cache.Root(), s.Problem.Dir}
+	for _, t := range s.Problem.Tests {
+		for _, f := range []*problem.File{t.Input, t.Answer} {
+			if f != nil && f.Disk != "" {
+				dirs = append(dirs, filepath.Dir(f.Disk))
+			}
+		}
+	}
+	slices.Sort(dirs)
+	return slices.Compact(dirs)
 }
 
 // swapped reports whether first is a program and second a problem.

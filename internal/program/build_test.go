@@ -65,8 +65,8 @@ func TestHeaderPaths(t *testing.T) {
 func TestOnlyCodeBesideASourceIsShown(t *testing.T) {
 	_ = wantError[*CompileError](t, open(t, shared, write(t, "a.c", printX, "x.h", "#define X 1"), alone).Build(t.Context()), "x.h", "without the files beside it")
 
-	for _, name := range []string{"tests/1.ans", "secret", ".private/x.h", "alias.h", "../up.h"} {
-		file := write(t, "in/a.c", "int x =\n#include \""+name+"\"\n;int main() {}", "in/tests/1.ans", "7", "in/secret", "7", "in/.private/x.h", "7", "up.h", "7")
+	for _, name := range []string{"tests/1.ans", "secret", "alias.h", "../up.ans", "../up", "../in/secret"} {
+		file := write(t, "in/a.c", "int x =\n#include \""+name+"\"\n;int main() {}", "in/tests/1.ans", "7", "in/secret", "7", "up.ans", "7", "up", "7")
 		if err := os.Symlink("tests/1.ans", filepath.Join(filepath.Dir(file), "alias.h")); err != nil {
 			t.Fatal(err)
 		}

@@ -71,6 +71,9 @@ func (b *Builder) Open(spec Spec) (*Program, error) {
 		}
 		s.headers = append(s.headers, diskFS{dir, b.Reading})
 	}
+	if disk, ok := spec.FS.(diskFS); ok && !spec.Alone {
+		s.home, s.offered, s.reading = disk.dir, b.Include, b.Reading
+	}
 	switch {
 	case info.IsDir():
 		err = s.readFolder(b.Languages)

@@ -25,7 +25,7 @@ func (s *snapshot) addData(names []string) error {
 		if f.staged = path.Join(path.Dir(s.main.staged), fromMain); err != nil || !strings.HasPrefix(f.staged, "src/") {
 			f.staged = path.Join("src", s.inFolder(f))
 		}
-		f.isData = true
+		f.isData, f.assumed = true, nil
 		if f.data, err = fs.ReadFile(s.spec.FS, name); err != nil { // add has decoded it as text
 			return cannotRead(s.displayName(at), err)
 		}

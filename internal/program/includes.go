@@ -75,20 +75,31 @@ var (
 	cDirective       = lazyRegexp(`(?m)^[ \t]*#[ \t]*(include|define|pragma|ifndef)\b`)
 )
 
-func (cHooks) addImports(s *snapshot, f *source) {
+func (c cHooks) addImports(s *snapshot, f *source) {
+	if c.plusPlus {
+		s.searchPath("CPATH", "CPLUS_INCLUDE_PATH")
+	} else {
+		s.searchPath("CPATH", "C_INCLUDE_PATH")
+	}
 	for _, inc := range scanIncludes(f.data) {
 		// Answers and secrets may be next to a source, so only files that look like code are added.
 		var accept func([]byte) bool
 		ext := strings.ToLower(path.Ext(inc.name))
 		if ext == "" {
-			accept = func(text []byte) bool { return bytes.IndexByte(text, 0) < 0 && cDirective().Match(text) }
+			accept = func(text []byte) bool {
+				if bytes.IndexByte(text, 0) < 0 && cDirective().Match(text) {
+					return true
+				}
+				s.refusals = append(s.refusals, refusal{inc.name, "has no extension and does not look like a header; start it with #pragma once"})
+				return false
+			}
 		}
 		code := ext == "" || slices.Contains(headerExtensions, ext)
-		if inc.quoted && code && s.addImport(f, f.dir(), inc.name, accept) {
+		if (inc.quoted || path.IsAbs(inc.name)) && code && s.addIncluded(f, f.dir(), inc.name, inc.name, accept) {
 			continue
 		}
 		for root := range s.headers {
-			if code && s.addImport(f, location{root, "."}, inc.name, accept) {
+			if code && s.addIncluded(f, location{root, "."}, inc.name, inc.name, accept) {
 				break
 			}
 		}

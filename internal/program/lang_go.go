@@ -38,13 +38,12 @@ var (
 )
 
 // addImports adds the imported packages of the module whose go.mod is next to the
-// program. Only the module's name is read from go.mod.
+// program or, on disk, above it. Only the module's name is read from go.mod.
 func (goHooks) addImports(s *snapshot, f *source) {
-	file := path.Join(s.top().path, "go.mod")
-	if info, err := fs.Stat(s.spec.FS, file); err != nil || !info.Mode().IsRegular() || info.Size() > 1<<20 || s.spec.Alone {
+	if s.spec.Alone {
 		return
 	}
-	text, _ := fs.ReadFile(s.spec.FS, file) // without it, the compiler reports the import
+	root, text := findGoModule(s)
 	module := goModule().FindSubmatch(text)
 	if module == nil {
 		return
@@ -54,17 +53,34 @@ func (goHooks) addImports(s *snapshot, f *source) {
 		if !ok || !goLocal().MatchString(name) || !fs.ValidPath(below) {
 			continue
 		}
-		dir := location{ownFiles, path.Join(s.top().path, below)}
+		dir := location{ownFiles, path.Join(root.path, below)}
+		if s.home != "" {
+			dir = s.locate(s.diskPath(dir))
+		}
 		entries, _ := fs.ReadDir(s.spec.FS, dir.path) // a folder program's sources are all added already
 		for _, entry := range entries {
 			if isGoSource(entry.Name()) {
-				s.addImport(f, s.top(), path.Join(below, entry.Name()), nil)
+				s.addImport(f, root, path.Join(below, entry.Name()), nil)
 			}
 		}
 		for _, member := range s.files {
 			if member.dir() == dir {
 				member.pkg = name
 			}
+		}
+	}
+}
+
+// findGoModule returns the nearest folder that has a go.mod, and that file's text.
+func findGoModule(s *snapshot) (location, []byte) {
+	for dir := s.top(); ; dir = s.above(dir, 1) {
+		file := path.Join(dir.path, "go.mod")
+		if info, err := fs.Stat(s.spec.FS, file); err == nil && info.Mode().IsRegular() && info.Size() <= 1<<20 {
+			text, _ := fs.ReadFile(s.spec.FS, file) // without it, the compiler reports the import
+			return dir, text
+		}
+		if s.above(dir, 1) == dir {
+			return dir, nil
 		}
 	}
 }

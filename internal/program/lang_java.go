@@ -101,10 +101,17 @@ func (javaHooks) addImports(s *snapshot, f *source) {
 		return
 	}
 	o := outlineJava(f.data)
-	dirs := []location{f.dir(), s.top()}
+	roots := []location{s.top()}
+	if o.pkg != "" && strings.HasSuffix(s.diskPath(f.dir()), "/"+strings.ReplaceAll(o.pkg, ".", "/")) {
+		roots = append(roots, s.above(f.dir(), strings.Count(o.pkg, ".")+1))
+	}
+	roots = append(roots, s.searchPath("CLASSPATH")...)
+	dirs := append([]location{f.dir()}, roots...)
 	for _, m := range javaWildcard().FindAllSubmatch(f.data, 64) {
-		if pkg := string(m[1]); !strings.HasPrefix(pkg, "java.") {
-			dirs = append(dirs, location{ownFiles, path.Join(s.top().path, strings.ReplaceAll(pkg, ".", "/"))})
+		for _, root := range roots {
+			if pkg := string(m[1]); !strings.HasPrefix(pkg, "java.") {
+				dirs = append(dirs, location{root.root, path.Join(root.path, strings.ReplaceAll(pkg, ".", "/"))})
+			}
 		}
 	}
 	for _, name := range o.mentions {

@@ -10,17 +10,31 @@ import (
 
 type nodeHooks struct{ utf8Hooks }
 
-var nodeImport = lazyRegexp("\\b(?:require|import|from)\\s*\\(?\\s*['\"`](\\.\\.?/[^'\"`\\n]*)['\"`]")
+var nodeImport = lazyRegexp("\\b(?:(?:require|import)\\s*\\(?|from)\\s*['\"`]([^'\"`\\n]+)['\"`]")
+
+// coreModules are those that Node finds before it looks in NODE_PATH.
+const coreModules = `assert buffer child_process cluster console constants crypto events fs module os path perf_hooks process
+querystring readline stream string_decoder sys timers tty url util v8 vm worker_threads zlib`
 
 var nodeModule = lazyRegexp(`(?m)^(?:import\b[ \t]*[\w{*]|export[ \t]+[\w{*])`)
 
 func (nodeHooks) addImports(s *snapshot, f *source) {
 	for _, m := range nodeImport().FindAllSubmatch(f.data, -1) {
-		for _, ending := range []string{"", ".js", ".json", "/index.js"} {
-			// A single-file program may not read the JSON files next to it.
-			name := string(m[1]) + ending
-			if (s.lang.hasExtension(name) || s.folder && path.Ext(name) == ".json") && s.addImport(f, f.dir(), name, nil) {
-				break
+		written := string(m[1])
+		dirs := []location{s.realDir(f), f.dir()}
+		if first, _, _ := strings.Cut(written, "/"); first != "." && first != ".." && first != "" {
+			if dirs = s.searchPath("NODE_PATH"); slices.Contains(strings.Fields(coreModules), first) {
+				continue
+			}
+		}
+	search:
+		for _, dir := range dirs {
+			for _, ending := range []string{"", ".js", ".json", "/index.js"} {
+				// A single-file program may not read the JSON files next to it.
+				name := written + ending
+				if (s.lang.hasExtension(name) || s.folder && path.Ext(name) == ".json") && s.addIncluded(f, dir, written, name, nil) {
+					break search
+				}
 			}
 		}
 	}

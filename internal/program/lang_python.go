@@ -30,6 +30,7 @@ func (pythonHooks) declaresEncoding(text []byte) bool {
 func (pythonHooks) lineComment() string { return "#" }
 
 func (pythonHooks) addImports(s *snapshot, f *source) {
+	searched := s.pythonPath(f)
 	for _, m := range pythonImport().FindAllSubmatch(f.data, -1) {
 		from := string(m[1])
 		for item := range strings.SplitSeq(string(m[2]), ",") {
@@ -37,22 +38,32 @@ func (pythonHooks) addImports(s *snapshot, f *source) {
 			if words := strings.Fields(strings.Trim(item, "()\\ \t\n")); len(words) > 0 {
 				name = words[0]
 			}
-			dir, module := s.top(), strings.TrimLeft(from, ".")
+			dirs, module := searched, strings.TrimLeft(from, ".")
 			if dots := len(from) - len(module); dots > 0 {
-				dir = location{ownFiles, path.Join(path.Dir(f.path), strings.Repeat("../", dots-1))}
-				s.addImport(f, dir, "__init__.py", nil)
+				dirs = []location{{f.root, path.Join(path.Dir(f.path), strings.Repeat("../", dots-1))}}
+				s.addImport(f, dirs[0], "__init__.py", nil)
 			}
 			parts := strings.FieldsFunc(module+"."+name, func(r rune) bool { return r == '.' })
 			if len(parts) == 0 || !strings.HasPrefix(from, ".") && slices.Contains(strings.Fields(standardModules), parts[0]) {
 				continue
 			}
-			for i := range min(len(parts), 16) {
-				if stem := path.Join(parts[:i+1]...); !s.addImport(f, dir, stem+"/__init__.py", nil) {
-					s.addImport(f, dir, stem+".py", nil)
+			for _, dir := range dirs {
+				if addPythonModule(s, f, dir, parts) {
+					break
 				}
 			}
 		}
 	}
+}
+
+// addPythonModule adds a module in dir and the packages around it, and reports whether
+// there is any of them.
+func addPythonModule(s *snapshot, f *source, dir location, parts []string) (found bool) {
+	for i := range min(len(parts), 16) {
+		stem := path.Join(parts[:i+1]...)
+		found = s.addImport(f, dir, stem+"/__init__.py", nil) || s.addImport(f, dir, stem+".py", nil) || found
+	}
+	return found
 }
 
 func (pythonHooks) isMain(_ *snapshot, f *source) bool {
@@ -61,8 +72,13 @@ func (pythonHooks) isMain(_ *snapshot, f *source) bool {
 }
 
 // arrange gives the script a name that cannot be imported, or else random.py
-// would hide the module of that name.
+// would hide the module of that name. Modules from other folders go beside it.
 func (pythonHooks) arrange(s *snapshot) {
+	for _, f := range s.files {
+		if f.root != ownFiles {
+			f.staged = path.Join(path.Dir(s.main.staged), f.path)
+		}
+	}
 	if base := path.Base(s.main.staged); !s.main.imported {
 		s.rename(s.main, strings.TrimSuffix(base, path.Ext(base)), ".main.py")
 	}

@@ -21,7 +21,7 @@ var (
 
 func (rustHooks) addImports(s *snapshot, f *source) {
 	for _, m := range rustPath().FindAllSubmatch(f.data, -1) {
-		s.addImport(f, f.dir(), string(m[1]), nil)
+		s.addIncluded(f, f.dir(), string(m[1]), string(m[1]), nil)
 	}
 	// A module's file is next to a crate root or mod.rs, and in a subfolder for any other
 	// file. Each inline module adds a folder in which it may be.

@@ -30,7 +30,7 @@ func (s *snapshot) compileLimits() runner.Limits {
 func (s *snapshot) checkCodeLimit() error {
 	var size int64
 	for _, f := range s.files {
-		if f.root == ownFiles {
+		if f.root == ownFiles && climbs(f.path) == 0 {
 			size += int64(len(f.data))
 		}
 	}

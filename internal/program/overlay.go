@@ -74,13 +74,18 @@ func (s *snapshot) overlay() (*snapshot, Files, error) {
 	for name, file := range added {
 		all[path.Join(s.top().path, name)] = file
 	}
-	both := &snapshot{spec: s.spec, lang: s.lang, headers: s.headers, folder: s.folder, encoding: s.encoding}
-	both.spec.FS, both.spec.Alone = all, false
+	both := new(*s)
+	both.main, both.files, both.seen, both.size, both.references = nil, nil, nil, 0, nil
+	if both.spec.FS, both.spec.Alone = all, false; s.home != "" {
+		both.spec.FS = layeredFS{all, s.spec.FS}
+	}
 	for _, f := range s.files {
 		if f.root != ownFiles {
 			continue
 		}
-		all[f.path] = cmp.Or(all[f.path], &fstest.MapFile{Data: f.data})
+		if s.home == "" {
+			all[f.path] = cmp.Or(all[f.path], &fstest.MapFile{Data: f.data})
+		}
 		if taken := both.add(f.location, nil); taken != nil {
 			taken.unit = f.unit
 			if added[strings.TrimPrefix(f.path, s.top().path+"/")] == nil {
@@ -94,8 +99,8 @@ func (s *snapshot) overlay() (*snapshot, Files, error) {
 			f.unit, drivers = true, append(drivers, f)
 		}
 	}
-	both.addAllImports()
 	both.main = both.seen[s.main.location]
+	both.addAllImports()
 	for _, f := range drivers {
 		// Any script could be the entry point, so only the conventional name makes it one.
 		stem := strings.Trim(strings.TrimSuffix(path.Base(f.path), path.Ext(f.path)), "_")
@@ -105,3 +110,19 @@ func (s *snapshot) overlay() (*snapshot, Files, error) {
 	}
 	return both, added, both.finish()
 }
+
+// layeredFS is below, with the files of top in place of its own.
+type layeredFS struct {
+	top   fstest.MapFS
+	below fs.FS
+}
+
+func (l layeredFS) layer(name string) fs.FS {
+	if l.top[name] != nil {
+		return l.top
+	}
+	return l.below
+}
+
+func (l layeredFS) Open(name string) (fs.File, error)     { return l.layer(name).Open(name) }
+func (l layeredFS) Stat(name string) (fs.FileInfo, error) { return fs.Stat(l.layer(name), name) }

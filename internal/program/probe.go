@@ -136,16 +136,21 @@ func prefixPaths(prefix string, names ...string) (paths []string) {
 // nonSystem returns file if it exists and is not in a system folder, which the sandbox
 // exposes anyway.
 func nonSystem(file string) []string {
-	top := strings.TrimPrefix(strings.TrimPrefix(file, "/usr/local"), "/usr") + "/"
-	for _, dir := range []string{"bin", "sbin", "lib", "lib32", "lib64", "libexec", "include", "share"} {
-		if strings.HasPrefix(top, "/"+dir+"/") {
-			return nil
-		}
-	}
-	if _, err := os.Stat(file); err != nil {
+	if _, err := os.Stat(file); err != nil || isSystem(file) {
 		return nil
 	}
 	return []string{file}
+}
+
+// isSystem reports whether file lies in one of the folders that every program sees.
+func isSystem(file string) bool {
+	top := strings.TrimPrefix(strings.TrimPrefix(file, "/usr/local"), "/usr") + "/"
+	for _, dir := range []string{"bin", "sbin", "lib", "lib32", "lib64", "libexec", "include", "share"} {
+		if strings.HasPrefix(top, "/"+dir+"/") {
+			return true
+		}
+	}
+	return false
 }
 
 func firstLine(s string) string {

@@ -33,11 +33,21 @@ type snapshot struct {
 	folder   bool
 	encoding encoding.Encoding // of sources that are not UTF-8; nil for the default
 
+	// These are set for a program that the user named on disk; see library.go.
+	home     string            // the folder that Spec.FS is
+	offered  []string          // the folders of Builder.Include
+	searched []location        // the roots that addRoots has returned
+	reading  func(path string) // Builder.Reading
+
 	main  *source
 	files []*source
 	seen  map[location]*source // nil for a file that is missing or was rejected
 	size  int64
 	err   error // for the first file that exists but could not be added
+
+	bySize     map[int64][]*source
+	references []reference
+	refusals   []refusal
 
 	extra      vars   // placeholders that the hooks define
 	startError string // why the program cannot start, even if it compiles
@@ -55,6 +65,7 @@ type source struct {
 	location
 	staged   string // its path in the compiler's folder
 	data     []byte
+	info     fs.FileInfo
 	assumed  *assumption // nil unless its encoding had to be assumed
 	unit     bool        // it is named on the compiler's command line
 	isData   bool        // it is no source; see Spec.KeepData
@@ -98,7 +109,7 @@ func (s *snapshot) add(p location, accept func([]byte) bool) *source {
 		return f
 	}
 	if s.seen == nil {
-		s.seen = map[location]*source{}
+		s.seen, s.bySize = map[location]*source{}, map[int64][]*source{}
 	}
 	s.seen[p] = nil
 	info, err := fs.Stat(s.fsOf(p.root), p.path)
@@ -118,54 +129,10 @@ func (s *snapshot) add(p location, accept func([]byte) bool) *source {
 	if accept != nil && !accept(data) {
 		return nil
 	}
-	f := &source{location: p, data: data, assumed: assumed}
+	f := &source{location: p, data: data, info: info, assumed: assumed}
+	s.bySize[info.Size()] = append(s.bySize[info.Size()], f)
 	s.seen[p], s.files, s.size = f, append(s.files, f), s.size+info.Size()
 	return f
-}
-
-// addImport adds the file that from imports as name, relative to dir, and reports
-// whether it exists. It never leaves the root or enters a hidden folder.
-func (s *snapshot) addImport(from *source, dir location, name string, accept func([]byte) bool) bool {
-	p := location{dir.root, path.Join(dir.path, name)}
-	if path.IsAbs(name) || !fs.ValidPath(p.path) {
-		return false
-	}
-	f, known := s.seen[p]
-	if !known {
-		if p.root == ownFiles && (s.spec.Alone || isHidden(name) || s.isDisguisedLink(p.path)) {
-			return false
-		}
-		f = s.add(p, accept)
-	}
-	if f != nil && f != from {
-		f.imported = true
-	}
-	return f != nil
-}
-
-func isHidden(name string) bool {
-	for part := range strings.SplitSeq(name, "/") {
-		if strings.HasPrefix(part, ".") && part != "." && part != ".." {
-			return true
-		}
-	}
-	return false
-}
-
-// isDisguisedLink reports whether name is a link to a file with another extension,
-// such as an answer made to look like a header.
-func (s *snapshot) isDisguisedLink(name string) bool {
-	for range 8 {
-		target, err := fs.ReadLink(s.spec.FS, name)
-		if err != nil {
-			return false
-		}
-		if path.Ext(target) != path.Ext(name) {
-			return true
-		}
-		name = path.Join(path.Dir(name), target)
-	}
-	return true
 }
 
 // top returns the program's folder, or the folder of its main file.
@@ -185,17 +152,21 @@ func (s *snapshot) finish() error {
 	}
 	// Paths are relative to the deepest folder that holds every file, so that the digest
 	// does not depend on where the program is.
-	base := path.Dir(s.main.path)
+	full := func(f *source) string { return path.Join("/", s.home, f.path) }
+	base, _ := path.Split(full(s.main))
 	for _, f := range s.files {
-		for f.root == ownFiles && base != "." && !strings.HasPrefix(f.path, base+"/") {
-			base = path.Dir(base)
+		for f.root == ownFiles && !strings.HasPrefix(full(f), base) {
+			base, _ = path.Split(strings.TrimSuffix(base, "/"))
 		}
 	}
 	for _, f := range s.files {
 		if f.root == ownFiles {
-			f.staged = "src/" + strings.ToValidUTF8(strings.TrimPrefix(f.path, base+"/"), "_")
+			f.staged = "src/" + strings.ToValidUTF8(strings.TrimPrefix(full(f), base), "_")
 		} else {
-			f.staged = headerDir(f.root) + "/" + f.path
+			f.staged = headerDir(f.root) + "/" + strings.ToValidUTF8(f.path, "_")
+			if s.lang.interpreted() {
+				f.staged = "src/" + f.staged // a build keeps no headers
+			}
 		}
 	}
 	for _, f := range s.files {
@@ -212,6 +183,7 @@ func (s *snapshot) finish() error {
 	}
 	s.extra = vars{}
 	s.lang.hooks.arrange(s)
+	s.redirectReferences()
 	return nil
 }
 
@@ -248,7 +220,7 @@ func (s *snapshot) displayName(p location) string {
 	if !s.folder {
 		top = path.Dir(top)
 	}
-	below, _ := filepath.Rel(s.top().path, p.path) // both are paths in Spec.FS
+	below, _ := filepath.Rel(s.top().path, p.path) // both are paths in Spec.FS, and top never climbs
 	return path.Join(top, below)
 }
 

@@ -22,13 +22,17 @@ type Spec struct {
 	Builtin string
 
 	// Path is a file or a folder in FS. Included headers and imported modules
-	// are followed anywhere in FS, and nowhere outside it.
+	// are followed anywhere in FS. Only a Spec from FromPath leads outside it.
 	FS   fs.FS
 	Path string
 
 	// Disk is Path on this machine, if the user named it there. An executable
 	// then runs in place, so that it finds the libraries beside it.
 	Disk string
+
+	// Private lists folders on disk in which the program may use no file, unless it lies in
+	// that folder itself, or the file lies in the program's folder or under Builder.Include.
+	Private []string
 
 	// Alone builds the program without the files next to it, as for a graded submission.
 	Alone bool
@@ -103,7 +107,7 @@ func notFound(path string) error {
 }
 
 // diskFS is a folder on disk. Unlike os.DirFS it accepts names that are not UTF-8,
-// which archives made on Windows contain.
+// which archives made on Windows contain, and names that start with "..".
 type diskFS struct {
 	dir     string
 	reading func(path string) // if set, called just before Open or Stat
@@ -117,19 +121,13 @@ func (b *Builder) tracked(fsys fs.FS) fs.FS {
 	return fsys
 }
 
-func (d diskFS) path(name string) string {
-	if !filepath.IsLocal(name) {
-		return "" // no such file
-	}
-	return d.dir + "/" + name
-}
+func (d diskFS) path(name string) string { return d.dir + "/" + name }
 
 func (d diskFS) trackedPath(name string) string {
-	path := d.path(name)
-	if path != "" && d.reading != nil {
-		d.reading(path)
+	if d.reading != nil {
+		d.reading(d.path(name))
 	}
-	return path
+	return d.path(name)
 }
 
 func (d diskFS) Open(name string) (fs.File, error)      { return os.Open(d.trackedPath(name)) }
