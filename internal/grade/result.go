@@ -74,22 +74,29 @@ func addNotes(r *result.Result, prog *program.Program) {
 	if r.Verdict != result.JE {
 		r.SourceNote = display.ValidUTF8([]byte(prog.EncodingNote()))
 	}
-	r.Note = strings.TrimSpace(sandboxHint(r, prog) + "\n" + r.SourceNote)
+	r.Note = strings.TrimSpace(firstFailureHint(r, prog) + "\n" + r.SourceNote)
 }
 
-// sandboxHint says how isolation may explain the first failure, or returns "".
-func sandboxHint(r *result.Result, prog *program.Program) string {
+func firstFailureHint(r *result.Result, prog *program.Program) string {
 	first := true
 	for _, c := range r.Cases {
-		if f := c.Failure; f != nil {
-			return display.ValidUTF8([]byte(prog.SandboxHint(program.Symptoms{
-				ExitCode: f.ExitCode, Signal: f.Signal, Stderr: f.Stderr.Text, First: first,
-			})))
-		}
 		if c.Verdict.Failed() {
-			break
+			return Hint(prog, &c, first)
 		}
 		first = first && c.Verdict == result.Skip
 	}
 	return ""
+}
+
+// Hint says how the way in which prog was run may explain a failed test, or returns "".
+// first says that it passed no test before.
+func Hint(prog *program.Program, c *result.Case, first bool) string {
+	f := c.Failure
+	if f == nil {
+		return ""
+	}
+	return display.ValidUTF8([]byte(prog.RunHint(program.Symptoms{
+		ExitCode: f.ExitCode, Signal: f.Signal, Stderr: f.Stderr.Text, First: first,
+		Silent: c.Verdict == result.WA && !f.Interactive && strings.TrimSpace(f.Got.Text) == "",
+	})))
 }

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-
-	"github.com/judge/judge/internal/base/display"
 )
 
 // A CompileError means that the sources do not compile.
@@ -69,8 +67,6 @@ func oneLine(output string) string {
 	return string(words)
 }
 
-var missingHeader = lazyRegexp(`fatal error: '?([^:'\n]+)(?:: No such file|' file not found)`)
-
 // userPaths replaces the sources' paths in dir with the names that the user knows.
 func (s *snapshot) userPaths(dir string) *strings.Replacer {
 	files := slices.SortedFunc(slices.Values(s.files), func(a, b *source) int { return cmp.Compare(len(b.staged), len(a.staged)) })
@@ -83,6 +79,11 @@ func (s *snapshot) userPaths(dir string) *strings.Replacer {
 	return strings.NewReplacer(pairs...)
 }
 
+// HintPrefix starts the last line of a CompileError's Output, if that is the judge's advice.
+const HintPrefix = "hint: "
+
+var roundaboutPath = lazyRegexp(`\b(?:src|include)(?:/[^/:\n]+)*?/\.\.?/[^:\n]+`)
+
 // explain restores the user's file names in a compiler's messages, and adds a hint.
 func (s *sourceProgram) explain(output string) string {
 	if s.lang.interpreted() { // Node prints the path of the scratch folder too
@@ -90,20 +91,16 @@ func (s *sourceProgram) explain(output string) string {
 		// Python names no folder in an IndentationError.
 		output = strings.ReplaceAll(output, "("+path.Base(s.main.staged)+", line ", "("+s.main.staged+", line ")
 	}
+	// A compiler spells a header's path as the #include does.
+	output = roundaboutPath().ReplaceAllStringFunc(output, func(file string) string {
+		if s.hasStaged(path.Clean(file)) {
+			return path.Clean(file)
+		}
+		return file
+	})
 	output = s.userPaths(".").Replace(output)
-
-	if file := s.hiddenHeader(output); file != "" {
-		return output + "hint: " + file + " exists, but isolation hides it from the compiler; include it as \"" + path.Base(file) +
-			"\" and give --include " + display.ShellQuote(path.Dir(file)) + " or, if you trust the program, try --isolation none\n"
-	}
-	switch m := missingHeader().FindStringSubmatch(output); {
-	case m == nil:
-	case m[1] == "bits/stdc++.h":
-		output += "hint: bits/stdc++.h comes with GCC; install g++, and name it as the tool of [cpp] in languages.toml\n"
-	case s.spec.Alone:
-		output += "hint: a submission is built without the files beside it; to offer " + m[1] + " to all, give --include DIR\n"
-	default:
-		output += "hint: put " + m[1] + " beside the source, or give --include DIR with the folder that holds it\n"
+	if hint := s.buildHint(output); hint != "" {
+		output += HintPrefix + hint + "\n"
 	}
 	return output
 }

@@ -101,20 +101,25 @@ func Run(ctx context.Context, tests *suite.Suite, prog *program.Program, o Optio
 	err := s.build(ctx)
 	if compile, ok := errors.AsType[*program.CompileError](err); ok && ctx.Err() == nil {
 		s.result.Verdict, s.result.CompileOutput = result.CE, compile.Output
-		s.noteEncoding()
+		s.noteCauses()
 		return s.result, nil
 	}
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return nil, err
 	}
 	if s.stress(ctx).Found {
-		s.noteEncoding()
+		s.noteCauses()
 	}
 	return s.result, nil
 }
 
-// noteEncoding adds the note of a program that failed, if its encoding was assumed.
-func (s *session) noteEncoding() {
+// noteCauses adds the notes that may explain why the program failed.
+func (s *session) noteCauses() {
+	if c := s.result.Case; c != nil && !c.Hidden {
+		if hint := grade.Hint(s.prog, c, s.result.Inputs <= int64(s.jobs)); hint != "" {
+			s.note("%s", hint)
+		}
+	}
 	if note := s.prog.EncodingNote(); note != "" {
 		s.note("%s", note)
 	}

@@ -1,0 +1,92 @@
+package program
+
+import (
+	"bytes"
+	"cmp"
+	"io"
+	"os"
+	"strings"
+)
+
+var (
+	// A call that opens a file by a literal name, or by one that ends with a literal.
+	opensFile = lazyRegexp(`\b(?:(?:(?:f|fre)?open(?:_s|Sync)?|Open(?:File|Text)?|[Cc]reate(?:Text)?|(?:[Rr]ead|[Ww]rite|append)File(?:Sync)?|create(?:Read|Write)Stream|` +
+		`read_to_string|(?:fs::|File\.|IO\.)(?:read|write|readlines|(?:Read|Write)All\w+)|File(?:Reader|Writer|InputStream|OutputStream|Stream)?|Print(?:Writer|Stream)|` +
+		`Stream(?:Reader|Writer)|Path|Paths\.get|Path\.of|[io]?fstream(?:\s+\w+)?)\s*[({]\s*(?:&\w+\s*,\s*)?|freopen\s*\([^"\n,]*)["']([^"'\n]{1,200})["']`)
+	writesFile = lazyRegexp(`(?i)writ|creat|append|ofstream|output|PrintStream|\bf?out\b|stdout|,[\s\w=]*["'][wax][bt+]*["']`)
+
+	// What the judge's build leaves out: comments, and code for the author's own machine.
+	notBuilt = lazyRegexp(`(?m)(?s:/\*.*?\*/)|//.*|^[ \t]*#[ \t]*ifdef\s+ONLINE_JUDGE|` +
+		`(?s:^[ \t]*#[ \t]*(?:if|ifdef|ifndef\s+ONLINE_JUDGE|else)\b.*?#[ \t]*endif)|(?:^|[ \t])#.*`)
+	localGuard = lazyRegexp(`ONLINE_JUDGE|LOCAL`)
+
+	// A program may try a file, and read stdin if it is missing.
+	testsForFile   = lazyRegexp(`\bif\s*\(\s*(?:fopen\([^)]*\)\s*(?:\)|!=)|(?:std::)?ifstream\s*\()|\b(?:[Ee]xists\w*|isfile|is_file|access)\(|\bexcept\b`)
+	readsStdin     = lazyRegexp(`(?i)\bstdin\b|System\.in\b|\bcin\b`)
+	redirectsStdin = lazyRegexp(`freopen|stdin\s*=[^=]|[sS]etIn\(|rdbuf\(|stream\s+cin\b`)
+
+	// A binary contains libc's open calls even if it never makes them, so look for a file name.
+	inputFileName  = lazyRegexp(`(input\.txt)|\x00([\w./-]{1,200}\.(?:txt|in|inp))\x00`)
+	outputFileName = lazyRegexp(`(output\.txt)|\x00(out\.txt|[\w./-]{2,200}\.out)\x00`)
+)
+
+// openedFiles guesses at a file that the program must read, and one that it may write.
+// Either may be "".
+func (p *Program) openedFiles() (read, written string) {
+	switch o := p.backend.(type) {
+	case *sourceProgram:
+		for _, f := range o.files {
+			if f == o.main || f.unit && !o.lang.interpreted() {
+				r, w := openedBy(f.data)
+				read, written = cmp.Or(read, r), cmp.Or(written, w)
+			}
+		}
+	case *executable:
+		content := o.content
+		if f, err := os.Open(o.disk); err == nil {
+			defer f.Close()
+			content, _ = io.ReadAll(io.LimitReader(f, 8<<20)) // a part is enough for a guess
+		}
+		if bytes.HasPrefix(content, []byte("#!")) {
+			return openedBy(content)
+		}
+		if m := outputFileName().FindSubmatch(content); m != nil && string(m[2]) != "gmon.out" { // libc's own
+			written = string(m[1]) + string(m[2])
+		}
+		if m := inputFileName().FindSubmatch(content); m != nil && string(m[2]) != written {
+			read = string(m[1]) + string(m[2])
+		}
+	}
+	if p.overlay[read] != nil {
+		read = "" // the problem supplies it
+	}
+	return read, written
+}
+
+// openedBy is openedFiles for one source.
+func openedBy(source []byte) (read, written string) {
+	code := notBuilt().ReplaceAll(source, nil)
+	if localGuard().Match(code) {
+		return "", "" // a test at run time for the author's own machine
+	}
+	for _, m := range opensFile().FindAllSubmatchIndex(code, 100) {
+		// The call, with those that it is an argument of and its mode.
+		start := bytes.LastIndexAny(code[:m[0]], ";,={\n") + 1
+		rest, _, _ := bytes.Cut(code[m[1]:min(m[1]+20, len(code))], []byte("\n"))
+		rest, _, _ = bytes.Cut(rest, []byte(";"))
+		if len(rest) > 0 && rest[0] == ')' && !bytes.HasPrefix(rest, []byte(").")) {
+			rest = nil
+		}
+		switch name := string(code[m[2]:m[3]]); {
+		case strings.HasPrefix(name, "/dev/"), name == "CON":
+		case writesFile().Match(code[max(start, m[0]-60) : m[1]+len(rest)]):
+			written = cmp.Or(written, name)
+		default:
+			read = cmp.Or(read, name)
+		}
+	}
+	if testsForFile().Match(code) || readsStdin().Match(code) && !redirectsStdin().Match(code) {
+		read = ""
+	}
+	return read, written
+}
