@@ -43,7 +43,11 @@ func (t Terminal) Unchanged(ref string) {
 
 func (t Terminal) submissionRow(s *result.Submission) []string {
 	cpu, memory := peakUsage(s)
-	cause := t.Palette.Dim(display.Cut(display.Escape(failureLine(s)), max(t.Columns-40, 80)))
+	cause, width := display.Escape(failureLine(s)), max(t.Columns-40, 80)
+	if s.Verdict == result.CE && display.Width(cause) > width {
+		cause = strings.TrimLeft(strings.TrimPrefix(cause, display.Escape(s.Path)), ":/") // the row has the path already
+	}
+	cause = t.Palette.Dim(display.Cut(cause, width))
 	return []string{t.verdict(s.Verdict), display.Escape(s.Path), display.Escape(s.Problem), formatScore(s.Score, s.MaxScore), cpu, memory, cause}
 }
 

@@ -1,10 +1,12 @@
 package report
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/judge/judge/internal/base/display"
 	"github.com/judge/judge/internal/base/units"
+	"github.com/judge/judge/internal/program"
 	"github.com/judge/judge/internal/result"
 )
 
@@ -105,6 +107,14 @@ func (t Terminal) compileError(output, note, suffix string) {
 	t.quoteMessage(lines[:min(len(lines), maxCompilerLines)])
 	if left := len(lines) - maxCompilerLines; left > 0 {
 		t.gutter(0).line(0, t.Palette.Dim("… "+display.Count(left, "more line")+", which --json has"))
+		// The cause and the hint are shown wherever they are.
+		cause := program.Cause(output)
+		if !slices.ContainsFunc(lines[:maxCompilerLines], func(line string) bool { return strings.HasPrefix(line, cause) }) {
+			t.quoteMessage([]string{cause})
+		}
+		if last := lines[len(lines)-1]; strings.HasPrefix(last, program.HintPrefix) {
+			t.quoteMessage([]string{last})
+		}
 	}
 	t.println()
 	t.note(note)

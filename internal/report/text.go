@@ -9,6 +9,7 @@ import (
 	"github.com/judge/judge/internal/base/display"
 	"github.com/judge/judge/internal/base/fsutil"
 	"github.com/judge/judge/internal/base/units"
+	"github.com/judge/judge/internal/program"
 	"github.com/judge/judge/internal/result"
 )
 
@@ -31,7 +32,12 @@ func failureDetails(s *result.Submission) string {
 	if c := cmp.Or(s.FirstJE(), s.FirstFailure()); c != nil {
 		return withNote(caseDetails(c), s)
 	}
-	return withNote(display.EscapeLines(strings.TrimRight(cmp.Or(s.CompileOutput, s.Message, string(s.Verdict)), "\n")), s)
+	text := cmp.Or(s.CompileOutput, s.Message, string(s.Verdict))
+	// Readers cut the text, and some show only its first line.
+	if cause := program.Cause(s.CompileOutput); !strings.HasPrefix(text, cause) {
+		text = cause + "\n\n" + text
+	}
+	return withNote(display.EscapeLines(strings.TrimRight(text, "\n")), s)
 }
 
 // withNote appends a submission's note, if any, to the details of its failure.
@@ -44,13 +50,7 @@ func failureLine(s *result.Submission) string {
 	text := s.Message
 	switch c := s.FirstFailure(); {
 	case s.Verdict == result.CE:
-		text = s.CompileOutput
-		for line := range strings.Lines(text) {
-			if strings.Contains(strings.ToLower(line), "error") {
-				text = line
-				break
-			}
-		}
+		text = program.Cause(s.CompileOutput)
 	case c == nil:
 	case c.Hidden:
 		text = c.Name + " (hidden)"

@@ -59,7 +59,7 @@ func ProgramError(role string, spec *program.Spec, err error) error {
 		return fmt.Errorf("the %s %s needs testlib.h, which does not come with judge\n"+
 			"get it from github.com/MikeMirzayanov/testlib, and put it in the problem's folder or give --include DIR", role, name)
 	}
-	return fmt.Errorf("the %s %s does not compile:\n%s", role, name, quote(compile.Output))
+	return fmt.Errorf("the %s %s does not compile: %s\n%s", role, name, quote(program.Cause(compile.Output)), quote(compile.Output))
 }
 
 func quote(output string) string {

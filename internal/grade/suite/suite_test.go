@@ -223,7 +223,7 @@ func TestFaultsNameTheProgram(t *testing.T) {
 	for want, changes := range map[string]st.Files{
 		"gen.sh 2 'a b' failed on test g-2: exit code 3\nbad \\x1b": {"gen.sh": st.Sh + `echo half; printf 'bad \033' >&2; exit 3`},
 		"ref.sh failed on test g-2: over the wall limit":            {"ref.sh": st.Sh + "sleep 5"},
-		"ref.c does not compile:\n":                                 {"ref.c": "}", "problem.toml": strings.Replace(generated, "ref.sh", "ref.c", 1)},
+		"ref.c does not compile: ref.c:1:1: error":                  {"ref.c": "}", "problem.toml": strings.Replace(generated, "ref.sh", "ref.c", 1)},
 	} {
 		s := New(st.Problem(t, generatedFiles(changes)), b)
 		s.limits.Wall = 500 * time.Millisecond
