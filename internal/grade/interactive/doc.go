@@ -15,10 +15,12 @@
 //   - The program fails first: RE, TLE, MLE or OLE. But it may have sent a wrong answer
 //     just before, so the interactor gets a moment with its input still open. If it
 //     rejects then, it has rejected what it read, and the verdict is WA.
+//     If it is still working through a backlog after that, it is stopped.
 //
-// For that order to be reliable, the judge keeps its own copies of all four pipe ends.
-// Neither side gets SIGPIPE, and neither sees EOF before the judge has seen the other
-// side end (execution.go).
+// For that order to be reliable, the judge keeps its own copies of the pipe ends. Neither
+// side gets SIGPIPE, and the interactor sees no EOF before the judge has seen the program
+// end (execution.go). The program does see the interactor close its output, since some
+// problems end their input that way. If it fails then, the interactor gets longer to reject.
 //
 // # Recorded runs
 //

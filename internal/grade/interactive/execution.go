@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -16,11 +17,14 @@ import (
 
 const (
 	// After the program has failed, the interactor gets up to readTimeout to read what
-	// it was sent, and then rejectTimeout to reject it.
+	// it was sent, and then rejectTimeout to reject it. One that has closed its output
+	// may be on its way out, and gets all of readTimeout.
 	readTimeout   = 2 * time.Second
 	rejectTimeout = 100 * time.Millisecond
 
 	logInMemory = 512 << 10 // a longer log goes to disk
+	farBehind   = 32 << 10  // bytes that an interactor has yet to read
+	maxBacklog  = 64 << 20  // how far a program may be ahead of the interactor in a timed rerun
 )
 
 // Why the judge stops a program.
@@ -30,8 +34,19 @@ var (
 	errTimeout     = errors.New("the dialogue has stalled")
 )
 
-// An outOfMemoryError is the failure of an interactor that broke its memory limit.
-type outOfMemoryError struct{ error }
+// An interactorError is the interactor's failure, with how its run ended.
+type interactorError struct {
+	error
+	status runner.Status
+}
+
+func (e interactorError) Unwrap() error { return e.error }
+
+// brokeLimit reports whether err is the interactor's breaking one of these limits.
+func brokeLimit(err error, limits ...runner.Status) bool {
+	failure, ok := errors.AsType[interactorError](err)
+	return ok && slices.Contains(limits, failure.status)
+}
 
 // An execution is one run of both sides of a session.
 type execution struct {
@@ -46,6 +61,9 @@ type execution struct {
 	programEnded, interactorEnded chan struct{}
 	programErr, interactorErr     error
 
+	// outputClosed is closed once the program has ended and the interactor's output is at EOF.
+	outputClosed chan struct{}
+
 	overOutputLimit atomic.Bool
 	unread          countingWriter
 	drains          sync.WaitGroup
@@ -59,24 +77,29 @@ func (s Session) execute(ctx context.Context, r *recorder) (_ *Outcome, err erro
 	defer stopProgram(nil)
 	e := &execution{
 		Session: s, stopProgram: stopProgram, stopBoth: stopBoth, unread: countingWriter{to: io.Discard},
-		programEnded: make(chan struct{}), interactorEnded: make(chan struct{}),
+		programEnded: make(chan struct{}), interactorEnded: make(chan struct{}), outputClosed: make(chan struct{}),
 	}
 
 	tee := r.writer(fromProgram)
 	if r != nil && r.limitOutput {
 		tee = e.limited(tee)
 	}
-	if e.toInteractor, err = newTeePipe(tee); err != nil {
+	var ahead *backlog
+	if r != nil && r.neverBlock {
+		ahead = newBacklog(maxBacklog, func() { stopProgram(errTimeout) })
+	}
+	if e.toInteractor, err = newTeePipe(tee, ahead); err != nil {
 		return nil, err
 	}
 	defer e.toInteractor.close()
-	if e.toProgram, err = newTeePipe(r.writer(fromInteractor)); err != nil {
+	if e.toProgram, err = newTeePipe(r.writer(fromInteractor), nil); err != nil {
 		return nil, err
 	}
 	defer e.toProgram.close()
 
 	e.outcome = &Outcome{Log: spool.New(logInMemory, s.Interactor.Cache.Temp)}
 	if r != nil {
+		r.programUnread, r.interactorUnread = e.toProgram.buffered, e.toInteractor.buffered
 		go r.watch(programCtx, func() { stopProgram(errTimeout) })
 	}
 	go e.runProgram(programCtx, bothCtx)
@@ -108,6 +131,7 @@ func (e *execution) runInteractor(ctx context.Context) {
 	defer close(e.interactorEnded)
 	o := e.outcome
 	in := protocol.Interaction{Input: e.Input, Answer: e.Answer, Stdin: e.toInteractor.r, Stdout: e.toProgram.w}
+	in.Started = func() { e.toProgram.w.Close() }
 	if e.KeepLog {
 		in.Log = o.Log
 	}
@@ -116,15 +140,13 @@ func (e *execution) runInteractor(ctx context.Context) {
 	o.Check, o.interactorRun, e.interactorErr = tool.Interact(ctx, in)
 }
 
-// interactorEndedFirst stops the program if it was rejected, and otherwise sends it EOF.
-// Then it waits for the program.
+// interactorEndedFirst stops the program if it was rejected, and waits for it.
 func (e *execution) interactorEndedFirst() {
 	o := e.outcome
 	if o.RejectedFirst = e.interactorErr != nil || o.Check.Credit == 0; o.RejectedFirst {
 		e.stopProgram(errRejected)
-	} else {
-		e.toProgram.w.Close()
 	}
+	e.toProgram.w.Close() // if the interactor never started
 	e.drain(e.toInteractor, e.limited(io.Discard))
 	<-e.programEnded
 	e.countUnread()
@@ -134,13 +156,21 @@ func (e *execution) interactorEndedFirst() {
 func (e *execution) programEndedFirst() {
 	o := e.outcome
 	e.countUnread()
+	failed := e.programErr == nil && o.Run.Status != runner.OK
+	deadline := time.Now().Add(readTimeout)
+	if (o.Run.Status == runner.CPULimit || o.Run.Status == runner.WallLimit) && e.toInteractor.buffered() > farBehind {
+		deadline = time.Now() // it has had the whole time limit to catch up
+	}
 	if e.programErr != nil {
 		e.stopBoth()
-	} else if o.Run.Status != runner.OK && e.interactorEndsBeforeEOF() {
+	} else if failed && e.interactorEndsBeforeEOF(deadline) {
 		o.RejectedFirst = o.Check.Credit == 0
 	}
 	e.toInteractor.w.Close()
 	eof := time.Now()
+	if failed {
+		e.stopIfBehind(deadline)
+	}
 	<-e.interactorEnded
 	o.exitDelay = time.Since(eof)
 	e.drain(e.toInteractor, io.Discard)
@@ -149,16 +179,50 @@ func (e *execution) programEndedFirst() {
 // interactorEndsBeforeEOF waits briefly for the interactor while its input is still
 // open. Without this wait, a wrong answer followed at once by a crash would get the
 // verdict of whichever process the kernel happened to finish first.
-func (e *execution) interactorEndsBeforeEOF() bool {
-	for start, last := time.Now(), false; !last; {
-		last = e.toInteractor.buffered() == 0 || time.Since(start) > readTimeout
-		select {
-		case <-e.interactorEnded:
+func (e *execution) interactorEndsBeforeEOF(deadline time.Time) bool {
+	for last := false; !last; {
+		last = e.toInteractor.buffered() == 0
+		if e.interactorEndsWithin(rejectTimeout) {
 			return true
-		case <-time.After(rejectTimeout):
 		}
+		select {
+		case <-e.outputClosed:
+			last = false
+		default:
+		}
+		last = last || time.Now().After(deadline)
 	}
 	return false
+}
+
+func (e *execution) interactorEndsWithin(d time.Duration) bool {
+	select {
+	case <-e.interactorEnded:
+		return true
+	case <-time.After(d):
+		return false
+	}
+}
+
+// stopIfBehind waits for the interactor of a program that has failed. After the deadline,
+// it stops one that is still working through what the program sent, which may take
+// minutes and cannot change the verdict. One that neither reads nor writes is left to
+// its limits, since its hanging may be why the program failed.
+func (e *execution) stopIfBehind(deadline time.Time) {
+	if e.interactorEndsWithin(time.Until(deadline)) {
+		return
+	}
+	progress := func() [2]int64 { return [2]int64{int64(e.toInteractor.buffered()), e.unread.size.Load()} }
+	for before := progress(); !e.interactorEndsWithin(rejectTimeout); {
+		if progress() != before {
+			e.outcome.behind = true
+			e.stopBoth()
+			if <-e.interactorEnded; errors.Is(e.interactorErr, context.Canceled) {
+				e.interactorErr = nil
+			}
+			return
+		}
+	}
 }
 
 // finish completes the outcome once both sides have ended.
@@ -167,12 +231,12 @@ func (e *execution) finish(ctx context.Context) (*Outcome, error) {
 	e.toInteractor.w.Close()
 	e.toProgram.w.Close()
 	e.drains.Wait()
-	o.Unread = e.unread.size
+	o.Unread = e.unread.size.Load()
 	if e.overOutputLimit.Load() {
 		o.Run.Status = runner.OutputLimit
 	}
-	if e.interactorErr != nil && o.interactorRun.Status == runner.MemoryLimit {
-		e.interactorErr = outOfMemoryError{e.interactorErr}
+	if e.interactorErr != nil {
+		e.interactorErr = interactorError{e.interactorErr, o.interactorRun.Status}
 	}
 	if err := cmp.Or(ctx.Err(), e.programErr, e.interactorErr); err != nil {
 		o.Close()
@@ -184,7 +248,10 @@ func (e *execution) finish(ctx context.Context) (*Outcome, error) {
 // countUnread starts to count what the program, which has ended, did not read.
 func (e *execution) countUnread() {
 	e.outcome.Ignored = e.toProgram.buffered() > 0
-	e.drain(e.toProgram, &e.unread)
+	e.drains.Go(func() {
+		defer close(e.outputClosed)
+		_, _ = io.Copy(&e.unread, e.toProgram.r) // fails only once the pipe is closed
+	})
 }
 
 // drain reads a pipe whose reader has ended, so that its writer never blocks.
@@ -202,13 +269,14 @@ func (e *execution) limited(to io.Writer) io.Writer {
 
 // A countingWriter calls overLimit once its size exceeds limit. 0 is no limit.
 type countingWriter struct {
-	to          io.Writer
-	limit, size int64
-	overLimit   func()
+	to        io.Writer
+	limit     int64
+	size      atomic.Int64
+	overLimit func()
 }
 
 func (w *countingWriter) Write(p []byte) (int, error) {
-	if w.size += int64(len(p)); w.limit > 0 && w.size > w.limit {
+	if size := w.size.Add(int64(len(p))); w.limit > 0 && size > w.limit {
 		w.overLimit()
 	}
 	return w.to.Write(p)

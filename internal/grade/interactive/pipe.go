@@ -22,7 +22,8 @@ func newPipe() (pipe, error) {
 }
 
 // newTeePipe returns a pipe whose data is also copied to tee, or a plain one if tee is nil.
-func newTeePipe(tee io.Writer) (pipe, error) {
+// With a backlog, its writer never has to wait for its reader.
+func newTeePipe(tee io.Writer, b *backlog) (pipe, error) {
 	in, err := newPipe()
 	if err != nil || tee == nil {
 		return in, err
@@ -32,10 +33,15 @@ func newTeePipe(tee io.Writer) (pipe, error) {
 		in.close()
 		return pipe{}, err
 	}
+	from := io.TeeReader(in.r, tee)
+	if b != nil {
+		go b.fill(from)
+		from = b
+	}
 	go func() {
 		defer in.r.Close()
 		defer out.w.Close()
-		_, _ = io.Copy(out.w, io.TeeReader(in.r, tee)) // fails only once the pipe is closed
+		_, _ = io.Copy(out.w, from) // fails only once the pipe is closed
 	}()
 	return pipe{out.r, in.w}, nil
 }
@@ -46,7 +52,9 @@ func (p pipe) close() {
 }
 
 // buffered returns how many bytes are waiting to be read.
-func (p pipe) buffered() int {
-	n, _ := unix.IoctlGetInt(int(p.r.Fd()), fionread)
+func (p pipe) buffered() (n int) {
+	if conn, err := p.r.SyscallConn(); err == nil { // unlike Fd, it is safe while the pipe is being closed
+		_ = conn.Control(func(fd uintptr) { n, _ = unix.IoctlGetInt(int(fd), fionread) })
+	}
 	return n
 }

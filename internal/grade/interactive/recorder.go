@@ -26,11 +26,16 @@ const (
 )
 
 // A recorder gets a copy of what both sides send. It keeps the transcript, and times
-// the interactor's turns: a pause counts as the turn of the side that writes next.
+// the interactor's turns: a pause counts as the turn of the side that writes next,
+// but a program that has replies to read is not waiting for another.
 type recorder struct {
 	timeout     time.Duration // for the whole run, less the interactor's turns
 	idleTimeout time.Duration // for any one pause, if set
 	limitOutput bool          // the output limit applies to what the program sends
+	neverBlock  bool          // the program does not wait for the interactor to read
+
+	// How many bytes each side has yet to read.
+	programUnread, interactorUnread func() int
 
 	mu               sync.Mutex
 	start, lastWrite time.Time
@@ -42,7 +47,8 @@ type recorder struct {
 
 func newRecorder(timeout time.Duration) *recorder {
 	now := time.Now()
-	return &recorder{timeout: timeout, start: now, lastWrite: now, unfinished: map[string]int64{}}
+	none := func() int { return 0 }
+	return &recorder{timeout: timeout, programUnread: none, interactorUnread: none, start: now, lastWrite: now, unfinished: map[string]int64{}}
 }
 
 // writer returns where to copy what a side sends. It returns nil if r is nil.
@@ -62,7 +68,7 @@ func (w sideWriter) Write(p []byte) (int, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	now := time.Now()
-	if w.side == fromInteractor {
+	if w.side == fromInteractor && w.programUnread() == 0 {
 		w.interactorTime += now.Sub(w.lastWrite)
 	}
 	w.lastWrite = now
@@ -96,6 +102,7 @@ func (r *recorder) slot(number int64) *result.DialogueLine {
 func (r *recorder) watch(ctx context.Context, stop func()) {
 	tick := time.NewTicker(50 * time.Millisecond)
 	defer tick.Stop()
+	var behindAt time.Time // when the interactor last had something to read, and the program nothing
 	for {
 		select {
 		case <-ctx.Done():
@@ -103,13 +110,24 @@ func (r *recorder) watch(ctx context.Context, stop func()) {
 		case <-tick.C:
 		}
 		r.mu.Lock()
-		expired := time.Since(r.start)-r.interactorTime > r.timeout || r.idleTimeout > 0 && time.Since(r.lastWrite) > r.idleTimeout
+		if r.neverBlock && r.interactorUnread() > 0 && r.programUnread() == 0 {
+			behindAt = time.Now()
+		}
+		catchingUp := max(behindAt.Sub(r.lastWrite), 0) // of the present pause
+		expired := time.Since(r.start)-r.interactorTime-catchingUp > r.timeout || r.idleTimeout > 0 && time.Since(r.lastWrite) > r.idleTimeout
 		r.mu.Unlock()
 		if expired {
 			stop()
 			return
 		}
 	}
+}
+
+// silence returns the time since either side last wrote.
+func (r *recorder) silence() time.Duration {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return time.Since(r.lastWrite)
 }
 
 func (r *recorder) transcript() *result.Dialogue {

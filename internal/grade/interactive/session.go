@@ -2,7 +2,6 @@ package interactive
 
 import (
 	"context"
-	"errors"
 	"io"
 	"io/fs"
 	"time"
@@ -60,6 +59,7 @@ type Outcome struct {
 
 	interactorRun runner.Result
 	exitDelay     time.Duration // from the interactor's EOF to its exit
+	behind        bool          // the interactor was stopped with questions still to answer
 	timedOut      bool          // the recorder stopped the program
 }
 
@@ -73,7 +73,7 @@ func (o *Outcome) ProgramFailed() bool { return !o.RejectedFirst && o.Run.Status
 // of the other. An error is the fault of the interactor or of the judge.
 func (s Session) Run(ctx context.Context) (*Outcome, error) {
 	first, err := s.execute(ctx, nil)
-	if _, ok := errors.AsType[outOfMemoryError](err); ok {
+	if brokeLimit(err, runner.MemoryLimit) {
 		return s.rerunWithOutputLimit(ctx, err)
 	}
 	if err != nil || first.RejectedFirst || first.Run.Status != runner.WallLimit || first.Run.CPU > s.Limits.CPU {
@@ -84,17 +84,23 @@ func (s Session) Run(ctx context.Context) (*Outcome, error) {
 
 // rerunTimed finds out whether the program went over the wall limit only because the
 // interactor is slow, by a rerun in which the interactor's turns are not counted. If so
-// it returns the rerun's outcome, and otherwise first.
+// it returns the rerun's outcome, and otherwise first. The program never waits to write
+// there, so one that asks for ever without reading soon breaks a limit of its own.
 func (s Session) rerunTimed(ctx context.Context, first *Outcome) (*Outcome, error) {
 	wall := s.Limits.Wall
 	negligible := wall / 10
 	// A turn is known to be the interactor's only when it ends, so the timeout has slack.
 	r := newRecorder(wall + 2*first.exitDelay + first.interactorRun.CPU)
-	if first.Unread == 0 && first.exitDelay < quickExit && first.Run.CPU+first.interactorRun.CPU < negligible {
+	r.neverBlock = true
+	if first.Unread == 0 && !first.behind && first.exitDelay < quickExit && first.Run.CPU+first.interactorRun.CPU < negligible {
 		r.idleTimeout = max(minIdleTimeout, 2*negligible) // both were waiting
 	}
 	s.Limits.Wall += s.Interactor.Limits.Wall
 	second, err := s.execute(ctx, r)
+	if brokeLimit(err, runner.CPULimit, runner.WallLimit) && r.silence() < quickExit {
+		first.Transcript = r.transcript()
+		return first, nil // the interactor did not hang: the questions never ended
+	}
 	if err != nil {
 		first.Close()
 		return nil, err

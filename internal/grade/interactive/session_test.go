@@ -36,6 +36,12 @@ func TestWhoEndsFirstDecidesTheVerdict(t *testing.T) {
 		{"rejected, then hangs", "echo 1; exec sleep 60", "read x; exit 1", true, false, 0},
 		{"accepted, then crashes", "echo 1; read x; exit 3", "read x", false, true, 1},
 		{"crashes, then rejected at EOF", "exit 3", "read x; exit 1", false, true, 0},
+		{"reads to the end of its input", "cat", "echo 1; exec >&-; read x", false, false, 1},
+		{"crashes at the end of its input", "cat >/dev/null; exit 3", "exec >&-; read x; exit 1", false, true, 0},
+		{"crashes as the interactor leaves", "cat >/dev/null; exit 3", "exec >&-; sleep 0.3; exit 1", true, false, 0},
+		{"closes its output, then crashes", "exec >&-; sleep 0.1; exit 3", "read x; exit 1", false, true, 0},
+		{"closes its input", "exec <&-; sleep 0.1; echo 1", "echo 1; echo 2; read x", false, false, 1},
+		{"writes to a closed input", "read x; echo 1; echo 2", "exec <&-; echo 1; sleep 0.1", false, false, 1},
 		{"exits, then rejected at EOF", "exit 0", "read x; exit 1", false, false, 0},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -60,6 +66,49 @@ func TestHangingToolIsAnError(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), "hang.sh failed: over the wall limit") {
 			t.Errorf("got %v", err)
 		}
+	}
+}
+
+func TestEndlessQuestionsAreTheProgramsFault(t *testing.T) {
+	if testing.Short() {
+		t.Skip("waits for limits")
+	}
+	const replies = "while read x; do sleep 0.01; echo no; done; exit 1"
+	b := st.Builder(t)
+	for _, c := range []struct{ name, program, interactor string }{
+		{"never reads", "exec yes", replies},
+		{"never reads, and is slow", "while :; do echo 1; sleep 0.002; done", replies},
+		{"gets no replies", "exec yes", "while read x; do sleep 0.01; done; exit 1"},
+		{"reads each reply", "while :; do echo 1; read x; done", replies},
+		{"crashes far ahead", "seq 20000; exit 3", replies},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			s := newSession(b, st.Program(t, b, "a.sh", st.Sh+c.program), st.Program(t, b, "interactor.sh", st.Sh+c.interactor))
+			s.Limits.Wall, s.Interactor.Limits.Wall = 300*time.Millisecond, 4*time.Second
+			o, err := s.Run(t.Context())
+			st.Must(t, err)
+			defer o.Close()
+			if !o.ProgramFailed() {
+				t.Errorf("got %+v", o)
+			}
+		})
+	}
+}
+
+func TestProgramNeedNotWaitForASlowInteractorToRead(t *testing.T) {
+	if testing.Short() {
+		t.Skip("waits for limits")
+	}
+	b := st.Builder(t)
+	s := newSession(b, st.Program(t, b, "a.sh", st.Sh+"head -c 3000000 /dev/zero; read x"),
+		st.Program(t, b, "interactor.sh", st.Sh+"for i in $(seq 30); do sleep 0.1; head -c 100000 >/dev/null; done; echo 1"))
+	s.Limits.Wall = time.Second
+	o, err := s.Run(t.Context())
+	st.Must(t, err)
+	defer o.Close()
+	if o.ProgramFailed() || !o.Check.Accepted() {
+		t.Errorf("got %+v", o)
 	}
 }
 

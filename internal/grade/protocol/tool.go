@@ -80,6 +80,7 @@ func (t *Tool) Check(ctx context.Context, input, answer, output *io.SectionReade
 type Interaction struct {
 	Input, Answer *io.SectionReader
 	Stdin, Stdout *os.File // pipes
+	Started       func()   // see runner.Command
 
 	// Log, if set, receives the file that a testlib interactor writes for the checker.
 	Log io.Writer
@@ -94,7 +95,7 @@ func (t *Tool) Interact(ctx context.Context, in Interaction) (CheckResult, runne
 		c.Args = []string{c.addFile(inputName, in.Input), outputName, c.addFile(answerName, in.Answer)}
 		c.log = in.Log
 	}
-	c.Stdin, c.Stdout = in.Stdin, in.Stdout
+	c.Stdin, c.Stdout, c.Started = in.Stdin, in.Stdout, in.Started
 	c.Limits.Output = 0 // to count it, the runner would put itself between the two sides
 	return t.run(ctx, c)
 }
