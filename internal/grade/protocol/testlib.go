@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -18,12 +19,19 @@ const (
 	testlibPoints      = 7
 	testlibEOF         = 8
 
+	// Builds for ejudge and Contester have other codes, which count only with their message.
+	ejudgeWrong        = 5
+	contesterMalformed = 0xAA
+	contesterWrong     = 0xAB
+	contesterOK        = 0xAC
+
 	// testsysBase is added to the n of "partially correct (n)" in some builds.
 	testsysBase = 50
 )
 
 const (
 	pointsPrefix  = "points "
+	infoPrefix    = "points_info=" // follows pointsPrefix after quitpi
 	partialPrefix = "partially correct ("
 )
 
@@ -42,10 +50,20 @@ func parseTestlib(code int, printed string, maxScore float64) (CheckResult, erro
 			return CheckResult{}, errors.New(`exit code 7 gives a score, but no line of its stderr starts like "points 0.5"`)
 		}
 		_, message, _ := strings.Cut(rest, fields[0])
-		credit, err := parseCredit(fields[0], cmp.Or(maxScore, 1), maxScoreHint)
+		score, isInfo := strings.CutPrefix(fields[0], infoPrefix)
+		if _, err := strconv.ParseFloat(score, 64); isInfo && err != nil {
+			return CheckResult{}, fmt.Errorf("it gave quitpi %.40q, which only a scorer could turn into points; give it a number", score)
+		}
+		credit, err := parseCredit(score, cmp.Or(maxScore, 1), maxScoreHint)
 		return CheckResult{credit, strings.TrimSpace(message)}, err
 	}
 	message := cmp.Or(verdict, printed)
+	switch {
+	case code == contesterOK && verdict != "":
+		code = testlibOK
+	case (code == ejudgeWrong || code == contesterWrong || code == contesterMalformed) && strings.HasPrefix(verdict, "wrong "):
+		code = testlibWrong
+	}
 	switch code {
 	case testlibOK:
 		return CheckResult{1, strings.TrimPrefix(message, "ok ")}, nil
@@ -68,24 +86,30 @@ func parseTestlib(code int, printed string, maxScore float64) (CheckResult, erro
 func testlibVerdict(code int, printed string) string {
 	var prefixes []string
 	switch code {
-	case testlibOK:
+	case testlibOK, contesterOK:
 		prefixes = []string{"ok "}
 	case testlibPoints:
 		prefixes = []string{pointsPrefix}
 	default:
 		prefixes = []string{"wrong answer ", "wrong output format ", "unexpected eof ", "FAIL "}
 	}
-	for _, n := range []int{code, code - testsysBase} {
-		prefixes = append(prefixes, partialPrefix+strconv.Itoa(n)+")")
-	}
 	for rest := printed; rest != ""; _, rest, _ = strings.Cut(rest, "\n") {
-		for _, prefix := range prefixes {
-			if strings.HasPrefix(rest, prefix) {
-				return rest
-			}
+		line, _, _ := strings.Cut(rest, "\n")
+		line += " " // one with no message has lost its last blank
+		if isPartial(code, line) || slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(line, prefix) }) {
+			return rest
 		}
 	}
 	return ""
+}
+
+// isPartial reports whether line is "partially correct (n)", with the n that gives the
+// exit code. Only the low byte of a code reaches the judge.
+func isPartial(code int, line string) bool {
+	rest, ok := strings.CutPrefix(line, partialPrefix)
+	number, _, closed := strings.Cut(rest, ")")
+	n, err := strconv.Atoi(number)
+	return ok && closed && err == nil && (n%256 == code || (n+testsysBase)%256 == code)
 }
 
 // crashed recognises the runtimes that exit with 1 or 2 after an uncaught
