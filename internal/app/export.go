@@ -36,6 +36,7 @@ func (a *App) export(ctx context.Context, p *problem.Problem, dir, format string
 	if p.Dir != "" && (format != "tests" || p.ReadOnly) && inside(dir, p.Dir) {
 		return Usagef("%q is inside the problem itself; name another folder", dir)
 	}
+	a.replaceLimits(p)
 	s, err := a.openSuite(p)
 	if err != nil {
 		return err

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -67,6 +68,23 @@ func (a *App) openSuite(p *problem.Problem) (*suite.Suite, error) {
 		a.warnIfUncontained(b.Runner)
 	}
 	return suite.New(p, b), nil
+}
+
+// replaceLimits makes the options' limits the problem's own, in every language.
+func (a *App) replaceLimits(p *problem.Problem) {
+	if a.TimeLimit > 0 {
+		p.Limits.Time, p.DerivedTimeLimit = a.TimeLimit, nil
+	}
+	p.Limits.Memory = cmp.Or(a.MemoryLimit, p.Limits.Memory)
+	for lang, allowance := range p.Allowances {
+		if a.TimeLimit > 0 {
+			allowance.Factor, allowance.Extra = 1, 0
+		}
+		if a.MemoryLimit > 0 {
+			allowance.MemoryFactor, allowance.MemoryExtra = 0, 0
+		}
+		p.Allowances[lang] = allowance
+	}
 }
 
 // withTimeLimit returns the suite with a time limit, which it derives if neither the

@@ -51,6 +51,7 @@ func (a *App) problemsToVerify(names []string) (problems []*problem.Problem, bro
 }
 
 func (a *App) verifyProblem(ctx context.Context, p *problem.Problem) (*verify.Result, error) {
+	a.replaceLimits(p)
 	s, err := a.openSuite(p)
 	if err != nil {
 		return nil, err

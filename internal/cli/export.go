@@ -37,6 +37,7 @@ func (c *call) exportCommand() *cobra.Command {
 	choiceFlag(cmd, "format", &format, app.ExportFormats, "write `FORMAT`: "+strings.Join(app.ExportFormats, ", "))
 	c.problemsFlag(cmd)
 	c.jobsFlag(cmd)
+	c.limitFlags(cmd)
 	c.buildFlags(cmd)
 	return cmd
 }

@@ -46,9 +46,14 @@ func (c *call) jobsFlag(cmd *cobra.Command) {
 // programFlags adds the flags of every command that judges a user's program.
 func (c *call) programFlags(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&c.app.Lang, "lang", "", "build the program as language `ID`, whatever its extension")
+	c.limitFlags(cmd)
+	_ = cmd.RegisterFlagCompletionFunc("lang", c.completeLanguages)
+}
+
+// limitFlags adds the flags that replace a problem's limits.
+func (c *call) limitFlags(cmd *cobra.Command) {
 	valueFlag(cmd, "time-limit", &c.app.TimeLimit, units.ParseDuration, "allow `TIME` of CPU a test, such as 2s or 500ms, in every language")
 	valueFlag(cmd, "memory-limit", (*size)(&c.app.MemoryLimit), parseSize, "allow `SIZE` of memory, such as 256MiB")
-	_ = cmd.RegisterFlagCompletionFunc("lang", c.completeLanguages)
 }
 
 func queueFlag(cmd *cobra.Command, url *string, usage string) {

@@ -28,6 +28,7 @@ cannot be loaded and 3 if something could not be checked on this machine.`,
 	}
 	c.problemsFlag(cmd)
 	c.jobsFlag(cmd)
+	c.limitFlags(cmd)
 	c.buildFlags(cmd)
 	return cmd
 }
