@@ -48,6 +48,7 @@ type Problem struct {
 	// Another tool's package may state these. Zero leaves a limit to judge.
 	BuildLimits program.BuildLimits // of a submission
 	ToolLimits  Limits              // of one run of a checker or an interactor
+	Margins     Margins
 
 	Reference  *program.Spec // nil if every test has an answer
 	Brute      *program.Spec
@@ -95,6 +96,12 @@ type Limits struct {
 	Time   time.Duration // CPU time
 	Memory int64         // bytes
 	Output int64         // bytes
+}
+
+// Margins are the factors by which solutions should miss the time limit.
+type Margins struct {
+	Right   float64 // the limit is at least this many times a right solution's time
+	TooSlow float64 // a too-slow one needs at least this many times the limit
 }
 
 // A Derivation makes the time limit Factor times the slowest run of a Timed

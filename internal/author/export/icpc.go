@@ -84,6 +84,15 @@ func (e *exporter) addMetadata() error {
 	if seconds := p.Limits.Time.Seconds(); seconds != math.Trunc(seconds) {
 		limits["time_resolution"] = seconds // the limit must be a multiple of it
 	}
+	for key, stated := range map[string]float64{
+		"compilation_time": p.BuildLimits.Time.Seconds(), "compilation_memory": float64(p.BuildLimits.Memory) / float64(units.MiB),
+		"validation_time": p.ToolLimits.Time.Seconds(), "validation_memory": float64(p.ToolLimits.Memory) / float64(units.MiB),
+		"validation_output": float64(p.ToolLimits.Output) / float64(units.MiB), "code": float64(p.BuildLimits.Code) / float64(units.KiB),
+	} {
+		if stated > 0 {
+			limits[key] = int64(math.Ceil(stated))
+		}
+	}
 	k := yamlMap{"problem_format_version": "2025-09", "type": types, "name": titles, "uuid": uuid(p), "limits": limits}
 	if p.Source != "" {
 		k["source"] = p.Source

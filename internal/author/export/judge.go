@@ -35,6 +35,9 @@ func (e *exporter) layOutJudge() (err error) {
 			e.warn("left out the languages' memory allowances, so all have the same memory limit")
 		}
 	}
+	if p.BuildLimits != (program.BuildLimits{}) || p.ToolLimits != (problem.Limits{}) {
+		e.warn("left out the limits on code, compilation and validation; --format icpc keeps them")
+	}
 	if len(p.Overlays) > 0 {
 		return conflictf("judge's format cannot add the files of include/ to submissions; use --format icpc")
 	}
@@ -134,6 +137,11 @@ func (j *judgeExporter) addPrograms() (err error) {
 		if j.hasOwnValidatorArgs(t) {
 			j.warn("left out the validators, because test %q has its own arguments for them; --format icpc keeps those", t.Name)
 			return nil
+		}
+	}
+	for _, spec := range j.problem.Validators {
+		if prog, err := j.suite.Builder.Open(spec); err == nil && len(prog.Data()) > 0 && !prog.Sources().Script {
+			j.warn("the validator %s no longer gets the other files of its folder; --format icpc keeps that", spec.Name)
 		}
 	}
 	switch validators := j.problem.Validators; len(validators) {

@@ -27,6 +27,12 @@ func (v *verifier) reportError(check, file string, t *test, err error) {
 	v.add(v.errorFinding(check, file, t, err))
 }
 
+// reportNotRun warns of a package's program that judge cannot tell how to build.
+func (v *verifier) reportNotRun(check, file string, err error) {
+	cause, _, _ := strings.Cut(err.Error(), "; ") // its advice is for the command line
+	v.report(Warning, check, file, nil, "not run: "+cause, "add its language to languages.toml, if it is one that judge lacks")
+}
+
 // errorFinding reports an error as a fault of the problem, unless the machine is the cause.
 func (v *verifier) errorFinding(check, file string, t *test, err error) Finding {
 	if missing, ok := errors.AsType[*program.MissingToolError](err); ok {

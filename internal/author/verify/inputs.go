@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/judge/judge/internal/grade/suite"
+	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/program/kit"
 	"github.com/judge/judge/internal/program/memo"
 )
@@ -17,11 +19,12 @@ type validation struct {
 
 func (v *verifier) validateInputs(ctx context.Context) {
 	p := v.problem
-	if len(p.Validators) == 0 {
+	validators := v.usableValidators()
+	if len(validators) == 0 {
 		return
 	}
 	var keys []string
-	for i := range p.Validators {
+	for _, i := range validators {
 		key, err := v.suite.ProgramKey(ctx, "validator", &p.Validators[i])
 		if err != nil {
 			v.reportError(checkInputs, p.Validators[i].Name, nil, err)
@@ -34,8 +37,8 @@ func (v *verifier) validateInputs(ctx context.Context) {
 		doing: "validating inputs",
 		work: func(t *test) (validation, error) {
 			key := memo.Key("valid", memo.Key(keys...), memo.Key(p.Group(t.Group).ValidatorArgs...), t.input.Digest,
-				fmt.Sprintf("%q %s", t.Rules.ValidatorArgs, p.ValidatorProtocol))
-			return memo.Do(v.stepCache, key, func() (validation, error) { return v.validate(ctx, t) })
+				fmt.Sprintf("%q %s", t.Rules.ValidatorArgs, p.ValidatorProtocol), suite.RulesKey(t.Rules))
+			return memo.Do(v.stepCache, key, func() (validation, error) { return v.validate(ctx, t, validators) })
 		},
 		apply: func(t *test, found validation, err error) {
 			switch {
@@ -62,13 +65,30 @@ func (v *verifier) validateInputs(ctx context.Context) {
 	v.summarise(checkInputs, "%s", summary)
 }
 
-func (v *verifier) validate(ctx context.Context, t *test) (found validation, err error) {
+// usableValidators returns the indexes of the validators to run. An ICPC package may
+// have some in languages that judge lacks, which is no fault of the package.
+func (v *verifier) usableValidators() (usable []int) {
+	for i, spec := range v.problem.Validators {
+		if v.problem.ValidatorProtocol == problem.ICPC {
+			if _, err := v.suite.Builder.Open(spec); err != nil {
+				v.reportNotRun(checkInputs, spec.Name, err)
+				continue
+			}
+		}
+		usable = append(usable, i)
+	}
+	return usable
+}
+
+func (v *verifier) validate(ctx context.Context, t *test, validators []int) (found validation, err error) {
 	tc, err := v.suite.Input(ctx, t.Test)
 	if err != nil {
 		return found, err
 	}
-	if found.Reason, err = v.suite.Validate(ctx, tc, t.Group); err != nil || found.Reason != "" {
-		return found, err
+	for _, i := range validators {
+		if found.Reason, err = v.suite.ValidateBy(ctx, i, tc, t.Group); err != nil || found.Reason != "" {
+			return found, err
+		}
 	}
 	for _, b := range v.suite.Builder.Builtins {
 		if strings.HasPrefix(v.problem.Validators[0].Builtin, b.ID+"/") {
@@ -109,10 +129,11 @@ func (v *verifier) findDuplicates() {
 	made := filter(v.tests, func(t *test) bool { return t.input.Digest != "" })
 	scored := v.problem.Scored()
 	for _, same := range splitBy(made, func(t *test) string {
+		key := t.input.Digest + suite.RulesKey(problem.Rules{ProgramArgs: t.Rules.ProgramArgs, Files: t.Rules.Files})
 		if scored { // each group may need the same input
-			return t.Group + "/" + t.input.Digest
+			return t.Group + "/" + key
 		}
-		return t.input.Digest
+		return key
 	}) {
 		for _, t := range same[1:] {
 			const message = "the input is the same as that of "

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/judge/judge/internal/base/units"
 	"github.com/judge/judge/internal/result"
@@ -12,14 +13,19 @@ import (
 
 // checkMargin warns if another machine might change a solution's verdict. As in
 // the ICPC's package format, a right solution should need at most half the time
-// limit, and one that is too slow at least one and a half times the limit.
+// limit, and one that is too slow at least one and a half times the limit, unless the
+// problem states other margins.
 func (v *verifier) checkMargin(ctx context.Context, r *run, verdict result.Verdict) {
 	limit := units.Duration(r.limits.Time)
 	switch verdict {
 	case result.AC:
-		if t, c := v.slowest(r); c.CPU.Duration() > r.limits.Time/2 {
+		margin, share := cmp.Or(v.problem.Margins.Right, 2), "half"
+		if margin != 2 {
+			share = fmt.Sprintf("1/%v", margin)
+		}
+		if t, c := v.slowest(r); float64(c.CPU.Duration())*margin > float64(r.limits.Time) {
 			v.report(Warning, checkTimeLimit, r.prog.Name(), t,
-				fmt.Sprintf("this right solution takes %s, over half of the limit of %s", units.Duration(c.CPU.Duration()), limit),
+				fmt.Sprintf("this right solution takes %s, over %s of the limit of %s", units.Duration(c.CPU.Duration()), share, limit),
 				"raise "+v.problem.Advice.TimeLimitOrAllowance+", or make the tests smaller")
 			r.results.Forget(ctx, t.Test) // the machine may have been busy
 		}
@@ -27,17 +33,19 @@ func (v *verifier) checkMargin(ctx context.Context, r *run, verdict result.Verdi
 		if longer := v.runLonger(ctx, r); longer != nil {
 			t, c := v.slowest(longer)
 			v.report(Warning, checkTimeLimit, r.prog.Name(), t,
-				fmt.Sprintf("this too-slow solution takes at most %s, under 1.5 times the limit of %s", units.Duration(c.CPU.Duration()), limit),
+				fmt.Sprintf("this too-slow solution takes at most %s, under %v times the limit of %s", units.Duration(c.CPU.Duration()), v.slowMargin(), limit),
 				"add a harder test, or lower "+v.problem.Advice.TimeLimit)
 		}
 	}
 }
 
-// runLonger gives a too-slow solution 1.5 times the time limit, on each test that it has
+func (v *verifier) slowMargin() float64 { return cmp.Or(v.problem.Margins.TooSlow, 1.5) }
+
+// runLonger gives a too-slow solution the time limit and its margin, on each test that it has
 // not finished. It returns nil as soon as that is too little, or after reporting an error.
 func (v *verifier) runLonger(ctx context.Context, r *run) *run {
 	limits := r.limits
-	limits.Time += limits.Time / 2
+	limits.Time = time.Duration(float64(limits.Time) * v.slowMargin())
 	longer, err := v.newRun(ctx, r.prog, limits)
 	if err != nil {
 		v.reportError(checkTimeLimit, r.prog.Name(), nil, err)

@@ -66,8 +66,7 @@ func (v *verifier) runSolution(ctx context.Context, s problem.Solution, referenc
 	}
 	prog, err := v.suite.Builder.Open(s.Program)
 	if err != nil && s.Optional {
-		cause, _, _ := strings.Cut(err.Error(), "; ") // its advice is for the command line
-		v.report(Warning, check, row.File, nil, "not run: "+cause, "add its language to languages.toml, if it is one that judge lacks")
+		v.reportNotRun(check, row.File, err)
 		return Solution{}
 	}
 	var r *run

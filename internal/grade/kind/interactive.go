@@ -38,6 +38,7 @@ func (k interactiveKind) Run(ctx context.Context, r Request) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.Limits.Scratch = ScratchFor(files)
 	input, answer, release, err := r.Case.Open(ctx)
 	if err != nil {
 		return nil, err

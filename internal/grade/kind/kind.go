@@ -23,8 +23,11 @@ package kind
 import (
 	"context"
 	"io"
+	"io/fs"
+	"testing/fstest"
 
 	"github.com/judge/judge/internal/base/spool"
+	"github.com/judge/judge/internal/base/units"
 	"github.com/judge/judge/internal/grade/ending"
 	"github.com/judge/judge/internal/grade/protocol"
 	"github.com/judge/judge/internal/grade/testcase"
@@ -110,4 +113,19 @@ func (o *Outcome) describeFailure(limits runner.Limits) string {
 		text += " on stderr"
 	}
 	return text
+}
+
+// ScratchFor returns the scratch limit of a run that is given files: as much as any run
+// may write, on top of them. With no files it is 0, the runner's default.
+func ScratchFor(files fs.FS) int64 {
+	const written, perFile = 64 * units.MiB, 8 * units.KiB
+	given, _ := files.(fstest.MapFS)
+	if len(given) == 0 {
+		return 0
+	}
+	size := int64(written)
+	for _, f := range given {
+		size += int64(len(f.Data)) + perFile
+	}
+	return size
 }

@@ -24,6 +24,7 @@ func (standard) Run(ctx context.Context, r Request) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.Limits.Scratch = ScratchFor(files)
 	stdin, release, err := r.Case.Input.Open(ctx)
 	if err != nil {
 		return nil, err

@@ -37,7 +37,7 @@ func (t *Tool) newCommand() *command {
 		scratch: scratchFS{fstest.MapFS{}, map[string]*io.SectionReader{}},
 		copyAll: t.Protocol == problem.ICPC,
 	}
-	c.Limits.Scratch = scratchLimit
+	c.Limits.Scratch = max(scratchLimit, t.Limits.Scratch)
 	return c
 }
 

@@ -33,6 +33,9 @@ func (s *Suite) Digest(ctx context.Context) (string, error) {
 	for _, lang := range slices.Sorted(maps.Keys(p.Overlays)) {
 		d.add("overlay", lang, folderDigest(p.Overlays[lang], "."))
 	}
+	if l := p.BuildLimits; l != (program.BuildLimits{}) {
+		d.add("build limits", int64(l.Time), l.Memory, l.Code)
+	}
 	d.checking()
 	for _, g := range p.Groups {
 		d.add("group", g.Name, g.Points, g.ScorePerTest, strings.Join(g.Requires, "/"))
@@ -127,6 +130,9 @@ func (d *digester) file(ctx context.Context, role string, file *problem.File) {
 
 func (d *digester) tool(tool Tool) {
 	d.add("protocol", tool.Protocol)
+	if l := d.suite.Problem.ToolLimits; l != (problem.Limits{}) {
+		d.add("tool limits", int64(l.Time), l.Memory, l.Output)
+	}
 	if tool.MaxScore == problem.Unscored {
 		d.add("no score")
 	}

@@ -5,13 +5,19 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"maps"
+	"slices"
 	"strings"
 	"sync"
+	"testing/fstest"
 
 	"github.com/judge/judge/internal/base/display"
 	"github.com/judge/judge/internal/base/spool"
 	"github.com/judge/judge/internal/grade/ending"
+	"github.com/judge/judge/internal/grade/kind"
 	"github.com/judge/judge/internal/grade/testcase"
+	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/program"
 	"github.com/judge/judge/runner"
 	"golang.org/x/sync/errgroup"
@@ -99,7 +105,8 @@ type call struct {
 	spec  *program.Spec
 	args  []string
 	stdin testcase.Data
-	test  string // "" for an input that is not a test
+	files *problem.File // a test's folder, for the working folder
+	test  string        // "" for an input that is not a test
 }
 
 func (c call) String() string {
@@ -122,8 +129,34 @@ func (s *Suite) call(ctx context.Context, c call, stdout io.Writer) (runner.Resu
 	}
 	defer release()
 	stderr := new(spool.Tail)
-	run, err := p.Run(ctx, runner.Command{Args: c.args, Stdin: stdin, Stdout: stdout, Stderr: stderr, Limits: s.limitsFor(p)})
+	cmd := runner.Command{Args: c.args, Stdin: stdin, Stdout: stdout, Stderr: stderr, Limits: s.limitsFor(p)}
+	if cmd.Files, err = c.workingFiles(p); err != nil {
+		return runner.Result{}, nil, ProgramError(c.role, c.spec, err)
+	}
+	cmd.Limits.Scratch = kind.ScratchFor(cmd.Files)
+	run, err := p.Run(ctx, cmd)
 	return run, stderr, ProgramError(c.role, c.spec, err)
+}
+
+// workingFiles returns the program's own data files and the test's, or nil if there are none.
+func (c call) workingFiles(p *program.Program) (fs.FS, error) {
+	files := p.Data()
+	if c.files != nil {
+		given, err := program.ReadFiles(c.files.FS, c.files.Path)
+		if err != nil {
+			return nil, fmt.Errorf("cannot read the test's files: %w", err)
+		}
+		for _, name := range slices.Sorted(maps.Keys(given)) {
+			if files[name] != nil {
+				return nil, fmt.Errorf("it and %s both have a file %q; rename one", display.Escape(c.files.Path), name)
+			}
+			files[name] = given[name]
+		}
+	}
+	if len(files) == 0 {
+		return nil, nil
+	}
+	return fstest.MapFS(files), nil
 }
 
 // limitsFor gives a built-in no limits, which lets it run without a process.

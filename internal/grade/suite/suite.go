@@ -44,7 +44,7 @@ type Suite struct {
 // builds nothing.
 func New(p *problem.Problem, b *program.Builder) *Suite {
 	// These limits only stop a runaway: a slow reference is still right.
-	cpu := max(20*time.Second, 10*p.Limits.Time)
+	cpu := max(20*time.Second, 10*p.Limits.Time, p.ToolLimits.Time)
 	return &Suite{
 		Problem: p,
 		Kind:    kind.Of(p),
@@ -52,7 +52,7 @@ func New(p *problem.Problem, b *program.Builder) *Suite {
 		limits: runner.Limits{
 			CPU:    cpu,
 			Wall:   cpu * 3 / 2,
-			Memory: max(2*units.GiB, 2*p.Limits.Memory),
+			Memory: max(2*units.GiB, 2*p.Limits.Memory, p.ToolLimits.Memory),
 			Output: max(2*units.GiB, p.Limits.Output),
 		},
 		programs: map[*program.Spec]func() (*program.Program, error){},

@@ -5,10 +5,12 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/judge/judge/internal/grade/kind"
 	"github.com/judge/judge/internal/grade/protocol"
 	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/runner"
 )
 
 // A Tool is a checker, or the tool of the problem's kind, with what messages call it.
@@ -69,7 +71,18 @@ func (s *Suite) Run(ctx context.Context, r kind.Request) (_ *kind.Outcome, err e
 // prepare builds a tool and applies a test's rules to it.
 func (s *Suite) prepare(ctx context.Context, t Tool, rules problem.Rules) (protocol.Tool, error) {
 	built, err := s.Build(ctx, t.Role, &t.Program)
-	tool := protocol.Tool{Tool: *t.Tool, Role: t.Role, Built: built, Limits: s.limits, Cache: s.Builder.Cache}
+	tool := protocol.Tool{Tool: *t.Tool, Role: t.Role, Built: built, Limits: s.toolLimits(), Cache: s.Builder.Cache}
 	tool.Args, tool.MaxScore = slices.Concat(t.Args, rules.Args), cmp.Or(rules.MaxScore, t.MaxScore)
 	return tool, err
+}
+
+// toolLimits are the limits of the problem's own programs, but for those that it states.
+func (s *Suite) toolLimits() runner.Limits {
+	limits, stated := s.limits, s.Problem.ToolLimits
+	if stated.Time > 0 {
+		limits.CPU, limits.Wall = stated.Time, stated.Time*3/2+time.Second
+	}
+	limits.Memory, limits.Output = cmp.Or(stated.Memory, limits.Memory), cmp.Or(stated.Output, limits.Output)
+	limits.Scratch = stated.Output
+	return limits
 }

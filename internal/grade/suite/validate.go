@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/judge/judge/internal/base/units"
@@ -23,11 +24,21 @@ const (
 )
 
 // Validate returns why the input of tc cannot be a test of the group, or "" if it
-// can. With no validator, any input can. A validator that aborts has only said
-// "invalid", but one that breaks a limit has failed.
+// can. With no validator, any input can.
 func (s *Suite) Validate(ctx context.Context, tc testcase.Case, group string) (reason string, err error) {
+	for i := range s.Problem.Validators {
+		if reason, err = s.ValidateBy(ctx, i, tc, group); reason != "" || err != nil {
+			break
+		}
+	}
+	return reason, err
+}
+
+// ValidateBy is Validate by one of the problem's validators. One that aborts has only
+// said "invalid", but one that breaks a limit has failed.
+func (s *Suite) ValidateBy(ctx context.Context, validator int, tc testcase.Case, group string) (reason string, err error) {
 	lowLimit, err := fault.Repeat(ctx, func(ctx context.Context) (failed bool, err error) {
-		reason, err = s.validate(ctx, tc, group)
+		reason, err = s.validate(ctx, validator, tc, group)
 		return reason != "", err
 	})
 	if err != nil {
@@ -36,26 +47,24 @@ func (s *Suite) Validate(ctx context.Context, tc testcase.Case, group string) (r
 	return strings.TrimSpace(reason + "\n" + lowLimit), nil
 }
 
-func (s *Suite) validate(ctx context.Context, tc testcase.Case, group string) (reason string, err error) {
-	for i := range s.Problem.Validators {
-		c := call{role: "validator", spec: &s.Problem.Validators[i], args: s.Problem.Group(group).ValidatorArgs, stdin: tc.Input}
-		if own := tc.Rules.ValidatorArgs; own != nil {
-			c.args = own[i]
-		}
-		run, stderr, err := s.call(ctx, c, nil)
-		switch {
-		case err != nil:
-			return "", err
-		case run.Status == runner.OK && s.Problem.ValidatorProtocol == problem.ICPC:
-			return fmt.Sprintf("%s ended with exit code 0, where %d means valid", c, icpcValid), nil
-		case run.Status == runner.OK, run.Status == runner.Failed && run.ExitCode == icpcValid:
-		case run.Status == runner.Failed, run.Status == runner.Signaled:
-			return cmp.Or(quote(string(stderr.Bytes())), fmt.Sprintf("%s gave no reason: %s", c, ending.Describe(run, s.limits))), nil
-		default:
-			return "", s.runError(c, run, stderr)
-		}
+func (s *Suite) validate(ctx context.Context, validator int, tc testcase.Case, group string) (reason string, err error) {
+	c := call{role: "validator", spec: &s.Problem.Validators[validator], args: s.Problem.Group(group).ValidatorArgs, stdin: tc.Input}
+	if own := tc.Rules.ValidatorArgs; own != nil {
+		c.args = own[validator]
 	}
-	return "", nil
+	c.args, c.files = slices.Concat(c.args, tc.Rules.ProgramArgs), tc.Rules.Files
+	run, stderr, err := s.call(ctx, c, nil)
+	switch {
+	case err != nil:
+		return "", err
+	case run.Status == runner.OK && s.Problem.ValidatorProtocol == problem.ICPC:
+		return fmt.Sprintf("%s ended with exit code 0, where %d means valid", c, icpcValid), nil
+	case run.Status == runner.OK, run.Status == runner.Failed && run.ExitCode == icpcValid:
+		return "", nil
+	case run.Status == runner.Failed, run.Status == runner.Signaled:
+		return cmp.Or(quote(string(stderr.Bytes())), fmt.Sprintf("%s gave no reason: %s", c, ending.Describe(run, s.limits))), nil
+	}
+	return "", s.runError(c, run, stderr)
 }
 
 // ValidateTyped is Validate for an input that a person typed or pasted. If that is

@@ -21,6 +21,18 @@ type Reader struct {
 	Dir     string // the same folder on disk, or "" inside a zip file
 	Problem *problem.Problem
 	MaxText int64 // the largest file that ReadText reads
+
+	warnings map[string]*warningKind // by format
+}
+
+// MaxWarnings is how many warnings of one kind are shown.
+const MaxWarnings = 10
+
+// A warningKind is the warnings that have one format.
+type warningKind struct {
+	count int
+	list  *[]string
+	last  int // the index in list of the last one shown
 }
 
 // A ReadFunc fills in the Reader's problem. It opens no test and builds no program.
@@ -34,9 +46,15 @@ func Read(read ReadFunc, fsys fs.FS, id, dir string) (*problem.Problem, error) {
 		return nil, err
 	}
 	p := &problem.Problem{ID: id}
-	if err := read(&Reader{Tree: tree, FS: fsys, Dir: dir, Problem: p, MaxText: 16 * units.MiB}); err != nil {
+	r := &Reader{Tree: tree, FS: fsys, Dir: dir, Problem: p, MaxText: 16 * units.MiB, warnings: map[string]*warningKind{}}
+	if err := read(r); err != nil {
 		p.Close()
 		return nil, err
+	}
+	for _, kind := range r.warnings {
+		if kind.count > MaxWarnings {
+			(*kind.list)[kind.last] += fmt.Sprintf(" (and %d more like this)", kind.count-MaxWarnings)
+		}
 	}
 	return p, nil
 }
@@ -66,17 +84,30 @@ func (r *Reader) Errorf(name, format string, args ...any) error {
 
 // Warn adds a warning to the problem.
 func (r *Reader) Warn(format string, args ...any) {
-	r.Problem.Warnings = append(r.Problem.Warnings, fmt.Sprintf(format, args...))
+	r.warn(&r.Problem.Warnings, format, fmt.Sprintf(format, args...))
 }
 
 // WarnAt adds a warning about a file.
 func (r *Reader) WarnAt(name, format string, args ...any) {
-	r.Warn("%v", r.Errorf(name, format, args...))
+	r.warn(&r.Problem.Warnings, format, r.Errorf(name, format, args...).Error())
 }
 
 // WarnVerify is WarnAt for what matters only when the problem is verified or exported.
 func (r *Reader) WarnVerify(name, format string, args ...any) {
-	r.Problem.VerifyWarnings = append(r.Problem.VerifyWarnings, r.Errorf(name, format, args...).Error())
+	r.warn(&r.Problem.VerifyWarnings, format, r.Errorf(name, format, args...).Error())
+}
+
+// warn caps each kind of warning by itself, so that a flood of one hides no other.
+func (r *Reader) warn(list *[]string, format, text string) {
+	kind := r.warnings[format]
+	if kind == nil {
+		kind = &warningKind{}
+		r.warnings[format] = kind
+	}
+	if kind.count++; kind.count <= MaxWarnings {
+		kind.list, kind.last = list, len(*list)
+		*list = append(*list, text)
+	}
 }
 
 // File returns a file of the package without checking that it exists. Its Disk

@@ -39,15 +39,19 @@ type reader struct {
 	customValidator              bool // the package has its own output validator
 	validatorScores              bool // and that validator gives scores
 	skippedInputValidator        bool
-	dataEntries                  int // counted under data/ so far
+	inputValidatorNames          map[string]bool // with and without their extensions
+	dataEntries                  int             // counted under data/ so far
 }
 
 // Read reads an ICPC package.
 func Read(base *common.Reader) error {
 	r := &reader{Reader: base}
 	r.MaxText = 4 * units.MiB
+	if r.CheckFile("problem.yml") == nil {
+		r.WarnAt("problem.yml", "not read; the package's settings belong in %s", configFile)
+	}
 	err := common.Steps(r.readConfig, r.readLimits, r.readStatements, r.readIncludes, r.readOutputValidators,
-		r.readInputValidators, r.readData, r.readSubmissions)
+		r.readInputValidators, r.warnStaticValidator, r.readData, r.readSubmissions)
 	if err == nil {
 		r.planTimeLimit()
 		r.chooseReference()

@@ -59,6 +59,7 @@ func TestTimeLimit(t *testing.T) {
 		{"", "", "timelimit = \"2.5\" ; slow", 2500 * time.Millisecond, 0},
 		{"", "", "", 0, 5},
 		{current, "", "", 0, 2},
+		{"problem_format_version: draft", "", "", 0, 2},
 		{current + "limits: {time_multipliers: {ac_to_time_limit: 3}}", "", "", 0, 3},
 	} {
 		p := read(t, makePackage("secret/1", configFile, tc.config, ".timelimit", tc.file, domjudgeFile, tc.ini, "submissions/accepted/a.c", ""))
@@ -125,6 +126,10 @@ func TestRefusals(t *testing.T) {
 		{configFile, "limits: {memory: 1GB}", `line 1: "1GB" is not a number`},
 		{configFile, "limits: {time_limit: 0}", "time_limit must be"},
 		{configFile, "limits: [1]", "does not belong here"},
+		{configFile, "limits: {validation_time: 0}", "validation_time must be"},
+		{configFile, "name: A\nlimits:\n\ttime_limit: 1", "line 3: it is indented with a tab"},
+		{"data/secret/test_group.yaml", "args:\u00a0[a]", "line 1: it has a no-break space"},
+		{rulesFile, "a:\n\u00a0\u00a0permitted: [AC]", "line 2: it has a no-break space"},
 		{domjudgeFile, "special_compare = float", "special_compare"},
 		{"data/testdata.yaml", "grading: custom", "custom grader"},
 		{"data/secret/2.in", "", "no 2.ans"},
@@ -134,6 +139,41 @@ func TestRefusals(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), tc[2]) {
 			t.Errorf("%q: got %v", tc, err)
 		}
+	}
+}
+
+func TestNothingIsIgnoredInSilence(t *testing.T) {
+	for _, tc := range [][4]string{
+		{"", configFile, "# to do\n", "the file is empty"},
+		{"", configFile, "limits: {time_multipliers: {ac_to_timelimit: 3}}", `did you mean "ac_to_time_limit"`},
+		{"", configFile, "grading: {objectiv: min}", `did you mean "objective"`},
+		{"", configFile, "allow_file_writing: false", "not enforced"},
+		{"name: A", "problem.yml", "", "belong in problem.yaml"},
+		{"name: A", "data/secret/1.yaml", "args: [a]", "legacy package"},
+		{"name: A", "data/testdata.yaml", "on_reject: contine", `"contine"`},
+		{"name: A", "data/testdata.yaml", "grader_flags: minimum", `"minimum"`},
+		{current, "data/secret/1.yml", "args: [a]", "not read"},
+		{current, "data/secret/test_group.yml", "args: [a]", "not read"},
+		{current, "data/secret/test_group.yaml", "max_score: 10", "type: scoring"},
+		{current, "data/secret/test_group.yaml", "static_validation_score: pass-fail", "not supported"},
+		{current, "data/secret/test_group.yaml", "input_validator_args: {gone: [a]}", `no input validator "gone"`},
+		{current, "static_validator/check.py", "", "static validators"},
+	} {
+		p := read(t, makePackage("secret/1", configFile, tc[0], tc[1], tc[2]))
+		if got := append(p.Warnings, p.VerifyWarnings...); len(got) != 1 || !strings.Contains(got[0], tc[3]) {
+			t.Errorf("%q: got %q", tc, got)
+		}
+	}
+}
+
+func TestAFloodOfWarningsIsCappedAndHidesNoOther(t *testing.T) {
+	var config strings.Builder
+	for i := range 20_000 {
+		fmt.Fprintf(&config, "key%d: 1\n", i)
+	}
+	p := read(t, makePackage("secret/1", configFile, config.String()+"languages: c\nlimits: {memory: 7}"))
+	if w := p.Warnings; len(w) != common.MaxWarnings+1 || !strings.HasSuffix(w[len(w)-2], "(and 19990 more like this)") || p.Limits.Memory != 7<<20 {
+		t.Errorf("got %q and %+v", w, p.Limits)
 	}
 }
 

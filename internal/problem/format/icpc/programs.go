@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/judge/judge/checker"
+	"github.com/judge/judge/internal/base/textfile"
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/program"
 )
@@ -23,7 +24,7 @@ func languageID(code string) string {
 }
 
 func (r *reader) program(e problem.Entry) program.Spec {
-	spec := program.Spec{Name: e.Path, FS: r.sources, Path: e.Path}
+	spec := program.Spec{Name: e.Path, FS: r.withShebangs(e), Path: e.Path}
 	if ext := path.Ext(e.Name); !e.IsDir && (ext == ".py2" || ext == ".py" && r.hasPython2Shebang(e.Path)) {
 		spec.Lang = "python2"
 	}
@@ -31,14 +32,26 @@ func (r *reader) program(e problem.Entry) program.Spec {
 }
 
 func (r *reader) hasPython2Shebang(name string) bool {
+	line, _, _ := bytes.Cut(r.head(name), []byte("\n"))
+	return bytes.HasPrefix(line, []byte("#!")) && bytes.Contains(line, []byte("python2"))
+}
+
+// head returns the start of a file as text. If it cannot be read, the build says why.
+func (r *reader) head(name string) []byte {
 	f, err := r.FS.Open(name)
 	if err != nil {
-		return false // the build reports the error
+		return nil
 	}
 	defer f.Close()
 	head, _ := io.ReadAll(io.LimitReader(f, 80))
-	line, _, _ := bytes.Cut(head, []byte("\n"))
-	return bytes.HasPrefix(line, []byte("#!")) && bytes.Contains(line, []byte("python2"))
+	return textfile.Decode(head)
+}
+
+// holdsScript reports whether e is a folder with a Python program, which can find the
+// files beside it.
+func (r *reader) holdsScript(e problem.Entry) bool {
+	inside, _ := r.list(e.Path) // if it cannot be listed, the build says why
+	return slices.ContainsFunc(inside, func(f problem.Entry) bool { return path.Ext(f.Name) == ".py" })
 }
 
 // isNotProgram reports whether a file in a folder of programs is a note, a backup or a header.
@@ -77,6 +90,7 @@ func (r *reader) readOutputValidators() error {
 	r.customValidator = len(programs) > 0
 	for _, e := range programs {
 		tool := problem.Tool{Protocol: problem.ICPC, Program: r.program(e), MaxScore: problem.Unscored}
+		tool.Program.KeepData = r.holdsScript(e)
 		if r.interactive {
 			r.Problem.Interactor = &tool
 		} else {
@@ -88,14 +102,26 @@ func (r *reader) readOutputValidators() error {
 
 func (r *reader) readInputValidators() error {
 	entries, err := r.list("input_validators", "input_format_validators")
-	r.Problem.ValidatorProtocol = problem.ICPC
+	r.Problem.ValidatorProtocol, r.inputValidatorNames = problem.ICPC, map[string]bool{}
 	for _, e := range slices.DeleteFunc(entries, isNotProgram) {
+		r.inputValidatorNames[e.Name], r.inputValidatorNames[strings.TrimSuffix(e.Name, path.Ext(e.Name))] = true, true
 		if ext := path.Ext(e.Name); ext == ".ctd" || ext == ".viva" {
 			r.skippedInputValidator = true
 			r.WarnVerify(e.Path, "%s validators are not supported, so this one is not run", ext)
 		} else {
-			r.Problem.Validators = append(r.Problem.Validators, r.program(e))
+			spec := r.program(e)
+			spec.KeepData = true
+			r.Problem.Validators = append(r.Problem.Validators, spec)
 		}
+	}
+	return err
+}
+
+func (r *reader) warnStaticValidator() error {
+	const dir = "static_validator"
+	entries, err := r.list(dir)
+	if len(slices.DeleteFunc(entries, isNotProgram)) > 0 {
+		r.WarnAt(dir, "static validators are not supported, so a source that this one would reject is still judged")
 	}
 	return err
 }

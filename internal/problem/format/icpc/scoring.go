@@ -92,11 +92,12 @@ func (r *reader) addGroup(groups []draftGroup, f *folder, points float64, mode s
 		return nil, r.Errorf(f.path, "score_aggregation %.40q is not supported", mode)
 	}
 	for _, name := range required {
-		at := slices.IndexFunc(groups, func(q draftGroup) bool { return q.folder.path == "data/"+name })
+		// The groups are in the order of their paths.
+		at, found := slices.BinarySearchFunc(groups, "data/"+name, func(q draftGroup, path string) int { return strings.Compare(q.folder.path, path) })
 		switch {
-		case at >= 0 && !slices.Contains(g.Requires, groups[at].Name):
+		case found && !slices.Contains(g.Requires, groups[at].Name):
 			g.Requires = append(g.Requires, groups[at].Name)
-		case at < 0 && name != problem.SampleGroup:
+		case !found && name != problem.SampleGroup:
 			return nil, r.Errorf(f.path, "require_pass names %.60q, which is no earlier group", name)
 		}
 	}

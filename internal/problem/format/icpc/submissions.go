@@ -79,7 +79,7 @@ func (r *reader) readSubmissions() error {
 	if err != nil || len(folders) == 0 {
 		return err
 	}
-	if err := r.readYAML(rulesFile, &rules, nil); err != nil {
+	if _, err := r.readYAML(rulesFile, &rules, nil); err != nil {
 		return err
 	}
 	globs := slices.Sorted(maps.Keys(rules))

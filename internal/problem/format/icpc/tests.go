@@ -15,65 +15,6 @@ const (
 	maxEntries = 500_000
 )
 
-// settings is testdata.yaml, test_group.yaml, or a test's own file.
-type settings struct {
-	Args        words         `yaml:"args"`
-	OutputArgs  words         `yaml:"output_validator_args"`
-	OutputFlags words         `yaml:"output_validator_flags"`
-	InputArgs   validatorArgs `yaml:"input_validator_args"`
-	InputFlags  validatorArgs `yaml:"input_validator_flags"`
-
-	OnReject    string  `yaml:"on_reject"`
-	Grading     string  `yaml:"grading"`
-	GraderFlags words   `yaml:"grader_flags"`
-	AcceptScore *number `yaml:"accept_score"`
-	RejectScore *number `yaml:"reject_score"`
-	Range       words   `yaml:"range"`
-
-	MaxScore    *number `yaml:"max_score"`
-	Aggregation string  `yaml:"score_aggregation"`
-	RequirePass words   `yaml:"require_pass"`
-	Draft       struct {
-		Score       *number `yaml:"score"`
-		Aggregation string  `yaml:"aggregation"`
-		RequirePass words   `yaml:"require_pass"`
-	} `yaml:"scoring"`
-
-	Unknown unknownKeys `yaml:",inline"`
-}
-
-const settingKeys = `args output_validator_args output_validator_flags input_validator_args input_validator_flags
-	on_reject grading grader_flags accept_score reject_score range max_score score_aggregation require_pass scoring
-	input_visualizer_args output_visualizer_args static_validator_args full_feedback hint description`
-
-// firstSet returns the first choice that is not nil. An empty one counts as set.
-func firstSet[T ~[]string | ~map[string]words](choices ...T) T {
-	for _, c := range choices {
-		if c != nil {
-			return c
-		}
-	}
-	return nil
-}
-
-// readSettings returns the settings in file, which may be "", with those inherited from parent.
-func (r *reader) readSettings(file string, parent settings) (s settings, err error) {
-	if file != "" {
-		if err := r.readYAML(file, &s, r.constants); err != nil {
-			return s, err
-		}
-		r.warnUnknown(file, s.Unknown, settingKeys)
-	}
-	s.Args = firstSet(s.Args, parent.Args)
-	s.OutputArgs, s.InputArgs = firstSet(s.OutputArgs, s.OutputFlags, parent.OutputArgs), firstSet(s.InputArgs, s.InputFlags, parent.InputArgs)
-	s.OnReject, s.Grading = cmp.Or(s.OnReject, parent.OnReject), cmp.Or(s.Grading, parent.Grading)
-	s.GraderFlags, s.Range = firstSet(s.GraderFlags, parent.GraderFlags), firstSet(s.Range, parent.Range)
-	s.AcceptScore, s.RejectScore = cmp.Or(s.AcceptScore, parent.AcceptScore), cmp.Or(s.RejectScore, parent.RejectScore)
-	s.MaxScore, s.Aggregation = cmp.Or(s.MaxScore, s.Draft.Score), cmp.Or(s.Aggregation, s.Draft.Aggregation)
-	s.RequirePass = firstSet(s.RequirePass, s.Draft.RequirePass)
-	return s, nil
-}
-
 // A folder is data/ or a folder below it. All the tests under it are Problem.Tests[from:to].
 type folder struct {
 	settings
@@ -121,9 +62,13 @@ func (r *reader) readFolder(dir string, parent settings, depth int) (*folder, er
 		return nil, r.Errorf(dir, "data/ is over %d folders deep or holds over %d files; look for a link that leads in a circle", maxDepth, maxEntries)
 	}
 	// A test sorts by its name alone, so "a" precedes "a-1".
-	slices.SortStableFunc(entries, func(a, b problem.Entry) int {
-		return strings.Compare(strings.TrimSuffix(a.Name, ".in"), strings.TrimSuffix(b.Name, ".in"))
-	})
+	order := func(e problem.Entry) string {
+		if e.IsDir {
+			return e.Name
+		}
+		return strings.TrimSuffix(e.Name, ".in")
+	}
+	slices.SortStableFunc(entries, func(a, b problem.Entry) int { return strings.Compare(order(a), order(b)) })
 	byName := make(map[string]*problem.Entry, len(entries))
 	for i, e := range entries {
 		byName[e.Name] = &entries[i]
@@ -138,6 +83,8 @@ func (r *reader) readFolder(dir string, parent settings, depth int) (*folder, er
 	for _, e := range entries {
 		stem, ext := strings.TrimSuffix(e.Name, path.Ext(e.Name)), path.Ext(e.Name)
 		switch {
+		case (stem == "test_group" || stem == "testdata") && (ext == ".yaml" || ext == ".yml") && e.Path != file, ext == ".yml" && byName[stem+".in"] != nil:
+			r.WarnAt(e.Path, "not read: a folder's settings are in one test_group.yaml or testdata.yaml, and a test's in NAME.yaml")
 		case depth == 0 && e.Name != "sample" && e.Name != "secret":
 			r.warnSkipped(e)
 		case e.IsDir && (ext != ".files" || byName[stem+".in"] == nil):
@@ -180,7 +127,11 @@ func (r *reader) readTest(f *folder, input problem.Entry, stem string, byName ma
 	} else if !r.interactive {
 		return r.Errorf(input.Path, "there is no %s.ans beside it; add the answer, or remove the test", stem)
 	}
-	if own := byName[stem+".yaml"]; own != nil && !r.legacy && stem != "test_group" && stem != "testdata" {
+	switch own := byName[stem+".yaml"]; {
+	case own == nil, stem == "test_group", stem == "testdata":
+	case r.legacy:
+		r.WarnAt(own.Path, "not read, as a legacy package has no settings for one test; write problem_format_version: 2025-09 in %s", configFile)
+	default:
 		if s, err = r.readSettings(own.Path, s); err != nil {
 			return err
 		}

@@ -1,10 +1,12 @@
 package icpc
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,25 +14,23 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/judge/judge/internal/base/suggest"
+	"github.com/judge/judge/internal/problem/format/common"
 )
 
 // readYAML reads a file into v, after filling in the constants, if any are given.
-// A missing file leaves v unchanged.
-func (r *reader) readYAML(name string, v any, c *constants) error {
-	data, err := r.ReadOptional(name)
+// A missing file leaves v unchanged, and is not empty.
+func (r *reader) readYAML(name string, v any, c *constants) (empty bool, err error) {
+	data, err := r.ReadText(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	}
 	if err == nil {
 		data, err = c.fill(data)
 	}
-	if err != nil {
-		return r.Wrap(name, err)
+	if err == nil {
+		empty, err = common.DecodeYAML(data, v)
 	}
-	if err := yaml.Unmarshal(data, v); err != nil {
-		// The library's messages name Go types, which mean nothing to a user.
-		text := strings.TrimPrefix(strings.TrimPrefix(err.Error(), "yaml: "), "unmarshal errors:\n  ")
-		text = regexp.MustCompile(`cannot unmarshal !!(\w+)(.*) into .*`).ReplaceAllString(text, "a value of this kind ($1$2) does not belong here")
-		return r.Errorf(name, "%s", text)
-	}
-	return nil
+	return empty, r.Wrap(name, err)
 }
 
 // unknownKeys are the keys of a map that match no field.
@@ -39,14 +39,17 @@ type unknownKeys map[string]yaml.Node
 // warnUnknown warns of the keys that are neither read nor known to be harmless.
 // A misspelt one would otherwise leave a default in force.
 func (r *reader) warnUnknown(file string, keys unknownKeys, known string) {
-	names := strings.Fields(known)
-	for _, key := range slices.Sorted(maps.Keys(keys)) {
+	names, warned := strings.Fields(known), 0
+	byLine := func(a, b string) int { return cmp.Or(keys[a].Line-keys[b].Line, strings.Compare(a, b)) }
+	for _, key := range slices.SortedFunc(maps.Keys(keys), byLine) {
 		if slices.Contains(names, key) {
 			continue
 		}
 		hint := ""
-		if near := suggest.Nearest(key, names); near != "" {
-			hint = fmt.Sprintf("; did you mean %q?", near)
+		if warned++; warned <= common.MaxWarnings { // the rest are only counted
+			if near := suggest.Nearest(key, names); near != "" {
+				hint = fmt.Sprintf("; did you mean %q?", near)
+			}
 		}
 		r.WarnAt(file, "line %d: the unknown key %.60q is skipped%s", keys[key].Line, key, hint)
 	}

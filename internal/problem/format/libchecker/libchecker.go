@@ -7,7 +7,9 @@
 package libchecker
 
 import (
+	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"io/fs"
 	"path"
@@ -75,7 +77,9 @@ func (r *reader) readInfo() error {
 		return err
 	}
 	meta, err := toml.Decode(string(text), &r.info)
-	if err != nil {
+	if failure, ok := errors.AsType[toml.ParseError](err); ok || len(bytes.TrimSpace(text)) == 0 {
+		return common.SyntaxError(text, failure.Position.Line, err)
+	} else if err != nil {
 		return err
 	}
 	for _, key := range meta.Undecoded() {

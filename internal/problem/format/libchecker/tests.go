@@ -1,6 +1,7 @@
 package libchecker
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/judge/judge/internal/base/display"
 	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/problem/format/common"
 )
 
 const (
@@ -101,6 +103,9 @@ func (r *reader) readChecksums() (sums map[string]string, err error) {
 	}
 	if err == nil {
 		err = json.Unmarshal(text, &sums)
+	}
+	if failure, ok := errors.AsType[*json.SyntaxError](err); ok {
+		err = common.SyntaxError(text, 1+bytes.Count(text[:failure.Offset], []byte("\n")), err)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the %s beside it: %w", hashFile, err)

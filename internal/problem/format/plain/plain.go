@@ -17,8 +17,8 @@ import (
 	"github.com/judge/judge/internal/problem/format/common"
 )
 
-// defaultLimits apply because a plain folder states none.
-var defaultLimits = problem.Limits{Time: 2 * time.Second, Memory: 1024 * units.MiB, Output: 64 * units.MiB}
+// DefaultLimits apply if a folder states none.
+var DefaultLimits = problem.Limits{Time: 2 * time.Second, Memory: 1024 * units.MiB, Output: 64 * units.MiB}
 
 // ErrNoTests means that a folder holds no tests, and so is not a problem.
 var ErrNoTests = errors.New("no tests")
@@ -68,7 +68,7 @@ func classify(file string) (test string, _ role) {
 // Read pairs the inputs with their answers. An input with none is an error.
 func Read(r *common.Reader) error {
 	p := r.Problem
-	p.Limits = defaultLimits
+	p.Limits = DefaultLimits
 	for _, folders := range layouts {
 		found := listing{Reader: r, tests: map[string]*[2]*problem.File{}}
 		for _, folder := range folders {
@@ -92,7 +92,7 @@ func Read(r *common.Reader) error {
 	if len(p.Tests) == 0 {
 		return ErrNoTests
 	}
-	return nil
+	return readSettings(r)
 }
 
 // A listing is the files found in one layout.

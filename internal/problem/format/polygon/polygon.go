@@ -118,8 +118,10 @@ func (r *reader) parse() error {
 	if err != nil {
 		return err
 	}
-	if err := xml.NewDecoder(bytes.NewReader(data)).Decode(&r.descriptor); err != nil {
-		return fmt.Errorf("this is not what Polygon writes: %w", err)
+	decoder := xml.NewDecoder(bytes.NewReader(data))
+	if err := decoder.Decode(&r.descriptor); err != nil {
+		line, _ := decoder.InputPos()
+		return common.SyntaxError(data, line, fmt.Errorf("this is not what Polygon writes: %w", err))
 	}
 	r.Problem.Source = r.URL
 	for _, name := range r.Names {

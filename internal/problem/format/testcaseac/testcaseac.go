@@ -14,8 +14,6 @@ import (
 	"strings"
 	"time"
 
-	"go.yaml.in/yaml/v3"
-
 	"github.com/judge/judge/internal/base/units"
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/problem/format/common"
@@ -72,7 +70,7 @@ func Read(base *common.Reader) error {
 func (r *reader) readMetadata() error {
 	text, err := r.ReadOptional(metadataFile)
 	if err == nil {
-		err = yaml.Unmarshal(text, &r.metadata)
+		_, err = common.DecodeYAML(text, &r.metadata)
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", metadataFile, err)
