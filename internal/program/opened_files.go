@@ -13,6 +13,7 @@ var (
 	opensFile = lazyRegexp(`\b(?:(?:(?:f|fre)?open(?:_s|Sync)?|Open(?:File|Text)?|[Cc]reate(?:Text)?|(?:[Rr]ead|[Ww]rite|append)File(?:Sync)?|create(?:Read|Write)Stream|` +
 		`read_to_string|(?:fs::|File\.|IO\.)(?:read|write|readlines|(?:Read|Write)All\w+)|File(?:Reader|Writer|InputStream|OutputStream|Stream)?|Print(?:Writer|Stream)|` +
 		`Stream(?:Reader|Writer)|Path|Paths\.get|Path\.of|[io]?fstream(?:\s+\w+)?)\s*[({]\s*(?:&\w+\s*,\s*)?|freopen\s*\([^"\n,]*)["']([^"'\n]{1,200})["']`)
+	restOfCall = lazyRegexp(`\A(?:\)\.c_str\(\))?[^)\n;]{0,60}(?:\)\.\w+)?`)
 	writesFile = lazyRegexp(`(?i)writ|creat|append|ofstream|output|PrintStream|\bf?out\b|stdout|,[\s\w=]*["'][wax][bt+]*["']`)
 
 	// What the judge's build leaves out: comments, and code for the author's own machine.
@@ -72,11 +73,7 @@ func openedBy(source []byte) (read, written string) {
 	for _, m := range opensFile().FindAllSubmatchIndex(code, 100) {
 		// The call, with those that it is an argument of and its mode.
 		start := bytes.LastIndexAny(code[:m[0]], ";,={\n") + 1
-		rest, _, _ := bytes.Cut(code[m[1]:min(m[1]+20, len(code))], []byte("\n"))
-		rest, _, _ = bytes.Cut(rest, []byte(";"))
-		if len(rest) > 0 && rest[0] == ')' && !bytes.HasPrefix(rest, []byte(").")) {
-			rest = nil
-		}
+		rest := restOfCall().Find(code[m[1]:])
 		switch name := string(code[m[2]:m[3]]); {
 		case strings.HasPrefix(name, "/dev/"), name == "CON":
 		case writesFile().Match(code[max(start, m[0]-60) : m[1]+len(rest)]):

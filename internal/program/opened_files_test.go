@@ -7,6 +7,7 @@ func TestOpenedFiles(t *testing.T) {
 		`freopen("a.in", "r", stdin); freopen("a.out", "w", stdout);`:                        {"a.in", "a.out"},
 		`freopen((s + ".in").c_str(), "r", stdin); freopen(TASK ".res", "w", stdout);`:       {".in", ".res"},
 		`ifstream cin("a.in"); ofstream cout("b");`:                                          {"a.in", "b"},
+		`FILE *i = fopen("in", "r"), *out = fopen("b", "w"); read(i ? i : stdin);`:           {"", "b"},
 		`fstream f; f.open("b", ios::out);`:                                                  {"", "b"},
 		`fopen_s(&f, "in", "r");`:                                                            {"in", ""},
 		`if (fopen("a", "r")) freopen("a", "r", stdin);`:                                     {},

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/judge/judge/internal/base/fsutil"
 	"github.com/judge/judge/internal/base/suggest"
@@ -121,7 +122,12 @@ func (b *Builder) tracked(fsys fs.FS) fs.FS {
 	return fsys
 }
 
-func (d diskFS) path(name string) string { return d.dir + "/" + name }
+func (d diskFS) path(name string) string {
+	if strings.HasPrefix(name, "../") {
+		return filepath.Join(d.dir, name) // only FromPath's folder is left so, and its path has no links
+	}
+	return d.dir + "/" + name
+}
 
 func (d diskFS) trackedPath(name string) string {
 	if d.reading != nil {
