@@ -104,9 +104,15 @@ func (a *App) onClose(f func()) { a.cleanUps = append(a.cleanUps, f) }
 
 func (a *App) warn(format string, args ...any) { a.ui.Warn(fmt.Sprintf(format, args...)) }
 
+// maxWarnings is how many of one list are shown. A problem or a class may cause thousands.
+const maxWarnings = 50
+
 func (a *App) warnAll(warnings []string) {
-	for _, warning := range warnings {
+	for _, warning := range warnings[:min(len(warnings), maxWarnings)] {
 		a.ui.Warn(warning)
+	}
+	if more := len(warnings) - maxWarnings; more > 0 {
+		a.warn("and %d more, which show once these are fixed", more)
 	}
 }
 

@@ -3,7 +3,6 @@ package app
 import (
 	"cmp"
 	"context"
-	"io/fs"
 	"maps"
 	"slices"
 	"strings"
@@ -43,7 +42,7 @@ func readStatement(p *problem.Problem, asked, preferred string) (lang, markdown 
 	}
 	for _, lang := range wanted {
 		if file, ok := p.Statements[lang]; ok {
-			text, err := fs.ReadFile(file.FS, file.Path)
+			text, err := problem.ReadStatement(file)
 			return lang, string(textfile.Decode(text)), err
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/judge/judge/internal/author/add"
+	"github.com/judge/judge/internal/base/fsutil"
 	"github.com/judge/judge/internal/grade/kind"
 	"github.com/judge/judge/internal/grade/testcase"
 )
@@ -30,7 +32,10 @@ func (a *App) Solve(ctx context.Context, name string, stdin func() io.Reader) (i
 	if err != nil {
 		return "", answer, err
 	}
-	input, err := s.Read(ctx, stdin())
+	input, err := s.Read(ctx, fsutil.Limit(stdin(), add.MaxSize))
+	if errors.Is(err, fsutil.ErrTooLarge) {
+		err = Usagef("stdin: %w", err)
+	}
 	if err != nil {
 		return "", answer, err
 	}

@@ -15,10 +15,7 @@ import (
 // ConfigFile is the file that makes a folder a problem.
 const ConfigFile = "problem.toml"
 
-const (
-	newestFormat  = 1
-	maxConfigSize = 4 * units.MiB
-)
+const newestFormat = 1
 
 // Config is the schema of problem.toml, for reading and writing. A pointer is nil if
 // its key is absent. Keys are written in the order of the fields.
@@ -113,8 +110,8 @@ func (f Tree) configText() ([]byte, error) {
 	if err != nil {
 		return nil, f.explain(ConfigFile, err)
 	}
-	if !info.Mode().IsRegular() || info.Size() > maxConfigSize {
-		return nil, fmt.Errorf("%s must be a text file of at most %s", f.Show(ConfigFile), units.Size(maxConfigSize))
+	if !info.Mode().IsRegular() || info.Size() > tomlfile.MaxSize {
+		return nil, fmt.Errorf("%s must be a text file of at most %s", f.Show(ConfigFile), units.Size(tomlfile.MaxSize))
 	}
 	data, err := fs.ReadFile(f.fsys, ConfigFile)
 	if err != nil {

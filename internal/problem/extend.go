@@ -2,10 +2,12 @@ package problem
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io/fs"
 	"slices"
 
+	"github.com/judge/judge/internal/base/fsutil"
 	"github.com/judge/judge/internal/base/textfile"
 )
 
@@ -68,11 +70,12 @@ func (f Tree) checkCopy(own, file *File, test string) error {
 	if err != nil {
 		return err
 	}
-	got, err := fs.ReadFile(file.FS, file.Path)
-	if err != nil {
+	const growth = 8 // of a text that is saved as UTF-32 with CRLF
+	got, err := fsutil.ReadFile(file.FS, file.Path, growth*int64(len(want)+1))
+	if err != nil && !errors.Is(err, fsutil.ErrTooLarge) {
 		return f.explain(file.Path, err)
 	}
-	if !bytes.Equal(textfile.Decode(want), textfile.Decode(got)) {
+	if err != nil || !bytes.Equal(textfile.Decode(want), textfile.Decode(got)) {
 		return fmt.Errorf("%s differs from the built-in test %q; rename your test to keep both, or remove it", f.Show(file.Path), test)
 	}
 	return nil

@@ -12,7 +12,12 @@ import (
 // MaxPoints is the most that a group or a test can be worth.
 const MaxPoints = 1e9
 
-const maxNameBytes = 100
+const (
+	maxNameBytes = 100
+
+	// warnedGroups is how many groups a warning of one kind is given for.
+	warnedGroups = 10
+)
 
 // Group returns the declared group of that name, or else a group that has
 // only the name.
@@ -23,7 +28,21 @@ func (p *Problem) Group(name string) Group {
 	return Group{Name: name}
 }
 
+// IndexGroups lets Group find one without a search. Call it again after changing Groups.
+func (p *Problem) IndexGroups() {
+	p.groupAt = make(map[string]int, len(p.Groups))
+	for i, g := range slices.Backward(p.Groups) {
+		p.groupAt[g.Name] = i
+	}
+}
+
 func (p *Problem) groupIndex(name string) int {
+	if i, ok := p.groupAt[name]; ok {
+		return i
+	}
+	if len(p.groupAt) == len(p.Groups) {
+		return -1
+	}
 	return slices.IndexFunc(p.Groups, func(g Group) bool { return g.Name == name })
 }
 
@@ -45,6 +64,7 @@ func (l *loader) checkName(key, what, name string) error {
 }
 
 func (l *loader) groups() error {
+	l.p.IndexGroups()
 	for i, c := range l.config.Groups {
 		key := fmt.Sprintf("group.%d.", i)
 		if err := l.checkName(key+"name", "group", c.Name); err != nil {
@@ -68,6 +88,7 @@ func (l *loader) groups() error {
 				return err
 			}
 		}
+		l.p.groupAt[c.Name] = i
 		l.p.Groups = append(l.p.Groups, Group{
 			Name: c.Name, Points: c.Points, ScorePerTest: c.Scoring == "each",
 			Requires: c.Requires, Hidden: c.Hidden, ValidatorArgs: c.ValidatorArgs,
@@ -105,6 +126,7 @@ func (p *Problem) GroupNames() []string {
 // which is most often a misspelt name.
 func (l *loader) warnGroups() {
 	used, scored := map[string]bool{"": true}, l.p.Scored()
+	var undeclared, empty int
 	for _, t := range l.p.Tests {
 		if used[t.Group] {
 			continue
@@ -117,6 +139,9 @@ func (l *loader) warnGroups() {
 		case strings.TrimSuffix(strings.ToLower(t.Group), "s") == SampleGroup:
 			l.p.warn("%s: the tests of group %q are not samples; name the group %q", l.Show("."), t.Group, SampleGroup)
 		case scored:
+			if undeclared++; undeclared > warnedGroups {
+				continue
+			}
 			fix := "add a [[group]] for them"
 			if near := suggest.Nearest(t.Group, l.p.GroupNames()); near != "" {
 				fix = fmt.Sprintf("did you mean %q?", near)
@@ -124,9 +149,18 @@ func (l *loader) warnGroups() {
 			l.p.warn("%s: group %q is not declared, so its tests score nothing; %s", l.Show(ConfigFile), t.Group, fix)
 		}
 	}
+	if undeclared > warnedGroups {
+		l.p.warn("%s: in all, %d groups are not declared", l.Show(ConfigFile), undeclared)
+	}
 	for i, g := range l.p.Groups {
-		if !used[g.Name] {
+		if used[g.Name] {
+			continue
+		}
+		if empty++; empty <= warnedGroups {
 			l.warnAt(fmt.Sprint("group.", i), "group %q has no tests; put some in %s", g.Name, l.Show(testsDir+"/"+g.Name))
 		}
+	}
+	if empty > warnedGroups {
+		l.p.warn("%s: in all, %d groups have no tests", l.Show(ConfigFile), empty)
 	}
 }

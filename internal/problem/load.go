@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"io/fs"
-	"path"
 	"strings"
 	"unicode"
 
@@ -68,38 +67,6 @@ func (l *loader) names() error {
 	for i, alias := range l.p.Aliases {
 		if strings.TrimSpace(alias) == "" || strings.Contains(alias, "/") || strings.ContainsFunc(alias, unicode.IsControl) {
 			return l.doc.Errorf(fmt.Sprint("aliases.", i), `%q cannot be an alias: use a word without "/", which would make it a path`, alias)
-		}
-	}
-	return nil
-}
-
-func (l *loader) statements() error {
-	entries, err := l.readDir(".")
-	if err != nil {
-		return err
-	}
-	l.p.Statements = map[string]File{}
-	for _, entry := range entries {
-		name := strings.ToLower(entry.Name())
-		rest, ok := strings.CutPrefix(name, "statement.")
-		if !ok || path.Ext(name) != ".md" {
-			continue
-		}
-		lang := "en"
-		if rest != "md" {
-			lang = strings.TrimSuffix(rest, ".md")
-		}
-		kind, err := l.entryType(".", entry)
-		other, taken := l.p.Statements[lang]
-		switch {
-		case err != nil:
-			l.p.warn("%v", err)
-		case !kind.IsRegular() || lang == "" || strings.Trim(lang, "abcdefghijklmnopqrstuvwxyz0123456789-_") != "":
-			l.p.warn("skipped %s: a statement is a file named statement.md or, by its language, like statement.ko.md", l.Show(entry.Name()))
-		case taken:
-			l.p.warn("skipped %s: %s is the statement in that language", l.Show(entry.Name()), other.Path)
-		default:
-			l.p.Statements[lang] = *l.file(entry.Name())
 		}
 	}
 	return nil

@@ -70,7 +70,8 @@ type Problem struct {
 	// VerifyWarnings matter only to someone who verifies or exports the problem.
 	VerifyWarnings []string
 
-	doc     *tomlfile.Doc // problem.toml, for warnings that come after loading
+	doc     *tomlfile.Doc  // problem.toml, for warnings that come after loading
+	groupAt map[string]int // see IndexGroups
 	closers []io.Closer
 }
 

@@ -16,7 +16,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/judge/judge/internal/base/fsutil"
 	"github.com/judge/judge/internal/base/textfile"
+	"github.com/judge/judge/internal/base/units"
 	"github.com/judge/judge/internal/program/cache"
 )
 
@@ -114,7 +116,7 @@ func (b *Builder) openExecutable(spec Spec, info fs.FileInfo, head []byte) (*Pro
 		return nil, err
 	}
 	if spec.Disk == "" {
-		if e.content, err = fs.ReadFile(spec.FS, spec.Path); err != nil {
+		if e.content, err = fsutil.ReadFile(spec.FS, spec.Path, units.GiB); err != nil {
 			return nil, cannotRead(spec.Name, err)
 		}
 		if system == "" {

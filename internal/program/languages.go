@@ -4,6 +4,7 @@ import (
 	"cmp"
 	_ "embed"
 	"fmt"
+	"io"
 	"maps"
 	"os"
 	"path"
@@ -13,7 +14,9 @@ import (
 
 	"github.com/BurntSushi/toml"
 
+	"github.com/judge/judge/internal/base/fsutil"
 	"github.com/judge/judge/internal/base/suggest"
+	"github.com/judge/judge/internal/base/tomlfile"
 )
 
 //go:embed languages.toml
@@ -62,9 +65,14 @@ func LoadLanguages(userFile string) (*Languages, error) {
 	if userFile == "" {
 		return &Languages{}, nil
 	}
-	data, err := os.ReadFile(userFile)
+	f, err := os.Open(userFile) // it may be a pipe
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the table of languages: %w", err)
+	}
+	defer f.Close()
+	data, err := io.ReadAll(fsutil.Limit(f, tomlfile.MaxSize))
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the table of languages %s: %w", userFile, fsutil.Cause(err))
 	}
 	return mergeUserTable(userFile, data)
 }

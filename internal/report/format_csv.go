@@ -2,6 +2,7 @@ package report
 
 import (
 	"encoding/csv"
+	"fmt"
 	"io"
 	"maps"
 	"slices"
@@ -10,6 +11,10 @@ import (
 	"github.com/judge/judge/internal/base/display"
 	"github.com/judge/judge/internal/result"
 )
+
+// maxCSVScores bounds the table, which grows faster than the batch if each author has
+// other problems.
+const maxCSVScores = 10_000_000
 
 // writeCSV writes a row for each author, with a score and a verdict for each problem.
 // The score of a missing submission or a JE is empty, so that it is not taken for a zero.
@@ -24,13 +29,17 @@ func writeCSV(w io.Writer, b *result.Batch) error {
 		maxScore[s.Problem] = max(maxScore[s.Problem], s.MaxScore)
 	}
 	problems := slices.Sorted(maps.Keys(maxScore))
+	if len(byAuthor)*len(problems) > maxCSVScores {
+		return fmt.Errorf("%d authors and %d problems are over the limit of %d scores; report on fewer at a time", len(byAuthor), len(problems), maxCSVScores)
+	}
 
 	// Without the byte order mark, Excel reads names in the system's code page.
 	header, maxTotal := []string{"\ufeffauthor"}, 0.0
 	for _, p := range problems {
 		header, maxTotal = append(header, textCell(p), textCell(p+" verdict")), maxTotal+maxScore[p]
 	}
-	rows := [][]string{append(header, "total", "max_total")}
+	rows := csv.NewWriter(w) // it keeps the first error
+	_ = rows.Write(append(header, "total", "max_total"))
 	for _, author := range slices.Sorted(maps.Keys(byAuthor)) {
 		row, total, final := []string{textCell(author)}, 0.0, true
 		for _, p := range problems {
@@ -47,9 +56,10 @@ func writeCSV(w io.Writer, b *result.Batch) error {
 		if final {
 			sum = formatPoints(total, exactDecimals)
 		}
-		rows = append(rows, append(row, sum, formatPoints(maxTotal, exactDecimals)))
+		_ = rows.Write(append(row, sum, formatPoints(maxTotal, exactDecimals)))
 	}
-	return csv.NewWriter(w).WriteAll(rows)
+	rows.Flush()
+	return rows.Error()
 }
 
 // textCell puts an apostrophe before what a spreadsheet would run as a formula.

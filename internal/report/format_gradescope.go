@@ -104,10 +104,16 @@ func gradescopeTests(s *result.Submission) []gradescopeTest {
 	if c := s.FirstFailure(); c != nil && !slices.ContainsFunc(s.Groups, func(g result.Group) bool { return g.Name == c.Group }) {
 		tests = append(tests, entry(s.Problem+": "+c.Name, 0, 0, false, withNote(caseDetails(c), s)))
 	}
+	first, failed := s.FirstFailure(), map[string]*result.Case{} // the first of each group
+	for i, c := range slices.Backward(s.Cases) {
+		if c.Verdict.Failed() {
+			failed[c.Group] = &s.Cases[i]
+		}
+	}
 	for _, g := range s.Groups {
 		output := ""
-		if c := s.FirstCase(func(c result.Case) bool { return c.Group == g.Name && c.Verdict.Failed() }); c != nil {
-			if output = caseDetails(c); c == s.FirstFailure() {
+		if c := failed[g.Name]; c != nil {
+			if output = caseDetails(c); c == first {
 				output = withNote(output, s)
 			}
 		} else if g.BlockedBy != "" {

@@ -58,6 +58,9 @@ func timeLimit(p *problem.Problem) string {
 	return units.Duration(p.Limits.Time)
 }
 
+// maxListedGroups is how many groups' points are shown.
+const maxListedGroups = 100
+
 // Problem writes a problem's limits, statement and samples.
 func (t Terminal) Problem(p *problem.Problem, details ProblemDetails) error {
 	t.Heading(p)
@@ -121,7 +124,7 @@ func (t Terminal) problemFacts(p *problem.Problem, interactive bool) [][]string 
 		{"time limit", limit + parenthesize(times, ", ")},
 		{"memory limit", units.Size(p.Limits.Memory) + parenthesize(memories, ", ")},
 		{"judged by", judgedBy(p, interactive)},
-		{"points", strings.Join(points, ", ")},
+		{"points", listFirst(points, maxListedGroups)},
 		{"source", p.Source},
 	} {
 		if fact[1] == "" {

@@ -85,6 +85,7 @@ func (t Terminal) testTable(r *result.Result) [][]string {
 		byName[name].add(c)
 	}
 
+	points := groupPoints(r)
 	var rows [][]string
 	for _, s := range tallies {
 		name := display.Cut(display.Escape(s.name), max(t.Columns-40, 16))
@@ -107,7 +108,7 @@ func (t Terminal) testTable(r *result.Result) [][]string {
 			}
 		}
 		if byGroup && !r.Partial {
-			row = append(row, groupPoints(r, s.name))
+			row = append(row, points[s.name])
 		}
 		rows = append(rows, row)
 	}
@@ -119,18 +120,17 @@ func (t Terminal) testTable(r *result.Result) [][]string {
 	return rows
 }
 
-func groupPoints(r *result.Result, group string) string {
+// groupPoints describes each group's score, by its name.
+func groupPoints(r *result.Result) map[string]string {
+	points := map[string]string{}
 	for _, g := range r.Groups {
-		if g.Name != group {
-			continue
-		}
 		text := formatScore(g.Score, g.MaxScore) + " points"
 		if g.BlockedBy != "" {
 			text += " (needs " + display.Escape(g.BlockedBy) + ")"
 		}
-		return text
+		points[g.Name] = text
 	}
-	return ""
+	return points
 }
 
 // laterFailures lists the failures after the first. The first JE is shown in

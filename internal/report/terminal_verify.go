@@ -14,6 +14,9 @@ import (
 // maxOtherTests is how many tests a finding lists after its first.
 const maxOtherTests = 4
 
+// maxFindings is how many are shown for one problem, the most severe first.
+const maxFindings = 100
+
 // Verified writes one problem's checks, solutions and findings, and a last line
 // that says whether it is sound.
 func (t Terminal) Verified(r *verify.Result) {
@@ -28,8 +31,11 @@ func (t Terminal) Verified(r *verify.Result) {
 		t.solutionTable(r.Solutions)
 		t.println()
 	}
-	for _, f := range r.Findings {
+	for _, f := range r.Findings[:min(len(r.Findings), maxFindings)] {
 		t.finding(f)
+	}
+	if more := len(r.Findings) - maxFindings; more > 0 {
+		t.println(fmt.Sprintf("and %d more, which --json lists\n", more))
 	}
 
 	status := t.Palette.Good("SOUND")

@@ -21,7 +21,7 @@ var errNotResult = errors.New("not a result of `judge grade` or `judge run`; mak
 // single reports that the file is a run's result, which has no path or author: both are
 // then taken from name.
 func Read(r io.Reader, name string) (b *Batch, single bool, err error) {
-	fields, submissions, err := decodeDocument(json.NewDecoder(textfile.NewReader(r)))
+	fields, submissions, err := decodeDocument(&limitedJSON{r: textfile.NewReader(r)})
 	if err != nil {
 		return nil, false, explainJSONError(err)
 	}
@@ -57,7 +57,8 @@ func Read(r io.Reader, name string) (b *Batch, single bool, err error) {
 }
 
 // decodeDocument returns the submissions, nil if there is no such list, and the other fields.
-func decodeDocument(d *json.Decoder) (fields map[string]json.RawMessage, submissions []Submission, err error) {
+func decodeDocument(r *limitedJSON) (fields map[string]json.RawMessage, submissions []Submission, err error) {
+	d := json.NewDecoder(r)
 	switch first, err := d.Token(); {
 	case errors.Is(err, io.EOF):
 		return nil, nil, errors.New("empty; the command that was to write it may have failed")
@@ -74,7 +75,7 @@ func decodeDocument(d *json.Decoder) (fields map[string]json.RawMessage, submiss
 		}
 		name, _ := token.(string)
 		if name == "submissions" {
-			submissions, err = decodeSubmissions(d)
+			submissions, err = decodeSubmissions(d, r)
 		} else {
 			var value json.RawMessage
 			if err = d.Decode(&value); err == nil && name == "schema" {
@@ -106,7 +107,7 @@ func checkSchema(value json.RawMessage) error {
 	return nil
 }
 
-func decodeSubmissions(d *json.Decoder) ([]Submission, error) {
+func decodeSubmissions(d *json.Decoder, r *limitedJSON) ([]Submission, error) {
 	if token, err := d.Token(); err != nil {
 		return nil, err
 	} else if token != json.Delim('[') {
@@ -117,6 +118,9 @@ func decodeSubmissions(d *json.Decoder) ([]Submission, error) {
 		var s Submission
 		if err := d.Decode(&s); err != nil {
 			return nil, err
+		}
+		if r.nextSubmission(); len(list) == maxSubmissions {
+			return nil, fmt.Errorf("over the limit of %d submissions; report on fewer at a time", maxSubmissions)
 		}
 		if s.Path == "" {
 			return nil, fmt.Errorf("submission %d has no path, so this is %w", len(list)+1, errNotResult)
@@ -132,6 +136,9 @@ func decodeSubmissions(d *json.Decoder) ([]Submission, error) {
 
 // ReadSubmission reads one submission as JSON, with the checks of Read.
 func ReadSubmission(data []byte) (s Submission, err error) {
+	if data, err = new(limitedJSON).scan(bytes.Clone(data)); err != nil {
+		return s, err
+	}
 	if err := json.Unmarshal(data, &s); err != nil {
 		return s, explainJSONError(err)
 	}

@@ -49,9 +49,13 @@ func (o Options) Check(p *problem.Problem) error {
 // Groups returns the groups that p declares or has tests in, and the sample group.
 func Groups(p *problem.Problem) []string {
 	groups := p.GroupNames()
+	listed := map[string]bool{"": true}
+	for _, name := range groups {
+		listed[name] = true
+	}
 	for _, t := range p.Tests {
-		if t.Group != "" && !slices.Contains(groups, t.Group) {
-			groups = append(groups, t.Group)
+		if !listed[t.Group] {
+			groups, listed[t.Group] = append(groups, t.Group), true
 		}
 	}
 	return groups

@@ -16,8 +16,10 @@ import (
 	"github.com/judge/judge/internal/base/units"
 )
 
-// maxSize stops an endless stream before it takes all memory.
-const maxSize = units.GiB
+// MaxSize stops an endless input before it takes all memory.
+const MaxSize = units.GiB
+
+var errTooLarge = errors.New("it is over 1 GiB; a generator suits a test of that size")
 
 // Stdin is the path that stands for standard input.
 const Stdin = "-"
@@ -185,11 +187,14 @@ func readAll(path string, stdin func() io.Reader) ([]byte, error) {
 			return nil, err
 		}
 		defer f.Close()
+		if info, err := f.Stat(); err == nil && info.Size() > MaxSize {
+			return nil, errTooLarge
+		}
 		r = f
 	}
-	text, err := io.ReadAll(io.LimitReader(r, maxSize+1))
-	if int64(len(text)) > maxSize {
-		return nil, errors.New("it is over 1 GiB; a generator suits a test of that size")
+	text, err := io.ReadAll(fsutil.Limit(r, MaxSize))
+	if errors.Is(err, fsutil.ErrTooLarge) {
+		return nil, errTooLarge
 	}
 	return text, err
 }

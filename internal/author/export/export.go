@@ -18,11 +18,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/judge/judge/internal/base/fsutil"
 	"github.com/judge/judge/internal/base/units"
 	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/program"
 )
+
+const maxPictureSize = 64 * units.MiB
 
 // files maps paths to contents.
 type files map[string][]byte
@@ -35,12 +38,14 @@ type exporter struct {
 	testPaths []string // for each test, the path of its files without the extension
 	names     nameSet
 	warnings  []string
+	warned    map[string]bool
 
 	validatorNames []string // in an ICPC package
 }
 
 // A ConflictError says that an export was refused, because it would have put two
-// different files under one name, or the format would have changed a verdict.
+// different files under one name, the format would have changed a verdict, or a file of
+// the problem cannot be copied.
 type ConflictError struct{ error }
 
 func conflictf(format string, args ...any) error { return &ConflictError{fmt.Errorf(format, args...)} }
@@ -90,7 +95,7 @@ func exportAs(ctx context.Context, s *suite.Suite, dir string, jobs int, format 
 			return nil, conflictf("%q already exists; export to a new or empty folder", filepath.Join(dir, entry.Name()))
 		}
 	}
-	e := &exporter{suite: s, problem: s.Problem, files: files{}, testPaths: make([]string, len(s.Problem.Tests)), names: nameSet{}}
+	e := &exporter{suite: s, problem: s.Problem, files: files{}, testPaths: make([]string, len(s.Problem.Tests)), names: nameSet{}, warned: map[string]bool{}}
 	if e.problem.DerivedTimeLimit != nil {
 		e.warn("the problem states no time limit, so the export has the one derived on this machine, %s", units.Duration(e.problem.Limits.Time))
 	}
@@ -113,8 +118,8 @@ func exportAs(ctx context.Context, s *suite.Suite, dir string, jobs int, format 
 
 // warn adds a warning, once.
 func (e *exporter) warn(format string, args ...any) {
-	if warning := fmt.Sprintf(format, args...); !slices.Contains(e.warnings, warning) {
-		e.warnings = append(e.warnings, warning)
+	if warning := fmt.Sprintf(format, args...); !e.warned[warning] {
+		e.warnings, e.warned[warning] = append(e.warnings, warning), true
 	}
 }
 
@@ -129,9 +134,9 @@ func (e *exporter) addFolder(fsys fs.FS, from, to string) error {
 
 // addStatement adds a statement, and the images that its Markdown shows.
 func (e *exporter) addStatement(f problem.File, name string) error {
-	text, err := fs.ReadFile(f.FS, f.Path)
+	text, err := problem.ReadStatement(f)
 	if err != nil {
-		return fmt.Errorf("cannot read the statement: %w", err)
+		return &ConflictError{err}
 	}
 	e.files[name] = text
 	for _, m := range regexp.MustCompile(`!\[[^\]]*\]\(([^)\s:]+)[\s)]`).FindAllSubmatch(text, -1) {
@@ -143,8 +148,12 @@ func (e *exporter) addStatement(f problem.File, name string) error {
 			e.warn("left out the picture %s of %s, which is no image beside or below the statement", picture, f.Path)
 			continue
 		}
-		if e.files[path.Join(path.Dir(name), picture)], err = fs.ReadFile(f.FS, from); err != nil {
-			return fmt.Errorf("cannot read the statement's picture: %w", err)
+		to := path.Join(path.Dir(name), picture)
+		if e.files[to] != nil {
+			continue
+		}
+		if e.files[to], err = fsutil.ReadFile(f.FS, from, maxPictureSize); err != nil {
+			return conflictf("cannot read the statement's picture %s: %w", from, err)
 		}
 	}
 	return nil

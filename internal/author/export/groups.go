@@ -101,7 +101,7 @@ func (e *exporter) copyRequiredGroups() {
 				g.Requires[i] = passFail
 			}
 		}
-		if p.Groups = append(p.Groups, g); !e.isRequired(g.Name) || !g.ScorePerTest || g.Points == 0 {
+		if p.Groups = append(p.Groups, g); !g.ScorePerTest || g.Points == 0 || !e.isRequired(g.Name) {
 			continue
 		}
 		passFail, end := g, 0
@@ -118,6 +118,7 @@ func (e *exporter) copyRequiredGroups() {
 			e.warn("ICPC lets no group require one that is scored test by test, so the tests of %q are also in %q, which has no points", g.Name, passFail.Name)
 		}
 	}
+	p.IndexGroups()
 	e.problem, e.testPaths = &p, make([]string, len(p.Tests))
 }
 

@@ -10,11 +10,11 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/BurntSushi/toml"
-
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/judge/judge/internal/author/create"
+	"github.com/judge/judge/internal/base/fsutil"
+	"github.com/judge/judge/internal/base/tomlfile"
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/problem/catalog"
 )
@@ -92,18 +92,21 @@ func (m *message) store(c catalog.Catalog) (r Receipt, err error) {
 // describes reports whether the problem in dir has the message's title and source.
 // It ignores the other keys, so that a problem with an error in them still counts.
 func (m *message) describes(dir string) bool {
-	file := filepath.Join(dir, problem.ConfigFile)
-	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
+	text, err := fsutil.ReadFile(os.DirFS(dir), problem.ConfigFile, tomlfile.MaxSize)
+	if err != nil {
 		return false
 	}
-	var have struct{ Title, Source string }
-	_, err := toml.DecodeFile(file, &have)
+	var have struct {
+		Title  string `toml:"title"`
+		Source string `toml:"source"`
+	}
+	_, err = tomlfile.Peek(problem.ConfigFile, text, &have)
 	return err == nil && have.Title == m.Name && have.Source == m.source()
 }
 
 func (m *message) hasSamples(dir string) bool {
 	for name, text := range m.samples() {
-		if have, err := os.ReadFile(filepath.Join(dir, name)); err != nil || string(have) != text {
+		if have, err := fsutil.ReadFile(os.DirFS(dir), name, int64(len(text))); err != nil || string(have) != text {
 			return false
 		}
 	}

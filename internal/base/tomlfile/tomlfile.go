@@ -20,7 +20,11 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"github.com/judge/judge/internal/base/textfile"
+	"github.com/judge/judge/internal/base/units"
 )
+
+// MaxSize is the limit of a file.
+const MaxSize = 4 * units.MiB
 
 // A Doc is a parsed file. Its methods take key paths such as
 // "checker.tolerance"; the elements of a list count from 0, so

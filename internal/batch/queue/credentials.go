@@ -3,6 +3,7 @@ package queue
 import (
 	"errors"
 	"fmt"
+	"io"
 	"net/url"
 	"os"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/nats-io/nats.go"
 
 	"github.com/judge/judge/internal/base/fsutil"
+	"github.com/judge/judge/internal/base/units"
 )
 
 // errMalformedURL quotes nothing: in a malformed URL, any part may be a password.
@@ -60,12 +62,23 @@ func Variables() []string {
 	return []string{"NATS_CREDS", "NATS_NKEY", "NATS_USER", "NATS_PASSWORD", "NATS_TOKEN", "NATS_CA", "NATS_CERT", "NATS_KEY"}
 }
 
+// checkReadable refuses a file that is endless or far too large, as the client reads it whole.
+func checkReadable(path string) error {
+	f, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	_, err = io.Copy(io.Discard, fsutil.Limit(f, 16*units.MiB))
+	return err
+}
+
 // credentials reads the NATS_* variables. Credentials in a URL take precedence.
 // Errors never quote a value, which may be a secret given in place of a path.
 func credentials(getenv func(string) string) ([]nats.Option, error) {
 	for _, name := range []string{"NATS_CREDS", "NATS_NKEY", "NATS_CA", "NATS_CERT", "NATS_KEY"} {
 		if path := getenv(name); path != "" {
-			if _, err := os.ReadFile(path); err != nil {
+			if err := checkReadable(path); err != nil {
 				return nil, fmt.Errorf("%s must name a file that can be read: %w", name, fsutil.Cause(err))
 			}
 		}

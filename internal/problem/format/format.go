@@ -103,6 +103,7 @@ func Read(fsys fs.FS, names []string, id, dir, path string) (p *problem.Problem,
 		return nil, err
 	}
 	p.Title, p.Dir, p.Format, p.Origin = cmp.Or(p.Title, id), path, f.name, path+", "+f.name
+	p.IndexGroups()
 	p.ReadOnly, p.Advice = true, advice(f.name)
 	if f == plainFolder && p.Limits == plain.DefaultLimits {
 		p.Origin += fmt.Sprintf(", by default %s and %s", units.Duration(p.Limits.Time), units.Size(p.Limits.Memory))

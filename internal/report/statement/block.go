@@ -11,18 +11,22 @@ import (
 	"github.com/judge/judge/internal/base/display"
 )
 
-const codeIndent = "    "
+const (
+	codeIndent = "    "
+	maxNesting = 32 // of quotes and lists, each of which widens every line inside it
+)
 
 // A renderer lays out blocks as lines of a given width.
 type renderer struct {
 	source  []byte
 	palette display.Palette
 	columns int
+	depth   int
 }
 
 // indented returns the renderer for text behind a margin.
 func (r renderer) indented(margin int) renderer {
-	r.columns = max(r.columns-margin, minColumns)
+	r.columns, r.depth = max(r.columns-margin, minColumns), r.depth+1
 	return r
 }
 
@@ -43,6 +47,9 @@ func (r renderer) blocks(parent ast.Node) (out []string) {
 func followsBlankLine(n ast.Node) bool { return n.(ast.BlockNode).HasBlankPreviousLines() }
 
 func (r renderer) block(n ast.Node) []string {
+	if r.depth > maxNesting && nests(n) {
+		return r.flatten(nil, n)
+	}
 	switch n.Kind() {
 	case ast.KindHeading:
 		return r.heading(n.(*ast.Heading))
@@ -64,6 +71,21 @@ func (r renderer) block(n ast.Node) []string {
 		return r.table(n)
 	}
 	return r.wrap(r.inline(n), r.columns)
+}
+
+func nests(n ast.Node) bool {
+	return n.Kind() == ast.KindBlockquote || n.Kind() == ast.KindList || n.Kind() == ast.KindListItem
+}
+
+// flatten appends the blocks in n to out, without the margins of its quotes and lists.
+func (r renderer) flatten(out []string, n ast.Node) []string {
+	if !nests(n) {
+		return append(out, r.block(n)...)
+	}
+	for child := range n.Children() {
+		out = r.flatten(out, child)
+	}
+	return out
 }
 
 // heading underlines the first two levels, so that they show without colour.

@@ -29,15 +29,26 @@ const (
 	defaultColumns = 80
 	// minColumns leaves deeply nested text some room, even beyond the margin.
 	minColumns = 8
+
+	// Parsing takes hundreds of bytes for each mark and each cell of a table. A long
+	// statement has a few thousand marks.
+	maxMarks = 50_000
+	maxCells = 200_000
 )
 
 // Render writes markdown to w, wrapped to columns, or to 80 if columns is not
-// positive. Code is never wrapped. The only errors are those of w.
+// positive. Code is never wrapped, and a text with too much markup is shown as written.
+// The only errors are those of w.
 func Render(w io.Writer, markdown string, columns int, p display.Palette) error {
 	if columns <= 0 {
 		columns = defaultColumns
 	}
-	source := []byte(replaceFormulas(string(textfile.Decode([]byte(markdown)))))
+	markdown = string(textfile.Decode([]byte(markdown)))
+	if tooMuchMarkup(markdown) {
+		_, err := io.WriteString(w, display.EscapeLines(strings.TrimSuffix(markdown, "\n"))+"\n")
+		return err
+	}
+	source := []byte(replaceFormulas(markdown))
 	r := renderer{source: source, palette: p, columns: max(columns, minColumns)}
 	var out strings.Builder
 	for _, line := range r.blocks(parse(source)) {
@@ -45,6 +56,22 @@ func Render(w io.Writer, markdown string, columns int, p display.Palette) error 
 	}
 	_, err := io.WriteString(w, out.String())
 	return err
+}
+
+// tooMuchMarkup counts the marks, and the cells if every line were a row of the widest
+// table: a short row is filled with empty cells.
+func tooMuchMarkup(markdown string) bool {
+	var marks, lines, columns int
+	for line := range strings.Lines(markdown) {
+		lines, columns = lines+1, max(columns, strings.Count(line, "|"))
+		for _, mark := range []string{"*", "_", "`", "[", "]", "<", ">", "$", `\`, "|", "- ", "+ ", ". ", ") "} {
+			marks += strings.Count(line, mark)
+		}
+		if marks+lines > maxMarks || lines*columns > maxCells {
+			return true
+		}
+	}
+	return false
 }
 
 // parse reads CommonMark with tables. It has no HTML blocks, so that Markdown goes on

@@ -104,6 +104,17 @@ func TestDeepNestingKeepsTheText(t *testing.T) {
 	}
 }
 
+func TestTooMuchMarkupIsShownAsWritten(t *testing.T) {
+	for _, text := range []string{
+		strings.Repeat("*a* ", maxMarks) + "Z\n",
+		strings.Repeat("|a", 1000) + "|\n" + strings.Repeat("|-", 1000) + "|\n" + strings.Repeat("a\n", 1000),
+	} {
+		if got := render(t, text+"\x1b", 80, false); strings.TrimSpace(got) != text+`\x1b` {
+			t.Errorf("%.20q became %.20q", text, got)
+		}
+	}
+}
+
 func TestWriteError(t *testing.T) {
 	r, w := io.Pipe()
 	r.Close()
