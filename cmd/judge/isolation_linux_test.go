@@ -94,6 +94,10 @@ func TestLanguagesWorkBehindShims(t *testing.T) {
 		{"java", "A.java", "class A { public static void main(String[] x) { var s = new java.util.Scanner(System.in); System.out.print(s.nextInt() + s.nextInt()); } } //"},
 		{"rust", "a.rs", `fn main() { let mut s = String::new(); std::io::stdin().read_line(&mut s).unwrap(); print!("{}", s.split_whitespace().map(|w| w.parse::<i32>().unwrap()).sum::<i32>()); } //`},
 		{"javascript", "a.js", "const [a, b] = require('fs').readFileSync('/dev/stdin', 'utf8').split(' '); console.log(+a + +b) //"},
+		{"pypy", "b.py", "#!/usr/bin/env pypy3\nimport __pypy__\nprint(sum(map(int, input().split()))) #"},
+		{"ruby", "a.rb", "require 'prime'\nputs gets.split.sum(&:to_i) #"},
+		{"csharp", "a.cs", "using System; using System.Linq; class A { static void Main() { Console.Write(Console.ReadLine().Split().Sum(int.Parse)); } } //"},
+		{"kotlin", "a.kt", "fun main() = print(readln().split(' ').sumOf { it.toInt() }) //"},
 	}
 	onEachMachine(t, func(t *testing.T, m *machine) {
 		if node := m.tools["javascript"]; node != "" { // a toolchain that lives in the home itself

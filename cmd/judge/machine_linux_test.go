@@ -63,6 +63,7 @@ type output struct {
 
 var toolNames = map[string]string{
 	"c": "gcc", "cpp": "g++", "go": "go", "python": "python3", "java": "javac", "rust": "rustc", "javascript": "node",
+	"pypy": "pypy3", "ruby": "ruby", "csharp": "mcs", "kotlin": "kotlinc",
 }
 
 var realTools = sync.OnceValues(func() (r output, err error) {

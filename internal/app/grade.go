@@ -114,8 +114,8 @@ func (a *App) openBatch(ctx context.Context, o GradeOptions) (s *batchSession, e
 	if err != nil {
 		return nil, err
 	}
-	if ids := s.builder.Languages.IDs(); a.Lang != "" && !slices.Contains(ids, a.Lang) {
-		return nil, Usagef("--lang %q: choose from: %s", a.Lang, strings.Join(ids, ", "))
+	if _, err := s.builder.Languages.ID(a.Lang); a.Lang != "" && err != nil {
+		return nil, Usagef("--lang: %v", err)
 	}
 	return s, nil
 }

@@ -45,7 +45,7 @@ func (c *call) jobsFlag(cmd *cobra.Command) {
 
 // programFlags adds the flags of every command that judges a user's program.
 func (c *call) programFlags(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&c.app.Lang, "lang", "", "build the program as language `ID`, whatever its extension")
+	cmd.Flags().StringVar(&c.app.Lang, "lang", "", "build the program as language `ID`, such as pypy or cpp17, whatever its extension")
 	c.limitFlags(cmd)
 	_ = cmd.RegisterFlagCompletionFunc("lang", c.completeLanguages)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"time"
 
+	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/result"
 )
@@ -55,8 +56,8 @@ type Progress struct {
 }
 
 // Limits returns the limits of a program in the given language.
-func (o Options) Limits(p *problem.Problem, lang string) problem.Limits {
-	limits := p.LimitsFor(lang)
+func (o Options) Limits(s *suite.Suite, lang string) problem.Limits {
+	limits := s.LimitsFor(lang)
 	limits.Time = cmp.Or(o.TimeLimit, limits.Time)
 	limits.Memory = cmp.Or(o.MemoryLimit, limits.Memory)
 	return limits

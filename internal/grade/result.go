@@ -17,7 +17,10 @@ import (
 // Unjudged returns the result of a program that never reached a test, with the
 // given verdict and no points.
 func Unjudged(s *suite.Suite, lang string, o Options, v result.Verdict) *result.Result {
-	r := newResult(s, lang, o.Limits(s.Problem, lang))
+	if id, err := s.Builder.Languages.ID(lang); err == nil {
+		lang = id
+	}
+	r := newResult(s, lang, o.Limits(s, lang))
 	r.Verdict = v
 	score(r, s.Problem, nil)
 	return r

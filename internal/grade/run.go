@@ -37,7 +37,7 @@ func Run(ctx context.Context, s *suite.Suite, prog *program.Program, o Options) 
 		o.Progress = func(Progress) {}
 	}
 	g := &grading{
-		Options: o, suite: s, prog: prog, limits: o.Limits(s.Problem, prog.Language()),
+		Options: o, suite: s, prog: prog, limits: o.Limits(s, prog.Language()),
 		selected: selected, scores: newScorer(s.Problem), known: map[int]result.Case{},
 	}
 	r := newResult(s, prog.Language(), g.limits)
@@ -67,6 +67,7 @@ func Run(ctx context.Context, s *suite.Suite, prog *program.Program, o Options) 
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return nil, err
 	}
+	r.Standard = g.standard(ctx, r.Cached)
 	g.judgeAll(ctx, r.Cases)
 	if err := ctx.Err(); err != nil {
 		return nil, err

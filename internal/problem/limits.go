@@ -17,9 +17,15 @@ const (
 	maxTimeFactor = 100
 )
 
-// LimitsFor returns the limits with a language's allowance applied.
-func (p *Problem) LimitsFor(lang string) Limits {
-	limits, allowance := p.Limits, p.Allowances[lang]
+// LimitsFor returns the limits with an allowance applied: that of the first of these
+// languages that has one.
+func (p *Problem) LimitsFor(langs ...string) Limits {
+	limits, allowance := p.Limits, Allowance{}
+	for _, lang := range slices.Backward(langs) {
+		if a, ok := p.Allowances[lang]; ok {
+			allowance = a
+		}
+	}
 	if allowance.Factor > 0 {
 		limits.Time = time.Duration(float64(limits.Time)*allowance.Factor + 0.5)
 	}

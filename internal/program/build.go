@@ -48,7 +48,7 @@ func (s *sourceProgram) tools(ctx context.Context) (string, error) {
 		return "", err
 	}
 	l := s.lang
-	return fmt.Sprintf("%q", []any{t.Path, t.Version, t.Identity, t.Values, t.Commands, l.Compile, l.Link, l.Run, l.Env, l.Readable,
+	return fmt.Sprintf("%q", []any{s.requestedVersions(), t.Path, t.Version, t.Identity, t.Values, t.Commands, l.Compile, l.Link, l.Run, l.Env, l.Readable,
 		l.OutOfMemory, fmt.Sprint(s.compileLimits(), s.tooLong != nil)}), nil
 }
 
@@ -82,6 +82,10 @@ func (s *sourceProgram) build(ctx context.Context) (*runConfig, error) {
 	}
 
 	config := &runConfig{dir: dir, outOfMemory: s.lang.OutOfMemory}
+	if std := s.builtUnder(dir); std != nil {
+		s, t = s.under(std, t)
+		config.standard = std.name
+	}
 	argv, files := t.resolve(s.lang.Run), s.vars(dir)
 	config.args = func(memory int64) []string { return expand(argv, files, s.extra, t.Values, memoryVars(memory)) }
 	config.env = func(memory int64) []string { return s.lang.environ(t, memory) }
@@ -98,12 +102,12 @@ func (s *sourceProgram) build(ctx context.Context) (*runConfig, error) {
 // fill writes the cache entry: the built program, or the compiler's errors. A broken
 // compile limit is returned instead, so it is not cached.
 func (s *sourceProgram) fill(ctx context.Context, t *toolchain, dir string) error {
-	err := s.compileWithHeader(ctx, t, dir)
+	err := s.compileUnderAny(ctx, t, dir)
 	failure, ok := errors.AsType[*CompileError](err)
 	if !ok || failure.Limit {
 		return err
 	}
-	if err := s.b.selfTest(ctx, s.lang, t, dir); err != nil {
+	if err := s.b.selfTest(ctx, s.lang, s.requested(s.spec.Lang), t, dir); err != nil {
 		return err
 	}
 	if err := emptyDir(dir); err != nil {
@@ -115,21 +119,26 @@ func (s *sourceProgram) fill(ctx context.Context, t *toolchain, dir string) erro
 // selfTest builds a correct program in dir, so that a broken toolchain or a mistyped
 // flag is never reported as a compile error. The compiler's messages cannot tell the
 // two apart, since a source can make it print anything.
-func (b *Builder) selfTest(ctx context.Context, l *language, t *toolchain, dir string) error {
+func (b *Builder) selfTest(ctx context.Context, l *language, std *standard, t *toolchain, dir string) error {
 	if l.hooks.sample() == "" {
 		return nil
 	}
-	_, err := b.selfTests.Get(ctx, l, func(ctx context.Context) (none struct{}, err error) {
+	key, fix := l.id, "repair the installation, or correct ["+l.id+"] in languages.toml"
+	if std != nil {
+		key, fix = l.id+" "+std.version, "install a compiler that has "+std.name+", or give --lang "+l.id
+	}
+	_, err := b.selfTests.Get(ctx, key, func(ctx context.Context) (none struct{}, err error) {
 		name := "sample" + l.Extensions[0]
 		s := &snapshot{lang: l, spec: Spec{Name: name, Path: name, FS: fstest.MapFS{name: {Data: []byte(l.hooks.sample())}}}}
 		if err := errors.Join(s.readFile(), emptyDir(dir)); err != nil {
 			return none, err
 		}
-		err = (&sourceProgram{b, s}).compile(ctx, t, dir, "")
+		sample, t := (&sourceProgram{b, s}).under(std, t)
+		err = sample.compile(ctx, t, dir, "")
 		if failure, ok := errors.AsType[*CompileError](err); ok {
 			err = &MissingToolError{
 				Language: l.title(), Cause: t.Path + " fails even on a correct program (" + oneLine(failure.Output) + ")",
-				Fix: "repair the installation, or correct [" + l.id + "] in languages.toml",
+				Fix: fix,
 			}
 		}
 		return none, err

@@ -28,7 +28,7 @@ type Builder struct {
 	Reading func(path string)
 
 	toolchains once.Map[*language, *toolchain]
-	selfTests  once.Map[*language, struct{}]
+	selfTests  once.Map[string, struct{}] // by language and standard
 
 	precompiler *precompiler // nil unless Precompile was called
 }
@@ -92,6 +92,7 @@ func (b *Builder) Open(spec Spec) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.lang = b.Languages.variant(s)
 	tooLong := s.checkCodeLimit()
 	s, added, err := s.overlay()
 	if err != nil {

@@ -19,7 +19,8 @@
 //     single-file programs.
 //  2. To follow its imports, choose a folder's entry point or find its toolchain
 //     behind a shim, implement hooks in lang_NAME.go and add them to builtinHooks
-//     in hooks.go. lang_node.go is a short example.
+//     in hooks.go. lang_ruby.go is a short example. If it has several standards, add
+//     the standardHooks of standards.go.
 //  3. Add it to programs in languages_test.go, to tools in main_test.go and to
 //     docs/languages.md, and install its toolchain in .ci/install.
 //  4. Other tools' formats have their own names for it, and export its own way to build

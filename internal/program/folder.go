@@ -66,7 +66,7 @@ func (s *snapshot) readFolder(table *Languages) error {
 	case len(found) == 0 && s.lang != nil:
 		return fmt.Errorf("%s holds no %s source (%s); check --lang, or name a file", s.spec.Name, s.lang.title(), strings.Join(s.lang.Extensions, " "))
 	case len(found) == 0:
-		return fmt.Errorf("the folder %s holds no source in a known language; name a source file or an executable", s.spec.Name)
+		return fmt.Errorf("the folder %s holds no source in a known language; name a source file or an executable, or add its language to languages.toml", s.spec.Name)
 	case len(mains) > 1:
 		if len(mains) > 4 {
 			mains = append(mains[:3], fmt.Sprintf("%d more", len(mains)-3))

@@ -35,10 +35,13 @@ type hooks interface {
 var builtinHooks = map[string]hooks{
 	"c":          cHooks{},
 	"cpp":        cHooks{plusPlus: true},
+	"csharp":     csharpHooks{},
 	"go":         goHooks{},
 	"java":       javaHooks{},
 	"javascript": nodeHooks{},
+	"kotlin":     kotlinHooks{},
 	"python":     pythonHooks{},
+	"ruby":       rubyHooks{},
 	"rust":       rustHooks{},
 }
 

@@ -37,6 +37,39 @@ func (c cHooks) sample() string {
 	return "#include <stdio.h>\nint main(void) { return puts(\"\") < 0; }\n"
 }
 
+func (c cHooks) standards() []standard {
+	if c.plusPlus {
+		return numberedStandards("C++", "-std=gnu++", "98", "03", "11", "14", "17", "20", "23", "26")
+	}
+	c23 := standard{version: "23", name: "C23", flags: []string{"-std=gnu2x"}} // GCC before 14 knows no other spelling
+	return append(numberedStandards("C", "-std=gnu", "89", "90", "99", "11", "17"), c23)
+}
+
+var (
+	// cError matches an error without its suggestion, which differs between standards.
+	cError = lazyRegexp(`(?m)^.*:\d+:\d+: (?:fatal )?error: [^;\n]*`)
+	cGets  = lazyRegexp(`\bgets\b`)
+)
+
+// fallbacks for C++ avoids a slow compile under each standard. If an old standard, whose
+// headers are small, gives the same first error as the newest, so do all between them.
+func (c cHooks) fallbacks(messages string, check func(string, ...string) string) []string {
+	if !c.plusPlus {
+		return []string{"23", "99", "89"}
+	}
+	first := cError().FindString(messages)
+	repeats := func(version string) bool { return strings.Contains(check(version, "-fsyntax-only"), first) }
+	switch {
+	case first == "": // the linker failed
+		return nil
+	case !cGets().MatchString(first) && repeats("98"): // <iostream> declares gets in C++11 alone
+		return nil
+	case repeats("11"):
+		return []string{"98"}
+	}
+	return []string{"17", "20", "14", "11", "98"}
+}
+
 var gccDriver = lazyRegexp(`(?m)^COLLECT_GCC=(/.*)$`)
 
 func (c cHooks) probe(ctx context.Context, t *toolchain) error {
@@ -116,6 +149,7 @@ func stripCode(text []byte) []byte {
 	out := bytes.Clone(text)
 	for i := 0; i < len(text); {
 		var open, end string
+		var multiline bool
 		switch rest := text[i:]; {
 		case bytes.HasPrefix(rest, []byte("//")):
 			open, end = "//", "\n"
@@ -123,6 +157,8 @@ func stripCode(text []byte) []byte {
 			open, end = "/*", "*/"
 		case bytes.HasPrefix(rest, []byte(`"""`)):
 			open, end = `"""`, `"""`
+		case rest[0] == '`':
+			open, end, multiline = "`", "`", true
 		case rest[0] == '"' || rest[0] == '\'':
 			open, end = string(rest[:1]), string(rest[:1])
 		default:
@@ -130,7 +166,7 @@ func stripCode(text []byte) []byte {
 			continue
 		}
 		j := i + len(open)
-		for j < len(text) && !bytes.HasPrefix(text[j:], []byte(end)) && (len(open) > 1 || text[j] != '\n') {
+		for j < len(text) && !bytes.HasPrefix(text[j:], []byte(end)) && (multiline || len(open) > 1 || text[j] != '\n') {
 			if text[j] == '\\' && open[0] != '/' {
 				j++
 			}

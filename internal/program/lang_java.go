@@ -180,6 +180,20 @@ func (javaHooks) sample() string {
 	return "class Sample { public static void main(String[] args) {} }\n"
 }
 
+func (javaHooks) standards() []standard {
+	return numberedStandards("Java ", "--release=", "8", "11", "17", "21", "25")
+}
+
+// javaClash matches the errors about a name that a later Java has taken.
+var javaClash = lazyRegexp(`as of release|restricted (?:identifier|type)|underscore not allowed|is ambiguous|cannot (?:implement|override)`)
+
+func (javaHooks) fallbacks(messages string, _ func(string, ...string) string) []string {
+	if javaClash().MatchString(messages) {
+		return []string{"8", "11"}
+	}
+	return nil
+}
+
 var (
 	javaHome    = lazyRegexp(`(?m)^\s*java\.home = (/.*)$`)
 	javaVersion = lazyRegexp(`(?m)^\s*java\.runtime\.version = (.*)$`)
@@ -195,20 +209,30 @@ func (javaHooks) probe(ctx context.Context, t *toolchain) error {
 		return errors.New("it does not say where it is installed")
 	}
 	root := strings.TrimSuffix(home[1], "/jre") // Java 8 reports the JRE
-	t.Version, t.Path, t.Readable = "Java "+version[1], filepath.Join(root, "bin", "javac"), nonSystem(root)
+	t.Version, t.Path, t.Readable = "Java "+version[1], filepath.Join(root, "bin", "javac"), jvmPaths(root)
 	if fileStamp(t.Path) == "" || fileStamp(filepath.Join(root, "bin", "java")) == "" {
 		return errors.New(root + " lacks bin/javac or bin/java")
 	}
+	return nil
+}
+
+// jvmPaths returns what the JVM in root needs to read.
+func jvmPaths(root string) []string {
+	paths := nonSystem(root)
+	if prefix, ok := strings.CutSuffix(root, "/lib/jvm"); ok {
+		paths = append(paths, prefixPaths(prefix, "lib")...) // conda's shared libraries
+	}
 	// Distributions keep a JDK's settings in /etc, behind links.
-	return filepath.WalkDir(root, func(file string, d fs.DirEntry, err error) error {
+	_ = filepath.WalkDir(root, func(file string, d fs.DirEntry, err error) error {
 		if err != nil || d.Type() != fs.ModeSymlink {
 			return nil
 		}
 		if parts := strings.SplitN(realPath(file), "/", 4); len(parts) == 4 && parts[1] == "etc" && strings.Contains(parts[2], "java") {
-			if dir := "/etc/" + parts[2]; !slices.Contains(t.Readable, dir) {
-				t.Readable = append(t.Readable, dir)
+			if dir := "/etc/" + parts[2]; !slices.Contains(paths, dir) {
+				paths = append(paths, dir)
 			}
 		}
 		return nil
 	})
+	return paths
 }

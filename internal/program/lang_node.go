@@ -16,7 +16,7 @@ var nodeImport = lazyRegexp("\\b(?:(?:require|import)\\s*\\(?|from)\\s*['\"`]([^
 const coreModules = `assert buffer child_process cluster console constants crypto events fs module os path perf_hooks process
 querystring readline stream string_decoder sys timers tty url util v8 vm worker_threads zlib`
 
-var nodeModule = lazyRegexp(`(?m)^(?:import\b[ \t]*[\w{*]|export[ \t]+[\w{*])`)
+var nodeModule = lazyRegexp(`(?m)^[ \t]*(?:import\b[ \t]*[\w{*]|export[ \t]+[\w{*])`)
 
 func (nodeHooks) addImports(s *snapshot, f *source) {
 	for _, m := range nodeImport().FindAllSubmatch(f.data, -1) {
@@ -50,6 +50,20 @@ func (nodeHooks) arrange(s *snapshot) {
 		s.rename(s.main, stem, ".mjs")
 	}
 	s.files = append(s.files, &source{location: location{root: ownFiles}, staged: "package.json", data: []byte("{}\n")})
+}
+
+func (nodeHooks) standards() []standard {
+	return []standard{{version: "module", name: "ES module", extension: ".mjs"}}
+}
+
+// nodeModuleOnly matches how Node, if it does not detect a module itself, rejects one.
+var nodeModuleOnly = lazyRegexp(`SyntaxError: (?:.*\b(?:outside a module|bodies of modules)|Unexpected (?:token 'export'|reserved word))`)
+
+func (nodeHooks) fallbacks(messages string, _ func(string, ...string) string) []string {
+	if nodeModuleOnly().MatchString(messages) {
+		return []string{"module"}
+	}
+	return nil
 }
 
 func (nodeHooks) sample() string { return "console.log()\n" }

@@ -43,6 +43,15 @@ func (rustHooks) isMain(_ *snapshot, f *source) bool { return !f.imported && rus
 
 func (rustHooks) sample() string { return "fn main() {}\n" }
 
+func (rustHooks) standards() []standard {
+	return numberedStandards("Rust ", "--edition=", "2015", "2018", "2021", "2024")
+}
+
+// fallbacks are all the other editions, since rustc rejects a source quickly.
+func (rustHooks) fallbacks(string, func(string, ...string) string) []string {
+	return []string{"2024", "2018", "2015"}
+}
+
 func (rustHooks) probe(ctx context.Context, t *toolchain) error {
 	out, err := runTrusted(ctx, nil, t.Path, "--print", "sysroot")
 	if err != nil {
@@ -56,7 +65,7 @@ func (rustHooks) probe(ctx context.Context, t *toolchain) error {
 	if out, err = runTrusted(ctx, nil, t.Path, "--version"); err != nil {
 		return err
 	}
-	t.Version = firstLine(out)
+	t.Version, t.Values["{std}"] = firstLine(out), []string{"--edition=2021"}
 
 	// rustc links through a C compiler.
 	linker := &toolchain{Path: cmp.Or(lookPath("cc"), lookPath("gcc"), lookPath("clang")), Values: vars{}}

@@ -54,8 +54,17 @@ var builtinLanguages = sync.OnceValue(func() []*language {
 	}
 	var list []*language
 	for _, id := range slices.Sorted(maps.Keys(table)) {
-		table[id].id, table[id].hooks = id, cmp.Or[hooks](builtinHooks[id], defaultHooks{})
-		list = append(list, table[id])
+		l := table[id]
+		if base := table[l.Base]; base != nil {
+			l = new(*base)
+			l.merge(*table[id])
+		}
+		l.id, l.hooks = id, cmp.Or[hooks](builtinHooks[id], builtinHooks[l.Base], defaultHooks{})
+		if l.Base == "" {
+			list = append(list, l)
+		} else {
+			list = slices.Insert(list, 0, l) // its base keeps the extensions
+		}
 	}
 	return list
 })
@@ -122,14 +131,33 @@ func (t *Languages) find(match func(*language) bool) *language {
 	return nil
 }
 
-// byID finds a language by its id, or else by its name, extension or tool.
+// byName finds a language by its id, or else by its name, extension or tool.
+func (t *Languages) byName(name string) *language {
+	if name == "" {
+		return nil
+	}
+	if exact := t.find(func(l *language) bool { return l.id == name }); exact != nil {
+		return exact
+	}
+	named := t.find(func(l *language) bool { return strings.EqualFold(l.id, name) || strings.EqualFold(l.Name, name) })
+	if named == nil && !strings.Contains(name, ".") {
+		named = t.byExtension("." + name)
+	}
+	return cmp.Or(named, t.byTool(name))
+}
+
+// resolve returns the language that --lang names, and the standard if it names one.
+func (t *Languages) resolve(name string) (*language, *standard, error) {
+	if l := t.byName(name); l != nil {
+		return l, nil, nil
+	}
+	return t.byStandard(name)
+}
+
+// byID is the language of resolve, and an error if there is none.
 func (t *Languages) byID(id string) (*language, error) {
-	exact := t.find(func(l *language) bool { return l.id == id })
-	named := t.find(func(l *language) bool {
-		return strings.EqualFold(l.id, id) || strings.EqualFold(l.Name, id) || slices.Contains(l.Extensions, "."+id)
-	})
-	if l := cmp.Or(exact, named, t.byTool(id)); l != nil {
-		return l, nil
+	if l, _, err := t.resolve(id); l != nil || err != nil {
+		return l, err
 	}
 	if near := suggest.Nearest(id, t.IDs()); near != "" {
 		return nil, fmt.Errorf("unknown language %q; did you mean %q?", id, near)
@@ -137,8 +165,23 @@ func (t *Languages) byID(id string) (*language, error) {
 	return nil, fmt.Errorf("unknown language %q; choose from %s, or add it to languages.toml", id, strings.Join(t.IDs(), ", "))
 }
 
+// ID returns the id of the language that --lang names.
+func (t *Languages) ID(name string) (string, error) {
+	l, err := t.byID(name)
+	if err != nil {
+		return "", err
+	}
+	return l.id, nil
+}
+
+// byTool finds the language that has a tool, and does not just inherit it.
 func (t *Languages) byTool(command string) *language {
-	return t.find(func(l *language) bool { return slices.Contains(l.Tool, command) })
+	return t.find(func(l *language) bool {
+		inherits := func(base *language) bool {
+			return base != l && base.id == l.Base && slices.Contains(base.Tool, command)
+		}
+		return slices.Contains(l.Tool, command) && t.find(inherits) == nil
+	})
 }
 
 func (l *language) title() string { return cmp.Or(l.Name, l.id) }

@@ -74,6 +74,36 @@ fn main() {
 	"javascript": {".js", `const depth = n => n ? depth(n - 1) + 1 : 0, all = [];
 for (let i = 0; i < 600 && process.argv[2] == "hog"; i++) all.push(new Array(125000).fill(0.5));
 console.log(depth(+require("fs").readFileSync("/dev/stdin", "utf8")) + " " + process.argv[2] + " 별");`, "\nconsole.log(1 +)"},
+	"pypy": {".py", `#!/usr/bin/env pypy3
+import __pypy__, sys
+sys.setrecursionlimit(10**6)
+def depth(n): return depth(n - 1) + 1 if n else 0
+if sys.argv[1] == "hog": p = [[1] * 125000 for _ in range(600)]
+print(depth(int(input())), sys.argv[1], "별")`, "#!/usr/bin/pypy3\nprint(1 +)"},
+	"ruby": {".rb", `require "set"
+def depth(n)
+  n.zero? ? 0 : depth(n - 1) + Set[n].size
+end
+all = Array.new(600) { Array.new(125000, 1) } if ARGV[0] == "hog"
+puts "#{depth($stdin.gets.to_i)} #{ARGV[0]} #{"별".chars.first}"`, "\nputs(1 +)"},
+	"csharp": {".cs", `using System; using System.Linq; using System.Numerics;
+#if ONLINE_JUDGE
+class Solution {
+	static int Depth(int n) => n == 0 ? 0 : Depth(n - 1) + 1;
+	static void Main(string[] args) {
+		if (args[0] == "hog") Enumerable.Range(0, 600).Select(i => Enumerable.Repeat(1L, 125000).ToArray()).ToList();
+		var thread = new System.Threading.Thread(() => Console.Write(new BigInteger(Depth(int.Parse(Console.ReadLine())))), 64 << 20);
+		thread.Start(); thread.Join();
+		Console.WriteLine($" {args[0]} 별");
+	}
+}
+#endif`, "\nclass Other { oops }"},
+	"kotlin": {".kt", `package a.b
+fun depth(n: Int): Int = if (n == 0) 0 else depth(n - 1) + 1
+fun main(args: Array<String>) {
+	if (args[0] == "hog") List(600) { LongArray(125000) }
+	println(listOf(depth(readln().toInt()).toBigInteger(), args[0], "별").joinToString(" "))
+}`, "\nfun main() { oops }"},
 }
 
 func TestEveryLanguage(t *testing.T) {
@@ -129,6 +159,7 @@ func TestSourcesFindTheirOtherFiles(t *testing.T) {
 			"a.go", "package main\nimport \"my.test/sol/b\"\nfunc main() { b.Show() }", "go.mod", "module my.test/sol\n\ngo 9.99\n",
 			"b/b.go", "package b\nimport (\"fmt\"; \"my.test/sol/c\")\nfunc Show() { fmt.Print(c.X) }", "c/c.go", "package c\nvar X = 42", "c/c_test.go", "oops",
 		},
+		"ruby":     {"a.rb", "require_relative 'lib/b'\nputs X", "lib/b.rb", "require_relative(\"../c.rb\")", "c.rb", "X = 42"},
 		"commonjs": {"a.js", "console.log(require('./lib').x)", "lib/index.js", "exports.x = require('../b.js')", "b.js", "module.exports = 42"},
 		"module":   {"a.mjs", "import { x } from './b.mjs'; console.log(x)", "b.mjs", "export const x = 42"},
 	} {
@@ -137,6 +168,32 @@ func TestSourcesFindTheirOtherFiles(t *testing.T) {
 			file := write(t, files...)
 			wantOutput(t, open(t, shared, file), "", "42")
 			wantOutput(t, open(t, shared, filepath.Dir(file), alone), "", "42")
+		})
+	}
+}
+
+func TestCSharpFolder(t *testing.T) {
+	file := write(t, "b.cs", "class B { static void Main() { System.Console.Write(A.X); } }", "lib/a.cs", "class A { public const int X = 42; } // static void Main()")
+	wantOutput(t, open(t, shared, filepath.Dir(file), alone), "", "42")
+}
+
+// Each program keeps about 75 MiB in use while it allocates many times that.
+func TestGarbageIsCollectedWithinTheLimit(t *testing.T) {
+	for name, source := range map[string]string{
+		"a.go": "package main\nvar kept [75][]byte\nfunc main() { for i := range 400 { b := make([]byte, 1<<20); for j := 0; j < len(b); j += 4096 { b[j] = 1 }; kept[i%75] = b } }",
+		"a.rb": "kept = []\n400.times { |i| kept[i % 75] = Array.new(1 << 17, i) }",
+		"a.py": "#!/usr/bin/env pypy3\nkept = [None] * 75\nfor i in range(400): kept[i % 75] = [i] * (1 << 17)",
+		"a.cs": "class A { static void Main() { var kept = new byte[75][]; for (int i = 0; i < 400; i++) { kept[i % 75] = new byte[1 << 20]; for (int j = 0; j < 1 << 20; j += 4096) kept[i % 75][j] = 1; } } }",
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			tight := limits
+			if tight.Memory = 128 << 20; name == "a.py" {
+				tight.Memory += 64 << 20 // PyPy itself takes 50 MiB
+			}
+			if result, err := open(t, shared, write(t, name, source)).Run(t.Context(), runner.Command{Limits: tight}); err != nil || result.Status != runner.OK {
+				t.Errorf("%+v, %v", result, err)
+			}
 		})
 	}
 }
@@ -194,8 +251,8 @@ func TestTracebacksNameTheUsersFiles(t *testing.T) {
 func TestNeedsAreStable(t *testing.T) {
 	table := newBuilder(t, "[x]\nextensions = ['.x']\nrun = ['cat']").Languages
 	for id, digest := range map[string]string{
-		"c": "e0be5705", "cpp": "3fe05cb4", "go": "f7867b97", "java": "038f4594",
-		"javascript": "085f5baa", "python": "01755a70", "rust": "c01856fb", "x": "d421b3f9",
+		"c": "e0be5705", "cpp": "3fe05cb4", "go": "f7867b97", "java": "88a4f413",
+		"javascript": "085f5baa", "python": "01755a70", "rust": "f7223afb", "x": "d421b3f9",
 	} {
 		l, err := table.byID(id)
 		if err != nil {

@@ -15,6 +15,10 @@ import (
 	"github.com/judge/judge/runner"
 )
 
+// addedLanguages became built-in after the first release, so a user's table may define them
+// in full. Such an entry stands alone, as it always did.
+var addedLanguages = []string{"csharp", "kotlin", "pypy", "ruby"}
+
 // mergeUserTable returns the built-in languages merged with a user's languages.toml.
 func mergeUserTable(file string, data []byte) (*Languages, error) {
 	var table map[string]language
@@ -26,14 +30,24 @@ func mergeUserTable(file string, data []byte) (*Languages, error) {
 	index := func(id string) int { return slices.IndexFunc(list, func(l *language) bool { return l.id == id }) }
 	// Built-in languages come first, so that a new one inherits their changes.
 	ids := slices.Sorted(maps.Keys(table))
-	slices.SortStableFunc(ids, func(a, b string) int { return min(index(b), 0) - min(index(a), 0) })
+	rank := func(id string) int {
+		switch {
+		case index(id) < 0:
+			return 2
+		case table[id].Base != "":
+			return 1
+		}
+		return 0
+	}
+	slices.SortStableFunc(ids, func(a, b string) int { return rank(a) - rank(b) })
 	for _, id := range ids {
 		user, l := table[id], language{hooks: defaultHooks{}}
 		old := index(id)
 		switch base := index(user.Base); {
 		case user.Base != "" && !slices.Contains(builtinIDs, user.Base):
 			return nil, doc.Errorf(id+".base", "%q is not a built-in language; choose from %s", user.Base, strings.Join(builtinIDs, ", "))
-		case user.Base != "":
+		case user.Base == "" && user.Extensions != nil && user.Run != nil && slices.Contains(addedLanguages, id):
+		case user.Base != "" && (old < 0 || list[old].Base != user.Base):
 			l = *list[base]
 			l.Name, l.Install = "", ""
 		case old >= 0:
@@ -66,6 +80,7 @@ func mergeUserTable(file string, data []byte) (*Languages, error) {
 
 // merge copies every key that the user set.
 func (l *language) merge(user language) {
+	l.Base = cmp.Or(user.Base, l.Base)
 	l.Name = cmp.Or(user.Name, l.Name)
 	l.OutOfMemory = cmp.Or(user.OutOfMemory, l.OutOfMemory)
 	l.CompileTime = cmp.Or(user.CompileTime, l.CompileTime)
@@ -98,9 +113,9 @@ func (l *language) check(doc *tomlfile.Doc) error {
 	fail := func(key, format string, args ...any) error { return doc.Errorf(l.id+"."+key, format, args...) }
 	switch {
 	case len(l.Run) == 0:
-		return fail("run", `language %q has no run command; add one, as run = ["ruby", "{main}"]`, l.id)
+		return fail("run", `language %q has no run command; add one, as run = ["perl", "{main}"]`, l.id)
 	case len(l.Extensions) == 0:
-		return fail("extensions", `language %q has no extensions; add them, as extensions = [".rb"]`, l.id)
+		return fail("extensions", `language %q has no extensions; add them, as extensions = [".pl"]`, l.id)
 	case len(l.Link) > 0 && len(l.Compile) == 0:
 		return fail("link", "link runs after compile, and there is no compile command")
 	}
@@ -153,7 +168,7 @@ func (l *language) checkCommand(key string, argv []string) error {
 				}
 				return fmt.Errorf("unknown placeholder %s; choose from %s", name, strings.Join(placeholders, " "))
 			case (name == "{tool}" || name == "{bin}") && len(l.Tool) == 0:
-				return fmt.Errorf(`%s needs a tool; add one, as tool = ["ruby"]`, name)
+				return fmt.Errorf(`%s needs a tool; add one, as tool = ["perl"]`, name)
 			}
 		}
 	}

@@ -22,7 +22,10 @@ var isolation = flag.String("isolation", "auto", "the level at which to build an
 var (
 	shared *Builder
 	limits = runner.Limits{CPU: 10 * time.Second, Wall: 60 * time.Second, Memory: 256 * units.MiB, Output: units.MiB}
-	tools  = map[string]string{"c": "gcc", "cpp": "g++", "go": "go", "python": "python3", "java": "javac", "rust": "rustc", "javascript": "node"}
+	tools  = map[string]string{
+		"c": "gcc", "cpp": "g++", "go": "go", "python": "python3", "java": "javac", "rust": "rustc", "javascript": "node",
+		"pypy": "pypy3", "ruby": "ruby", "csharp": "mcs", "kotlin": "kotlinc",
+	}
 )
 
 func TestMain(m *testing.M) {

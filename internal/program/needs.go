@@ -72,5 +72,5 @@ func (t *Languages) need(l *language) string {
 	hooksName := strings.NewReplacer("defaultHooks", "plain", "Hooks", "Family").Replace(fmt.Sprintf("%T", l.hooks))
 	entry := fmt.Sprintf("%s %q %v %v", hooksName,
 		[][]string{l.Extensions, owned, l.Tool, l.Compile, l.Link, l.Run, l.Env, {l.OutOfMemory}}, l.CompileTime, l.CompileMemory)
-	return fmt.Sprintf("%s%s (entry %.8s)", needLanguage, l.id, cache.Key(entry))
+	return fmt.Sprintf("%s%s (entry %.8s)", needLanguage, l.id, cache.Key(entry+l.Base))
 }

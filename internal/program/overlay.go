@@ -62,7 +62,7 @@ func (f Files) overlaidWith(top fs.FS) (fs.FS, error) {
 // overlay returns the snapshot with the Spec's overlay for its language copied over
 // it, and the overlay's files.
 func (s *snapshot) overlay() (*snapshot, Files, error) {
-	fsys := cmp.Or(s.spec.Overlays[s.lang.id], s.spec.Overlays[""])
+	fsys := cmp.Or(s.spec.Overlays[s.lang.id], s.spec.Overlays[s.lang.Base], s.spec.Overlays[""])
 	if fsys == nil || s.lang == scriptLanguage {
 		return s, nil, nil
 	}

@@ -13,7 +13,7 @@ var (
 	memoryPlaceholders = []string{"{heap_mib}", "{soft_mib}", "{start_mib}", "{young_mib}", "{stack_kib}"}
 	placeholders       = append([]string{
 		"{tool}", "{bin}", "{main}", "{sources}", "{includes}", "{output}", "{dir}",
-		"{std}", "{static}", "{linker}", "{class}",
+		"{std}", "{static}", "{linker}", "{class}", "{lib}",
 	}, memoryPlaceholders...)
 )
 

@@ -61,7 +61,7 @@ func versionManagerState() []string {
 	var parts []string
 	for _, name := range []string{
 		"PATH", "HOME", "PYENV_VERSION", "RUSTUP_TOOLCHAIN", "JAVA_HOME", "JENV_VERSION", "NODENV_VERSION",
-		"GOROOT", "GOENV_VERSION", "CONDA_PREFIX", "VIRTUAL_ENV", "DEVELOPER_DIR", "SDKROOT",
+		"GOROOT", "GOENV_VERSION", "RBENV_VERSION", "CONDA_PREFIX", "VIRTUAL_ENV", "DEVELOPER_DIR", "SDKROOT",
 	} {
 		parts = append(parts, os.Getenv(name))
 	}
@@ -77,6 +77,7 @@ func versionManagerState() []string {
 		{"RUSTUP_HOME", ".rustup", "settings.toml"},
 		{"JENV_ROOT", ".jenv", "version"},
 		{"NODENV_ROOT", ".nodenv", "version"},
+		{"RBENV_ROOT", ".rbenv", "version"},
 		{"GOENV_ROOT", ".goenv", "version"},
 		{"VOLTA_HOME", ".volta", "tools/user/platform.json"},
 		{"XDG_CONFIG_HOME", ".config", "mise/config.toml"},
@@ -100,8 +101,9 @@ func runTrusted(ctx context.Context, env []string, argv ...string) (string, erro
 		// These name a project, or change a tool in ways that a contained run will not see.
 		name, _, _ := strings.Cut(pair, "=")
 		return slices.Contains([]string{
-			"PYENV_DIR", "NODENV_DIR", "JENV_DIR", "GOENV_DIR", "OLDPWD",
+			"PYENV_DIR", "NODENV_DIR", "JENV_DIR", "GOENV_DIR", "RBENV_DIR", "OLDPWD",
 			"NODE_OPTIONS", "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVAC_OPTIONS", "CLASSPATH",
+			"JAVA_OPTS", "RUBYOPT", "RUBYLIB", "MONO_OPTIONS",
 			"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH",
 		}, name)
 	})

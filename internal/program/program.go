@@ -43,6 +43,7 @@ type runConfig struct {
 	stamp       uint64            // of dir
 	outOfMemory string            // what the runtime prints when its heap is full
 	names       *strings.Replacer // from the sources' paths in dir to the user's names
+	standard    string            // see Program.Standard
 }
 
 func fixedArgs(args ...string) func(int64) []string { return func(int64) []string { return args } }

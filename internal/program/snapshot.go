@@ -224,8 +224,9 @@ func (s *snapshot) displayName(p location) string {
 	return path.Join(top, below)
 }
 
+// digest is the same for a language and its base, as a machine may choose between them.
 func (s *snapshot) digest() string {
-	parts := []string{"sources", s.lang.id, s.main.staged}
+	parts := []string{"sources", cmp.Or(s.lang.Base, s.lang.id), s.main.staged}
 	for _, f := range s.files {
 		parts = append(parts, f.staged, strconv.FormatBool(f.unit), f.pkg, string(f.data))
 	}

@@ -38,13 +38,19 @@ type Spec struct {
 	// Alone builds the program without the files next to it, as for a graded submission.
 	Alone bool
 
-	// Lang is a language's id. Empty means that the files decide.
+	// Lang is a language's id, or a standard such as "cpp17", which is then the only one
+	// tried. Empty means that the files decide.
 	Lang string
+
+	// Prefer is what a package says that the program was written for: a standard such as
+	// "cpp17", or a language with a base, such as "pypy". It is tried first, if it suits
+	// the program's language and this machine has it.
+	Prefer string
 
 	// Include holds further header folders, searched in order.
 	Include []fs.FS
 
-	// Overlays holds, by language id or else under "", files that are copied over
+	// Overlays holds, by language id, the id of its base or else under "", files that are copied over
 	// the sources, and into the working folder of each run.
 	Overlays map[string]fs.FS
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -44,6 +45,18 @@ func (b *Builder) Toolchain(ctx context.Context, lang string) (Toolchain, error)
 		return Toolchain{Name: l.title()}, err
 	}
 	return Toolchain{Name: l.title(), Path: t.Path, Version: t.Version}, nil
+}
+
+// OpenOptional is Open for a program that a package can do without. It also fails if this
+// machine lacks the toolchain of one of the rarer languages, which nobody need install.
+func (b *Builder) OpenOptional(ctx context.Context, spec Spec) (*Program, error) {
+	p, err := b.Open(spec)
+	if err == nil && slices.Contains(addedLanguages, p.language) {
+		if _, err := b.Toolchain(ctx, p.language); errors.As(err, new(*MissingToolError)) {
+			return nil, err
+		}
+	}
+	return p, err
 }
 
 func (b *Builder) toolchain(ctx context.Context, l *language) (*toolchain, error) {
@@ -95,7 +108,7 @@ func (b *Builder) findTool(ctx context.Context, l *language) (*toolchain, error)
 // probe finds the toolchain behind a command. The result is cached until the command
 // or a version manager's settings change.
 func (b *Builder) probe(ctx context.Context, l *language, command string) (*toolchain, error) {
-	const namespace, format = "toolchain", "1"
+	const namespace, format = "toolchain", "2"
 	key := cache.Key(append(versionManagerState(), format, fmt.Sprintf("%#v", l.hooks), command, fileStamp(command))...)
 	if record, ok := b.Cache.Get(namespace, key); ok {
 		if t := new(toolchain); json.Unmarshal(record, t) == nil && t.fresh() {

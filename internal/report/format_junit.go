@@ -103,6 +103,9 @@ func (j junit) write(to io.Writer) error {
 func (j junit) suite(w *bufio.Writer, s *result.Submission, path, class string) {
 	totals, totalCPU := j.totals(*s)
 	fmt.Fprintf(w, "  <testsuite name=\"%s\" %s>\n", path, totals)
+	if s.Standard != "" {
+		fmt.Fprintf(w, "    <properties><property name=\"standard\" value=\"%s\"/></properties>\n", xmlAttr(s.Standard))
+	}
 	testcase := func(name string, cpu result.Millis, v result.Verdict, describe func() (message, body string)) {
 		fmt.Fprintf(w, `    <testcase classname="%s" name="%s: %s" time="%s"`, class, path, name, seconds(cpu))
 		switch v {

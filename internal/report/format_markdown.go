@@ -69,7 +69,7 @@ func writeMarkdownWithin(to io.Writer, b *result.Batch, budget int) error {
 
 func markdownRow(s *result.Submission) string {
 	cpu, memory := peakUsage(s)
-	cells := []string{tableCell(s.Author), tableCell(s.Problem), string(reportedVerdict(s)), formatScore(s.Score, s.MaxScore), cpu, memory, tableCell(s.Path)}
+	cells := []string{tableCell(s.Author), tableCell(s.Problem), string(reportedVerdict(s)), formatScore(s.Score, s.MaxScore), cpu, memory, tableCell(withStandard(s.Path, s))}
 	return "| " + strings.Join(cells, " | ") + " |\n"
 }
 

@@ -47,7 +47,7 @@ func (t Terminal) submissionRow(s *result.Submission) []string {
 	if s.Verdict == result.CE && display.Width(cause) > width {
 		cause = strings.TrimLeft(strings.TrimPrefix(cause, display.Escape(s.Path)), ":/") // the row has the path already
 	}
-	cause = t.Palette.Dim(display.Cut(cause, width))
+	cause = t.Palette.Dim(display.Escape(withStandard(display.Cut(cause, width), s)))
 	return []string{t.verdict(s.Verdict), display.Escape(s.Path), display.Escape(s.Problem), formatScore(s.Score, s.MaxScore), cpu, memory, cause}
 }
 

@@ -175,6 +175,9 @@ func (t Terminal) runSummary(r *result.Result) string {
 	parts = append(parts,
 		"time "+t.colourUsage(formatMillis(all.cpu), float64(all.cpu/r.Limits.CPU))+" of "+formatMillis(r.Limits.CPU),
 		"memory "+t.colourUsage(formatKiB(all.memoryKiB), float64(all.memoryKiB)/float64(r.Limits.MemoryKiB))+" of "+formatKiB(r.Limits.MemoryKiB))
+	if r.Standard != "" {
+		parts = append(parts, display.Escape(builtAs(r)))
+	}
 	return t.verdict(r.Verdict) + "  " + t.joinDots(parts...)
 }
 

@@ -60,6 +60,23 @@ func failureLine(s *result.Submission) string {
 	return firstLine(strings.TrimSpace(text))
 }
 
+// builtAs says which standard a program was built under, or returns "" for the default.
+// It is not escaped.
+func builtAs(r *result.Result) string {
+	if r.Standard == "" {
+		return ""
+	}
+	return "built as " + r.Standard
+}
+
+// withStandard appends builtAs in brackets to a line, if there is anything to say.
+func withStandard(line string, s *result.Submission) string {
+	if s.Standard == "" {
+		return line
+	}
+	return strings.TrimSpace(line + " (" + builtAs(&s.Result) + ")")
+}
+
 // reportedVerdict returns a submission's verdict, or JE if any test has that.
 func reportedVerdict(s *result.Submission) result.Verdict {
 	if s.JudgeFailed() {

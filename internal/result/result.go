@@ -43,6 +43,7 @@ type Result struct {
 	Cached        bool    `json:"cached,omitempty"`  // every case came from the result cache
 	Isolation     string  `json:"isolation"`
 	Language      string  `json:"language"`
+	Standard      string  `json:"standard,omitempty"` // as "C++17", if it was named or is not the default
 	Limits        Limits  `json:"limits"`
 	CompileOutput string  `json:"compile_output,omitempty"` // for CE
 	CompileLimit  bool    `json:"-"`                        // the CE is a compiler over its limits, and may not recur

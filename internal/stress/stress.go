@@ -71,7 +71,7 @@ func newSession(tests *suite.Suite, prog *program.Program, o Options) *session {
 	}
 	return &session{
 		Options: o, suite: tests, prog: prog,
-		limits: o.Grade.Limits(tests.Problem, prog.Language()),
+		limits: o.Grade.Limits(tests, prog.Language()),
 		jobs:   cmp.Or(o.Grade.Jobs, runtime.GOMAXPROCS(0)),
 		result: &Result{Problem: tests.Problem.ID, Seed: o.Seed},
 		capture: func(ctx context.Context, limits problem.Limits, tc testcase.Case, n int64) (result.Case, []byte, error) {

@@ -140,7 +140,7 @@ func checkInteraction(ctx context.Context, s *suite.Suite, c *candidate) error {
 	if err != nil {
 		return err
 	}
-	limits := p.LimitsFor(reference.Language())
+	limits := s.LimitsFor(reference.Language())
 	limits.Time *= 10 // a slow reference is still right
 	got, err := grade.Test(ctx, s, reference, limits, c.testCase(answer))
 	switch {

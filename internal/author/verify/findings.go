@@ -30,7 +30,11 @@ func (v *verifier) reportError(check, file string, t *test, err error) {
 // reportNotRun warns of a package's program that judge cannot tell how to build.
 func (v *verifier) reportNotRun(check, file string, err error) {
 	cause, _, _ := strings.Cut(err.Error(), "; ") // its advice is for the command line
-	v.report(Warning, check, file, nil, "not run: "+cause, "add its language to languages.toml, if it is one that judge lacks")
+	fix := "add its language to languages.toml, if it is one that judge lacks"
+	if missing, ok := errors.AsType[*program.MissingToolError](err); ok {
+		fix = missing.Fix
+	}
+	v.report(Warning, check, file, nil, "not run: "+cause, fix)
 }
 
 // errorFinding reports an error as a fault of the problem, unless the machine is the cause.

@@ -19,7 +19,7 @@ type validation struct {
 
 func (v *verifier) validateInputs(ctx context.Context) {
 	p := v.problem
-	validators := v.usableValidators()
+	validators := v.usableValidators(ctx)
 	if len(validators) == 0 {
 		return
 	}
@@ -67,10 +67,10 @@ func (v *verifier) validateInputs(ctx context.Context) {
 
 // usableValidators returns the indexes of the validators to run. An ICPC package may
 // have some in languages that judge lacks, which is no fault of the package.
-func (v *verifier) usableValidators() (usable []int) {
+func (v *verifier) usableValidators(ctx context.Context) (usable []int) {
 	for i, spec := range v.problem.Validators {
 		if v.problem.ValidatorProtocol == problem.ICPC {
-			if _, err := v.suite.Builder.Open(spec); err != nil {
+			if _, err := v.suite.Builder.OpenOptional(ctx, spec); err != nil {
 				v.reportNotRun(checkInputs, spec.Name, err)
 				continue
 			}

@@ -64,14 +64,14 @@ func (v *verifier) runSolution(ctx context.Context, s problem.Solution, referenc
 	if reference {
 		check, role = checkReference, "reference"
 	}
-	prog, err := v.suite.Builder.Open(s.Program)
+	prog, err := v.suite.Builder.OpenOptional(ctx, s.Program)
 	if err != nil && s.Optional {
 		v.reportNotRun(check, row.File, err)
 		return Solution{}
 	}
 	var r *run
 	if err == nil {
-		r, err = v.newRun(ctx, prog, v.problem.LimitsFor(prog.Language()))
+		r, err = v.newRun(ctx, prog, v.suite.LimitsFor(prog.Language()))
 	}
 	if errors.As(err, new(*program.CompileError)) {
 		if row.Verdict, row.OK = result.CE, hasVerdict(s.Expect, result.CE); !row.OK {

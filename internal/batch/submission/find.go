@@ -153,7 +153,7 @@ func (f *finder) whyNotProgram(name string, mode fs.FileMode) string {
 			return ""
 		}
 	}
-	return "not a source in a known language, nor an executable"
+	return "not a source in a known language, nor an executable; languages.toml can add one"
 }
 
 // skipAll skips a file, or each file of a folder.

@@ -99,6 +99,7 @@ func testNames(cases []result.Case) []string {
 // its fields. Tests are in columns, which compress far better than rows.
 type detail struct {
 	Language  string             `json:"language"`
+	Standard  string             `json:"standard,omitempty"`
 	Isolation string             `json:"isolation"`
 	Limits    result.Limits      `json:"limits"`
 	Partial   bool               `json:"partial,omitempty"`
@@ -144,7 +145,7 @@ type excerpt struct {
 func newDetail(s *result.Submission) detail {
 	n := len(s.Cases)
 	d := detail{
-		Language: display.Escape(s.Language), Isolation: display.Escape(s.Isolation), Limits: s.Limits,
+		Language: display.Escape(s.Language), Standard: display.Escape(s.Standard), Isolation: display.Escape(s.Isolation), Limits: s.Limits,
 		Partial: s.Partial, Cached: s.Cached, Compiler: s.CompileOutput, Message: s.Message, Note: s.Note,
 		Groups:   s.Groups,
 		Verdicts: make([]result.Verdict, n), CPU: make([]int64, n), Memory: make([]int64, n), Hidden: make([]bool, n),

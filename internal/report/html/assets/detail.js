@@ -84,7 +84,7 @@ async function detailView(n, back) {
   const passed = tests.filter((t) => t.verdict === "AC").length;
   const shown = new Set([tests.find(failed), tests.find((t) => t.verdict === "JE")].filter(Boolean));
   const title = [index.people[entry.person], index.problems[entry.problem]].filter(Boolean);
-  const facts = [entry.path, detail.language && `language: ${detail.language}`, detail.isolation && `isolation: ${detail.isolation}`, detail.cached && "cached"];
+  const facts = [entry.path, detail.language && `language: ${detail.language}`, detail.standard && `built as ${detail.standard}`, detail.isolation && `isolation: ${detail.isolation}`, detail.cached && "cached"];
   return el("div", { id: "detail" },
     back && el("nav", {}, el("a", { href: back }, "← Scoreboard")),
     el("header.spread", {},
