@@ -84,13 +84,21 @@ func (b *bundle) commands(here string) (build string, run []string, needs string
 	case "c":
 		return "cc -O2 -DONLINE_JUDGE -o program" + units + " -lm -pthread", binary, ""
 	case "cpp":
-		return "c++ -O2 -std=gnu++20 -DONLINE_JUDGE -o program" + units + " -pthread", binary, ""
+		return b.underAny("c++ -O2 -std=gnu++$std -DONLINE_JUDGE -o program"+units+" -pthread", "20", "17", "23", "14", "11", "98"), binary, ""
 	case "python":
 		return "", []string{"python3", "-B", here + "/" + b.Main}, ""
+	case "pypy":
+		return "", []string{"pypy3", "-B", here + "/" + b.Main}, "pypy3"
+	case "ruby":
+		return "", []string{"ruby", here + "/" + b.Main}, "ruby"
+	case "csharp":
+		return "mcs -optimize+ -unsafe -define:ONLINE_JUDGE -r:System.Numerics -out:program.exe" + units, []string{"mono", here + "/program.exe"}, "mcs"
+	case "kotlin":
+		return "kotlinc -nowarn -include-runtime -d program.jar" + units, []string{"java", "-XX:+UseSerialGC", "-Xss64m", "-jar", here + "/program.jar"}, "kotlinc"
 	case "go":
 		return `GOCACHE="$PWD/.cache" go build -o program` + units + " && rm -r .cache", binary, "go"
 	case "rust":
-		return "rustc --edition=2021 -O --crate-name main -o program " + display.ShellQuote("./"+b.Main), binary, "rustc"
+		return b.underAny("rustc --edition=$std -O --crate-name main -o program "+display.ShellQuote("./"+b.Main), "2021", "2024", "2018", "2015"), binary, "rustc"
 	case "javascript":
 		return "", []string{"node", here + "/" + b.Main}, "node"
 	case "java":
@@ -102,6 +110,15 @@ func (b *bundle) commands(here string) (build string, run []string, needs string
 		return "", []string{here + "/" + b.Main}, ""
 	}
 	return "", nil, ""
+}
+
+// underAny returns a shell loop that, as judge does, runs a build command with each of the
+// versions as $std until one works. A version that the package states comes first.
+func (b *bundle) underAny(command string, versions ...string) string {
+	if i := slices.Index(versions, strings.TrimPrefix(b.prefer, b.lang)); i > 0 {
+		versions = slices.Concat(versions[i:i+1], versions[:i], versions[i+1:])
+	}
+	return "for std in " + strings.Join(versions, " ") + "; do " + command + " && break; done"
 }
 
 // addOutputValidator adds one ICPC program that does the work of the interactor, the

@@ -15,6 +15,7 @@ import (
 type bundle struct {
 	program.Sources
 	name, lang string
+	prefer     string // see program.Spec.Prefer
 }
 
 func (e *exporter) readProgram(spec program.Spec) (*bundle, error) {
@@ -26,7 +27,7 @@ func (e *exporter) readProgram(spec program.Spec) (*bundle, error) {
 	if spec.Builtin != "" {
 		return e.builtinProgram(spec.Builtin)
 	}
-	b := &bundle{name: stem(spec.Path), lang: prog.Language()}
+	b := &bundle{name: stem(spec.Path), lang: prog.Language(), prefer: spec.Prefer}
 	if sources := prog.Sources(); sources != nil {
 		b.Sources = *sources
 		e.inlineFlags(b, spec.Flags)
@@ -73,8 +74,9 @@ func (e *exporter) addProgram(b *bundle, stem string) string {
 
 // addProgramFolder adds a program as a folder, and gives its main file the conventional name.
 func (e *exporter) addProgramFolder(b *bundle, dir string) {
-	entry := map[string]string{"python": "__main__.py", "executable": "run"}[b.lang]
-	if _, taken := b.Files[entry]; taken || b.Script || path.Dir(b.Main) != "." || stem(b.Main) == "main" && b.lang == "python" && len(b.Files) > 1 {
+	const pythonEntry = "__main__.py"
+	entry := map[string]string{"python": pythonEntry, "pypy": pythonEntry, "executable": "run"}[b.lang]
+	if _, taken := b.Files[entry]; taken || b.Script || path.Dir(b.Main) != "." || stem(b.Main) == "main" && entry == pythonEntry && len(b.Files) > 1 {
 		entry = ""
 	}
 	for name, data := range b.Files {

@@ -44,7 +44,7 @@ func (r *reader) program(s source) (*program.Spec, error) {
 	if file == nil {
 		return nil, err
 	}
-	return &program.Spec{Name: file.Path, FS: r.FS, Path: file.Path, Include: r.include}, nil
+	return &program.Spec{Name: file.Path, FS: r.FS, Path: file.Path, Include: r.include, Prefer: s.preferred()}, nil
 }
 
 func (r *reader) checker() error {

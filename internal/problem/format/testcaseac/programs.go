@@ -16,7 +16,8 @@ type support int
 
 const (
 	native      support = iota
-	slower              // PyPy programs run on CPython
+	slower              // PyPy programs run on CPython if there is no PyPy
+	rare                // few machines have the toolchain
 	unsupported         // unless the user's languages.toml defines it
 )
 
@@ -24,17 +25,20 @@ type language struct {
 	id       string
 	standard string // for -std; "" keeps judge's default, which is the newest
 	support  support
+	prefer   string // see program.Spec.Prefer
 }
 
 var (
 	tagByExtension = map[string]string{
 		".cpp": "cpp23", ".c": "c11", ".py": "python3", ".java": "java", ".js": "nodejs",
-		".go": "golang", ".rs": "rust2021", ".kt": "kotlin", ".cs": "csharp",
+		".go": "golang", ".rs": "rust2021", ".kt": "kotlin", ".cs": "csharp", ".rb": "ruby",
 	}
 	languages = map[string]language{
-		"cpp23": {id: "cpp"}, "cpp20": {"cpp", "gnu++20", native}, "cpp17": {"cpp", "gnu++17", native}, "cpp14": {"cpp", "gnu++14", native},
-		"c11": {"c", "gnu11", native}, "c99": {"c", "gnu99", native},
-		"python3": {id: "python"}, "pypy3": {id: "python", support: slower},
+		"cpp23": {id: "cpp"}, "cpp20": {id: "cpp", standard: "gnu++20"},
+		"cpp17": {id: "cpp", standard: "gnu++17"}, "cpp14": {id: "cpp", standard: "gnu++14"},
+		"c11": {id: "c", standard: "gnu11"}, "c99": {id: "c", standard: "gnu99"},
+		"python3": {id: "python"}, "pypy3": {id: "python", support: slower, prefer: "pypy"},
+		"kotlin": {id: "kotlin", support: rare}, "csharp": {id: "csharp", support: rare}, "ruby": {id: "ruby", support: rare},
 		"java": {id: "java"}, "nodejs": {id: "javascript"}, "golang": {id: "go"}, "rust2021": {id: "rust"},
 	}
 )
@@ -46,7 +50,7 @@ func (r *reader) language(name string) language {
 
 func (r *reader) program(name string) program.Spec {
 	lang := r.language(name)
-	spec := program.Spec{Name: name, FS: r.FS, Path: name, Lang: lang.id}
+	spec := program.Spec{Name: name, FS: r.FS, Path: name, Lang: lang.id, Prefer: lang.prefer}
 	if lang.id == "c" || lang.id == "cpp" {
 		spec.Include, spec.Flags = r.headers, []string{"-DBOJ"}
 	}
@@ -54,6 +58,14 @@ func (r *reader) program(name string) program.Spec {
 		spec.Flags = append(spec.Flags, "-std="+lang.standard)
 	}
 	return spec
+}
+
+func (r *reader) solution(name string, expect ...string) problem.Solution {
+	lang := r.language(name)
+	if lang.id == "csharp" {
+		expect = append(expect, "CE") // the site has .NET, which is newer than Mono
+	}
+	return problem.Solution{Program: r.program(name), Expect: expect, Optional: lang.support == rare}
 }
 
 // usable returns the programs that a built-in language can run, and warns of the rest.
@@ -84,7 +96,7 @@ func (r *reader) programs() error {
 	}
 	r.references()
 	for _, name := range r.usable(r.files[rejected]) {
-		p.Solutions = append(p.Solutions, problem.Solution{Program: r.program(name), Expect: []string{"WA", "TLE", "MLE", "OLE", "RE"}})
+		p.Solutions = append(p.Solutions, r.solution(name, "WA", "TLE", "MLE", "OLE", "RE"))
 	}
 	if p.Reference == nil && r.OutputOnly {
 		return errors.New("it is outputOnly and has no reference (correct*), so nothing gives the answer")
@@ -106,7 +118,7 @@ func (r *reader) references() {
 		r.Warn("the reference %s is in %s, which is not a built-in language; it needs [%[2]s] in languages.toml", names[0], lang.id)
 	}
 	for _, name := range r.usable(names[1:]) {
-		s := problem.Solution{Program: r.program(name), Expect: []string{"AC"}}
+		s := r.solution(name, "AC")
 		if r.language(name).support == slower {
 			s.Expect = append(s.Expect, "TLE")
 		}
