@@ -154,6 +154,18 @@ func TestQueueRedoesOnlyWhatChanged(t *testing.T) {
 	worker.await("JE sum/a.sh", 2)
 }
 
+func TestWorkerReadsSourcesInTheGradersEncoding(t *testing.T) {
+	skipIfShort(t)
+	t.Parallel()
+	testenv.Need(t, "python3")
+	c := newCluster(t)
+	c.write("class/sum/a.py", "print(len('\xc4\xe4a'))\n")
+	c.worker()
+	assumed := c.grade().result(1)
+	wantContains(t, assumed[0].Note, "CP949", "--encoding")
+	wantVerdicts(t, c.grade("--encoding", "windows-1252").result(0), "AC")
+}
+
 func TestTLEIsNotReusedFromAnotherWorker(t *testing.T) {
 	skipIfShort(t)
 	t.Parallel()

@@ -123,6 +123,16 @@ func TestWatchFollowsHeadersAndSurvivesErrors(t *testing.T) {
 	w.after("sed -i s/3/4/ lib/n.h", "^WA")
 }
 
+func TestWatchFollowsALibraryOutsideTheProgramsFolder(t *testing.T) {
+	skipIfShort(t)
+	t.Parallel()
+	testenv.Need(t, "gcc")
+	w := startWatching(t, `mkdir a; printf '#include <stdio.h>\n#include "../lib/n.h"\nint main(){puts(N);}' >a/s.c`, "sum", "a/s.c")
+	w.after("", "^CE")
+	w.after(`mkdir new; echo '#define N "3"' >new/n.h; mv new lib`, "lib/n.h changed.*^AC")
+	w.after("sed -i s/3/4/ lib/n.h", "^WA")
+}
+
 func TestWatchFollowsAFolderProgram(t *testing.T) {
 	skipIfShort(t)
 	t.Parallel()

@@ -63,7 +63,7 @@ func ProgramError(role string, spec *program.Spec, err error) error {
 		return fmt.Errorf("the %s %s: %w", role, name, err)
 	case strings.Contains(compile.Output, "testlib.h: No such file"), strings.Contains(compile.Output, "'testlib.h' file not found"):
 		return fmt.Errorf("the %s %s needs testlib.h, which does not come with judge\n"+
-			"get it from github.com/MikeMirzayanov/testlib, and put it in the problem's folder or give --include DIR", role, name)
+			`get it from github.com/MikeMirzayanov/testlib, and give --include DIR, or put it beside %[2]s and include it as "testlib.h"`, role, name)
 	}
 	return fmt.Errorf("the %s %s does not compile: %s\n%s", role, name, quote(program.Cause(compile.Output)), quote(compile.Output))
 }
