@@ -14,6 +14,7 @@ import (
 	"strings"
 	"testing/fstest"
 
+	"github.com/judge/judge/internal/base/fsutil"
 	"github.com/judge/judge/internal/program/cache"
 )
 
@@ -76,7 +77,7 @@ func findGoModule(s *snapshot) (location, []byte) {
 	for dir := s.top(); ; dir = s.above(dir, 1) {
 		file := path.Join(dir.path, "go.mod")
 		if info, err := fs.Stat(s.spec.FS, file); err == nil && info.Mode().IsRegular() && info.Size() <= 1<<20 {
-			text, _ := fs.ReadFile(s.spec.FS, file) // without it, the compiler reports the import
+			text, _ := fsutil.ReadFile(s.spec.FS, file, maxBytes) // without it, the compiler reports the import
 			return dir, text
 		}
 		if s.above(dir, 1) == dir {
