@@ -124,8 +124,9 @@ var (
 // <bits/stdc++.h> before anything that could change its meaning.
 func (s *snapshot) beginsWithStdHeader() bool {
 	for _, f := range s.files {
-		// A file on a header path could shadow any standard header.
-		if f.root != ownFiles || strings.Contains(strings.ToLower(f.staged), "stdc++.h") {
+		// A file on a header path could shadow any standard header. One on CPATH would do so
+		// in all of the user's builds, and so is taken not to.
+		if f.root != ownFiles && !slices.Contains(s.searched, location{f.root, "."}) || strings.Contains(strings.ToLower(f.staged), "stdc++.h") {
 			return false
 		}
 		if f.unit {

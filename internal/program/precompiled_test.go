@@ -233,3 +233,11 @@ int main() {
 	b.ReportMetric(first/plain, "first/plain")
 	b.ReportMetric(made/plain, "header/plain")
 }
+
+func TestLibraryOnCPATHKeepsThePrecompiledHeader(t *testing.T) {
+	b, _ := precompiling(t, "")
+	t.Setenv("CPATH", filepath.Dir(write(t, "debug.h", "")))
+	if headerOf(t, open(t, b, write(t, "a.cpp", library+"#include <debug.h>\n"))) == nil {
+		t.Error("the header is not used")
+	}
+}
