@@ -101,7 +101,7 @@ func (d Data) Open(ctx context.Context) (r Reader, release func(), err error) {
 	}
 	opened := StampOf(f)
 	return f, func() {
-		if StampOf(f) != opened {
+		if StampOf(f) != opened || opened.size != d.size {
 			fault.Spoil(ctx, display.Escape(f.Name())+" changed while it was being read")
 		}
 		f.Close()
