@@ -3,7 +3,7 @@
 set -euo pipefail
 
 work=$(mktemp -d "$RUNNER_TEMP/judge.XXXXXX")
-CGO_ENABLED=0 GOWORK=off go build -C "$GITHUB_ACTION_PATH" -buildvcs=false -o "$work/judge" ./cmd/judge
+CGO_ENABLED=0 GOWORK=off go build -C "$GITHUB_ACTION_PATH" -trimpath -buildvcs=false -o "$work/judge" ./cmd/judge
 
 # A cache is found by its path as well as its key, so this one cannot be random.
 kept=$RUNNER_TEMP/judge-results

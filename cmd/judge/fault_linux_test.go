@@ -127,6 +127,7 @@ func (g *faultyGrade) whileChanged(change func(file string) error) {
 func TestNoFaultOfTheMachineChangesAVerdict(t *testing.T) {
 	skipIfShort(t)
 	testenv.Need(t, "gcc", "python3")
+	// Another seed gives other moments and victims.
 	seed, _ := strconv.ParseUint(os.Getenv("JUDGE_TEST_SEED"), 10, 64)
 	for i, fault := range faults {
 		t.Run(fault.name, func(t *testing.T) {

@@ -20,6 +20,7 @@ import (
 type Program struct {
 	name, language string
 	runner         *runner.Runner
+	cache          *cache.Cache
 	backend        backend
 	digest         func() string
 	config         once.Value[*runConfig]
@@ -40,7 +41,7 @@ type runConfig struct {
 	env         func(memory int64) []string // nil for none
 	readable    []string
 	dir         string            // the build in the cache, if there is one
-	stamp       uint64            // of dir
+	intact      func() bool       // whether dir is still as it was built
 	outOfMemory string            // what the runtime prints when its heap is full
 	names       *strings.Replacer // from the sources' paths in dir to the user's names
 	standard    string            // see Program.Standard
@@ -49,7 +50,7 @@ type runConfig struct {
 func fixedArgs(args ...string) func(int64) []string { return func(int64) []string { return args } }
 
 func (b *Builder) newProgram(name, language string, o backend) *Program {
-	return &Program{name: name, language: language, runner: b.Runner, backend: o, digest: sync.OnceValue(o.digest)}
+	return &Program{name: name, language: language, runner: b.Runner, cache: b.Cache, backend: o, digest: sync.OnceValue(o.digest)}
 }
 
 // Name returns what messages call the program.
@@ -87,19 +88,9 @@ func (p *Program) Build(ctx context.Context) error {
 func (p *Program) build(ctx context.Context) (*runConfig, error) {
 	config, err := p.backend.build(ctx)
 	if err == nil && config.dir != "" {
-		config.stamp = cache.Stamp(config.dir)
+		config.intact = p.cache.Watch(config.dir)
 	}
 	return config, err
-}
-
-// checkBuild says that the build is no longer as it was, and has the next run make it
-// again. If it is intact, it returns "".
-func (p *Program) checkBuild(config *runConfig) string {
-	if config.dir == "" || cache.Stamp(config.dir) == config.stamp {
-		return ""
-	}
-	p.config.Forget()
-	return "the cache was deleted or changed while " + p.name + " was running"
 }
 
 // Run builds the program if necessary and runs it. cmd.Args holds only the arguments.
@@ -133,7 +124,10 @@ func (p *Program) Run(ctx context.Context, cmd runner.Command) (runner.Result, e
 		cmd.Stderr = stderr
 	}
 	result, err := p.runner.Run(ctx, cmd)
-	fault.Suspect(ctx, func() string { return p.checkBuild(config) })
+	if config.intact != nil && !config.intact() {
+		p.config.Forget()
+		fault.Spoil(ctx, "the cache was deleted or changed while "+p.name+" was running")
+	}
 	fault.Observe(ctx, result, err)
 	crashed := result.Status == runner.Failed || result.Status == runner.Signaled
 	if err == nil && crashed && stderr != nil && stderr.seen && cmd.Limits.Memory > 0 {

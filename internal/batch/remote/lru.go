@@ -38,7 +38,7 @@ type loadedProblem struct {
 	problem *problem.Problem
 	dir     string // where it is unpacked; "" for a built-in
 
-	downloads map[string]uint64 // its folders in the cache, with their stamps
+	downloads []func() bool // whether each of its folders in the cache is intact
 }
 
 // acquire returns the problem for c, which may not be loaded yet. Release it after the job.

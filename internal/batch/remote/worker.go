@@ -16,7 +16,6 @@ import (
 	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/problem/catalog"
 	"github.com/judge/judge/internal/program"
-	"github.com/judge/judge/internal/program/cache"
 	"github.com/judge/judge/internal/program/fault"
 	"github.com/judge/judge/internal/program/kit"
 	"github.com/judge/judge/internal/result"
@@ -91,11 +90,9 @@ func (w *Worker) grade(ctx context.Context, payload jobPayload) (s result.Submis
 	p := w.problems.acquire(payload.Config)
 	defer func() { w.problems.release(p, err != nil || s.JudgeFailed()) }()
 	fault.Suspect(ctx, func() string {
-		for dir, stamp := range p.downloads {
-			if cache.Stamp(dir) != stamp {
-				w.problems.drop(p)
-				return "the worker's cache was deleted or changed"
-			}
+		if slices.ContainsFunc(p.downloads, func(intact func() bool) bool { return !intact() }) {
+			w.problems.drop(p)
+			return "the worker's cache was deleted or changed"
 		}
 		return ""
 	})
@@ -129,7 +126,6 @@ func (w *Worker) grade(ctx context.Context, payload jobPayload) (s result.Submis
 // load downloads and reads a problem, and checks that it is the same as on the grader.
 func (p *loadedProblem) load(ctx context.Context, conn *queue.Conn, b *program.Builder, c problemConfig) error {
 	name := c.Problem
-	p.downloads = map[string]uint64{}
 	if !filepath.IsLocal(name) || len(c.Files) == 0 && !slices.ContainsFunc(b.Builtins, func(p kit.Builtin) bool { return p.ID == name }) {
 		return fmt.Errorf("the job is damaged: its problem is %q", name)
 	}
@@ -138,7 +134,7 @@ func (p *loadedProblem) load(ctx context.Context, conn *queue.Conn, b *program.B
 		if err != nil {
 			return fmt.Errorf("cannot fetch the problem: %w", err)
 		}
-		p.dir, p.downloads[dir] = filepath.Join(dir, name), cache.Stamp(dir)
+		p.dir, p.downloads = filepath.Join(dir, name), append(p.downloads, b.Cache.Watch(dir))
 		name = p.dir
 	}
 	var include []string
@@ -147,7 +143,7 @@ func (p *loadedProblem) load(ctx context.Context, conn *queue.Conn, b *program.B
 		if err != nil {
 			return fmt.Errorf("cannot fetch the folders of --include: %w", err)
 		}
-		p.downloads[dir] = cache.Stamp(dir)
+		p.downloads = append(p.downloads, b.Cache.Watch(dir))
 		for i := range c.Folders {
 			include = append(include, filepath.Join(dir, strconv.Itoa(i)))
 		}

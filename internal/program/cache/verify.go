@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"time"
@@ -119,7 +120,7 @@ func (s *treeSum) addFile(path string) error {
 func stampOf(entry string, names []string) (stamp uint64, reliable bool) {
 	h := fnv.New64a()
 	buf := make([]byte, 0, 40)
-	now := time.Now()
+	now, reliable := time.Now(), true
 	for _, name := range names {
 		var st unix.Stat_t
 		if unix.Lstat(entry+"/"+name, &st) != nil {
@@ -131,14 +132,27 @@ func stampOf(entry string, names []string) (stamp uint64, reliable bool) {
 			if st.Mtim.Nsec == 0 {
 				tick = coarseTick
 			}
-			if now.Sub(time.Unix(st.Mtim.Unix())).Abs() < tick {
-				return 0, false
+			reliable = reliable && now.Sub(time.Unix(st.Mtim.Unix())).Abs() >= tick
+			for _, v := range [...]int64{int64(st.Ino), st.Size, st.Mtim.Nano(), st.Ctim.Nano()} {
+				buf = binary.BigEndian.AppendUint64(buf, uint64(v))
 			}
-			buf = appendStat(buf, &st)
 		}
 		h.Write(buf)
 	}
-	return h.Sum64(), true
+	return h.Sum64(), reliable
+}
+
+// Watch returns a function that reports whether a folder from [Cache.Dir] is still valid
+// and has been left alone. A call of it costs one stat for each file.
+func (c *Cache) Watch(dir string) (intact func() bool) {
+	entry := filepath.Dir(dir)
+	m, _ := readManifest(entry)
+	before, _ := stampOf(entry, m.names)
+	_, valid := c.lookup(entry) // after the stamp, so that no change falls between them
+	return func() bool {
+		now, _ := stampOf(entry, m.names)
+		return valid && now == before
+	}
 }
 
 // A verifiedEntry records that an entry was valid when its files had this stamp.

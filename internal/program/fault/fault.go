@@ -2,11 +2,11 @@
 //
 // Work that runs programs and then judges or stores what they did is one attempt of
 // [Repeat]. Whatever is used in that attempt reports to it through the context: a run
-// by [Observe], a build or a test's file by [Suspect] and [Spoil]. Nothing else decides.
+// by [Observe], a file by [Spoil] or [Suspect]. Nothing else decides.
 //
 //	What happened                               The attempt
-//	a file that it used has changed             is repeated, whatever it found
-//	a run was disturbed, or its build is gone   is repeated if it failed
+//	a build or a test that it used has changed  is repeated, whatever it found
+//	a run was disturbed                         is repeated if it failed
 //	a program's child was killed                is repeated if it failed, but the last one stands
 //	an inherited limit may be in the way        stands with a warning, and must not be cached
 //
