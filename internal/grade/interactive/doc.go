@@ -19,7 +19,7 @@
 //
 // For that order to be reliable, the judge keeps its own copies of the pipe ends. Neither
 // side gets SIGPIPE, and the interactor sees no EOF before the judge has seen the program
-// end (execution.go). The program does see the interactor close its output, since some
+// end (order.go). The program does see the interactor close its output, since some
 // problems end their input that way. If it fails then, the interactor gets longer to reject.
 //
 // # Recorded runs

@@ -63,6 +63,8 @@ func explainYAML(text, message string) error {
 			return oddSpaceError(number, layout)
 		case strings.Contains(line[:len(line)-len(content)], "\t"):
 			return fmt.Errorf("line %d: it is indented with a tab, which YAML forbids; use spaces", number)
+		case strings.HasPrefix(content, "```"):
+			return fmt.Errorf("line %d: remove this line: ``` belongs to Markdown", number)
 		case number == at && hasColon && value != "" && !strings.ContainsAny(value[:1], " \t"):
 			return fmt.Errorf("%s; put a space after the colon", message)
 		case number == at && !hasColon && strings.ContainsAny(line, "=："):

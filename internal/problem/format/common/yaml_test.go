@@ -27,6 +27,7 @@ func TestDecodeYAMLNamesTheCause(t *testing.T) {
 		"args:\n  -\u00a0a":                "line 2: it has a no-break space",
 		"name: A\n\u200blimits: {time: 1}": "line 2: it has an invisible character (U+200B)",
 		"limits:\n  time:1":                "put a space after the colon",
+		"```yaml\nname: A\n```":            "line 1: remove this line",
 		"name = A":                         "write key: value",
 		"name: A\nname: B":                 `line 2: the key "name" is also on line 1`,
 		"limits: [1]":                      "does not belong here",
