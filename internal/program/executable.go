@@ -99,9 +99,12 @@ func (b *Builder) openExecutable(spec Spec, info fs.FileInfo, head []byte) (*Pro
 	case info.Size() == 0:
 		err = fmt.Errorf("%s is empty; save or build the program first", spec.Name)
 	case system == "" && len(words) == 0:
-		err = fmt.Errorf("%s is not an executable, and its extension names no language; give --lang (%s), add its language to languages.toml, "+
-			"or start it with a #! line and run chmod +x on it",
-			spec.Name, strings.Join(b.Languages.IDs(), ", "))
+		fix := "give it its language's extension"
+		if spec.takesLang() {
+			fix = "give --lang (" + strings.Join(b.Languages.IDs(), ", ") + ")"
+		}
+		err = fmt.Errorf("%s is not an executable, and its extension names no language; %s, add its language to languages.toml, "+
+			"or start it with a #! line and run chmod +x on it", spec.Name, fix)
 	case spec.Disk != "" && !hasExecBit:
 		err = fmt.Errorf("%s is not executable; run chmod +x on it, or give --lang if it is a source", spec.Name)
 	case system == "" && spec.Disk != "" && !bytes.HasPrefix(head, []byte("#!")):

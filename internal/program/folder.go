@@ -75,7 +75,11 @@ func (s *snapshot) readFolder(table *Languages) error {
 	case len(mains) == 1:
 		*s = *runnable[0]
 	case len(found) > 1:
-		return fmt.Errorf("the folder %s holds sources in several languages and none has a main function; give --lang", s.spec.Name)
+		fix := "keep one program in it"
+		if s.spec.takesLang() {
+			fix = "give --lang"
+		}
+		return fmt.Errorf("the folder %s holds sources in several languages and none has a main function; %s", s.spec.Name, fix)
 	default:
 		*s = *found[0] // the compiler will say what is missing
 	}

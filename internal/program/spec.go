@@ -67,6 +67,10 @@ type Spec struct {
 	KeepData bool
 }
 
+// takesLang reports whether --lang applies: it does to a submission, and never to one of
+// a problem's programs.
+func (s Spec) takesLang() bool { return s.Disk != "" || s.Alone }
+
 // FromPath returns the Spec of a PROGRAM argument. It checks only the path: what the
 // content means can depend on Spec.Lang, so Open checks that.
 func FromPath(path string) (Spec, error) {

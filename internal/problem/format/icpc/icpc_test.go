@@ -150,7 +150,7 @@ func TestNothingIsIgnoredInSilence(t *testing.T) {
 		{"", configFile, "allow_file_writing: false", "not enforced"},
 		{"name: A", "problem.yml", "", "belong in problem.yaml"},
 		{"name: A", "data/secret/1.yaml", "args: [a]", "legacy package"},
-		{"name: A", "data/testdata.yaml", "on_reject: contine", `"contine"`},
+		{"name: A", "data/testdata.yaml", "on_reject: stop", `"stop"`},
 		{"name: A", "data/testdata.yaml", "grader_flags: minimum", `"minimum"`},
 		{current, "data/secret/1.yml", "args: [a]", "not read"},
 		{current, "data/secret/test_group.yml", "args: [a]", "not read"},
