@@ -13,8 +13,9 @@ var (
 	opensFile = lazyRegexp(`\b(?:(?:(?:f|fre)?open(?:_s|Sync)?|Open(?:File|Text)?|[Cc]reate(?:Text)?|(?:[Rr]ead|[Ww]rite|append)File(?:Sync)?|create(?:Read|Write)Stream|` +
 		`read_to_string|(?:fs::|File\.|IO\.)(?:read|write|readlines|(?:Read|Write)All\w+)|File(?:Reader|Writer|InputStream|OutputStream|Stream)?|Print(?:Writer|Stream)|` +
 		`Stream(?:Reader|Writer)|Path|Paths\.get|Path\.of|[io]?fstream(?:\s+\w+)?)\s*[({]\s*(?:&\w+\s*,\s*)?|freopen\s*\([^"\n,]*)["']([^"'\n]{1,200})["']`)
-	restOfCall = lazyRegexp(`\A(?:\)\.c_str\(\))?[^)\n;]{0,60}(?:\)\.\w+)?`)
-	writesFile = lazyRegexp(`(?i)writ|creat|append|ofstream|output|PrintStream|\bf?out\b|stdout|,[\s\w=]*["'][wax][bt+]*["']`)
+	startOfCall = lazyRegexp(`(?:\w*(?:Writer|Stream)\s*\(\s*(?:new\s+)?)*[\w.:]*\z`)
+	restOfCall  = lazyRegexp(`\A(?:\)\.c_str\(\))?[^)\n;]{0,60}(?:\)\.\w+)?`)
+	writesFile  = lazyRegexp(`(?i)writ|creat|append|ofstream|output|PrintStream|\bf?out\b|stdout|,[\s\w=]*["'][wax][bt+]*["']`)
 
 	// What the judge's build leaves out: comments, and code for the author's own machine.
 	notBuilt = lazyRegexp(`(?m)(?s:/\*.*?\*/)|//.*|^[ \t]*#[ \t]*ifdef\s+ONLINE_JUDGE|` +
@@ -71,12 +72,12 @@ func openedBy(source []byte) (read, written string) {
 		return "", "" // a test at run time for the author's own machine
 	}
 	for _, m := range opensFile().FindAllSubmatchIndex(code, 100) {
-		// The call, with those that it is an argument of and its mode.
-		start := bytes.LastIndexAny(code[:m[0]], ";,={\n") + 1
+		// The call, with its mode and the streams that are wrapped around it.
+		start := startOfCall().Find(code[max(m[0]-100, 0):m[0]])
 		rest := restOfCall().Find(code[m[1]:])
 		switch name := string(code[m[2]:m[3]]); {
 		case strings.HasPrefix(name, "/dev/"), name == "CON":
-		case writesFile().Match(code[max(start, m[0]-60) : m[1]+len(rest)]):
+		case writesFile().Match(code[m[0]-len(start) : m[1]+len(rest)]):
 			written = cmp.Or(written, name)
 		default:
 			read = cmp.Or(read, name)

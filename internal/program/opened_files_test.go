@@ -8,6 +8,7 @@ func TestOpenedFiles(t *testing.T) {
 		`freopen((s + ".in").c_str(), "r", stdin); freopen(TASK ".res", "w", stdout);`:       {".in", ".res"},
 		`ifstream cin("a.in"); ofstream cout("b");`:                                          {"a.in", "b"},
 		`FILE *i = fopen("in", "r"), *out = fopen("b", "w"); read(i ? i : stdin);`:           {"", "b"},
+		`Console.Write(System.IO.File.ReadAllText("a"));`:                                    {"a", ""},
 		`fstream f; f.open("b", ios::out);`:                                                  {"", "b"},
 		`fopen_s(&f, "in", "r");`:                                                            {"in", ""},
 		`if (fopen("a", "r")) freopen("a", "r", stdin);`:                                     {},

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -45,7 +46,7 @@ func (t Terminal) submissionRow(s *result.Submission) []string {
 	cpu, memory := peakUsage(s)
 	cause, width := display.Escape(failureLine(s)), max(t.Columns-40, 80)
 	if s.Verdict == result.CE && display.Width(cause) > width {
-		cause = strings.TrimLeft(strings.TrimPrefix(cause, display.Escape(s.Path)), ":/") // the row has the path already
+		cause = strings.TrimPrefix(cause, display.Escape(path.Dir(s.Path))+"/") // the row has the folder already
 	}
 	cause = t.Palette.Dim(display.Escape(withStandard(display.Cut(cause, width), s)))
 	return []string{t.verdict(s.Verdict), display.Escape(s.Path), display.Escape(s.Problem), formatScore(s.Score, s.MaxScore), cpu, memory, cause}
