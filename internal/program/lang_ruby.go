@@ -9,17 +9,36 @@ import (
 
 type rubyHooks struct{ utf8Hooks }
 
-var rubyImport = lazyRegexp(`\brequire_relative\s*\(?\s*['"]([^'"\n]+)['"]`)
+var rubyImport = lazyRegexp(`\brequire(_relative)?(\s*\(?\s*['"]([^'"\n]+)['"])`)
 
 // declaresEncoding looks for a magic comment, which Ruby writes as Python does.
 func (rubyHooks) declaresEncoding(text []byte) bool { return pythonHooks{}.declaresEncoding(text) }
 
 func (rubyHooks) lineComment() string { return "#" }
 
+// addImports also follows require for a program on disk. The program will run in another
+// folder and without RUBYLIB, so a require that finds a file becomes a require_relative.
 func (rubyHooks) addImports(s *snapshot, f *source) {
-	for _, m := range rubyImport().FindAllSubmatch(f.data, -1) {
-		s.addImport(f, f.dir(), strings.TrimSuffix(string(m[1]), ".rb")+".rb", nil)
-	}
+	f.data = rubyImport().ReplaceAllFunc(f.data, func(statement []byte) []byte {
+		m := rubyImport().FindSubmatch(statement)
+		written := string(m[3])
+		var dirs []location
+		switch {
+		case m[1] != nil:
+			dirs = []location{s.realDir(f)}
+		case s.home == "":
+		case path.IsAbs(written), strings.HasPrefix(written, "."):
+			dirs = append(s.addRoots(""), s.top()) // from the working folder, or else the program's
+		default:
+			dirs = s.searchPath("RUBYLIB")
+		}
+		for _, dir := range dirs {
+			if s.addIncluded(f, dir, written, strings.TrimSuffix(written, ".rb")+".rb", nil) {
+				return append([]byte("require_relative"), m[2]...)
+			}
+		}
+		return statement
+	})
 }
 
 func (rubyHooks) isMain(_ *snapshot, f *source) bool { return !f.imported }

@@ -97,7 +97,7 @@ func (s *snapshot) moduleHint(complaint, module string) string {
 	case complaint == "No module named":
 		return hint + "put it beside the source or list its folder in PYTHONPATH; else install it with the pip of the Python that `judge doctor` lists, without --user"
 	case strings.HasPrefix(complaint, "cannot load"):
-		return hint + "load it with require_relative and its path in quotes"
+		return hint + "load it with require_relative and its path in quotes, or list its folder in RUBYLIB"
 	case path.Ext(module) == ".json":
 		return hint + "put it in one folder with the source, and judge that folder"
 	}
