@@ -91,7 +91,7 @@ func (s Session) execute(ctx context.Context, r *recorder) (_ *Outcome, err erro
 
 	e.outcome = &Outcome{Log: spool.New(logInMemory, s.Interactor.Cache.Temp)}
 	if r != nil {
-		r.programUnread, r.interactorUnread = e.toProgram.buffered, e.toInteractor.buffered
+		r.measure(e.toProgram, e.toInteractor)
 		go r.watch(programCtx, func() { stopProgram(errTimeout) })
 	}
 	go e.runProgram(programCtx, bothCtx)

@@ -34,21 +34,28 @@ type recorder struct {
 	limitOutput bool          // the output limit applies to what the program sends
 	neverBlock  bool          // the program does not wait for the interactor to read
 
-	// How many bytes each side has yet to read.
-	programUnread, interactorUnread func() int
-
 	mu               sync.Mutex
 	start, lastWrite time.Time
 	interactorTime   time.Duration
 	lines            [firstLines + lastLines]result.DialogueLine // the last ones form a ring
 	total            int64
 	unfinished       map[string]int64 // the number of a side's unfinished line
+
+	// How many bytes each side has yet to read.
+	programUnread, interactorUnread func() int
 }
 
 func newRecorder(timeout time.Duration) *recorder {
 	now := time.Now()
 	none := func() int { return 0 }
 	return &recorder{timeout: timeout, programUnread: none, interactorUnread: none, start: now, lastWrite: now, unfinished: map[string]int64{}}
+}
+
+// measure has r look at how much waits in the pipes.
+func (r *recorder) measure(toProgram, toInteractor pipe) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.programUnread, r.interactorUnread = toProgram.buffered, toInteractor.buffered
 }
 
 // writer returns where to copy what a side sends. It returns nil if r is nil.
