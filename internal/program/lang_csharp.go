@@ -16,21 +16,26 @@ func (csharpHooks) isMain(_ *snapshot, f *source) bool { return csharpMain().Mat
 
 func (csharpHooks) sample() string { return "class Sample { static void Main() {} }\n" }
 
-func (h csharpHooks) probe(ctx context.Context, t *toolchain) error {
-	t.Path = realPath(t.Path)
-	bin := filepath.Dir(t.Path)
-	mono := filepath.Join(bin, "mono")
-	if fileStamp(mono) == "" {
-		return errors.New("there is no mono in " + bin)
-	}
-	version, err := runTrusted(ctx, nil, t.Path, "--version")
+var (
+	monoPrefix  = lazyRegexp(`(?m) -> (/.*)/lib(?:64)?/mono/[^/]+/mcs\.exe`)
+	monoVersion = lazyRegexp(`(?m)^Mono C# .*`)
+)
+
+// probe finds the installation in Mono's log of the assemblies that it loads.
+func (csharpHooks) probe(ctx context.Context, t *toolchain) error {
+	out, err := runTrusted(ctx, []string{"MONO_LOG_LEVEL=info", "MONO_LOG_MASK=asm"}, t.Path, "--version")
 	if err != nil {
 		return err
 	}
-	t.dependOn(mono)
-	t.Version, t.Readable = firstLine(version), installPaths(t.Path)
-	if len(t.Readable) > 0 {
-		t.Readable = append(t.Readable, prefixPaths(filepath.Dir(bin), "etc/mono")...)
+	prefix := monoPrefix().FindStringSubmatch(out)
+	if t.Version = monoVersion().FindString(out); prefix == nil || t.Version == "" {
+		return errors.New("it does not say where it is installed")
 	}
+	t.Path = filepath.Join(prefix[1], "bin", "mcs")
+	t.Readable = prefixPaths(prefix[1], "bin", "lib", "lib64")
+	if len(t.Readable) > 0 {
+		t.Readable = append(t.Readable, prefixPaths(prefix[1], "etc/mono")...)
+	}
+	t.dependOn(filepath.Join(prefix[1], "bin", "mono"))
 	return nil
 }

@@ -189,7 +189,7 @@ func TestGarbageIsCollectedWithinTheLimit(t *testing.T) {
 			t.Parallel()
 			tight := limits
 			if tight.Memory = 128 << 20; name == "a.py" {
-				tight.Memory += 64 << 20 // PyPy itself takes 50 MiB
+				tight.Memory += 32 << 20 // PyPy itself takes 50 MiB
 			}
 			if result, err := open(t, shared, write(t, name, source)).Run(t.Context(), runner.Command{Limits: tight}); err != nil || result.Status != runner.OK {
 				t.Errorf("%+v, %v", result, err)

@@ -10,7 +10,7 @@ import (
 )
 
 var (
-	memoryPlaceholders = []string{"{heap_mib}", "{soft_mib}", "{start_mib}", "{young_mib}", "{stack_kib}"}
+	memoryPlaceholders = []string{"{heap_mib}", "{pypy_mib}", "{soft_mib}", "{start_mib}", "{young_mib}", "{stack_kib}"}
 	placeholders       = append([]string{
 		"{tool}", "{bin}", "{main}", "{sources}", "{includes}", "{output}", "{dir}",
 		"{std}", "{static}", "{linker}", "{class}", "{lib}",
@@ -51,13 +51,14 @@ func memoryVars(limit int64) vars {
 	const runtimeMiB = 40 // what the JVM and Node use besides their heaps
 	mib := cmp.Or(limit, 2*units.GiB) / units.MiB
 	heap := max(mib-runtimeMiB, mib/2, 8)
-	soft := max(mib-max(mib/16, 8), mib/2, 1) // the rest is for code, and for a collector that starts late
+	pypy := max(mib-72, mib/2, 8)             // it starts with 50 MiB, and allocates while it collects
+	soft := max(mib-max(mib/16, 8), heap) // the rest is for code, and for a collector that starts late
 	young := min(max(mib/16, 2), 64)
 	// The JVM refuses a stack over 1 GiB, and Node needs room beyond its own.
 	stack := max(min(mib, 1024)*1024*7/8, 1024)
 	number := func(n int64) []string { return []string{strconv.FormatInt(n, 10)} }
 	return vars{
-		"{heap_mib}": number(heap), "{soft_mib}": number(soft), "{start_mib}": number(3 * young),
+		"{heap_mib}": number(heap), "{pypy_mib}": number(pypy), "{soft_mib}": number(soft), "{start_mib}": number(3 * young),
 		"{young_mib}": number(young), "{stack_kib}": number(stack),
 	}
 }

@@ -107,6 +107,9 @@ func Run(ctx context.Context, tests *suite.Suite, prog *program.Program, o Optio
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return nil, err
 	}
+	if standard := prog.Standard(ctx); standard != "" {
+		s.note("the program was built as %s", standard)
+	}
 	if s.stress(ctx).Found {
 		s.noteCauses()
 	}
