@@ -49,6 +49,7 @@ var (
 	// cError matches an error without its suggestion, which differs between standards.
 	cError = lazyRegexp(`(?m)^.*:\d+:\d+: (?:fatal )?error: [^;\n]*`)
 	cGets  = lazyRegexp(`\bgets\b`)
+	cTypo  = lazyRegexp(`error: (?:expected |stray |missing |request for member|redeclaration|.*(?:was not declared|does not name a type|No such file))`)
 )
 
 // fallbacks for C++ avoids a slow compile under each standard. If an old standard, whose
@@ -62,6 +63,7 @@ func (c cHooks) fallbacks(messages string, check func(string, ...string) string)
 	switch {
 	case first == "": // the linker failed
 		return nil
+	case !cTypo().MatchString(first) && !repeats("17"): // some rules, as for aggregates, were loosest then
 	case !cGets().MatchString(first) && repeats("98"): // <iostream> declares gets in C++11 alone
 		return nil
 	case repeats("11"):

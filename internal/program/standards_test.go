@@ -19,6 +19,7 @@ func TestSourcesForOtherStandards(t *testing.T) {
 		{"default.cpp", "", head + "consteval int f() { return 42; } int main() { cout << f(); }"},
 		{"pointer.cpp", "C++17", head + "int main() { char s[9], *p = s; cin >> p; if constexpr (true) cout << p; }"},
 		{"keyword.cpp", "C++17", head + "int main() { int requires = 40, concept = 2; cout << requires + concept; }"},
+		{"aggregate.cpp", "C++17", "#include <cstdio>\nstruct P { int x = 0; P() = default; }; int main() { printf(\"%d\", P{42}.x); }"},
 		{"cpp20.cpp", "C++20", "#include <bit>\n" + head + "int byteswap = 41; int main() { cout << byteswap + popcount(4u); }"},
 		{"clash.cpp", "C++14", head + "int data = 40, size = 2; int main() { auto f = [](auto x) { return x; }; cout << f(data + size); }"},
 		{"throw.cpp", "C++14", head + "int f() throw(int) { register int x = 42; return x; } int main() { cout << f(); }"},
