@@ -51,7 +51,7 @@ func memoryVars(limit int64) vars {
 	const runtimeMiB = 40 // what the JVM and Node use besides their heaps
 	mib := cmp.Or(limit, 2*units.GiB) / units.MiB
 	heap := max(mib-runtimeMiB, mib/2, 8)
-	pypy := max(mib-72, mib/2, 8)             // it starts with 50 MiB, and allocates while it collects
+	pypy := max(mib-72, mib/2, 8)         // it starts with 50 MiB, and allocates while it collects
 	soft := max(mib-max(mib/16, 8), heap) // the rest is for code, and for a collector that starts late
 	young := min(max(mib/16, 2), 64)
 	// The JVM refuses a stack over 1 GiB, and Node needs room beyond its own.
