@@ -81,7 +81,7 @@ func (s *sourceProgram) build(ctx context.Context) (*runConfig, error) {
 		return nil, &CompileError{Output: s.spec.Name + ": " + s.startError + "\n"}
 	}
 
-	config := &runConfig{dir: dir, outOfMemory: s.lang.OutOfMemory}
+	config := &runConfig{dir: dir, outOfMemory: s.lang.outOfMemoryPhrases(t)}
 	if std := s.builtUnder(dir); std != nil {
 		s, t = s.under(std, t)
 		config.standard = std.name

@@ -96,6 +96,9 @@ for s in (platform.python_implementation() + " " + platform.python_version(), sy
 		return err
 	}
 	t.Version, t.Path = version, realPath(paths[0])
+	if strings.HasPrefix(version, "PyPy") { // it aborts where it cannot raise MemoryError
+		t.OutOfMemory = []string{"using too much memory, aborting", "Fatal RPython error: MemoryError"}
+	}
 	prefix, base, library := paths[1], paths[2], paths[3]
 	t.Readable = slices.Concat(nonSystem(t.Path), prefixPaths(base, "lib", "lib64", "lib_pypy", "Python", "Resources"))
 	if !strings.HasPrefix(library, base+"/lib/") {

@@ -42,7 +42,7 @@ type runConfig struct {
 	readable    []string
 	dir         string            // the build in the cache, if there is one
 	intact      func() bool       // whether dir is still as it was built
-	outOfMemory string            // what the runtime prints when its heap is full
+	outOfMemory []string          // what the runtime may print when its heap is full
 	names       *strings.Replacer // from the sources' paths in dir to the user's names
 	standard    string            // see Program.Standard
 }
@@ -116,8 +116,8 @@ func (p *Program) Run(ctx context.Context, cmd runner.Command) (runner.Result, e
 	}
 	cmd.Readable = slices.Concat(config.readable, cmd.Readable)
 	var stderr *stderrFilter
-	if config.outOfMemory != "" || config.names != nil {
-		stderr = &stderrFilter{next: cmp.Or(cmd.Stderr, io.Discard), phrase: []byte(config.outOfMemory), names: config.names}
+	if len(config.outOfMemory) > 0 || config.names != nil {
+		stderr = &stderrFilter{next: cmp.Or(cmd.Stderr, io.Discard), phrases: config.outOfMemory, names: config.names}
 		if cmd.Stderr != nil && reflect.ValueOf(cmd.Stderr).Comparable() && cmd.Stdout == cmd.Stderr {
 			cmd.Stdout = stderr // the runner serialises writes only to equal writers
 		}
@@ -140,18 +140,21 @@ func (p *Program) Run(ctx context.Context, cmd runner.Command) (runner.Result, e
 // also restores the user's file names in tracebacks, unless a path is split between
 // writes.
 type stderrFilter struct {
-	next   io.Writer
-	phrase []byte
-	names  *strings.Replacer
-	window []byte
-	seen   bool
+	next    io.Writer
+	phrases []string
+	names   *strings.Replacer
+	window  []byte
+	seen    bool
 }
 
 func (w *stderrFilter) Write(p []byte) (int, error) {
-	if !w.seen && len(w.phrase) > 0 {
+	if !w.seen && len(w.phrases) > 0 {
 		w.window = append(w.window, p...)
-		w.seen = bytes.Contains(w.window, w.phrase)
-		w.window = append(w.window[:0], w.window[max(len(w.window)-len(w.phrase), 0):]...)
+		longest := 0
+		for _, phrase := range w.phrases {
+			w.seen, longest = w.seen || bytes.Contains(w.window, []byte(phrase)), max(longest, len(phrase))
+		}
+		w.window = append(w.window[:0], w.window[max(len(w.window)-longest, 0):]...)
 	}
 	if w.names == nil {
 		return w.next.Write(p)

@@ -28,6 +28,7 @@ type toolchain struct {
 	Values        vars              // placeholders
 	Commands      map[string]string // the paths of other commands that the table names
 	Env           []string
+	OutOfMemory   []string          // what this implementation prints besides the language's out_of_memory
 	Readable      []string          // what the tool needs to see
 	Runtime       []string          // what a compiled program needs to see
 	Stamps        map[string]string // the probe is valid until one of these files changes
@@ -108,7 +109,7 @@ func (b *Builder) findTool(ctx context.Context, l *language) (*toolchain, error)
 // probe finds the toolchain behind a command. The result is cached until the command
 // or a version manager's settings change.
 func (b *Builder) probe(ctx context.Context, l *language, command string) (*toolchain, error) {
-	const namespace, format = "toolchain", "2"
+	const namespace, format = "toolchain", "3"
 	key := cache.Key(append(versionManagerState(), format, fmt.Sprintf("%#v", l.hooks), command, fileStamp(command))...)
 	if record, ok := b.Cache.Get(namespace, key); ok {
 		if t := new(toolchain); json.Unmarshal(record, t) == nil && t.fresh() {
@@ -128,6 +129,14 @@ func (b *Builder) probe(ctx context.Context, l *language, command string) (*tool
 		_ = b.Cache.Put(namespace, key, record) // failing only costs another probe
 	}
 	return t, nil
+}
+
+// outOfMemoryPhrases returns the texts on stderr that turn a crash into MLE.
+func (l *language) outOfMemoryPhrases(t *toolchain) []string {
+	if l.OutOfMemory == "" {
+		return t.OutOfMemory
+	}
+	return append([]string{l.OutOfMemory}, t.OutOfMemory...)
 }
 
 func (t *toolchain) dependOn(file string) { t.Stamps[file] = fileStamp(file) }
