@@ -30,10 +30,14 @@ func (pythonHooks) declaresEncoding(text []byte) bool {
 func (pythonHooks) lineComment() string { return "#" }
 
 func (pythonHooks) addImports(s *snapshot, f *source) {
-	searched := s.pythonPath(f)
-	for _, m := range pythonImport().FindAllSubmatch(f.data, -1) {
-		from := string(m[1])
-		for item := range strings.SplitSeq(string(m[2]), ",") {
+	changes := s.readPythonPath(f)
+	for _, at := range pythonImport().FindAllSubmatchIndex(f.data, -1) {
+		for ; len(changes) > 0 && changes[0].offset <= at[0]; changes = changes[1:] {
+			s.searchedFirst = slices.Concat(changes[0].dirs, s.searchedFirst)
+		}
+		searched := slices.Concat(s.searchedFirst, []location{s.top()}, s.searched)
+		from := string(f.data[max(at[2], 0):max(at[3], 0)])
+		for item := range strings.SplitSeq(string(f.data[at[4]:at[5]]), ",") {
 			var name string
 			if words := strings.Fields(strings.Trim(item, "()\\ \t\n")); len(words) > 0 {
 				name = words[0]
@@ -74,14 +78,18 @@ func (pythonHooks) isMain(_ *snapshot, f *source) bool {
 // arrange gives the script a name that cannot be imported, or else random.py
 // would hide the module of that name. Modules from other folders go beside it.
 func (pythonHooks) arrange(s *snapshot) {
-	for _, f := range s.files {
-		if f.root != ownFiles {
-			f.staged = path.Join(path.Dir(s.main.staged), f.path)
-		}
-	}
 	if base := path.Base(s.main.staged); !s.main.imported {
 		s.rename(s.main, strings.TrimSuffix(base, path.Ext(base)), ".main.py")
 	}
+	taken := map[string]bool{}
+	s.files = slices.DeleteFunc(s.files, func(f *source) bool {
+		if f.root != ownFiles {
+			f.staged = path.Join(path.Dir(s.main.staged), f.path)
+		}
+		again := f.root != ownFiles && taken[f.staged] // Python keeps the module that it imported first
+		taken[f.staged] = true
+		return again
+	})
 }
 
 func (pythonHooks) sample() string { return "print()\n" }

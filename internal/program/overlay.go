@@ -75,7 +75,7 @@ func (s *snapshot) overlay() (*snapshot, Files, error) {
 		all[path.Join(s.top().path, name)] = file
 	}
 	both := new(*s)
-	both.main, both.files, both.seen, both.size, both.references = nil, nil, nil, 0, nil
+	both.main, both.files, both.seen, both.size, both.references, both.searchedFirst = nil, nil, nil, 0, nil, nil
 	if both.spec.FS, both.spec.Alone = all, false; s.home != "" {
 		both.spec.FS = layeredFS{all, s.spec.FS}
 	}

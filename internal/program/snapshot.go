@@ -39,6 +39,8 @@ type snapshot struct {
 	searched []location        // the roots that addRoots has returned
 	reading  func(path string) // Builder.Reading
 
+	searchedFirst []location // the folders that Python searches before the script's
+
 	main  *source
 	files []*source
 	seen  map[location]*source // nil for a file that is missing or was rejected
