@@ -143,10 +143,11 @@ func TestNoFaultOfTheMachineChangesAVerdict(t *testing.T) {
 				builds, _ := filepath.Glob(dir + "/cache/*/build/*")
 				return len(builds) > 0
 			}, g.log)
-			for range 6 {
+			for end := time.Now().Add(6 * time.Second); time.Now().Before(end); {
 				select {
 				case <-g.ended:
-				case <-time.After(time.Duration(random.IntN(500)) * time.Millisecond):
+					end = time.Now()
+				case <-time.After(time.Duration(random.IntN(300)) * time.Millisecond):
 					fault.inject(g)
 				}
 			}
@@ -194,6 +195,35 @@ func TestKilledProgramRunsAgain(t *testing.T) {
 			t.Errorf("after %d kills: %+v", kills, r)
 		}
 	}
+}
+
+func TestEditDuringARunIsNotCached(t *testing.T) {
+	t.Parallel()
+	c := newCluster(t)
+	padding := strings.Repeat("\n", 100_000) // so that the program reads the file itself
+	input := c.write("problems/sum/tests/1.in", "1 2"+padding)
+	c.script("sum/a.sh", fmt.Sprintf("touch %[1]s/started; for i in $(seq 500); do [ -e %[1]s/go ] || sleep 0.1; done; read a b; echo $((a + b))", c.dir))
+	grader := c.gradeLocally("--isolation", "none")
+	eventually(t, func() bool { return os.Remove(c.dir+"/started") == nil }, grader.log)
+	must(t, os.WriteFile(input, []byte("5 5"+padding), 0o644))
+	c.write("go", "")
+	edited := grader.result(3)
+	wantContains(t, edited[0].Cases[0].Message, "1.in: it changed")
+	must(t, os.WriteFile(input, []byte("1 2"+padding), 0o644))
+	wantVerdicts(t, c.gradeLocally("--isolation", "none").result(0), "AC")
+}
+
+func TestCleanDuringAGradeBuildsAgain(t *testing.T) {
+	t.Parallel()
+	c := newCluster(t)
+	c.write("problems/sum/tests/2.in", "2 1\n")
+	c.write("problems/sum/tests/2.ans", "3\n")
+	started, release := c.blockingSubmission()
+	grader := c.gradeLocally("--isolation", "none", "-j", "1")
+	started()
+	must(t, judgeIn(c.dir, "local-cache", "clean").Run())
+	release()
+	wantVerdicts(t, grader.result(0), "AC")
 }
 
 // underShell returns cmd, started by a shell that first runs a script.
