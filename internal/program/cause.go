@@ -13,7 +13,7 @@ var (
 	linkerLine   = lazyRegexp(`(?:undefined reference to|multiple definition of|relocation truncated to fit|undefined symbol:|duplicate symbol|cannot find -l).*|"\S.*", referenced from`)
 	linkerFailed = lazyRegexp(`ld returned \d+ exit status|linker command failed|linking with .* failed`)
 	// A warning or a note, with a line that leads up to a message or quotes the source.
-	notErrorLine = lazyRegexp(`^(?:.*?[\d)]: |[^\s:]+: )?(?i:warning|note)\b|^(?:\s|\d+ +\||In file included from |hint: )|: In (?:\w+ )*(?:function|of) `)
+	notErrorLine = lazyRegexp(`^(?:.*?[\d)]: |[^\s:]+: )?(?i:warning|note)(?: CS\d+|\[\w+\])?:|^(?:\s|\d+ +\||In file included from |hint: )|: In (?:\w+ )*(?:function|of) `)
 )
 
 // Cause returns the line of a CompileError's Output that names why it failed.

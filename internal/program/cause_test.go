@@ -17,6 +17,7 @@ func TestCause(t *testing.T) {
 		"Compilation failed: 1 error(s), 0 warnings\nerror CS5001: no `Main'":                                                                                     "error CS5001: no `Main'",
 		"a.kt:1:18: warning: variable 'error' is never used\nfun main() { val error = 1\n    ^\na.kt:2:1: error: unresolved reference: y":                         "a.kt:2:1: error: unresolved reference: y",
 		"a.rb:2: warning: found `= literal' in conditional\na.rb:4: syntax error, unexpected `end'":                                                               "a.rb:4: syntax error, unexpected `end'",
+		"note.c: In function 'main':\nnote.c:1:12: error: 'x' undeclared":                                                                                         "note.c:1:12: error: 'x' undeclared",
 		"": "",
 	} {
 		if got := Cause(output); got != want {
