@@ -40,7 +40,11 @@ func (s *snapshot) headerHint(from *source, inc include) string {
 	beside := s.displayName(from.location)
 	switch {
 	case !c.plusPlus && !inc.quoted && (path.Ext(name) == "" || strings.Contains(lower, "stdc++")):
-		return name + " is a header of C++, and this was built as C; end the file's name with .cpp"
+		fix := "end the file's name with .cpp"
+		if s.spec.Lang != "" && s.spec.takesLang() {
+			fix = "give --lang cpp"
+		}
+		return name + " is a header of C++, and this was built as C; " + fix
 	case name == "bits/stdc++.h":
 		return name + " comes with GCC; install g++, and name it as the tool of [cpp] in languages.toml"
 	case strings.Contains(lower, "stdc++"):

@@ -3,8 +3,6 @@ package program
 import (
 	"bytes"
 	"path"
-	"slices"
-	"strings"
 )
 
 type include struct {
@@ -84,7 +82,7 @@ func (c cHooks) addImports(s *snapshot, f *source) {
 	for _, inc := range scanIncludes(f.data) {
 		// Answers and secrets may be next to a source, so only files that look like code are added.
 		var accept func([]byte) bool
-		ext := strings.ToLower(path.Ext(inc.name))
+		ext := path.Ext(inc.name)
 		if ext == "" {
 			accept = func(text []byte) bool {
 				if bytes.IndexByte(text, 0) < 0 && cDirective().Match(text) {
@@ -94,7 +92,7 @@ func (c cHooks) addImports(s *snapshot, f *source) {
 				return false
 			}
 		}
-		code := ext == "" || slices.Contains(headerExtensions, ext)
+		code := ext == "" || s.isCode(inc.name)
 		if (inc.quoted || path.IsAbs(inc.name)) && code && s.addIncluded(f, f.dir(), inc.name, inc.name, accept) {
 			continue
 		}

@@ -93,9 +93,10 @@ func (s *snapshot) moduleHint(complaint, module string) string {
 	hint := "the module " + module + " was not found; if it is your own, "
 	switch {
 	case s.home == "":
-		return hint + "copy its code into the source, or submit both in one folder, since a submission is built alone"
+		return hint + "copy its code into the source, or submit a folder with both in place of the file, since a submission is built alone"
 	case complaint == "No module named":
-		return hint + "put it beside the source or list its folder in PYTHONPATH; else install it with the pip of the Python that `judge doctor` lists, without --user"
+		return hint + "name it in an import statement, and put it beside the source or list its folder in PYTHONPATH; " +
+			"else install it with the pip of the Python that `judge doctor` lists, without --user"
 	case strings.HasPrefix(complaint, "cannot load"):
 		return hint + "load it with require_relative and its path in quotes, or list its folder in RUBYLIB"
 	case path.Ext(module) == ".json":
