@@ -11,7 +11,7 @@ import (
 type pythonHooks struct{ utf8Hooks }
 
 var (
-	pythonCoding = lazyRegexp(`\A(?:.*\n)?[ \t]*#.*?coding[:=][ \t]*([-\w.]+)`)
+	pythonCoding = lazyRegexp(`\A(?:[ \t]*(?:#.*)?\n)?[ \t]*#.*?coding[:=][ \t]*([-\w.]+)`)
 	pythonImport = lazyRegexp(`(?m)(?:^|[;:])[ \t]*(?:from[ \t]+([.\pL\pN_]+)[ \t]+)?import\b[ \t]*(\([^)]*\)|(?:\\\n|[^;#\n])*)`)
 )
 
