@@ -5,11 +5,14 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
+	"slices"
 	"time"
 
 	"github.com/judge/judge/internal/author/add"
 	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/grade/testcase"
+	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/stress"
 )
 
@@ -82,10 +85,23 @@ func readGiven(ctx context.Context, s *suite.Suite, o StressOptions) (*stress.Gi
 	if reason != "" {
 		err = Usagef("%s is not a valid input: %s", inputs[0].Source, reason)
 	}
-	if s.Problem.Group(o.Group).Hidden {
+	hidden := s.Problem.Group(o.Group).Hidden || isHiddenInput(s.Problem, inputs[0].Source)
+	if hidden {
 		err = suite.HiddenError(inputs[0].Source+" did not pass validation", err)
 	}
-	return &stress.Given{Name: inputs[0].Source, Group: o.Group, Input: tc.Input}, err
+	return &stress.Given{Name: inputs[0].Source, Group: o.Group, Input: tc.Input, Hidden: hidden}, err
+}
+
+// isHiddenInput reports whether file is the stored input of a hidden test.
+func isHiddenInput(p *problem.Problem, file string) bool {
+	given, err := os.Stat(file)
+	return err == nil && slices.ContainsFunc(p.Tests, func(t problem.Test) bool {
+		if t.Input == nil || !p.Group(t.Group).Hidden {
+			return false
+		}
+		stored, err := os.Stat(t.Input.Disk)
+		return err == nil && os.SameFile(given, stored)
+	})
 }
 
 // saveFound adds a failing input as a test, unless it is one already.

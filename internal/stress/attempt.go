@@ -36,7 +36,9 @@ func (src source) String() string {
 	return fmt.Sprintf("generator %s with seed %d", src.generator.Name, src.seed)
 }
 
-func (s *session) hidden(src source) bool { return s.suite.Problem.Group(src.group).Hidden }
+func (s *session) hidden(src source) bool {
+	return s.suite.Problem.Group(src.group).Hidden || src.given != nil && src.given.Hidden
+}
 
 // An attempt is an input and how the program did on it.
 type attempt struct {

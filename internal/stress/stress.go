@@ -43,6 +43,7 @@ type Options struct {
 type Given struct {
 	Name, Group string
 	Input       testcase.Data
+	Hidden      bool // it is a hidden test's, whatever the Group
 }
 
 // A session is the state of one call of Run or Smaller.
