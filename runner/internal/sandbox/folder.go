@@ -81,7 +81,11 @@ func folderSize(dir int, limit int64) int64 {
 	for _, name := range names {
 		var st unix.Stat_t
 		err := unix.Fstatat(dir, name, &st, unix.AT_SYMLINK_NOFOLLOW)
-		total += max(st.Blocks*512, entrySize)
+		size := st.Blocks * 512
+		if st.Mode&unix.S_IFMT == unix.S_IFREG && st.Nlink > 1 { // each link has its share
+			size /= int64(st.Nlink)
+		}
+		total += max(size, entrySize)
 		if err == nil && st.Mode&unix.S_IFMT == unix.S_IFDIR {
 			if st.Mode&0o500 != 0o500 {
 				makeReadable(dir, name)
