@@ -71,6 +71,18 @@ func TestOwnSignalIsNoDisturbance(t *testing.T) {
 	})
 }
 
+func TestSignalFromOwnThreadOrChildIsNoDisturbance(t *testing.T) {
+	each(t, func(s setup) bool { return s.exact() && s.Level != sandbox.None }, func(t *testing.T, _ setup, r *Runner) {
+		for _, name := range []string{"raise-in-thread", "raise-in-child"} {
+			for _, signal := range []syscall.Signal{unix.SIGKILL, unix.SIGTERM} {
+				if res, _ := run(t, r, mode(t, name, int(signal))); res.Signal != signal || res.Disturbance != "" {
+					t.Errorf("%s, %v: %+v", name, signal, res)
+				}
+			}
+		}
+	})
+}
+
 func TestKilledChildIsReported(t *testing.T) {
 	// At basic, an old kernel lets no program signal its child.
 	each(t, func(s setup) bool { return s.exact() && s.Level != sandbox.Basic }, func(t *testing.T, _ setup, r *Runner) {

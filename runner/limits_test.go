@@ -9,6 +9,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/judge/judge/runner/internal/sandbox"
 )
 
 func TestLimits(t *testing.T) {
@@ -38,8 +40,9 @@ func TestLimits(t *testing.T) {
 		{[]any{"recurse", 2_000_000}, Limits{Memory: 16 * mib}, MemoryLimit, true},
 		{[]any{"deleted-at-exit", 80}, Limits{}, ScratchLimit, true},
 		{[]any{"deleted-before-exit", 24}, Limits{Scratch: 8 * mib}, ScratchLimit, true},
+		{[]any{"linked-file", 6}, Limits{Scratch: 8 * mib}, OK, false},
 		{[]any{"closed-folders", 1}, Limits{Scratch: 8 * mib}, OK, false},
-		{[]any{"closed-folders", 8}, Limits{Scratch: 8 * mib}, ScratchLimit, false},
+		{[]any{"closed-folders", 10}, Limits{Scratch: 8 * mib}, ScratchLimit, false},
 		{[]any{"flood", 1}, Limits{Output: mib}, OutputLimit, false},
 		{[]any{"flood", 2}, Limits{Output: mib}, OutputLimit, false},
 		{[]any{"forks", 60}, Limits{Processes: 10}, ProcessLimit, false},
@@ -103,11 +106,19 @@ func TestUsageIsTheProgramsOwn(t *testing.T) {
 func TestMappedInputIsNotMemory(t *testing.T) {
 	content := bytes.Repeat([]byte{1}, 40*mib)
 	input := write(t, filepath.Join(t.TempDir(), "input"), string(content), 0o644)
-	each(t, setup.exact, func(t *testing.T, _ setup, r *Runner) {
-		for _, test := range []struct {
+	each(t, setup.exact, func(t *testing.T, s setup, r *Runner) {
+		type test struct {
 			args []any
 			want Status
-		}{{[]any{"map", 1}, OK}, {[]any{"map", 1, "slowly"}, OK}, {[]any{"map", 24}, MemoryLimit}, {[]any{"fill", 24}, MemoryLimit}} {
+		}
+		tests := []test{
+			{[]any{"map", 1, "slowly"}, OK}, {[]any{"map", 1, "slowly", "through a copy"}, OK}, {[]any{"map", 24}, MemoryLimit},
+			{[]any{"fill", 24}, MemoryLimit}, {[]any{"fill-briefly", 17}, MemoryLimit}, {[]any{"fill-briefly", 24, "shared"}, MemoryLimit},
+		}
+		if s.Level != sandbox.None { // where only a sample can find a mapping
+			tests = append(tests, test{[]any{"map", 1}, OK})
+		}
+		for _, test := range tests {
 			for _, stdin := range []io.Reader{openFile(t, input), bytes.NewReader(content)} {
 				c := mode(t, test.args...)
 				c.Stdin, c.Limits.Memory = stdin, 16*mib

@@ -68,6 +68,8 @@ static int put(int fd, long bytes) {
     return fd < 0;
 }
 
+static void *signal_self(void *unused) { return raise(amount), unused; }
+
 #define MODE(name) if (!strcmp(argv[1], name))
 
 int main(int argc, char **argv, char **env) {
@@ -122,17 +124,26 @@ int main(int argc, char **argv, char **env) {
         for (int i = 0; i < 64; i++) close(fd[i]);
         return 0;
     }
-    MODE("closed-folders") return mkdir("a", 0) || mkdir("b", 0300) || put(creat("b/f", 0), amount << 20) || usleep(50000);
-    // It reads its input through a mapping, which it ends at once. Then it fills memory.
+    MODE("closed-folders") return mkdir("a", 0) || mkdir("b", 0300) || put(creat("b/f", 0), amount << 19) || put(creat("b/g", 0), amount << 19) || usleep(50000);
+    // It reads its input through a mapping, which it ends at once unless it has a second
+    // argument. With a third, it maps a copy of the descriptor. Then it fills memory.
     MODE("map") {
         long size = lseek(0, 0, SEEK_END), sum = 0;
-        volatile char *p = mmap(0, size, PROT_READ, MAP_PRIVATE, 0, 0);
+        volatile char *p = mmap(0, size, PROT_READ, MAP_PRIVATE, argc > 4 ? dup(0) : 0, 0);
         for (long i = 0; i < size; i += 4096) sum += p[i];
         usleep(argc > 3 ? 50000 : 0);
         munmap((void *)p, size);
         return fill(), !sum;
     }
+    // It holds memory for a moment, and leaves its input unread.
+    MODE("fill-briefly") {
+        char *p = mmap(0, amount << 20, PROT_READ | PROT_WRITE, (argc > 3 ? MAP_SHARED : MAP_PRIVATE) | MAP_ANONYMOUS, -1, 0);
+        return munmap(memset(p, 1, amount << 20), amount << 20);
+    }
+    MODE("linked-file") return put(creat("a", 0600), amount << 20) || link("a", "b") || usleep(50000);
     MODE("raise") return kill(getpid(), amount);
+    MODE("raise-in-thread") { pthread_create(&t, 0, signal_self, 0); return sleep(20); }
+    MODE("raise-in-child") { int pid = getpid(); return fork() ? sleep(20) : kill(pid, amount); }
     MODE("kill-child") { int pid = fork(); if (!pid) return child(), sleep(20); kill(pid, amount); return wait(0) != pid; }
     MODE("leave-files") return mkdir("d", 0700) || creat("d/f", 0) < 0 || symlink(arg, "d/link") || mkdir("shut", 0300) || chmod("d", 0);
     MODE("truncate") return truncate(arg, 0) && open(arg, O_RDONLY | O_TRUNC) < 0;

@@ -76,15 +76,16 @@ func (f filter) program() *unix.SockFprog {
 	return &unix.SockFprog{Len: uint16(len(f)), Filter: &f[0]}
 }
 
-// loadFilter puts the calling thread and its future children under a filter.
-func loadFilter(f filter) error {
+// loadFilter puts the calling thread and its future children under a filter. It returns
+// the listener's descriptor, if the flags ask for one.
+func loadFilter(f filter, flags uintptr) (listener int, err error) {
 	if err := unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); err != nil {
-		return err
+		return 0, err
 	}
-	// Without the flag, older kernels slow a filtered program by a third or more.
-	_, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW, uintptr(unsafe.Pointer(f.program())))
+	// Without SPEC_ALLOW, older kernels slow a filtered program by a third or more.
+	fd, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, flags|unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW, uintptr(unsafe.Pointer(f.program())))
 	if errno != 0 {
-		return errno
+		return 0, errno
 	}
-	return nil
+	return int(fd), nil
 }

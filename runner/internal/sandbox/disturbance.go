@@ -48,10 +48,10 @@ func describeSignal(signal syscall.Signal) string {
 	return text
 }
 
-// isKillSignal reports whether only a process sends this signal, in order to end another.
-func isKillSignal(signal syscall.Signal) bool {
-	return slices.Contains([]syscall.Signal{unix.SIGKILL, unix.SIGTERM, unix.SIGINT, unix.SIGHUP, unix.SIGQUIT}, signal)
-}
+// killSignals are those that only a process sends, in order to end another.
+var killSignals = []syscall.Signal{unix.SIGKILL, unix.SIGTERM, unix.SIGINT, unix.SIGHUP, unix.SIGQUIT}
+
+func isKillSignal(signal syscall.Signal) bool { return slices.Contains(killSignals, signal) }
 
 // killedFromOutside describes the end of a program that is not known to have signalled
 // itself, if another process must have. Otherwise it returns "".

@@ -15,9 +15,10 @@
 //
 // The helper's main thread starts a program, traces it only to learn who signals it
 // and what it holds as it exits, and reaps all its descendants. A second thread
-// samples them on a timer and kills them at a limit. A cgroup, where one can be made,
-// counts CPU time and is a backstop for the limits. Memory is always read from
-// /proc, so that it is the same at every level and excludes the page cache.
+// samples them on a timer, kills them at a limit, and answers seccomp's notifications.
+// A cgroup, where one can be made, counts CPU time and is a backstop for the limits.
+// Memory is always read from /proc, so that it is the same at every level and
+// excludes the page cache.
 //
 // Between vfork and exec no Go code can run, so the child executes a table
 // of system calls that was prepared for it: see script.

@@ -157,8 +157,9 @@ func (h *helper) setUp(p helperConfig, tempDir string) (err error) {
 	if err := enterNetwork(); err != nil {
 		return fmt.Errorf("creating a network namespace: %w", err)
 	}
+	listener := noListener
 	if p.level != None {
-		if err := loadFilter(inheritedFilter(p.level, h.cookie)); err != nil {
+		if listener, err = h.loadFilter(p.level); err != nil {
 			return fmt.Errorf("loading the seccomp filter: %w", err)
 		}
 	}
@@ -170,7 +171,7 @@ func (h *helper) setUp(p helperConfig, tempDir string) (err error) {
 	if err != nil {
 		return err
 	}
-	h.watcher, err = startWatcher(h, p.level == Full)
+	h.watcher, err = startWatcher(h, p.level == Full, listener)
 	return err
 }
 

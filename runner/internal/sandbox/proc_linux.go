@@ -15,16 +15,15 @@ import (
 type procFS struct {
 	dir           int
 	self          int
-	listsChildren bool  // the kernel has /proc/PID/task/TID/children
-	ownPeak       int64 // the helper's peak memory when last read
-	inputs        int64 // the mappableSize of the present run
+	listsChildren bool   // the kernel has /proc/PID/task/TID/children
+	ownPeak       int64  // the helper's peak memory when last read
+	inputs        inputs // of the present run
 }
 
 type process struct {
 	pid, parent    int
 	threads        []string
 	resident, peak int64 // without the pages of an input that it maps
-	unread         int64 // how much of the inputs it has not read, and so may have mapped
 }
 
 func openProc() (*procFS, error) {
@@ -133,28 +132,13 @@ func (p *procFS) inspect(buf []byte, pid int) process {
 		}
 	}
 	q := process{pid: pid, threads: threads, resident: field(status, "VmRSS:") << 10, peak: field(status, "VmHWM:") << 10}
-	if p.inputs > 0 {
-		// The kernel keeps one peak, for all kinds of pages together.
-		q.resident -= min(p.inputs, (field(status, "RssFile:")+field(status, "RssShmem:"))<<10)
-		q.unread = max(p.inputs-field(p.read(buf, pid, "io"), "rchar:"), 0)
-		q.peak = max(q.resident, q.peak-q.unread)
+	filePages := (field(status, "RssFile:") + field(status, "RssShmem:")) << 10
+	p.findMappedInput(pid, filePages)
+	if mapped := p.inputs.mappedSize(); mapped > 0 {
+		q.resident -= min(mapped, filePages)
+		q.peak = max(q.resident, q.peak-mapped)
 	}
 	return q
-}
-
-// mappableSize returns the size of the files among a program's descriptors, or 0 if they
-// are too small to matter. A page that it maps from one is cached data, and not its memory.
-func mappableSize(files []int) (size int64) {
-	for _, fd := range files {
-		var st unix.Stat_t
-		if fd != Null && unix.Fstat(fd, &st) == nil && st.Mode&unix.S_IFMT == unix.S_IFREG {
-			size += st.Size
-		}
-	}
-	if size < 256<<10 {
-		return 0
-	}
-	return size
 }
 
 // cpu returns the time of a process and of the children that it has waited for.
@@ -183,7 +167,7 @@ func (p *procFS) combinedMemory(processes []process) (sum int64) {
 			sum += p.inspect(buf[:], q.pid).resident
 		}
 	}
-	return sum - min(p.inputs, mapped)
+	return sum - min(p.inputs.mappedSize(), mapped)
 }
 
 // longestDelay returns the longest that any one thread has waited for a core.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"sync"
+	"syscall"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -27,8 +28,8 @@ var maxStack = sync.OnceValue(func() int64 {
 // run runs one program, and closes the descriptors that came with the request.
 func (h *helper) run(id int64, req *Request, received []int) (Usage, error) {
 	s := &script{cookie: h.cookie, opened: received, calls: make([]call, 0, 32)}
-	h.proc.inputs = mappableSize(req.Files)
 	pid, started, err := h.launch(s, req)
+	h.proc.inputs.reset(req.Files)
 	closeAll(s.opened) // so that a pipe ends when the program does
 	if err != nil {
 		return Usage{}, err
@@ -38,7 +39,7 @@ func (h *helper) run(id int64, req *Request, received []int) (Usage, error) {
 	exit, peak, err := h.waitMain(&t)
 	wall := time.Since(started)
 	u, killed, abandoned := h.watcher.end()
-	peak = max(peak, h.reapRest(pid)-t.unread)
+	peak = max(peak, h.reapRest(pid)-h.proc.inputs.mappedSize())
 	u.Exit, u.Wall, u.Memory = exit, wall, max(u.Memory, peak)
 	u.CPU = max(u.CPU, time.Duration(h.watcher.reaped.Load()), h.group.cpu())
 
@@ -48,7 +49,7 @@ func (h *helper) run(id int64, req *Request, received []int) (Usage, error) {
 		u.Exceeded = cmp.Or(u.Exceeded, scratchLimit)
 	}
 	killed = killed || u.Exceeded != ""
-	u.Disturbance = cmp.Or(h.level.diskShortage(started), t.disturbance(exit, killed), u.Disturbance)
+	u.Disturbance = cmp.Or(h.level.diskShortage(started), t.disturbance(exit, killed, syscall.Signal(h.watcher.ownKill.Load())), u.Disturbance)
 	u.ChildKilled = !killed && (t.childKilled || reportsKilledChild(exit))
 	return u, errors.Join(err, groupErr, abandoned)
 }

@@ -13,8 +13,8 @@ const lastKnownCall = unix.SYS_MSEAL
 
 type calls = []uint32
 
-// inheritedFilter is loaded once, by the helper's main thread. It refuses with
-// an error and kills nothing, because runtimes probe for features and fall back.
+// inheritedFilter is the start of the filter that the helper's main thread loads. It refuses
+// with an error and kills nothing, because runtimes probe for features and fall back.
 // Calls that need a capability are left to fail by themselves.
 func inheritedFilter(level Level, cookie uintptr) filter {
 	denied, absent := refuse(unix.EPERM), refuse(unix.ENOSYS)
@@ -68,7 +68,7 @@ func inheritedFilter(level Level, cookie uintptr) filter {
 	if level == Basic {
 		f = append(f, basicRules(cookie)...)
 	}
-	return append(f, allow()...)
+	return f
 }
 
 // basicRules refuse what Landlock lets through and namespaces would stop.

@@ -14,8 +14,7 @@ type trace struct {
 	pid      int
 	attached bool
 
-	peak   int64 // its memory, read as it exits
-	unread int64 // how much of its inputs it had not read by then
+	peak int64 // its memory, read as it exits
 
 	ownSignal   syscall.Signal // the last that the program sent itself
 	outside     syscall.Signal // the last that came from outside the run
@@ -37,7 +36,7 @@ func (h *helper) waitMain(t *trace) (exit syscall.WaitStatus, peak int64, err er
 			if t.peak > 0 && h.proc.isInherited(peak) {
 				peak = 0
 			}
-			return syscall.WaitStatus(status), max(t.peak, peak-t.unread), nil
+			return syscall.WaitStatus(status), max(t.peak, peak-h.proc.inputs.mappedSize()), nil
 		}
 	}
 }
@@ -50,10 +49,9 @@ func (h *helper) stopped(t *trace, child int, status unix.WaitStatus) syscall.Si
 		t.attached = true
 		_ = unix.PtraceSetOptions(child, unix.PTRACE_O_TRACEEXIT|unix.PTRACE_O_TRACEEXEC|unix.PTRACE_O_EXITKILL)
 	case status.TrapCause() == unix.PTRACE_EVENT_EXIT:
-		p := h.proc.inspect(make([]byte, 4096), child)
-		t.peak, t.unread = max(t.peak, p.peak), p.unread
+		t.peak = max(t.peak, h.proc.inspect(make([]byte, 4096), child).peak)
 		h.watcher.checkScratch() // its deleted files vanish when it has exited
-		// SIGKILL causes no stop of its own, but its sender is still in the system call.
+		// SIGKILL causes no stop of its own. Without notifications, this is all that shows its sender.
 		if exit, _ := unix.PtraceGetEventMsg(child); exit == uint(unix.SIGKILL) && h.proc.isSendingSignal(child) {
 			t.ownSignal = unix.SIGKILL
 		}
@@ -106,11 +104,12 @@ func (h *helper) sentFromOutside(info signalInfo, pid int) bool {
 }
 
 // disturbance describes a signal that reached the program from outside, or returns "".
-func (t *trace) disturbance(exit syscall.WaitStatus, killedByWatcher bool) string {
+// ownKill is a signal that the run is known to have sent to the program.
+func (t *trace) disturbance(exit syscall.WaitStatus, killedByWatcher bool, ownKill syscall.Signal) string {
 	switch {
-	case t.outside != 0:
+	case t.outside != 0 && t.outside != ownKill:
 		return describeSignal(t.outside)
-	case killedByWatcher, exit.Signal() == t.ownSignal:
+	case killedByWatcher, exit.Signal() == t.ownSignal, exit.Signal() == ownKill:
 		return ""
 	}
 	return killedFromOutside(exit)

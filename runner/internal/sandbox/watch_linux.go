@@ -25,10 +25,12 @@ const (
 
 // A watcher samples the current run, and kills it at a limit or when it is cancelled.
 type watcher struct {
-	h      *helper
-	isInit bool // the helper is PID 1 of a namespace of its own
-	timer  int
-	reaped atomic.Int64 // CPU time of the processes that the helper has waited for
+	h        *helper
+	isInit   bool // the helper is PID 1 of a namespace of its own
+	timer    int
+	listener int          // for seccomp's notifications
+	reaped   atomic.Int64 // CPU time of the processes that the helper has waited for
+	ownKill  atomic.Int32 // the last kill signal that the run sent to its first process
 
 	mu        sync.Mutex
 	cancelled int64 // the latest run to cancel, which may not have started
@@ -42,12 +44,12 @@ type watcher struct {
 	pause     pauseDetector
 }
 
-func startWatcher(h *helper, ownNamespace bool) (*watcher, error) {
+func startWatcher(h *helper, ownNamespace bool, listener int) (*watcher, error) {
 	timer, err := unix.TimerfdCreate(unix.CLOCK_MONOTONIC, unix.TFD_CLOEXEC|unix.TFD_NONBLOCK)
 	if err != nil {
 		return nil, err
 	}
-	w := &watcher{h: h, isInit: ownNamespace && os.Getpid() == 1, timer: timer}
+	w := &watcher{h: h, isInit: ownNamespace && os.Getpid() == 1, timer: timer, listener: listener}
 	go w.loop()
 	return w, nil
 }
@@ -58,6 +60,7 @@ func (w *watcher) begin(id int64, pid int, l Limits, started time.Time) {
 	w.id, w.pid, w.limits, w.started = id, pid, l, started
 	w.usage, w.lastSum, w.delay, w.pause = Usage{}, 0, 0, pauseDetector{at: started}
 	w.reaped.Store(0)
+	w.ownKill.Store(0)
 	if w.cancelled >= id {
 		w.killAll(pid)
 	}
@@ -101,7 +104,7 @@ func (w *watcher) interval() time.Duration {
 }
 
 func (w *watcher) loop() {
-	polls := []unix.PollFd{{Fd: int32(w.timer), Events: unix.POLLIN}, {Fd: cancelFD, Events: unix.POLLIN}}
+	polls := []unix.PollFd{{Fd: int32(w.timer), Events: unix.POLLIN}, {Fd: cancelFD, Events: unix.POLLIN}, {Fd: int32(w.listener), Events: unix.POLLIN}}
 	var buf [8]byte
 	for {
 		if _, err := unix.Poll(polls, -1); errors.Is(err, unix.EINTR) {
@@ -115,7 +118,10 @@ func (w *watcher) loop() {
 				w.cancelled, polls[1].Fd = math.MaxInt64, -1
 			}
 		}
-		if w.pid != 0 {
+		if polls[2].Revents&unix.POLLIN != 0 {
+			w.answer()
+		}
+		if w.pid != 0 && polls[0].Revents|polls[1].Revents != 0 {
 			start := time.Now()
 			if w.cancelled >= w.id || w.check() {
 				w.killAll(w.pid)
@@ -170,11 +176,16 @@ func (w *watcher) check() bool {
 // killAll kills every process of the run. Some may be gone already.
 func (w *watcher) killAll(group int) {
 	if w.isInit {
-		_ = unix.Kill(-1, unix.SIGKILL)
+		w.kill(-1)
 		return
 	}
-	_ = unix.Kill(-group, unix.SIGKILL)
+	w.kill(-group)
 	for _, p := range w.h.proc.descendants(math.MaxInt64) { // at None they can leave the group
-		_ = unix.Kill(p.pid, unix.SIGKILL)
+		w.kill(p.pid)
 	}
+}
+
+// kill passes the cookie, or the main thread would wait for the watcher to answer a notification.
+func (w *watcher) kill(pid int) {
+	_, _, _ = unix.RawSyscall(unix.SYS_KILL, uintptr(pid), uintptr(unix.SIGKILL), w.h.cookie)
 }
