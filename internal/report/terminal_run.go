@@ -200,15 +200,19 @@ func (t Terminal) isolationSuffix(r *result.Result) string {
 	return t.Palette.Dim(" · isolation " + display.Escape(r.Isolation))
 }
 
-// note writes a result's notes, if any, with a line for each clause, so that the
-// terminal does not wrap one in the middle of a flag.
+// note writes a result's notes, if any, with each clause on lines of its own.
 func (t Terminal) note(text string) {
 	if text == "" {
 		return
 	}
-	breaks := strings.NewReplacer(": ", ":\n       ", "; ", ";\n       ")
+	const indent = "       "
+	breaks := strings.NewReplacer(": ", ":\n", "; ", ";\n")
 	for note := range strings.SplitSeq(text, "\n") {
-		t.println(" ", t.Palette.Warn("note"), breaks.Replace(display.Escape(note)))
+		var rows []string
+		for clause := range strings.SplitSeq(breaks.Replace(display.Escape(note)), "\n") {
+			rows = append(rows, wrap(clause, max(t.Columns-len(indent), 40))...)
+		}
+		t.println(" ", t.Palette.Warn("note"), strings.Join(rows, "\n"+indent))
 	}
 	t.println()
 }
