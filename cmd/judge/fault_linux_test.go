@@ -275,6 +275,24 @@ func TestFullDiskAndLowLimitAreNotCached(t *testing.T) {
 	wantContains(t, string(doctor), "the stack to 8 MiB")
 }
 
+func TestToolchainIsFoundUnderLowLimits(t *testing.T) {
+	skipIfShort(t)
+	t.Parallel()
+	if exec.Command("unshare", "-r", "true").Run() != nil {
+		testenv.Missing(t, "unshare cannot make a user namespace")
+	}
+	dir := t.TempDir()
+	tool := filepath.Join(dir, "gcc")
+	testenv.Write(t, tool, "#!/bin/sh\n[ $(ulimit -v) = unlimited ] && echo roomy\n")
+	must(t, os.Chmod(tool, 0o755))
+	testenv.Write(t, filepath.Join(dir, "judge/languages.toml"), "c.tool = ['"+tool+"']")
+	for limit, want := range map[string]string{"-S -v": "roomy", "-v": "fix: this machine limits virtual memory"} {
+		// With no PATH, no other language is probed.
+		out, _ := underShell(judgeIn(dir, "cache", "doctor"), "PATH= && ulimit "+limit+" 8000000", "unshare", "-r").Output()
+		wantContains(t, string(out), want)
+	}
+}
+
 // otherBuild returns a judge that differs from the installed one only in its build ID.
 func otherBuild(t *testing.T) string {
 	id, err := exec.Command("go", "tool", "buildid", judge).Output()

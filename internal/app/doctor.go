@@ -69,6 +69,8 @@ func checkLanguage(ctx context.Context, b *program.Builder, id string) report.La
 	check := report.LanguageCheck{ID: id, Name: cmp.Or(t.Name, id), Path: t.Path, Version: t.Version}
 	if missing, ok := errors.AsType[*program.MissingToolError](err); ok {
 		check.Missing = report.Missing{Cause: missing.Cause, Fix: missing.Fix}
+	} else if fault.Is(err) {
+		check.Missing = report.Missing{Cause: err.Error(), Fix: "remove that cause, and run judge doctor again"}
 	} else if err != nil {
 		check.Missing = report.Missing{Cause: err.Error(), Fix: "repair the installation, or correct [" + id + "] in languages.toml"}
 	}

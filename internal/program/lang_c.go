@@ -8,6 +8,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/judge/judge/internal/program/fault"
 )
 
 // cHooks serve C and C++.
@@ -112,9 +114,13 @@ func (c cHooks) probe(ctx context.Context, t *toolchain) error {
 // chooseFlags finds the newest standard that the compiler accepts, and whether it can
 // link statically, which makes every run start faster.
 func (c cHooks) chooseFlags(ctx context.Context, t *toolchain) error {
+	cannotWrite := func(err error) error {
+		fault.Spoil(ctx, "cannot try "+t.Path+": "+err.Error()+"; free some space there, or set TMPDIR to another folder")
+		return err
+	}
 	dir, err := os.MkdirTemp("", "judge-probe")
 	if err != nil {
-		return err
+		return cannotWrite(err)
 	}
 	defer os.RemoveAll(dir)
 	// C23 is left out: it rejects much code that was written for the others.
@@ -125,7 +131,7 @@ func (c cHooks) chooseFlags(ctx context.Context, t *toolchain) error {
 	// Before glibc 2.34, std::thread crashes in a static program.
 	const guard = "#if defined STATIC && defined __cplusplus && __GLIBC__ == 2 && __GLIBC_MINOR__ < 34\n#error\n#endif\n"
 	if err := os.WriteFile(file, []byte(c.sample()+guard), 0o600); err != nil {
-		return err
+		return cannotWrite(err)
 	}
 	linkings := [][]string{{"-static"}, {}}
 	if runtime.GOOS == "darwin" {

@@ -207,9 +207,12 @@ func ownPackages(s *snapshot) (own, others []string) {
 
 // exportPackages builds standard packages and all that they import into dir.
 func exportPackages(ctx context.Context, t *toolchain, l *language, packages []string, dir string) error {
-	argv := slices.Concat([]string{t.Path, "list", "-e", "-export", "-deps", "-f", "{{if .Export}}judge:{{.ImportPath}}={{.Export}}{{end}}"}, packages)
+	argv := slices.Concat([]string{t.Path, "list", "-e", "-export", "-deps", "-f", "{{if .Export}}judge:{{.ImportPath}}={{.Export}}{{else}}{{.Error}}{{end}}"}, packages)
 	list := func(env ...string) (string, bool, error) {
 		out, err := runTrusted(ctx, slices.Concat(goEnv, env), argv...)
+		if spoilIfDisturbed(ctx, t.Path, out) { // with -e, it succeeds without some packages
+			return out, false, nil
+		}
 		return out, err == nil && strings.Contains(out, "judge:runtime=") && strings.Contains(out, "judge:fmt="), err
 	}
 	// The user's own build cache probably holds them already.

@@ -13,3 +13,12 @@ import (
 func (b *Builder) LowLimits() string {
 	return strings.Join(b.Runner.LowLimits(runner.Limits{CPU: time.Hour, Memory: 2 * units.GiB, Scratch: units.GiB}), " and ")
 }
+
+// lowToolLimits is LowLimits for those that could keep a toolchain from building even the
+// smallest program.
+func (b *Builder) lowToolLimits() string {
+	if b.Runner == nil {
+		return ""
+	}
+	return strings.Join(b.Runner.LowLimits(runner.Limits{CPU: time.Minute, Memory: 8 * units.MiB, Scratch: 64 * units.MiB, Processes: 64}), " and ")
+}

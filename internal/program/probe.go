@@ -1,18 +1,14 @@
 package program
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
-	"time"
 
 	"github.com/judge/judge/internal/base/fsutil"
 )
@@ -86,34 +82,6 @@ func versionManagerState() []string {
 		parts = append(parts, fileStamp(filepath.Join(cmp.Or(os.Getenv(f.variable), filepath.Join(home, f.fallback)), f.file)))
 	}
 	return parts
-}
-
-// runTrusted runs a command outside the sandbox and returns its stdout and stderr. It
-// runs in /, so that no project's version file affects a shim.
-func runTrusted(ctx context.Context, env []string, argv ...string) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, 10*time.Minute)
-	defer cancel()
-	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
-	cmd.Dir, cmd.WaitDelay = "/", time.Second
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
-	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(pair string) bool {
-		// These name a project, or change a tool in ways that a contained run will not see.
-		name, _, _ := strings.Cut(pair, "=")
-		return slices.Contains([]string{
-			"PYENV_DIR", "NODENV_DIR", "JENV_DIR", "GOENV_DIR", "RBENV_DIR", "OLDPWD",
-			"NODE_OPTIONS", "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVAC_OPTIONS", "CLASSPATH",
-			"JAVA_OPTS", "RUBYOPT", "RUBYLIB", "MONO_OPTIONS",
-			"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH",
-		}, name)
-	})
-	cmd.Env = slices.Concat(cmd.Env, []string{"LC_ALL=C", "RUSTUP_AUTO_INSTALL=0"}, env)
-	var stdout, stderr bytes.Buffer
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	if err := cmd.Run(); err != nil {
-		return "", errors.New(cmp.Or(strings.TrimSpace(stderr.String()+stdout.String()), err.Error()))
-	}
-	return stdout.String() + stderr.String(), nil
 }
 
 // installPaths returns the paths that a tool in PREFIX/bin needs to read.

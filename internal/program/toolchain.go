@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/judge/judge/internal/program/cache"
+	"github.com/judge/judge/internal/program/fault"
 )
 
 // A Toolchain is what builds or runs a language on this machine.
@@ -35,7 +36,7 @@ type toolchain struct {
 }
 
 // Toolchain finds a language's tool. If it is absent or broken, the error is a
-// *MissingToolError.
+// *MissingToolError. If the machine disturbed the search, it is a *fault.Error.
 func (b *Builder) Toolchain(ctx context.Context, lang string) (Toolchain, error) {
 	l, err := b.Languages.byID(lang)
 	if err != nil {
@@ -98,8 +99,13 @@ func (b *Builder) findTool(ctx context.Context, l *language) (*toolchain, error)
 			continue
 		}
 		t, err := b.probe(ctx, l, found)
-		if err == nil || ctx.Err() != nil {
+		switch low := b.lowToolLimits(); {
+		case err == nil || ctx.Err() != nil:
 			return t, err
+		case low != "":
+			return nil, &MissingToolError{Language: l.title(), Cause: found + " does not work (" + oneLine(err.Error()) + ")", Fix: fault.Warning(low)}
+		case fault.Is(err):
+			return nil, err
 		}
 		broken = cmp.Or(broken, fmt.Sprintf("%s does not work (%s)", found, oneLine(err.Error())))
 	}
@@ -110,14 +116,17 @@ func (b *Builder) findTool(ctx context.Context, l *language) (*toolchain, error)
 // or a version manager's settings change.
 func (b *Builder) probe(ctx context.Context, l *language, command string) (*toolchain, error) {
 	const namespace, format = "toolchain", "3"
-	key := cache.Key(append(versionManagerState(), format, fmt.Sprintf("%#v", l.hooks), command, fileStamp(command))...)
+	key := cache.Key(append(versionManagerState(), format, fmt.Sprintf("%#v", l.hooks), command, fileStamp(command), b.lowToolLimits())...)
 	if record, ok := b.Cache.Get(namespace, key); ok {
 		if t := new(toolchain); json.Unmarshal(record, t) == nil && t.fresh() {
 			return t, nil
 		}
 	}
-	t := &toolchain{Path: command, Values: vars{}, Stamps: map[string]string{}}
-	if err := l.hooks.probe(ctx, t); err != nil {
+	var t *toolchain
+	if _, err := fault.Repeat(ctx, func(ctx context.Context) (failed bool, err error) {
+		t = &toolchain{Path: command, Values: vars{}, Stamps: map[string]string{}}
+		return false, l.hooks.probe(ctx, t)
+	}); err != nil {
 		return nil, err
 	}
 	t.dependOn(t.Path)
