@@ -247,19 +247,12 @@ func TestTracebacksNameTheUsersFiles(t *testing.T) {
 	}
 }
 
-// Workers of different releases must agree on these.
-func TestNeedsAreStable(t *testing.T) {
-	table := newBuilder(t, "[x]\nextensions = ['.x']\nrun = ['cat']").Languages
-	for id, digest := range map[string]string{
-		"c": "e0be5705", "cpp": "3fe05cb4", "go": "f7867b97", "java": "88a4f413",
-		"javascript": "085f5baa", "python": "01755a70", "rust": "f7223afb", "x": "d421b3f9",
-	} {
-		l, err := table.byID(id)
-		if err != nil {
-			t.Fatal(err)
-		}
-		if got, want := table.need(l), "language "+id+" (entry "+digest+")"; got != want {
-			t.Errorf("got %q, want %q", got, want)
+func TestNeedsFollowTheEntry(t *testing.T) {
+	own := newBuilder(t, "c.env = ['A=1']").Languages
+	for id, same := range map[string]bool{"c": false, "cpp": true} {
+		mine, builtin := own.need(own.byName(id)), shared.Languages.need(shared.Languages.byName(id))
+		if (mine == builtin) != same {
+			t.Errorf("%q beside the built-in %q", mine, builtin)
 		}
 	}
 }

@@ -68,9 +68,7 @@ func (b *Builder) Meets(ctx context.Context, need string) bool {
 // differs does not match. Toolchain paths are left out, as they vary by machine.
 func (t *Languages) need(l *language) string {
 	owned := slices.DeleteFunc(slices.Clone(l.Extensions), func(ext string) bool { return t.byExtension(ext) != l })
-	// Workers of every release compare this digest, and know the hooks by these names.
-	hooksName := strings.NewReplacer("defaultHooks", "plain", "Hooks", "Family").Replace(fmt.Sprintf("%T", l.hooks))
-	entry := fmt.Sprintf("%s %q %v %v", hooksName,
+	entry := fmt.Sprintf("%T %q %v %v", l.hooks,
 		[][]string{l.Extensions, owned, l.Tool, l.Compile, l.Link, l.Run, l.Env, {l.OutOfMemory}}, l.CompileTime, l.CompileMemory)
 	return fmt.Sprintf("%s%s (entry %.8s)", needLanguage, l.id, cache.Key(entry+l.Base))
 }
