@@ -27,7 +27,7 @@ func (t *Languages) AllowanceIDs(name string) []string {
 		return []string{name}
 	}
 	ids := t.lineage(l)
-	if similar, ok := similarSpeed[ids[len(ids)-1]]; ok {
+	if similar, ok := similarSpeed[ids[len(ids)-1]]; ok && l.hooks != hooks(defaultHooks{}) { // not for a user's own entry
 		ids = append(ids, similar)
 	}
 	return ids
@@ -37,20 +37,19 @@ func (t *Languages) AllowanceIDs(name string) []string {
 // as PyPy is on Python, which the main file's #! line or Spec.Prefer names.
 func (t *Languages) variant(s *snapshot) *language {
 	based := func(l *language) bool { return l.Base == s.lang.id && l.hooks == s.lang.hooks }
-	// A problem's own programs must work wherever the base does.
-	installed := func(l *language) bool {
-		return slices.ContainsFunc(l.Tool, func(tool string) bool { return lookPath(tool) != "" })
-	}
-	if l := t.find(func(l *language) bool { return l.id == s.spec.Prefer }); l != nil && based(l) && installed(l) {
+	// A problem's own programs must work wherever the base does, so the variant must be installed.
+	if l := t.find(func(l *language) bool { return l.id == s.spec.Prefer }); l != nil && based(l) && l.installed() {
 		return l
 	}
 	command := interpreterName(shebang(s.main.data))
-	named := func(l *language) bool { return slices.Contains(l.Tool, command) }
+	named := func(l *language) bool {
+		return slices.ContainsFunc(l.Tool, func(tool string) bool { return interpreterName([]string{tool}) == command })
+	}
 	if s.spec.Lang != "" || command == "" || named(s.lang) {
 		return s.lang
 	}
 	submitted := s.spec.Alone || s.spec.Disk != ""
-	if l := t.find(func(l *language) bool { return based(l) && named(l) }); l != nil && (submitted || installed(l)) {
+	if l := t.find(func(l *language) bool { return based(l) && named(l) }); l != nil && (submitted || l.installed()) {
 		return l
 	}
 	return s.lang

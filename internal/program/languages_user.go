@@ -52,6 +52,10 @@ func mergeUserTable(file string, data []byte) (*Languages, error) {
 			l.Name, l.Install = "", ""
 		case old >= 0:
 			l = *list[old]
+			if changes := table[user.Base]; user.Base != "" { // as for any other entry with a base
+				changes.Base, changes.Name, changes.Install, changes.Tool = "", "", "", nil
+				l.merge(changes)
+			}
 		case user.Run == nil:
 			if near := suggest.Nearest(id, builtinIDs); near != "" {
 				return nil, doc.Errorf(id, "the new language %q has no run command; did you mean [%s]?", id, near)

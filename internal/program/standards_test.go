@@ -131,4 +131,13 @@ func TestOwnEntryForALanguageThatBecameBuiltIn(t *testing.T) {
 		t.Fatal(err)
 	}
 	wantOutput(t, p, "", "42")
+	if ids := b.Languages.AllowanceIDs("kotlin"); len(ids) != 1 {
+		t.Errorf("it has the allowances of %q", ids)
+	}
+}
+
+func TestOwnEntryForPyPyInheritsChangesToPython(t *testing.T) {
+	testenv.Need(t, "pypy3")
+	b := newBuilder(t, "[python]\nenv = ['X=42']\n[pypy]\nbase = 'python'\ntool = ['"+lookPath("pypy3")+"']")
+	wantOutput(t, open(t, b, write(t, "a.py", "#!/usr/bin/env pypy3\nimport __pypy__, os\nprint(os.environ['X'])")), "", "42")
 }

@@ -61,6 +61,17 @@ func (b *Builder) OpenOptional(ctx context.Context, spec Spec) (*Program, error)
 	return p, err
 }
 
+// LacksOptional reports whether files with an extension are in one of the rarer built-in
+// languages, and its tool is not in PATH.
+func LacksOptional(extension string) bool {
+	l := new(Languages).byExtension(extension)
+	return l != nil && slices.Contains(addedLanguages, l.id) && !l.installed()
+}
+
+func (l *language) installed() bool {
+	return slices.ContainsFunc(l.Tool, func(tool string) bool { return lookPath(tool) != "" })
+}
+
 func (b *Builder) toolchain(ctx context.Context, l *language) (*toolchain, error) {
 	return b.toolchains.Get(ctx, l, func(ctx context.Context) (*toolchain, error) {
 		t, err := b.findTool(ctx, l)
