@@ -74,7 +74,11 @@ func (v *verifier) runSolution(ctx context.Context, s problem.Solution, referenc
 		r, err = v.newRun(ctx, prog, v.suite.LimitsFor(prog.Language()))
 	}
 	if errors.As(err, new(*program.CompileError)) {
-		if row.Verdict, row.OK = result.CE, hasVerdict(s.Expect, result.CE); !row.OK {
+		if row.Verdict, row.OK = result.CE, hasVerdict(s.Expect, result.CE); !row.OK && s.Optional && prog.Language() == "csharp" {
+			v.report(Warning, check, row.File, nil, "not run: Mono cannot compile it, which may be because it is written for .NET",
+				"see the error with judge run; for .NET, change [csharp] in languages.toml")
+			return Solution{}
+		} else if !row.OK {
 			v.report(Fault, check, row.File, nil, suite.ProgramError(role, &s.Program, err).Error(), "correct it")
 		}
 		return row

@@ -157,7 +157,10 @@ func (r *reader) chooseReference() {
 	if r.customValidator || r.skippedInputValidator || slices.ContainsFunc(r.Problem.Tests, hasExtras) {
 		return
 	}
-	for _, ext := range []string{".cpp", ".cc", ".c", ".py", ".java", ".go", ".rs", ".js"} {
+	for _, ext := range []string{".cpp", ".cc", ".c", ".py", ".java", ".go", ".rs", ".js", ".kt", ".rb", ".cs"} {
+		if program.LacksOptional(ext) { // verify must work without that toolchain
+			continue
+		}
 		for _, s := range r.Problem.Solutions {
 			if strings.HasPrefix(s.Program.Path, "submissions/accepted/") && path.Ext(s.Program.Path) == ext &&
 				s.Program.Lang != "python2" && slices.Equal(s.Expect, []string{"AC"}) {
