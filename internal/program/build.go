@@ -42,6 +42,12 @@ type preparer interface {
 	prepare(ctx context.Context, c *cache.Cache, t *toolchain, s *snapshot, plan *compilePlan) error
 }
 
+// A startChecker is an optional hook, for a compiler that accepts what cannot be started.
+type startChecker interface {
+	// startError says why the build in dir cannot be started, or returns "".
+	startError(l *language, dir string) string
+}
+
 func (s *sourceProgram) tools(ctx context.Context) (string, error) {
 	t, err := s.b.toolchain(ctx, s.lang)
 	if err != nil {
@@ -77,8 +83,12 @@ func (s *sourceProgram) build(ctx context.Context) (*runConfig, error) {
 	if output, err := os.ReadFile(filepath.Join(dir, errorName)); err == nil {
 		return nil, &CompileError{Output: s.explain(string(output))}
 	}
-	if s.startError != "" {
-		return nil, &CompileError{Output: s.spec.Name + ": " + s.startError + "\n"}
+	startError := s.startError
+	if h, ok := s.lang.hooks.(startChecker); ok {
+		startError = h.startError(s.lang, dir)
+	}
+	if startError != "" {
+		return nil, &CompileError{Output: s.spec.Name + ": " + startError + "\n"}
 	}
 
 	config := &runConfig{dir: dir, outOfMemory: s.lang.outOfMemoryPhrases(t)}

@@ -3,6 +3,7 @@ package program
 import (
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
 )
 
@@ -13,6 +14,25 @@ type csharpHooks struct{ utf8Hooks }
 var csharpMain = lazyRegexp(`\bstatic\s[^;{}()=]*\bMain\s*\(`)
 
 func (csharpHooks) isMain(_ *snapshot, f *source) bool { return csharpMain().Match(stripCode(f.data)) }
+
+// dotnetUsing matches the namespaces of .NET that editors add to a source unasked, and that
+// Mono's default assemblies lack.
+var dotnetUsing = lazyRegexp(`\busing\s+((?:Microsoft\.(?:VisualBasic|Win32)|System\.(?:Collections\.Immutable|ComponentModel|Data|` +
+	`Drawing|Formats|IO\.Pipelines|Net|Reflection|Runtime|Text\.(?:Encodings|Json|Unicode)|Threading\.(?:Channels|Tasks\.Dataflow)|` +
+	`Transactions|Web|Xml))(?:\.\w+)*)\s*;`)
+
+// arrange declares those namespaces, so that a using directive alone is no error.
+func (csharpHooks) arrange(s *snapshot) {
+	var empty []byte
+	for _, f := range s.files {
+		for _, m := range dotnetUsing().FindAllSubmatch(f.data, 100) {
+			empty = fmt.Appendf(empty, "namespace %s {}\n", m[1])
+		}
+	}
+	if empty != nil {
+		s.files = append(s.files, &source{location: location{root: ownFiles}, staged: "judge-namespaces.cs", data: empty, unit: true})
+	}
+}
 
 func (csharpHooks) sample() string { return "class Sample { static void Main() {} }\n" }
 

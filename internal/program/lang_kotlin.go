@@ -2,6 +2,7 @@ package program
 
 import (
 	"archive/zip"
+	"bytes"
 	"context"
 	"errors"
 	"io/fs"
@@ -21,10 +22,32 @@ var (
 
 func (kotlinHooks) isMain(_ *snapshot, f *source) bool { return kotlinMain().Match(stripCode(f.data)) }
 
-func (h kotlinHooks) arrange(s *snapshot) {
-	if !h.isMain(s, s.main) {
-		s.startError = "there is no function main"
+// startError reads the manifest, in which the compiler names a main function only if
+// there is exactly one.
+func (kotlinHooks) startError(l *language, dir string) string {
+	jar, err := zip.OpenReader(filepath.Join(dir, outputName+".jar"))
+	if err != nil {
+		return "" // a user's compile command makes something else
 	}
+	defer jar.Close()
+	manifest, err := fs.ReadFile(jar, "META-INF/MANIFEST.MF")
+	if err != nil || !slices.Contains(l.Run, "-jar") || bytes.Contains(manifest, []byte("Main-Class:")) {
+		return ""
+	}
+	return "there must be exactly one function main, at the top level or marked @JvmStatic"
+}
+
+// standards has the last of Kotlin 1, which the big judges offer.
+func (kotlinHooks) standards() []standard {
+	return []standard{{version: "1.9", name: "Kotlin 1.9", flags: []string{"-language-version=1.9"}}}
+}
+
+// fallbacks spares a second slow compile unless a function such as toLowerCase was withdrawn.
+func (kotlinHooks) fallbacks(messages string, _ func(string, ...string) string) []string {
+	if strings.Contains(messages, "is deprecated") {
+		return []string{"1.9"}
+	}
+	return nil
 }
 
 func (kotlinHooks) sample() string { return "fun main() {}\n" }

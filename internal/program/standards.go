@@ -52,7 +52,7 @@ func (l *language) standard(version string) *standard {
 	return nil
 }
 
-var nameAndVersion = lazyRegexp(`\A(.*?)[- ]?([0-9]+)\z`)
+var nameAndVersion = lazyRegexp(`\A(.*?)[- ]?([0-9][0-9.]*)\z`)
 
 // byStandard resolves a name such as "cpp17". Its results are all nil if the name does not
 // start with a language that has standards.
