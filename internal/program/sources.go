@@ -44,7 +44,7 @@ func (p *Program) Sources() *Sources {
 	}
 	include := regexp.MustCompile(`(?m)^([ \t]*#[ \t]*include[ \t]*)([<"])([^>"\n]+)[>"]`)
 	for _, f := range s.files {
-		if s.seen[f.location] != f {
+		if s.seen[f.location] != f && !f.unit {
 			continue // added by the hooks, like Node's package.json
 		}
 		out.Files[names[f]] = include.ReplaceAllFunc(f.data, func(line []byte) []byte {

@@ -92,7 +92,8 @@ func (b *bundle) commands(here string) (build string, run []string, needs string
 	case "ruby":
 		return "", []string{"ruby", here + "/" + b.Main}, "ruby"
 	case "csharp":
-		return "mcs -optimize+ -unsafe -define:ONLINE_JUDGE -r:System.Numerics -out:program.exe" + units, []string{"mono", here + "/program.exe"}, "mcs"
+		run := []string{"env", "MONO_LOG_DEST=/dev/null", "mono", here + "/program.exe"} // in a sandbox, it would log to stdout
+		return "mcs -optimize+ -unsafe -define:ONLINE_JUDGE -r:System.Numerics -out:program.exe" + units, run, "mcs"
 	case "kotlin":
 		return "kotlinc -nowarn -include-runtime -d program.jar" + units, []string{"java", "-XX:+UseSerialGC", "-Xss64m", "-jar", here + "/program.jar"}, "kotlinc"
 	case "go":
