@@ -127,6 +127,22 @@ func TestUndrainedPipeIsADisturbance(t *testing.T) {
 	})
 }
 
+// throttledVariable says that the parent stops this process again and again, as a CPU quota does.
+const throttledVariable = "RUNNER_TEST_THROTTLED"
+
+func TestThrottlingDoesNotExcuseASleepingProgram(t *testing.T) {
+	if os.Getenv(throttledVariable) == "" {
+		const script = throttledVariable + `=1 "$@" & while kill -STOP $! 2>/dev/null; do sleep 0.15; kill -CONT $!; sleep 0.03; done; wait $!`
+		mustPass(t, reexec(t, "^"+t.Name()+"$", "bash", "-c", script, "bash"))
+		return
+	}
+	c := mode(t, "sleep")
+	c.Limits.Wall = 2 * time.Second
+	if res, _ := run(t, named("full").open(t), c); res.Status != WallLimit || res.Disturbance != "" {
+		t.Errorf("%+v", res)
+	}
+}
+
 // smallDiskVariable says that TMPDIR is a small file system of this process's own.
 const smallDiskVariable = "RUNNER_TEST_SMALL_DISK"
 
@@ -159,6 +175,25 @@ func mayRaiseLimits() bool {
 	var held [2]unix.CapUserData
 	err := unix.Capget(&unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}, &held[0])
 	return err == nil && held[0].Effective&(1<<unix.CAP_SYS_RESOURCE) != 0
+}
+
+func TestSoftProcessLimitIsNotPassedOn(t *testing.T) {
+	if os.Getenv(lowLimitsVariable) == "" {
+		cmd := reexec(t, "^"+t.Name()+"$", "env", lowLimitsVariable+"=1")
+		testenv.AsOrdinaryUser(cmd)
+		mustPass(t, cmd)
+		return
+	}
+	var l unix.Rlimit
+	if err := unix.Getrlimit(unix.RLIMIT_NPROC, &l); err != nil {
+		t.Fatal(err)
+	}
+	if err := unix.Setrlimit(unix.RLIMIT_NPROC, &unix.Rlimit{Cur: 40, Max: l.Max}); err != nil {
+		t.Fatal(err)
+	}
+	if res, _ := run(t, named("full").open(t), mode(t, "many-children", 50)); res.Status != OK {
+		t.Errorf("%+v", res)
+	}
 }
 
 func TestInheritedLimits(t *testing.T) {

@@ -19,6 +19,9 @@ const (
 
 	// pollInterval bounds one wait for output, so that a longer one shows a suspension.
 	pollInterval = 100 * time.Millisecond
+
+	// minSuspension is more than a busy or throttled machine adds to one wait.
+	minSuspension = 500 * time.Millisecond
 )
 
 var buffers = sync.Pool{New: func() any { return new([chunk]byte) }}
@@ -189,9 +192,11 @@ func (s *streams) pump(done int, kill func()) (overLimit bool, err error) {
 func (s *streams) poll(polls []unix.PollFd) error {
 	start := time.Now()
 	s.neglected += start.Sub(s.busySince)
-	_, err := unix.Poll(polls, int(pollInterval.Milliseconds()))
+	ready, err := unix.Poll(polls, int(pollInterval.Milliseconds()))
 	s.busySince = time.Now()
-	s.neglected += max(s.busySince.Sub(start)-pollInterval, 0)
+	if late := s.busySince.Sub(start) - pollInterval; late > minSuspension || late > 0 && ready > 0 {
+		s.neglected += late
+	}
 	return err
 }
 

@@ -140,6 +140,11 @@ int main(int argc, char **argv, char **env) {
         char *p = mmap(0, amount << 20, PROT_READ | PROT_WRITE, (argc > 3 ? MAP_SHARED : MAP_PRIVATE) | MAP_ANONYMOUS, -1, 0);
         return munmap(memset(p, 1, amount << 20), amount << 20);
     }
+    MODE("many-children") {
+        for (int i = 0, pid; i < amount; i++)
+            if ((pid = fork()) <= 0) return pid ? 1 : (child(), sleep(20));
+        return 0;
+    }
     MODE("linked-file") return put(creat("a", 0600), amount << 20) || link("a", "b") || usleep(50000);
     MODE("raise") return kill(getpid(), amount);
     MODE("raise-in-thread") { pthread_create(&t, 0, signal_self, 0); return sleep(20); }

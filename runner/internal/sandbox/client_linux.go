@@ -60,6 +60,9 @@ func startHelper(p helperConfig) (*helperBox, error) {
 	}
 	args := []string{helperName, string(p.level), strconv.FormatBool(p.ownUser),
 		strconv.Itoa(p.maxLandlock), strconv.Itoa(len(p.cgroups)), tempDir}
+	if p.level == Full && !p.ownUser {
+		raiseSoftProcessLimit()
+	}
 	b := &helperBox{conn: conn{fd: sockets[0]}, cancel: cancel[1]}
 	b.pid, err = syscall.ForkExec("/proc/self/exe", args, &syscall.ProcAttr{
 		Dir: "/",
@@ -84,6 +87,14 @@ func startHelper(p helperConfig) (*helperBox, error) {
 	text(hello, &b.accounting)
 	b.raiseHardLimits()
 	return b, nil
+}
+
+// raiseSoftProcessLimit lifts the caller's, which a new user namespace would keep for good.
+func raiseSoftProcessLimit() {
+	var l unix.Rlimit
+	if unix.Getrlimit(unix.RLIMIT_NPROC, &l) == nil && l.Cur < l.Max {
+		_ = unix.Setrlimit(unix.RLIMIT_NPROC, &unix.Rlimit{Cur: l.Max, Max: l.Max}) // any process may
+	}
 }
 
 // raiseHardLimits lifts the limits that the helper has inherited, if the caller may.
