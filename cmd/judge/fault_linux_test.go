@@ -197,6 +197,30 @@ func TestKilledProgramRunsAgain(t *testing.T) {
 	}
 }
 
+func TestSuspensionDuringATimedDialogue(t *testing.T) {
+	skipIfShort(t)
+	t.Parallel()
+	dir := t.TempDir()
+	// The interactor is slower than the wall limit, so a second run times its turns.
+	for name, content := range map[string]string{
+		"p/problem.toml": "time_limit = '100ms'\n[interactor]\nkind = 'testlib'\nprogram = 'i.sh'\n",
+		"p/i.sh":         "#!/bin/sh\nread x; for i in 1 2 3 4; do sleep 0.4; echo $i; read x; done\n",
+		"p/tests/1.in":   "1\n",
+		"sol.sh":         "#!/bin/sh\necho >> " + dir + "/runs; sleep 0.3; echo 0; for i in 1 2 3 4; do read x; echo $x; done\n",
+	} {
+		must(t, os.Chmod(testenv.Write(t, filepath.Join(dir, name), content), 0o755))
+	}
+	g := &faultyGrade{process: startProcess(t, judgeIn(dir, "cache", "run", "./p", "sol.sh", "--isolation", "none"))}
+	eventually(t, func() bool {
+		runs, _ := os.ReadFile(dir + "/runs")
+		return len(runs) >= 2
+	}, g.log)
+	g.pause([]int{g.cmd.Process.Pid})
+	if <-g.ended; !g.cmd.ProcessState.Success() {
+		t.Error(g.log())
+	}
+}
+
 func TestEditDuringARunIsNotCached(t *testing.T) {
 	t.Parallel()
 	c := newCluster(t)

@@ -9,8 +9,12 @@ import (
 	"unicode/utf8"
 
 	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/program/fault"
 	"github.com/judge/judge/internal/result"
 )
+
+// minSuspension is more than a busy machine delays a timer.
+const minSuspension = time.Second
 
 // A transcript keeps this much.
 const (
@@ -105,16 +109,21 @@ func (r *recorder) slot(number int64) *result.DialogueLine {
 	return &r.lines[firstLines+number%lastLines]
 }
 
-// watch calls stop when a timeout expires, unless ctx ends first.
+// watch calls stop when a timeout expires, unless ctx ends first. A recorded dialogue goes
+// through the judge, so its times mean nothing if the judge stands still.
 func (r *recorder) watch(ctx context.Context, stop func()) {
 	tick := time.NewTicker(50 * time.Millisecond)
 	defer tick.Stop()
 	var behindAt time.Time // when the interactor last had something to read, and the program nothing
 	for {
+		before := time.Now()
 		select {
 		case <-ctx.Done():
 			return
 		case <-tick.C:
+		}
+		if time.Since(before) > minSuspension {
+			fault.Spoil(ctx, "the judge was suspended while it timed a dialogue")
 		}
 		r.mu.Lock()
 		if r.neverBlock && r.interactorUnread() > 0 && r.programUnread() == 0 {

@@ -2,13 +2,14 @@
 //
 // Work that runs programs and then judges or stores what they did is one attempt of
 // [Repeat]. Whatever is used in that attempt reports to it through the context: a run
-// by [Observe], a file by [Spoil] or [Suspect]. Nothing else decides.
+// by [Observe], anything else by [Spoil] or [Suspect].
 //
-//	What happened                               The attempt
-//	a build or a test that it used has changed  is repeated, whatever it found
-//	a run was disturbed                         is repeated if it failed
-//	a program's child was killed                is repeated if it failed, but the last one stands
-//	an inherited limit may be in the way        stands with a warning, and must not be cached
+//	What happened                                 The attempt
+//	a build or a test that it used has changed    is repeated, whatever it found
+//	the judge stood still as it timed a dialogue  is repeated, whatever it found
+//	a run was disturbed                           is repeated if it failed
+//	a program's child was killed                  is repeated if it failed, but the last one stands
+//	an inherited limit may be in the way          stands with a warning, and must not be cached
 //
 // If the last attempt would have to be repeated too, the result is an error that names
 // the cause. So it is a JE, and like every error it is never cached.
@@ -85,6 +86,8 @@ func Repeat(ctx context.Context, work func(context.Context) (failed bool, err er
 
 // cause returns why the attempt must be repeated, or "".
 func (a *attempt) cause(failed bool) string {
+	a.mu.Lock()
+	defer a.mu.Unlock()
 	if a.spoiled != "" || !failed {
 		return a.spoiled
 	}
