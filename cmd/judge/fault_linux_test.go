@@ -268,10 +268,11 @@ func TestFullDiskAndLowLimitAreNotCached(t *testing.T) {
 	dir := t.TempDir()
 	for name, content := range map[string]string{
 		"p/problem.toml": "time_limit = 20\n", "p/tests/1.in": "\n", "p/tests/1.ans": "1\n",
-		"class/deep.c":     "int puts(const char *); int f(int n) { volatile char a[99] = {0}; return n ? f(n - 1) + a[0] : 0; }\nint main(void) { puts(\"1\"); return f(500000); }",
-		"class/scratch.sh": "#!/bin/sh\nseq 999999 > f; grep -cx 999999 f; true\n",
-		"class/table.c":    "int puts(const char *); char table[5 << 20] = \"1\"; int main(void) { puts(table); }",
-		"class/wrong.sh":   "#!/bin/sh\necho 2\n",
+		"class/deep.c":      "int puts(const char *); int f(int n) { volatile char a[99] = {0}; return n ? f(n - 1) + a[0] : 0; }\nint main(void) { puts(\"1\"); return f(500000); }",
+		"class/scratch.sh":  "#!/bin/sh\nseq 999999 > f; grep -cx 999999 f; true\n",
+		"class/table.c":     "int puts(const char *); char table[5 << 20] = \"1\"; int main(void) { puts(table); }",
+		"class/wrong.sh":    "#!/bin/sh\necho 2\n",
+		"class/yields-ce.c": "int main(void) { return undeclared; }",
 	} {
 		testenv.Write(t, filepath.Join(dir, name), content)
 	}
@@ -281,19 +282,20 @@ func TestFullDiskAndLowLimitAreNotCached(t *testing.T) {
 
 	full := startProcess(t, underShell(grade("a"), "mkdir disk && mount -t tmpfs -o size=3m none disk && export TMPDIR=$PWD/disk", "unshare", "-rm")).result(3)
 	wantVerdicts(t, full[1:3], "JE JE")
+	wantVerdicts(t, full[4:], "CE")
 	wantContains(t, full[1].Cases[0].Message, "disk is full", "TMPDIR")
 	wantContains(t, full[2].Message, "disk is full", "TMPDIR")
 	wantVerdicts(t, startProcess(t, grade("a")).result(1)[1:3], "AC AC")
 
 	// In a user namespace, not even root can raise the limit again.
-	for _, want := range []string{"RE AC AC WA", "RE AC* AC* WA*"} {
+	for _, want := range []string{"RE AC AC WA CE", "RE AC* AC* WA* CE*"} {
 		p := startProcess(t, underShell(grade("b"), "ulimit -s 8192", "unshare", "-r"))
 		low := p.result(1)
 		wantVerdicts(t, low, want)
 		wantContains(t, low[0].Cases[0].Message, "the stack to 8 MiB")
 		wantContains(t, p.log(), "warning", "ulimit -Hs")
 	}
-	wantVerdicts(t, startProcess(t, grade("b")).result(1), "AC AC AC WA")
+	wantVerdicts(t, startProcess(t, grade("b")).result(1), "AC AC AC WA CE")
 	doctor, err := underShell(judgeIn(dir, "b", "doctor"), "ulimit -s 8192", "unshare", "-r").Output()
 	must(t, err)
 	wantContains(t, string(doctor), "the stack to 8 MiB")

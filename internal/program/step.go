@@ -1,12 +1,10 @@
 package program
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
-	"strings"
 
 	"github.com/judge/judge/internal/base/units"
 	"github.com/judge/judge/internal/program/fault"
@@ -27,24 +25,6 @@ func fillEntry(ctx context.Context, fill func(ctx context.Context, dir string) e
 	}
 }
 
-// childKilled matches how the drivers of GCC, Clang and Rust report that one of their own
-// processes was killed. The runner sees only the signals of the first process.
-var childKilled = lazyRegexp(`(?m)^(?:\S+: (?:fatal |internal compiler )?error: (?:(?:Killed|Terminated|Interrupt|Hangup|Quit) signal terminated program|` +
-	`\S+ terminated with signal (?:1|2|3|9|15) |unable to execute command: (?:Killed|Terminated|Interrupt|Hangup|Quit))|error: linking with \S+ failed: signal: (?:1|2|3|9|15) |` +
-	`  = note: collect2: fatal error: ld terminated with signal (?:1|2|3|9|15) ).*`)
-
-// stepDisturbance says how the machine may have caused a step to fail, or returns "".
-func stepDisturbance(r runner.Result, output string) string {
-	if r.Status == runner.OK {
-		return ""
-	}
-	// A source can make the compiler print such a line too, but only after its own error.
-	if at := childKilled().FindStringIndex(output); at != nil && r.Status == runner.Failed && !strings.Contains(output[:at[0]], ": error") {
-		return cmp.Or(r.Disturbance, "a process of the compiler was killed from outside ("+oneLine(output[at[0]:at[1]])+")")
-	}
-	return r.Disturbance
-}
-
 // runStep runs one command on files, and copies the resulting files to dir.
 func (s *sourceProgram) runStep(ctx context.Context, t *toolchain, argv []string, files fs.FS, readable []string, dir string) error {
 	var output headBuffer
@@ -55,10 +35,11 @@ func (s *sourceProgram) runStep(ctx context.Context, t *toolchain, argv []string
 		Stdout: &output, Stderr: &output,
 		Readable: readable, Files: files, KeepIn: dir, Limits: limits,
 	})
+	result.Disturbance = stepDisturbance(result, output.String())
 	fault.Observe(ctx, result, err)
-	if cause := stepDisturbance(result, output.String()); cause != "" {
-		fault.Spoil(ctx, "cannot compile: "+cause)
-		return errors.New(cause)
+	if result.Disturbance != "" {
+		fault.Spoil(ctx, "cannot compile: "+result.Disturbance)
+		return errors.New(result.Disturbance)
 	}
 	if result.LowLimit != "" {
 		fmt.Fprintln(&output, "judge:", fault.Warning(result.LowLimit))
