@@ -40,6 +40,7 @@ type recorder struct {
 
 	mu               sync.Mutex
 	start, lastWrite time.Time
+	lastQuestion     time.Time // the program's last write
 	interactorTime   time.Duration
 	lines            [firstLines + lastLines]result.DialogueLine // the last ones form a ring
 	total            int64
@@ -82,7 +83,9 @@ func (w sideWriter) Write(p []byte) (int, error) {
 	if w.side == fromInteractor && w.programUnread() == 0 {
 		w.interactorTime += now.Sub(w.lastWrite)
 	}
-	w.lastWrite = now
+	if w.lastWrite = now; w.side == fromProgram {
+		w.lastQuestion = now
+	}
 	number := w.unfinished[w.side]
 	for text := range bytes.Lines(p) {
 		if number == 0 || w.slot(number).Line != number {
@@ -144,6 +147,13 @@ func (r *recorder) silence() time.Duration {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return time.Since(r.lastWrite)
+}
+
+// askedUntil reports whether the program was still writing at the end of a run that took wall.
+func (r *recorder) askedUntil(wall time.Duration) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.lastQuestion.After(r.start.Add(wall - quickExit))
 }
 
 func (r *recorder) transcript() *result.Dialogue {

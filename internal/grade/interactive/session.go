@@ -54,6 +54,9 @@ type Outcome struct {
 	// may be a final message, or output that the interactor flushed only on exit.
 	Ignored bool
 
+	// Endless says that the program was still asking when a rerun broke a limit too.
+	Endless bool
+
 	// Transcript is set if the session was recorded, which Run does only in a rerun.
 	Transcript *result.Dialogue
 
@@ -98,7 +101,7 @@ func (s Session) rerunTimed(ctx context.Context, first *Outcome) (*Outcome, erro
 	s.Limits.Wall += s.Interactor.Limits.Wall
 	second, err := s.execute(ctx, r)
 	if brokeLimit(err, runner.CPULimit, runner.WallLimit) && r.silence() < quickExit {
-		first.Transcript = r.transcript()
+		first.Transcript, first.Endless = r.transcript(), true
 		return first, nil // the interactor did not hang: the questions never ended
 	}
 	if err != nil {
@@ -110,6 +113,7 @@ func (s Session) rerunTimed(ctx context.Context, first *Outcome) (*Outcome, erro
 		kept, dropped = second, first
 	}
 	dropped.Close()
+	kept.Endless = (second.Run.Status == runner.CPULimit || second.Run.Status == runner.WallLimit) && r.askedUntil(second.Run.Wall)
 	kept.Transcript = r.transcript()
 	return kept, nil
 }

@@ -89,7 +89,7 @@ func TestEndlessQuestionsAreTheProgramsFault(t *testing.T) {
 			o, err := s.Run(t.Context())
 			st.Must(t, err)
 			defer o.Close()
-			if !o.ProgramFailed() {
+			if !o.ProgramFailed() || c.name == "reads each reply" && !o.Endless {
 				t.Errorf("got %+v", o)
 			}
 		})

@@ -78,6 +78,8 @@ func (k interactiveKind) Run(ctx context.Context, r Request) (*Outcome, error) {
 func describeStall(o *interactive.Outcome, limits runner.Limits) string {
 	cause := "it may not flush its output, or be waiting for a reply that will never come"
 	switch {
+	case o.Endless:
+		cause = "it may be asking for ever, or writing without reading the interactor's replies"
 	case o.Ignored:
 		cause = "it may be sleeping, or writing without reading the interactor's replies"
 	case o.Unread > 0:
