@@ -21,7 +21,14 @@ import (
 // whileSleeping runs a program that sleeps, and calls disturb with its pid once it has started.
 func whileSleeping(t *testing.T, r *Runner, wall time.Duration, disturb func(pid int)) Result {
 	t.Helper()
-	c := mode(t, "sleep", t.TempDir()) // the folder's name makes the command line unique
+	return whileSleepingIn(t, r, "sleep", wall, disturb)
+}
+
+// whileSleepingIn is whileSleeping for any mode of which some process sleeps.
+func whileSleepingIn(t *testing.T, r *Runner, name string, wall time.Duration, disturb func(pid int)) Result {
+	t.Helper()
+	unique := t.TempDir()
+	c := mode(t, name, unique)
 	c.Limits.Wall = wall
 	done := make(chan struct{})
 	defer func() { <-done }()
@@ -30,7 +37,7 @@ func whileSleeping(t *testing.T, r *Runner, wall time.Duration, disturb func(pid
 		for start := time.Now(); time.Since(start) < wall; time.Sleep(5 * time.Millisecond) {
 			files, _ := filepath.Glob("/proc/[0-9]*/cmdline")
 			for _, file := range files {
-				if args, _ := os.ReadFile(file); string(args) == strings.Join(c.Args, "\x00")+"\x00" {
+				if args, _ := os.ReadFile(file); string(args) == c.Args[0]+"\x00sleep\x00"+unique+"\x00" {
 					pid, _ := strconv.Atoi(filepath.Base(filepath.Dir(file)))
 					disturb(pid)
 					return
@@ -87,6 +94,15 @@ func TestKilledChildIsReported(t *testing.T) {
 	// At basic, an old kernel lets no program signal its child.
 	each(t, func(s setup) bool { return s.exact() && s.Level != sandbox.Basic }, func(t *testing.T, _ setup, r *Runner) {
 		if res, _ := run(t, r, mode(t, "kill-child", int(unix.SIGKILL))); res.Status != OK || !res.ChildKilled || res.Disturbance != "" {
+			t.Errorf("%+v", res)
+		}
+	})
+}
+
+func TestChildKilledFromOutsideIsADisturbance(t *testing.T) {
+	each(t, func(s setup) bool { return s.exact() && s.Level != sandbox.None }, func(t *testing.T, _ setup, r *Runner) {
+		res := whileSleepingIn(t, r, "sleep-in-child", time.Minute, func(pid int) { _ = unix.Kill(pid, unix.SIGKILL) })
+		if res.Status != OK || !strings.Contains(res.Disturbance, "SIGKILL") {
 			t.Errorf("%+v", res)
 		}
 	})

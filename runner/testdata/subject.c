@@ -147,6 +147,7 @@ int main(int argc, char **argv, char **env) {
     }
     MODE("linked-file") return put(creat("a", 0600), amount << 20) || link("a", "b") || usleep(50000);
     MODE("raise") return kill(getpid(), amount);
+    MODE("sleep-in-child") return fork() ? wait(0) < 0 : execl(argv[0], argv[0], "sleep", arg, (char *)0);
     MODE("raise-in-thread") { pthread_create(&t, 0, signal_self, 0); return sleep(20); }
     MODE("raise-in-child") { int pid = getpid(); return fork() ? sleep(20) : kill(pid, amount); }
     MODE("kill-child") { int pid = fork(); if (!pid) return child(), sleep(20); kill(pid, amount); return wait(0) != pid; }

@@ -8,7 +8,7 @@
 //	a build or a test that it used has changed    is repeated, whatever it found
 //	the judge stood still as it timed a dialogue  is repeated, whatever it found
 //	a run was disturbed                           is repeated if it failed
-//	a program's child was killed                  is repeated if it failed, but the last one stands
+//	a program may have killed its own child       is repeated if it failed, but the last one stands
 //	an inherited limit may be in the way          stands with a warning, and must not be cached
 //
 // If the last attempt would have to be repeated too, the result is an error that names

@@ -14,6 +14,20 @@ import (
 // noListener is the descriptor where there are no notifications.
 const noListener = -1
 
+// sentKills is what notifications have told of the kill signals that a run sent.
+type sentKills struct {
+	known     bool // there are notifications
+	toAny     bool
+	toProgram syscall.Signal // the last that it sent to its first process
+}
+
+// sentKills returns those of the latest run.
+func (w *watcher) sentKills() sentKills {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.kills
+}
+
 // notifyingRules returns the piece of a filter that asks for the notifications.
 func notifyingRules(cookie uintptr) filter {
 	notify := ret(unix.SECCOMP_RET_USER_NOTIF)
@@ -66,8 +80,11 @@ func (w *watcher) answer() {
 	case unix.SYS_TKILL, unix.SYS_PIDFD_SEND_SIGNAL: // they name no process id
 		target = w.pid
 	}
-	if signal != 0 && (target == w.pid || target <= 0) { // the latter is a group
-		w.ownKill.Store(int32(signal))
+	if signal != 0 {
+		w.kills.toAny = true
+		if target == w.pid || target <= 0 { // the latter is a group
+			w.kills.toProgram = signal
+		}
 	}
 	reply := struct {
 		id       uint64

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"math"
 	"sync"
-	"syscall"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -49,8 +48,8 @@ func (h *helper) run(id int64, req *Request, received []int) (Usage, error) {
 		u.Exceeded = cmp.Or(u.Exceeded, scratchLimit)
 	}
 	killed = killed || u.Exceeded != ""
-	u.Disturbance = cmp.Or(h.level.diskShortage(started), t.disturbance(exit, killed, syscall.Signal(h.watcher.ownKill.Load())), u.Disturbance)
-	u.ChildKilled = !killed && (t.childKilled || reportsKilledChild(exit))
+	u.Disturbance = cmp.Or(h.level.diskShortage(started), t.disturbance(exit, killed, h.watcher.sentKills()), u.Disturbance)
+	u.ChildKilled = !killed && (t.childKilledBy != 0 || reportsKilledChild(exit))
 	return u, errors.Join(err, groupErr, abandoned)
 }
 

@@ -16,10 +16,10 @@ type trace struct {
 
 	peak int64 // its memory, read as it exits
 
-	ownSignal   syscall.Signal // the last that the program sent itself
-	outside     syscall.Signal // the last that came from outside the run
-	childKilled bool           // a child of it ended by a signal for which isKillSignal holds
-	tooLarge    bool           // it wrote a file past the scratch limit
+	ownSignal     syscall.Signal // the last that the program sent itself
+	outside       syscall.Signal // the last that came from outside the run
+	childKilledBy syscall.Signal // the last kill signal that ended a child of it
+	tooLarge      bool           // it wrote a file past the scratch limit
 }
 
 // waitMain waits for the program's first process, and reaps orphans meanwhile.
@@ -60,7 +60,9 @@ func (h *helper) stopped(t *trace, child int, status unix.WaitStatus) syscall.Si
 		case h.sentFromOutside(info, child):
 			t.outside = signal
 		case signal == unix.SIGCHLD:
-			t.childKilled = t.childKilled || info.code == childWasKilled && isKillSignal(syscall.Signal(info.status))
+			if by := syscall.Signal(info.status); info.code == childWasKilled && isKillSignal(by) {
+				t.childKilledBy = by
+			}
 		default:
 			t.ownSignal, t.tooLarge = signal, t.tooLarge || signal == unix.SIGXFSZ
 		}
@@ -103,13 +105,16 @@ func (h *helper) sentFromOutside(info signalInfo, pid int) bool {
 	}
 }
 
-// disturbance describes a signal that reached the program from outside, or returns "".
-// ownKill is a signal that the run is known to have sent to the program.
-func (t *trace) disturbance(exit syscall.WaitStatus, killedByWatcher bool, ownKill syscall.Signal) string {
+// disturbance describes a signal that reached the run from outside, or returns "".
+func (t *trace) disturbance(exit syscall.WaitStatus, killedByWatcher bool, sent sentKills) string {
 	switch {
-	case t.outside != 0 && t.outside != ownKill:
+	case t.outside != 0 && t.outside != sent.toProgram:
 		return describeSignal(t.outside)
-	case killedByWatcher, exit.Signal() == t.ownSignal, exit.Signal() == ownKill:
+	case killedByWatcher:
+		return ""
+	case t.childKilledBy != 0 && sent.known && !sent.toAny:
+		return describeSignal(t.childKilledBy)
+	case exit.Signal() == t.ownSignal, exit.Signal() == sent.toProgram:
 		return ""
 	}
 	return killedFromOutside(exit)

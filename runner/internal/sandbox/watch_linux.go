@@ -30,7 +30,6 @@ type watcher struct {
 	timer    int
 	listener int          // for seccomp's notifications
 	reaped   atomic.Int64 // CPU time of the processes that the helper has waited for
-	ownKill  atomic.Int32 // the last kill signal that the run sent to its first process
 
 	mu        sync.Mutex
 	cancelled int64 // the latest run to cancel, which may not have started
@@ -42,6 +41,7 @@ type watcher struct {
 	lastSum   int64         // the memory of all processes at the previous sample
 	delay     time.Duration // the longest that a thread has waited for a core
 	pause     pauseDetector
+	kills     sentKills
 }
 
 func startWatcher(h *helper, ownNamespace bool, listener int) (*watcher, error) {
@@ -60,7 +60,7 @@ func (w *watcher) begin(id int64, pid int, l Limits, started time.Time) {
 	w.id, w.pid, w.limits, w.started = id, pid, l, started
 	w.usage, w.lastSum, w.delay, w.pause = Usage{}, 0, 0, pauseDetector{at: started}
 	w.reaped.Store(0)
-	w.ownKill.Store(0)
+	w.kills = sentKills{known: w.listener != noListener}
 	if w.cancelled >= id {
 		w.killAll(pid)
 	}
