@@ -173,7 +173,8 @@ func TestFullDiskIsADisturbance(t *testing.T) {
 	}
 	for _, name := range []string{"basic", "none", "posix"} {
 		r := named(name).open(t)
-		time.Sleep(50 * time.Millisecond) // so that its folder is not new
+		run(t, r, mode(t, "exit", 0))     // which may make its folder
+		time.Sleep(50 * time.Millisecond) // so that the folder is not new
 		if res, _ := run(t, r, mode(t, "exit", 1)); res.Disturbance != "" {
 			t.Errorf("%s, writing nothing: %+v", name, res)
 		}
