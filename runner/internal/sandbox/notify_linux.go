@@ -43,12 +43,11 @@ func notifyingRules(cookie uintptr) filter {
 	)
 }
 
-// loadFilter loads the helper's filter, with notifications if the kernel allows them.
+// loadFilter loads the helper's filter, with notifications unless a container runtime
+// already listens to an outer filter: the kernel allows only one listener.
 func (h *helper) loadFilter(level Level) (listener int, err error) {
 	f := inheritedFilter(level, h.cookie)
-	// The second flag does nothing here, but a kernel that is too old to let a call go ahead refuses it.
-	const flags = unix.SECCOMP_FILTER_FLAG_NEW_LISTENER | unix.SECCOMP_FILTER_FLAG_TSYNC_ESRCH
-	if listener, err = loadFilter(slices.Concat(f, notifyingRules(h.cookie), allow()), flags); err == nil {
+	if listener, err = loadFilter(slices.Concat(f, notifyingRules(h.cookie), allow()), unix.SECCOMP_FILTER_FLAG_NEW_LISTENER); err == nil {
 		return listener, nil
 	}
 	_, err = loadFilter(slices.Concat(f, allow()), 0)
