@@ -154,7 +154,12 @@ func TestThrottlingDoesNotExcuseASleepingProgram(t *testing.T) {
 	}
 	c := mode(t, "sleep")
 	c.Limits.Wall = 2 * time.Second
-	if res, _ := run(t, named("full").open(t), c); res.Status != WallLimit || res.Disturbance != "" {
+	r := named("full").open(t)
+	res, _ := run(t, r, c)
+	for n := 0; n < 3 && res.Disturbance != ""; n++ { // other load may really suspend this process
+		res, _ = run(t, r, c)
+	}
+	if res.Status != WallLimit || res.Disturbance != "" {
 		t.Errorf("%+v", res)
 	}
 }

@@ -38,6 +38,7 @@ type streams struct {
 	readErr  chan error // the failure of that stream
 
 	busySince time.Time     // when pump last stopped waiting for output
+	hasOutput bool          // whether that wait found any
 	neglected time.Duration // for how long it has not been waiting, while the program ran
 }
 
@@ -191,13 +192,19 @@ func (s *streams) pump(done int, kill func()) (overLimit bool, err error) {
 // poll waits for output, and counts the time in which this process could not take any.
 func (s *streams) poll(polls []unix.PollFd) error {
 	start := time.Now()
-	s.neglected += start.Sub(s.busySince)
+	s.noteDelay(start.Sub(s.busySince))
 	ready, err := unix.Poll(polls, int(pollInterval.Milliseconds()))
-	s.busySince = time.Now()
-	if late := s.busySince.Sub(start) - pollInterval; late > minSuspension || late > 0 && ready > 0 {
-		s.neglected += late
-	}
+	s.busySince, s.hasOutput = time.Now(), ready > 0
+	s.noteDelay(s.busySince.Sub(start) - pollInterval)
 	return err
+}
+
+// noteDelay counts a delay that may have held the program up. A short one cannot have,
+// unless there was output to take.
+func (s *streams) noteDelay(d time.Duration) {
+	if d > minSuspension || d > 0 && s.hasOutput {
+		s.neglected += d
+	}
 }
 
 // drain copies one chunk from the pipe, or all that it holds.
