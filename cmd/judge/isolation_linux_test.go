@@ -65,10 +65,15 @@ func TestCompilerIsContained(t *testing.T) {
 			verdict = "AC"
 		}
 		for _, file := range secrets {
-			r := m.grade(t, "include.c", fmt.Sprintf("#include <stdio.h>\nint main() { printf(\"%%d\",\n#include %q\n); }\n", file), verdict)
-			if verdict == "CE" {
-				wantContains(t, r.CompileOutput, file+" exists", "--include "+filepath.Dir(file), "--isolation none")
+			source := fmt.Sprintf("#include <stdio.h>\nint main() { printf(\"%%d\",\n#include %q\n); }\n", file)
+			if filepath.Ext(file) == ".h" { // run takes code from anywhere, as the user's library
+				m.grade(t, "include.c", source, "AC")
+			} else if r := m.grade(t, "include.c", source, verdict); verdict == "CE" {
+				wantContains(t, r.CompileOutput, "\nhint: ")
 			}
+			m.write(t, "graded/include.c", source)
+			out, errs, _ := m.run(t, "grade", m.path("graded"), "--problem", m.path("problems/sum"), "--isolation", m.level)
+			wantContains(t, out+errs, "1 submission · 1 "+verdict)
 		}
 		m.grade(t, "incbin.c", `#include <stdio.h>
 __asm__(".data\nanswer: .incbin \"`+secrets[0]+`\"\n.byte 0\n.text");
