@@ -147,10 +147,16 @@ func stampOf(entry string, names []string) (stamp uint64, reliable bool) {
 func (c *Cache) Watch(dir string) (intact func() bool) {
 	entry := filepath.Dir(dir)
 	m, _ := readManifest(entry)
-	before, _ := stampOf(entry, m.names)
+	var files []string // a folder cannot go without them
+	for i, name := range m.names {
+		if i+1 == len(m.names) || !strings.HasPrefix(m.names[i+1], name+"/") {
+			files = append(files, name)
+		}
+	}
+	before, _ := stampOf(entry, files)
 	_, valid := c.lookup(entry) // after the stamp, so that no change falls between them
 	return func() bool {
-		now, _ := stampOf(entry, m.names)
+		now, _ := stampOf(entry, files)
 		return valid && now == before
 	}
 }

@@ -33,9 +33,9 @@ func (in *inputs) reset(files []int) {
 	in.size, in.inodes = 0, in.inodes[:0]
 	in.mapped.Store(false)
 	in.checkedAt.Store(0)
-	for _, fd := range files {
+	for target, fd := range files {
 		var st unix.Stat_t
-		if fd != Null && unix.Fstat(fd, &st) == nil && st.Mode&unix.S_IFMT == unix.S_IFREG && st.Size >= minMapped {
+		if target != unix.Stdout && target != unix.Stderr && fd != Null && unix.Fstat(fd, &st) == nil && st.Mode&unix.S_IFMT == unix.S_IFREG && st.Size >= minMapped {
 			in.size, in.inodes = in.size+st.Size, append(in.inodes, int64(st.Ino))
 		}
 	}
