@@ -1,0 +1,25 @@
+package diagnose
+
+// A kind is a cause of failure. It has the same name in every language.
+type kind struct {
+	name  string // for Diagnosis.Kind; docs/json.md lists them
+	words string // what Diagnosis.Message starts with
+}
+
+var (
+	indexOutOfRange = kind{"index-out-of-range", "index out of range"}
+	overflow        = kind{"overflow", "integer overflow"}
+	divisionByZero  = kind{"division-by-zero", "division by zero"}
+	nullPointer     = kind{"null-pointer", "use of a null value"}
+	stackOverflow   = kind{"stack-overflow", "stack overflow"}
+	missingReturn   = kind{"missing-return", "a function ends without returning a value"}
+	emptyContainer  = kind{"empty-container", "use of an empty container"}
+	missingKey      = kind{"missing-key", "no such key"}
+	endOfInput      = kind{"end-of-input", "reading past the end of the input"}
+	badConversion   = kind{"bad-conversion", "text that is not the expected number"}
+	assertion       = kind{"assertion", "failed assertion"}
+	deadlock        = kind{"deadlock", "deadlock"}
+	badMemory       = kind{"bad-memory", "invalid use of memory"}
+	undefined       = kind{"undefined-behaviour", "undefined behaviour"}
+	exception       = kind{"exception", "uncaught exception"} // or a panic, of no other kind
+)
