@@ -54,6 +54,7 @@ type snapshot struct {
 	extra      vars   // placeholders that the hooks define
 	startError string // why the program cannot start, even if it compiles
 	tooLong    error  // set if it breaks the problem's code limit
+	checked    bool   // see Program.Checked
 }
 
 // A location is a path in Spec.FS or in one of the header folders.
