@@ -15,7 +15,7 @@ import (
 // ErrInvalidInput says that the problem's validator has refused the input of Solve.
 var ErrInvalidInput = errors.New("the input is not valid")
 
-// Solve returns a problem's id, and its reference's answer to the input in stdin.
+// Solve returns a problem's id, and its solver's answer to the input in stdin.
 func (a *App) Solve(ctx context.Context, name string, stdin func() io.Reader) (id string, answer testcase.Data, err error) {
 	p, err := a.openProblem(name)
 	if err != nil {
@@ -25,7 +25,7 @@ func (a *App) Solve(ctx context.Context, name string, stdin func() io.Reader) (i
 	if k := kind.Of(p); k.Output() != kind.ProgramOutput {
 		return "", answer, Usagef("problem %q is %s, so an input alone has no answer", p.ID, k.Name())
 	}
-	if p.Reference == nil {
+	if p.Solver() == nil {
 		return "", answer, Usagef("problem %q has no reference; %s", p.ID, p.Advice.AddReference)
 	}
 	s, err := a.openSuite(p)
@@ -49,6 +49,9 @@ func (a *App) Solve(ctx context.Context, name string, stdin func() io.Reader) (i
 	}
 	if err == nil {
 		tc, err = s.Solve(ctx, tc)
+	}
+	if err == nil && tc.NoAnswer != "" {
+		err = errors.New(tc.NoAnswer)
 	}
 	return p.ID, tc.Answer, err
 }

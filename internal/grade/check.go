@@ -42,6 +42,9 @@ func Check(ctx context.Context, s *suite.Suite, tc testcase.Case, output testcas
 // check asks the problem's checkers, of which the lowest credit counts. If it has
 // none, it compares the output with the answer.
 func check(ctx context.Context, s *suite.Suite, tc testcase.Case, output *io.SectionReader) (result.Case, error) {
+	if tc.NoAnswer != "" {
+		return result.Case{Verdict: result.AC, Message: "the output was not checked: " + tc.NoAnswer}, nil
+	}
 	checkers, err := s.Checkers(ctx, tc.Rules)
 	if err != nil {
 		return result.Case{}, err

@@ -89,7 +89,7 @@ func (rc *ResultCache) load(ctx context.Context, t problem.Test) (tc testcase.Ca
 	if err := cmp.Or(inputErr, answerErr); err != nil {
 		return tc, "", err
 	}
-	content = memo.Key(input, answer, suite.RulesKey(t.Rules))
+	content = memo.Key(input, answer+tc.NoAnswer, suite.RulesKey(t.Rules))
 	if old, _ := rc.known.Swap(t.Name, content); old != content {
 		if source, err := rc.sourceKey(ctx, t); err == nil {
 			rc.contents.Put(source, content)

@@ -56,6 +56,11 @@ type Problem struct {
 	Checker    Checker
 	Interactor *Tool
 
+	// TrustBrute makes the brute force answer even where there is a reference.
+	TrustBrute bool
+	// AnswersOptional lets a test have no answer. It then checks only how a run ends.
+	AnswersOptional bool
+
 	// ValidatorProtocol is ICPC if only exit code 42 means a valid input, and not 0 too.
 	ValidatorProtocol Protocol
 
@@ -198,7 +203,7 @@ type Test struct {
 	Generator *Generator // nil if stored
 	Seed      int
 
-	Answer *File // nil if the reference gives it
+	Answer *File // nil if the reference or the brute force gives it, or there is none
 
 	Checksums Checksums
 	Rules     Rules

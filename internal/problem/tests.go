@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/judge/judge/internal/program"
 )
 
 const (
@@ -16,9 +18,23 @@ const (
 )
 
 // NeedsStoredAnswers reports whether every test must come with its answer, because
-// answers are needed and there is no reference. No new input can be judged then.
-func (p *Problem) NeedsStoredAnswers() bool {
-	return p.Reference == nil && (p.Interactor == nil || p.Checker.CompareLog)
+// the problem lacks a solver and does not let a test go without.
+func (p *Problem) NeedsStoredAnswers() bool { return p.LacksSolver() && !p.AnswersOptional }
+
+// LacksSolver reports whether an output is judged against an answer, and no program
+// can give one.
+func (p *Problem) LacksSolver() bool {
+	return p.Solver() == nil && (p.Interactor == nil || p.Checker.CompareLog)
+}
+
+// Solver returns the program that answers a new input: the reference, else the brute
+// force, else nil. A brute force cannot stand in for the reference of an interactive
+// problem, as it may make too many queries.
+func (p *Problem) Solver() *program.Spec {
+	if p.Brute != nil && p.Interactor == nil && (p.Reference == nil || p.TrustBrute) {
+		return p.Brute
+	}
+	return p.Reference
 }
 
 func (l *loader) tests() error {

@@ -48,7 +48,7 @@ func (s *session) minimize(ctx context.Context, first *attempt) *attempt {
 
 	p, limit := s.suite.Problem, max(minShrinkTime, s.Budget)
 	switch {
-	case p.NeedsStoredAnswers():
+	case p.LacksSolver():
 		s.note("The input was not shrunk, because there is no reference to answer another.")
 		return first
 	case len(p.Validators) == 0:

@@ -89,7 +89,7 @@ func (s *session) streams() []*stream {
 		all = append(all, &stream{tests: p.Tests, step: min(maxTestStep, maxTestSpan/float64(n))})
 	}
 	switch {
-	case p.NeedsStoredAnswers():
+	case p.LacksSolver():
 		s.note("The problem has no reference, so only its stored tests were tried.")
 		return all
 	case len(p.Generators) == 0:

@@ -85,7 +85,7 @@ func newSession(tests *suite.Suite, prog *program.Program, o Options) *session {
 // supplies the input.
 func Check(s *suite.Suite, given bool) error {
 	p := s.Problem
-	if p.NeedsStoredAnswers() && (given || len(p.Tests) == 0) {
+	if p.LacksSolver() && (given || len(p.Tests) == 0) {
 		return fmt.Errorf("problem %q has no reference to answer a new input; %s", p.ID, p.Advice.AddReference)
 	}
 	if given || len(p.Tests) == 0 && len(p.Generators) > 0 {
@@ -157,7 +157,7 @@ func (s *session) stress(ctx context.Context) *Result {
 // It returns nil unless that is a WA or an RE, and a smaller input fails alike.
 func Smaller(ctx context.Context, tests *suite.Suite, prog *program.Program, o grade.Options, run *result.Result) *Result {
 	c, p := run.FirstFailure(), tests.Problem
-	if c == nil || c.Failure == nil || c.Verdict != result.WA && c.Verdict != result.RE || p.NeedsStoredAnswers() || len(p.Validators) == 0 {
+	if c == nil || c.Failure == nil || c.Verdict != result.WA && c.Verdict != result.RE || p.LacksSolver() || len(p.Validators) == 0 {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, smallerTime)

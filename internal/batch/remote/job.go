@@ -60,7 +60,7 @@ func programsOf(s *suite.Suite) (specs []*program.Spec) {
 			add(&t.Generator.Program)
 		}
 		if t.Answer == nil {
-			add(p.Reference)
+			add(p.Solver())
 		}
 	}
 	if p.Reference != nil && p.Reference.Builtin != "" { // a built-in reference runs only on validated inputs

@@ -12,7 +12,7 @@
 //   - A problem asks for it by a setting in problem.Problem. problem.Load reads that from
 //     problem.Config, and the readers in problem/format, which refuse what judge cannot
 //     run, from their own files.
-//   - If it has no output, problem.Problem.NeedsStoredAnswers must know.
+//   - If it has no output, problem.Problem.LacksSolver must know.
 //   - If it needs more from a tool than a verdict, package protocol must return that.
 //   - Package export refuses it until it can write that setting.
 //

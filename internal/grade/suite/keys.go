@@ -51,8 +51,11 @@ func (s *Suite) AnswerKey(ctx context.Context, t problem.Test) (string, error) {
 	if !s.Solves() {
 		return "", nil
 	}
-	reference, err := s.ProgramKey(ctx, "reference", s.Problem.Reference)
-	parts := []string{reference, s.Kind.Settings()}
+	solver, err := s.ProgramKey(ctx, s.SolverRole(), s.Problem.Solver())
+	parts := []string{solver, s.Kind.Settings()}
+	if s.BruteSolves() { // its limits decide which tests it answers
+		parts = append(parts, fmt.Sprint(s.Problem.Limits))
+	}
 	if role, tool := s.Kind.Tool(); tool != nil && err == nil {
 		var key string
 		key, err = s.ProgramKey(ctx, role, &tool.Program)

@@ -92,7 +92,7 @@ func (s *Suite) Prebuild(ctx context.Context, jobs int) {
 	for i := range p.Validators {
 		build("validator", &p.Validators[i])
 	}
-	build("reference", p.Reference)
+	build(s.SolverRole(), p.Solver())
 	for i := range p.Generators {
 		build("generator", &p.Generators[i].Program)
 	}

@@ -60,7 +60,7 @@ func New(p *problem.Problem, b *program.Builder) *Suite {
 }
 
 // Check reports a problem that cannot judge anything: one with no tests, or with
-// a test that has no answer and no reference to give one.
+// a test that has no answer, though it needs one.
 func (s *Suite) Check() error {
 	p := s.Problem
 	if len(p.Tests) == 0 {
@@ -123,11 +123,11 @@ func (s *Suite) Read(ctx context.Context, r io.Reader) (testcase.Data, error) {
 	})
 }
 
-// Load returns a test's case with its answer.
+// Load returns a test's case with its answer: the stored one, or as from [Suite.Solve].
 func (s *Suite) Load(ctx context.Context, t problem.Test) (testcase.Case, error) {
 	tc, err := s.Input(ctx, t)
 	if err == nil {
-		tc.Answer, err = s.answer(ctx, t, tc)
+		tc, err = s.answer(ctx, t, tc)
 	}
 	if err == nil {
 		err = verifyChecksum(t, "answer", t.Checksums.Answer, tc.Answer)

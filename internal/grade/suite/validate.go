@@ -89,7 +89,7 @@ func (s *Suite) ValidateTyped(ctx context.Context, tc testcase.Case, group strin
 // validateForBuiltin refuses an invalid file that a user has put among the tests of a
 // built-in reference. Its answer would be nonsense, and the verdict wrong.
 func (s *Suite) validateForBuiltin(ctx context.Context, t problem.Test, tc testcase.Case) error {
-	if s.Problem.Reference.Builtin == "" || t.Input == nil || t.Input.Disk == "" {
+	if s.Problem.Solver().Builtin == "" || t.Input == nil || t.Input.Disk == "" {
 		return nil
 	}
 	_, reason, err := s.ValidateTyped(ctx, tc, t.Group)

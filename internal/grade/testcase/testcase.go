@@ -24,6 +24,10 @@ import (
 type Case struct {
 	Input, Answer Data
 	Rules         problem.Rules
+
+	// NoAnswer, if set, says why the case has no answer. The output is then not
+	// compared, and a run that ends well is AC.
+	NoAnswer string
 }
 
 // WithInput returns a case with the same rules, another input and no answer.
