@@ -39,48 +39,35 @@ func Check(ctx context.Context, s *suite.Suite, tc testcase.Case, output testcas
 	return c, err
 }
 
-// check asks the problem's checkers, of which the lowest credit counts. If it has
-// none, it compares the output with the answer.
+// check asks the problem's checkers. If it has none, it compares the output with the answer.
 func check(ctx context.Context, s *suite.Suite, tc testcase.Case, output *io.SectionReader) (result.Case, error) {
-	if tc.NoAnswer != "" {
-		return result.Case{Verdict: result.AC, Message: "the output was not checked: " + tc.NoAnswer}, nil
-	}
-	checkers, err := s.Checkers(ctx, tc.Rules)
-	if err != nil {
-		return result.Case{}, err
-	}
 	input, answer, release, err := tc.Open(ctx)
 	if err != nil {
 		return result.Case{}, err
 	}
 	defer release()
-	if checkers == nil {
-		return compare(s.Problem.Checker, tc.Rules, input, answer, output)
+	r, decided := protocol.CheckResult{}, true
+	switch {
+	case tc.NoAnswer != "":
+		r, decided, err = s.AskCheckersAlone(ctx, tc.Rules, input, output)
+	case len(s.Problem.Checker.Tools) > 0:
+		r, err = s.AskCheckers(ctx, tc.Rules, input, answer, output)
+	default:
+		return compare(s, tc.Rules, input, answer, output)
 	}
-
-	var worst protocol.CheckResult
-	for i, tool := range checkers {
-		r, err := tool.Check(ctx, input, answer, output)
-		if err != nil {
-			return result.Case{}, err
-		}
-		if i == 0 || r.Credit < worst.Credit {
-			worst = r
-		}
-		if worst.Credit == 0 {
-			break
-		}
+	switch {
+	case err != nil:
+		return result.Case{}, err
+	case !decided:
+		return result.Case{Verdict: result.AC, Unchecked: true, Message: "the output was not checked: " + tc.NoAnswer}, nil
 	}
-	return caseOf("checker", worst, &result.Failure{Input: head(input), Expected: head(answer), Got: head(output)}), nil
+	return caseOf("checker", r, &result.Failure{Input: head(input), Expected: head(answer), Got: head(output)}), nil
 }
 
-func compare(c problem.Checker, rules problem.Rules, input, answer, output *io.SectionReader) (result.Case, error) {
-	diff, err := cmp.Or(rules.Compare, &c.Compare).Check(io.NewSectionReader(answer, 0, answer.Size()), output)
-	if err == nil && diff == nil && c.Extra != nil {
-		diff, err = c.Extra.Compare(answer, output)
-	}
+func compare(s *suite.Suite, rules problem.Rules, input, answer, output *io.SectionReader) (result.Case, error) {
+	diff, err := s.Compare(rules, answer, output)
 	if err != nil {
-		return result.Case{}, fmt.Errorf("cannot check the output: %w", err)
+		return result.Case{}, err
 	}
 	if diff == nil {
 		return result.Case{Verdict: result.AC}, nil

@@ -185,6 +185,15 @@ type Checker struct {
 	AnswersMayFail bool
 
 	Extra *ExtraComparison // nil if Compare is all
+
+	// Special means that the original judge accepts more than one output.
+	Special bool
+}
+
+// Missing reports whether the comparison may reject a right output, for lack of a
+// checker program or a tolerance.
+func (c *Checker) Missing() bool {
+	return c.Special && len(c.Tools) == 0 && c.Compare.AbsTolerance == 0 && c.Compare.RelTolerance == 0
 }
 
 // A File is a file of a problem, on disk or embedded.

@@ -76,6 +76,9 @@ type Case struct {
 	// nor Failure.
 	Hidden bool `json:"hidden,omitempty"`
 
+	// Unchecked marks an AC that only says that the run ended well, as there was no answer.
+	Unchecked bool `json:"unchecked,omitempty"`
+
 	// Credit is set for a WA that is partly right: its share of the test's points.
 	Credit float64 `json:"credit,omitempty"`
 

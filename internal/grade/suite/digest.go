@@ -117,8 +117,13 @@ func (d *digester) test(ctx context.Context, t problem.Test) {
 	}
 	if t.Answer != nil {
 		d.file(ctx, "answer", t.Answer)
-	} else if solver := d.suite.Problem.Solver(); solver != nil {
-		d.program(d.suite.SolverRole(), solver)
+		return
+	}
+	if reference := d.suite.Problem.Reference; reference != nil {
+		d.program("reference", reference)
+	}
+	if d.suite.BruteSolves() {
+		d.program(bruteRole, d.suite.Problem.Brute)
 	}
 }
 

@@ -51,10 +51,21 @@ func (s *Suite) AnswerKey(ctx context.Context, t problem.Test) (string, error) {
 	if !s.Solves() {
 		return "", nil
 	}
-	solver, err := s.ProgramKey(ctx, s.SolverRole(), s.Problem.Solver())
+	p := s.Problem
+	key, err := s.solverKey(ctx, s.SolverRole(), p.Solver(), t)
+	if err != nil || !s.BruteSolves() || p.Reference == nil {
+		return key, err
+	}
+	reference, err := s.solverKey(ctx, "reference", p.Reference, t)
+	return cache.Key(key, reference), err
+}
+
+// solverKey identifies what a solver writes for a test, together with InputKey.
+func (s *Suite) solverKey(ctx context.Context, role string, spec *program.Spec, t problem.Test) (string, error) {
+	solver, err := s.ProgramKey(ctx, role, spec)
 	parts := []string{solver, s.Kind.Settings()}
-	if s.BruteSolves() { // its limits decide which tests it answers
-		parts = append(parts, fmt.Sprint(s.Problem.Limits))
+	if role == bruteRole { // the limits decide which tests it answers
+		parts = append(parts, fmt.Sprint(s.Problem.Limits, s.Problem.Allowances))
 	}
 	if role, tool := s.Kind.Tool(); tool != nil && err == nil {
 		var key string

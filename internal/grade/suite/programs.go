@@ -92,7 +92,10 @@ func (s *Suite) Prebuild(ctx context.Context, jobs int) {
 	for i := range p.Validators {
 		build("validator", &p.Validators[i])
 	}
-	build(s.SolverRole(), p.Solver())
+	build("reference", p.Reference)
+	if s.BruteSolves() {
+		build(bruteRole, p.Brute)
+	}
 	for i := range p.Generators {
 		build("generator", &p.Generators[i].Program)
 	}

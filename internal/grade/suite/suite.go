@@ -1,7 +1,7 @@
 // Package suite gives a problem's inputs and answers, and builds and runs the
 // problem's own programs to make them.
 //
-// What a generator or the reference prints is cached under everything that it
+// What a generator or a solver (the reference or the brute force) prints is cached under everything that it
 // depends on: the program's key, and its arguments or the content of its input. A
 // program is built only when one of its outputs is missing. Small data is held in
 // memory, and large data only ever in a file.
@@ -35,6 +35,8 @@ type Suite struct {
 	limits runner.Limits // of the problem's own programs
 
 	digests sync.Map // a *problem.File to its digest
+
+	bruteChecked, checksAlone finding
 
 	mu       sync.Mutex
 	programs map[*program.Spec]func() (*program.Program, error)

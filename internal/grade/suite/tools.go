@@ -44,19 +44,6 @@ func (s *Suite) BuildTools(ctx context.Context) error {
 	return cmp.Or(errs...)
 }
 
-// Checkers returns the programs that must all accept an output, built.
-func (s *Suite) Checkers(ctx context.Context, rules problem.Rules) ([]protocol.Tool, error) {
-	var checkers []protocol.Tool
-	for i := range s.Problem.Checker.Tools {
-		checker, err := s.prepare(ctx, Tool{"checker", &s.Problem.Checker.Tools[i]}, rules)
-		if err != nil {
-			return nil, err
-		}
-		checkers = append(checkers, checker)
-	}
-	return checkers, nil
-}
-
 // Run runs a program as the problem's kind does. It fills in r.Tool and r.Cache.
 func (s *Suite) Run(ctx context.Context, r kind.Request) (_ *kind.Outcome, err error) {
 	if role, tool := s.Kind.Tool(); tool != nil {

@@ -12,6 +12,7 @@ import (
 	"github.com/judge/judge/internal/grade/ending"
 	"github.com/judge/judge/internal/grade/testcase"
 	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/program"
 	"github.com/judge/judge/internal/program/fault"
 	"github.com/judge/judge/runner"
 )
@@ -88,8 +89,8 @@ func (s *Suite) ValidateTyped(ctx context.Context, tc testcase.Case, group strin
 
 // validateForBuiltin refuses an invalid file that a user has put among the tests of a
 // built-in reference. Its answer would be nonsense, and the verdict wrong.
-func (s *Suite) validateForBuiltin(ctx context.Context, t problem.Test, tc testcase.Case) error {
-	if s.Problem.Solver().Builtin == "" || t.Input == nil || t.Input.Disk == "" {
+func (s *Suite) validateForBuiltin(ctx context.Context, solver *program.Spec, t problem.Test, tc testcase.Case) error {
+	if solver.Builtin == "" || t.Input == nil || t.Input.Disk == "" {
 		return nil
 	}
 	_, reason, err := s.ValidateTyped(ctx, tc, t.Group)
