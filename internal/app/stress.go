@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/judge/judge/internal/author/add"
+	"github.com/judge/judge/internal/grade"
 	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/grade/testcase"
 	"github.com/judge/judge/internal/problem"
@@ -26,6 +27,10 @@ type StressOptions struct {
 	Stdin func() io.Reader
 	Save  bool   // add the input that is found to the problem's tests
 	Group string // that Save adds to, and that From is validated for
+
+	// Searched gets the result before Explain adds a diagnosis to it.
+	Searched func(*stress.Result)
+	Explain  bool
 }
 
 // Stress looks for the smallest input on which a program fails. If only saving that
@@ -64,6 +69,11 @@ func (a *App) Stress(ctx context.Context, o StressOptions) (*stress.Result, erro
 	if o.Save && r.Found && !r.Interrupted {
 		progress.Doing("saving")
 		err = a.saveFound(ctx, s, r, saving)
+	}
+	progress.Stop()
+	o.Searched(r)
+	if o.Explain && r.Found {
+		r.Diagnosis, r.Unexplained = a.explain(ctx, grade.NewExplainer(s, prog, options.Grade), r.Failed())
 	}
 	return r, err
 }

@@ -52,6 +52,7 @@ error and 3 if the judge itself failed.`,
 	cmd.Flags().BoolVar(&watch, "watch", false, "judge again on each save, until Ctrl-C")
 	cmd.Flags().BoolVar(&noShrink, "no-shrink", false, "do not spend a second on a smaller failing input, as is done on a terminal")
 	_ = cmd.RegisterFlagCompletionFunc("test", c.completeFrom(testNames))
+	explainFlag(cmd)
 	c.reportFlag(cmd)
 	c.problemsFlag(cmd)
 	c.jobsFlag(cmd)
@@ -86,16 +87,25 @@ func (p runPrinter) once(ctx context.Context, o app.RunOptions) error {
 	return nil
 }
 
+// printRun prints the verdict at once. A smaller input and the diagnosis follow as they are found.
 func (p runPrinter) printRun(ctx context.Context, run *app.Run) error {
-	b := result.Single(run.Result, p.args[1])
-	unwritten := p.reports.WriteRun(b)
-	p.annotate(b, ".", nil)
-
-	var smaller *stress.Result // only for a person who is waiting, so never in a log
-	if p.shrink && !p.json && p.stdout.terminal() && !onActions() {
-		smaller = run.Smaller(ctx)
+	p.printText(run.Result, func(t report.Terminal) { t.Run(run.Result, p.repeatCommand) })
+	explain := func(*stress.Result) string { return "" }
+	if p.explains(p.cmd) {
+		explain = run.StartExplaining(ctx)
 	}
-	return cmp.Or(p.print(run.Result, func(t report.Terminal) { t.Run(run.Result, smaller, p.repeatCommand) }), unwritten)
+	var smaller *stress.Result
+	if p.shrink && p.attended() {
+		if smaller = run.Smaller(ctx); smaller != nil {
+			p.printText(smaller, func(t report.Terminal) { t.Smaller(smaller) })
+		}
+	}
+	why := explain(smaller)
+
+	b := result.Single(run.Result, p.args[1])
+	p.annotate(b, ".", nil)
+	unwritten := p.reports.WriteRun(b)
+	return cmp.Or(p.print(run.Result, func(t report.Terminal) { t.Explanation(run.Result.Diagnosis, why) }), unwritten)
 }
 
 // repeatCommand returns the command that runs one test again in the same way.

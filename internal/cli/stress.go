@@ -11,6 +11,7 @@ import (
 	"github.com/judge/judge/internal/base/units"
 	"github.com/judge/judge/internal/report"
 	"github.com/judge/judge/internal/result"
+	"github.com/judge/judge/internal/stress"
 )
 
 func (c *call) stressCommand() *cobra.Command {
@@ -41,6 +42,7 @@ The exit code is 0 if no failure was found, 1 if one was, 2 for a usage error an
 	f.StringVar(&o.Group, "group", "", "the `GROUP` that --save adds to and --from is validated for")
 	completeWith(cmd, "seed")
 	_ = cmd.RegisterFlagCompletionFunc("group", c.completeFrom(add.Groups))
+	explainFlag(cmd)
 	c.problemsFlag(cmd)
 	c.jobsFlag(cmd)
 	c.programFlags(cmd)
@@ -57,9 +59,11 @@ func (c *call) stress(cmd *cobra.Command, o app.StressOptions) error {
 	case !cmd.Flags().Changed("seed"):
 		o.Seed = 1 + rand.IntN(999_999)
 	}
+	o.Explain = c.explains(cmd)
+	o.Searched = func(r *stress.Result) { c.printText(r, func(t report.Terminal) { t.Stress(r) }) }
 	r, err := c.app.Stress(cmd.Context(), o)
 	if r != nil {
-		err = cmp.Or(c.print(r, func(t report.Terminal) { t.Stress(r) }), err)
+		err = cmp.Or(c.print(r, func(t report.Terminal) { t.Explanation(r.Diagnosis, r.Unexplained) }), err)
 	}
 	switch {
 	case err != nil:

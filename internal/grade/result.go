@@ -100,6 +100,6 @@ func Hint(prog *program.Program, c *result.Case, first bool) string {
 	}
 	return display.ValidUTF8([]byte(prog.RunHint(program.Symptoms{
 		ExitCode: f.ExitCode, Signal: f.Signal, Stderr: f.Stderr.Text, First: first,
-		Silent: c.Verdict == result.WA && !f.Interactive && strings.TrimSpace(f.Got.Text) == "",
+		Silent: isSilent(c),
 	})))
 }

@@ -25,6 +25,7 @@ type Program struct {
 	digest         func() string
 	config         once.Value[*runConfig]
 	overlay        Files // copied into the working folder of each run
+	sizedFor       int64 // see SizedFor
 }
 
 // A backend is what a program is made from: sources, an executable or a built-in.
@@ -51,6 +52,15 @@ func fixedArgs(args ...string) func(int64) []string { return func(int64) []strin
 
 func (b *Builder) newProgram(name, language string, o backend) *Program {
 	return &Program{name: name, language: language, runner: b.Runner, cache: b.Cache, backend: o, digest: sync.OnceValue(o.digest)}
+}
+
+// SizedFor returns the program with its runtime's heap and stack sized for this much memory,
+// whatever the limit of a run. Under a higher limit, the runtime reports which of them is full.
+func (p *Program) SizedFor(memory int64) *Program {
+	return &Program{
+		name: p.name, language: p.language, runner: p.runner, cache: p.cache, backend: p.backend, digest: p.digest,
+		overlay: p.overlay, sizedFor: memory,
+	}
 }
 
 // Name returns what messages call the program.
@@ -110,9 +120,10 @@ func (p *Program) Run(ctx context.Context, cmd runner.Command) (runner.Result, e
 			return runner.Result{}, err
 		}
 	}
-	cmd.Args = slices.Concat(config.args(cmd.Limits.Memory), cmd.Args)
+	memory := cmp.Or(p.sizedFor, cmd.Limits.Memory)
+	cmd.Args = slices.Concat(config.args(memory), cmd.Args)
 	if config.env != nil {
-		cmd.Env = slices.Concat(config.env(cmd.Limits.Memory), cmd.Env)
+		cmd.Env = slices.Concat(config.env(memory), cmd.Env)
 	}
 	cmd.Readable = slices.Concat(config.readable, cmd.Readable)
 	var stderr *stderrFilter

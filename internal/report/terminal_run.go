@@ -8,7 +8,6 @@ import (
 
 	"github.com/judge/judge/internal/base/display"
 	"github.com/judge/judge/internal/result"
-	"github.com/judge/judge/internal/stress"
 )
 
 const (
@@ -18,9 +17,8 @@ const (
 )
 
 // Run writes the result of one run: the tests, the first failure, and a last line
-// that starts with the verdict. smaller, if not nil, is a smaller input that fails in the
-// same way. repeat gives the command that runs one test again.
-func (t Terminal) Run(r *result.Result, smaller *stress.Result, repeat func(test string) string) {
+// that starts with the verdict. repeat gives the command that runs one test again.
+func (t Terminal) Run(r *result.Result, repeat func(test string) string) {
 	t.println()
 	if r.Verdict == result.CE {
 		t.compileError(r.CompileOutput, r.Note, t.isolationSuffix(r))
@@ -34,11 +32,6 @@ func (t Terminal) Run(r *result.Result, smaller *stress.Result, repeat func(test
 		t.println(" ", t.Palette.Bold("repeat"), repeat(first.Name))
 		t.println()
 		t.laterFailures(r, first)
-		if smaller != nil {
-			c := *smaller.Case
-			c.Name = "a smaller input"
-			t.failure(&c)
-		}
 	}
 	t.println(t.runSummary(r) + t.isolationSuffix(r))
 }

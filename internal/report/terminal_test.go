@@ -17,7 +17,7 @@ import (
 
 func renderRun(r *result.Result, columns int) string {
 	var b strings.Builder
-	Terminal{W: &b, Columns: columns}.Run(r, nil, func(string) string { return "again" })
+	Terminal{W: &b, Columns: columns}.Run(r, func(string) string { return "again" })
 	return b.String()
 }
 

@@ -1,5 +1,7 @@
 package result
 
+import "strconv"
+
 // A Diagnosis names the cause of a failure and its place in the program's own source.
 // All of it comes from the program's stderr, and may quote the test.
 type Diagnosis struct {
@@ -8,4 +10,12 @@ type Diagnosis struct {
 	Kind    string `json:"kind"` // a fixed word for the cause, the same in every language
 	Message string `json:"message"`
 	Source  string `json:"source,omitempty"` // the text of that line
+}
+
+// Place returns "file:line", or "" if that is not known.
+func (d *Diagnosis) Place() string {
+	if d.File == "" {
+		return ""
+	}
+	return d.File + ":" + strconv.Itoa(d.Line)
 }

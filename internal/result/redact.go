@@ -22,10 +22,12 @@ func (c *Case) Redact() {
 	}
 }
 
-// Redact redacts every case, and what the note has taken from the details of a hidden one.
+// Redact redacts every case, and what the note and the diagnosis have taken from a hidden one.
 func (r *Result) Redact() {
-	if c := r.FirstFailure(); c != nil && c.Hidden && (c.Failure != nil || c.Message != "") {
-		r.Note = r.SourceNote
+	if c := r.FirstFailure(); c != nil && c.Hidden {
+		if r.Diagnosis = nil; c.Failure != nil || c.Message != "" {
+			r.Note = r.SourceNote
+		}
 	}
 	for i := range r.Cases {
 		r.Cases[i].Redact()

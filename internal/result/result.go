@@ -51,6 +51,9 @@ type Result struct {
 	SourceNote    string  `json:"-"`                        // the part of Note that no test has a bearing on
 	Groups        []Group `json:"groups,omitempty"`         // those with points
 	Cases         []Case  `json:"cases"`                    // every test, in order
+
+	// Diagnosis explains the first failure, if that was asked for and a cause was found.
+	Diagnosis *Diagnosis `json:"diagnosis,omitempty"`
 }
 
 // A Group is the score of one group of tests.

@@ -43,9 +43,20 @@ type Result struct {
 	CompileOutput string   `json:"compile_output,omitempty"`
 	Saved         string   `json:"saved,omitempty"` // the test that holds the input; the caller sets it
 
+	// Diagnosis explains the failure, or Unexplained says why not. The caller sets them.
+	Diagnosis   *result.Diagnosis `json:"diagnosis,omitempty"`
+	Unexplained string            `json:"-"`
+
+	test testcase.Case // that failed
+
 	Case   *result.Case  `json:"-"` // the failure or the JE, for display
 	Data   testcase.Data `json:"-"` // all of the input
 	Shrunk bool          `json:"-"` // the input differs from that of Source, though it may be as long
+}
+
+// Failed returns the failure that was found, to be explained.
+func (r *Result) Failed() grade.Failed {
+	return grade.Failed{Case: r.Case, Load: func(context.Context) (testcase.Case, error) { return r.test, nil }}
 }
 
 // Redact drops the input and all that may quote it, if the input comes from a hidden group.
@@ -55,6 +66,7 @@ func (r *Result) Redact() {
 		return
 	}
 	r.Case.Redact()
+	r.Diagnosis = nil
 	r.Message, r.Input, r.Expected, r.Got, r.InputPath, r.Cut, r.Data = "", "", "", "", "", false, testcase.Data{}
 	if r.Flaky {
 		r.Notes = nil // they quote how a run ended
@@ -71,7 +83,7 @@ func (s *session) report(ctx context.Context, first, f *attempt) {
 	ctx = context.WithoutCancel(ctx) // only files are left to read
 	c.Hidden = s.hidden(first.source) || s.hidden(f.source)
 	r.Found, r.Verdict, r.Message = c.Verdict != result.JE, c.Verdict, c.Message
-	r.Case, r.Data, r.Bytes = &c, f.tc.Input, f.tc.Input.Size()
+	r.Case, r.test, r.Data, r.Bytes = &c, f.tc, f.tc.Input, f.tc.Input.Size()
 	input, _ := f.tc.Input.Head(ctx, maxTextBytes) // a failed read only shortens it
 	answer, _ := f.tc.Answer.Head(ctx, maxTextBytes)
 	r.Input, r.Expected, r.Got = string(input), string(answer), string(display.Head(f.output, maxTextBytes))

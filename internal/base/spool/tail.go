@@ -1,6 +1,10 @@
 package spool
 
-import "github.com/judge/judge/internal/base/display"
+import (
+	"io"
+
+	"github.com/judge/judge/internal/base/display"
+)
 
 // tailSize is the most that Bytes returns.
 const tailSize = 1024
@@ -20,6 +24,14 @@ func (t *Tail) Write(p []byte) (int, error) {
 		t.buf = append(t.buf[:0], t.buf[len(t.buf)-kept:]...)
 	}
 	return len(p), nil
+}
+
+// Also returns a writer to t and, unless it is nil, to w.
+func (t *Tail) Also(w io.Writer) io.Writer {
+	if w == nil {
+		return t
+	}
+	return io.MultiWriter(t, w)
 }
 
 // Bytes returns the end of what was written, cut between characters.

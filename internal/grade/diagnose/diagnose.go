@@ -8,8 +8,10 @@ package diagnose
 
 import (
 	"bytes"
+	"maps"
 	"path"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -22,8 +24,18 @@ import (
 // maxText is the most bytes of a message's detail or a source line.
 const maxText = 300
 
+// executable is the language of a program that has no source.
+const executable = "executable"
+
 // parsers holds the parser of each base language.
-var parsers = map[string]parser{}
+var parsers = map[string]parser{
+	"go":         parseGo,
+	"java":       parseJava,
+	"javascript": parseNode,
+	"kotlin":     parseJava,
+	"python":     parsePython,
+	"ruby":       parseRuby,
+}
 
 // A parser returns the failure that a run's stderr reports, or nil.
 type parser func(Run) *finding
@@ -32,7 +44,12 @@ type parser func(Run) *finding
 type Run struct {
 	Stderr  string // all of it, or its start and its end
 	Crashed bool   // by a signal or an exit code other than 0
+	Silent  bool   // it ended well, with nothing on stdout
 }
+
+// gaveUp reports whether a trace in stderr can be what ended the program. One that went on to
+// write an answer may have expected the exception that it printed.
+func (r Run) gaveUp() bool { return r.Crashed || r.Silent }
 
 // A finding is a failure as a parser has read it.
 type finding struct {
@@ -53,12 +70,26 @@ func frameAt(file, line string) frame {
 	return frame{file, n}
 }
 
+// Reads reports whether Find can read anything that prog may write.
+func Reads(prog *program.Program) bool {
+	return parsers[prog.BaseLanguage()] != nil || prog.Language() == executable
+}
+
+// BoundsStack reports whether prog's runtime names the line of a stack overflow, if it gets
+// the memory to reach the end of its stack. Python's stack ends only where the program says.
+func BoundsStack(prog *program.Program) bool {
+	return parsers[prog.BaseLanguage()] != nil && prog.BaseLanguage() != "python"
+}
+
 // Find returns the cause that a run of prog has reported, or nil.
 func Find(prog *program.Program, r Run) *result.Diagnosis {
 	return find(prog.BaseLanguage(), prog.OwnFiles(), r)
 }
 
 func find(language string, files []program.OwnFile, r Run) *result.Diagnosis {
+	if language == executable {
+		return findInExecutable(r)
+	}
 	parse := parsers[language]
 	if parse == nil {
 		return nil
@@ -67,11 +98,8 @@ func find(language string, files []program.OwnFile, r Run) *result.Diagnosis {
 	if f == nil {
 		return nil
 	}
-	d := &result.Diagnosis{Kind: f.kind.name, Message: f.kind.words}
-	if f.detail != "" {
-		d.Message += ": " + shorten([]byte(f.detail))
-	}
-	for _, at := range f.frames {
+	d := f.diagnosis()
+	for _, at := range f.suspects() {
 		if file := ownFile(files, at.file); file != nil {
 			if text, ok := lineOf(file.Text, at.line); ok {
 				d.File, d.Line, d.Source = display.ValidUTF8([]byte(file.Name)), at.line, shorten(text)
@@ -82,12 +110,64 @@ func find(language string, files []program.OwnFile, r Run) *result.Diagnosis {
 	return d
 }
 
+var (
+	sourceName  = lazyRegexp(`\.(c|cc|cpp|cxx|h|hpp|rs|go|py|js|rb)$`)
+	libraryPath = lazyRegexp(`^(/usr/|/rustc/|\.\./|(\./)?(library|runtime|nptl|stdlib|assert)/)|/go/src/runtime/|/(site|dist)-packages/`)
+)
+
+// findInExecutable tries every parser, and takes the first frame that seems to be no library's.
+// There is no source to check it against, or to quote.
+func findInExecutable(r Run) *result.Diagnosis {
+	for _, language := range slices.Sorted(maps.Keys(parsers)) {
+		f := parsers[language](r)
+		if f == nil {
+			continue
+		}
+		for _, at := range f.suspects() {
+			if at.line > 0 && sourceName().MatchString(at.file) && !libraryPath().MatchString(at.file) {
+				d := f.diagnosis()
+				d.File, d.Line = shorten([]byte(at.file)), at.line
+				return d
+			}
+		}
+	}
+	return nil
+}
+
+// diagnosis returns the cause, with no place.
+func (f *finding) diagnosis() *result.Diagnosis {
+	message := shorten([]byte(f.detail))
+	if !strings.HasPrefix(message, f.kind.words) {
+		message = strings.TrimSuffix(f.kind.words+": "+message, ": ")
+	}
+	return &result.Diagnosis{Kind: f.kind.name, Message: message}
+}
+
+// suspects returns the frames, the likeliest place first. A stack often overflows in some
+// harmless function, so there the frames that recur come before the rest.
+func (f *finding) suspects() []frame {
+	frames := f.frames[:min(len(f.frames), maxFrames)]
+	if f.kind != stackOverflow {
+		return frames
+	}
+	count := map[frame]int{}
+	for _, at := range frames {
+		count[at]++
+	}
+	return append(slices.DeleteFunc(slices.Clone(frames), func(at frame) bool { return count[at] < 3 }), frames...)
+}
+
 // ownFile returns the file that a trace means by name, or nil. An interpreter's trace has the
-// user's name for it, and a compiled program's has its path in the compiler's folder.
+// user's name for it, a compiled program's has its path in the compiler's folder, and the
+// JVM's has no folder.
 func ownFile(files []program.OwnFile, name string) *program.OwnFile {
 	clean := "/" + path.Clean(name)
-	for i, f := range files {
-		if f.Name == name || strings.HasSuffix(clean, "/"+f.Staged) {
+	for _, matches := range []func(program.OwnFile) bool{
+		func(f program.OwnFile) bool { return f.Name == name },
+		func(f program.OwnFile) bool { return strings.HasSuffix(clean, "/"+f.Staged) },
+		func(f program.OwnFile) bool { return path.Base(f.Staged) == name },
+	} {
+		if i := slices.IndexFunc(files, matches); i >= 0 {
 			return &files[i]
 		}
 	}

@@ -17,6 +17,8 @@ var (
 	missingKey      = kind{"missing-key", "no such key"}
 	endOfInput      = kind{"end-of-input", "reading past the end of the input"}
 	badConversion   = kind{"bad-conversion", "text that is not the expected number"}
+	wrongType       = kind{"wrong-type", "a value of the wrong type"}
+	undefinedName   = kind{"undefined-name", "a name that is not defined"}
 	assertion       = kind{"assertion", "failed assertion"}
 	deadlock        = kind{"deadlock", "deadlock"}
 	badMemory       = kind{"bad-memory", "invalid use of memory"}

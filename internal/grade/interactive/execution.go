@@ -108,7 +108,7 @@ func (s Session) execute(ctx context.Context, r *recorder) (_ *Outcome, err erro
 func (e *execution) runProgram(ctx, bothCtx context.Context) {
 	defer close(e.programEnded)
 	o := e.outcome
-	cmd := runner.Command{Args: e.Args, Files: e.Files, Stdin: e.toProgram.r, Stdout: e.toInteractor.w, Stderr: e.limited(&o.Stderr), Limits: e.Limits}
+	cmd := runner.Command{Args: e.Args, Files: e.Files, Stdin: e.toProgram.r, Stdout: e.toInteractor.w, Stderr: e.limited(o.Stderr.Also(e.Stderr)), Limits: e.Limits}
 	cmd.Limits.Output = 0 // to count it, the runner would put itself between the two sides
 	o.Run, e.programErr = e.Program.Run(ctx, cmd)
 	if e.programErr != nil && ctx.Err() != nil && bothCtx.Err() == nil {

@@ -32,6 +32,9 @@ type Session struct {
 	Args  []string
 	Files fs.FS
 
+	// Stderr, if set, gets all that the program writes there, in a rerun too.
+	Stderr io.Writer
+
 	// KeepLog asks for the file that a testlib interactor writes for the checker.
 	KeepLog bool
 }

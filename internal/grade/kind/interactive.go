@@ -46,7 +46,7 @@ func (k interactiveKind) Run(ctx context.Context, r Request) (*Outcome, error) {
 	defer release()
 
 	session := interactive.Session{
-		Program: r.Program, Args: r.Case.Rules.ProgramArgs, Files: files, Limits: r.Limits,
+		Program: r.Program, Args: r.Case.Rules.ProgramArgs, Files: files, Limits: r.Limits, Stderr: r.Stderr,
 		Interactor: r.Tool, Input: input, Answer: answer, KeepLog: k.p.ChecksLog(),
 	}
 	run := session.Run

@@ -82,6 +82,7 @@ type Request struct {
 	Case    testcase.Case
 	Tool    protocol.Tool // built, if the kind has one
 	Output  io.Writer
+	Stderr  io.Writer    // if set, it gets all of the program's, of which the Outcome has the end
 	Cache   *cache.Cache // for temporary files, which programs cannot see there
 	// Transcribe asks for Outcome.Transcript, at the cost of a slower run.
 	Transcribe bool

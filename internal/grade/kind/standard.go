@@ -33,7 +33,7 @@ func (standard) Run(ctx context.Context, r Request) (*Outcome, error) {
 
 	o := &Outcome{Input: r.Case.Input}
 	o.Run, err = r.Program.Run(ctx, runner.Command{
-		Args: r.Case.Rules.ProgramArgs, Files: files, Stdin: stdin, Stdout: r.Output, Stderr: &o.Stderr, Limits: r.Limits,
+		Args: r.Case.Rules.ProgramArgs, Files: files, Stdin: stdin, Stdout: r.Output, Stderr: o.Stderr.Also(r.Stderr), Limits: r.Limits,
 	})
 	if err != nil {
 		return nil, err

@@ -1,0 +1,27 @@
+package diagnose
+
+var (
+	rubyException = lazyRegexp("(?m)^[^\t\n].*?:\\d+:in [`'].*?': (.*) \\(([A-Z][\\w:]*)\\)$")
+	rubyFrame     = lazyRegexp("(?m)^(?:\t *from )?(.+?):(\\d+):in [`']")
+
+	rubyCauses = causes{
+		{`^EOFError`, endOfInput},
+		{`\bnil\b|NilClass`, nullPointer},
+		{`^ZeroDivisionError`, divisionByZero},
+		{`^SystemStackError`, stackOverflow},
+		{`^IndexError`, indexOutOfRange},
+		{`^KeyError`, missingKey},
+		{`^ArgumentError: invalid value for`, badConversion},
+		{`^NameError`, undefinedName},
+		{`^(Type|NoMethod)Error`, wrongType},
+	}
+)
+
+// parseRuby reads an uncaught exception. Its causes follow it, so the last is the deepest.
+func parseRuby(r Run) *finding {
+	at := lastMatch(rubyException(), r.Stderr)
+	if at == nil || !r.Crashed {
+		return nil
+	}
+	return rubyCauses.finding(r.Stderr[at[4]:at[5]]+": "+r.Stderr[at[2]:at[3]], framesIn(rubyFrame(), r.Stderr[at[0]:]))
+}

@@ -1,0 +1,157 @@
+package grade
+
+import (
+	"context"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/judge/judge/internal/base/spool"
+	"github.com/judge/judge/internal/base/units"
+	"github.com/judge/judge/internal/grade/diagnose"
+	"github.com/judge/judge/internal/grade/kind"
+	"github.com/judge/judge/internal/grade/suite"
+	"github.com/judge/judge/internal/grade/testcase"
+	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/program"
+	"github.com/judge/judge/internal/program/fault"
+	"github.com/judge/judge/internal/result"
+	"github.com/judge/judge/runner"
+)
+
+// tinyInput is the largest input on which a TLE suggests a bug, rather than a slow algorithm.
+const tinyInput = 4 * units.KiB
+
+// A Failed is a failure and the way to the test case that it happened on.
+type Failed struct {
+	Case *result.Case
+	Load func(context.Context) (testcase.Case, error)
+}
+
+// FirstFailed returns the first failure of a run on the tests of s. Its Case is nil if there is none.
+func FirstFailed(s *suite.Suite, r *result.Result) Failed {
+	c := r.FirstFailure()
+	return Failed{c, func(ctx context.Context) (testcase.Case, error) {
+		tests := s.Problem.Tests
+		return s.Load(ctx, tests[slices.IndexFunc(tests, func(t problem.Test) bool { return t.Name == c.Name })])
+	}}
+}
+
+// An Explainer names the cause and the line of a program's failures.
+type Explainer struct {
+	suite         *suite.Suite
+	prog, checked *program.Program // the same, if it has no checked build
+	limits        problem.Limits
+}
+
+// NewExplainer returns the explainer of a program that was judged with these options.
+func NewExplainer(s *suite.Suite, prog *program.Program, o Options) *Explainer {
+	return &Explainer{s, prog, prog.Checked(), o.Limits(s, prog.Language())}
+}
+
+// Prepare makes the checked build, if explaining c will need it. Explain reports any error.
+func (e *Explainer) Prepare(ctx context.Context, c *result.Case) {
+	if e.checked != e.prog && e.obstacle(c) == "" {
+		_ = e.checked.Build(ctx)
+	}
+}
+
+// Explain returns the diagnosis of the first of the failures that has one. Otherwise it says
+// why there is none. An error means that the checked build could not be made or run.
+func (e *Explainer) Explain(ctx context.Context, failures ...Failed) (d *result.Diagnosis, why string, err error) {
+	for _, f := range failures {
+		if why = e.obstacle(f.Case); why != "" {
+			continue
+		}
+		if d, err = e.diagnose(ctx, f); d != nil || err != nil {
+			return d, "", err
+		}
+		switch {
+		case e.checked != e.prog:
+			why = "the checked build found no fault on this input"
+		case e.prog.Sources() == nil:
+			why = "an executable has no checked build; give the source in its place"
+		default:
+			why = "the program left no trace of an error"
+		}
+	}
+	return nil, why, nil
+}
+
+// obstacle says why a failure is not to be explained, or returns "".
+func (e *Explainer) obstacle(c *result.Case) string {
+	switch {
+	case c.Hidden:
+		return "the test is hidden"
+	case c.Failure == nil || c.Verdict == result.JE:
+		return "the program is not at fault"
+	case c.Verdict == result.TLE && c.Failure.Input.Size > tinyInput:
+		return "on an input this large, the program may just be slow"
+	}
+	return ""
+}
+
+func (e *Explainer) diagnose(ctx context.Context, f Failed) (*result.Diagnosis, error) {
+	c, prog := f.Case, e.checked
+	if prog == e.prog {
+		switch {
+		case !diagnose.Reads(prog):
+			return nil, nil
+		case e.mayOverflowStack(c):
+			prog = prog.SizedFor(e.limits.Memory)
+		case c.Failure.Stderr.Before == 0: // another run would tell no more
+			return diagnose.Find(prog, traceOf(c)), nil
+		}
+	}
+	if err := prog.Build(ctx); errors.As(err, new(*program.CompileError)) {
+		return nil, errors.New("the checked build does not compile: " + program.Cause(strings.TrimPrefix(err.Error(), "compilation failed:\n")))
+	} else if err != nil {
+		return nil, err
+	}
+	tc, err := f.Load(ctx)
+	if err != nil {
+		return nil, err
+	}
+	run := traceOf(c)
+	_, err = fault.Repeat(ctx, func(ctx context.Context) (failed bool, err error) {
+		var stderr spool.Ends
+		o, err := e.suite.Run(ctx, kind.Request{Program: prog, Limits: runLimits(e.widened()), Case: tc, Output: io.Discard, Stderr: &stderr})
+		if err != nil {
+			return true, err
+		}
+		run.Stderr, run.Crashed = stderr.String(), o.Run.Status == runner.Failed || o.Run.Status == runner.Signaled
+		return o.Run.Status != runner.OK, nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return diagnose.Find(prog, run), nil
+}
+
+// mayOverflowStack reports whether a limit may have ended an endless recursion. A stack may use
+// all the memory, so that happens before the runtime notices.
+func (e *Explainer) mayOverflowStack(c *result.Case) bool {
+	return diagnose.BoundsStack(e.prog) &&
+		(c.Verdict == result.MLE || c.Verdict == result.TLE && c.MemoryKiB*units.KiB > e.limits.Memory/8)
+}
+
+// widened returns limits that leave room for the checks and for a report.
+func (e *Explainer) widened() problem.Limits {
+	const goStack = 1280 * units.MiB // what Go has used when it reports a stack overflow
+	l := e.limits
+	l.Time, l.Memory, l.Output = 2*l.Time+2*time.Second, max(3*l.Memory, goStack), l.Output+units.MiB
+	return l
+}
+
+// traceOf returns what a failure has kept of how its run ended.
+func traceOf(c *result.Case) diagnose.Run {
+	f := c.Failure
+	return diagnose.Run{Stderr: f.Stderr.Text, Crashed: f.ExitCode != 0 || f.Signal != "", Silent: isSilent(c)}
+}
+
+// isSilent reports whether the program ended well, with nothing on stdout.
+func isSilent(c *result.Case) bool {
+	return c.Verdict == result.WA && !c.Failure.Interactive && strings.TrimSpace(c.Failure.Got.Text) == ""
+}
