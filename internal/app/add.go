@@ -26,7 +26,7 @@ func (a *App) Add(ctx context.Context, o AddOptions) (*add.Result, error) {
 	if _, err := os.Lstat(a.Problems); errors.Is(err, fs.ErrNotExist) {
 		a.ProblemsGiven = false // it may be missing, as a built-in's first added test creates it
 	}
-	p, err := a.openProblem(o.Problem)
+	p, err := a.openOrStart(o.Problem)
 	if err != nil {
 		return nil, err
 	}

@@ -21,6 +21,7 @@ import (
 	"github.com/judge/judge/internal/author/export"
 	"github.com/judge/judge/internal/grade"
 	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/problem/catalog"
 	"github.com/judge/judge/internal/program"
 	"github.com/judge/judge/internal/program/cache"
 	"github.com/judge/judge/internal/result"
@@ -29,6 +30,9 @@ import (
 
 // DefaultProblems is the usual value of Options.Problems.
 const DefaultProblems = "problems"
+
+// WorkingFolder is the problem of a command that names none.
+const WorkingFolder = catalog.WorkingFolder
 
 // Options mean the same to every command that uses them.
 type Options struct {
@@ -47,6 +51,8 @@ type Options struct {
 	Lang        string
 	TimeLimit   time.Duration
 	MemoryLimit int64
+
+	Overrides problem.Overrides // of every problem that is opened
 }
 
 // A UI is told what a command is doing. Text may quote users, and is not escaped.

@@ -8,17 +8,22 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/grade/timelimit"
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/problem/catalog"
+	"github.com/judge/judge/internal/problem/format/archive"
 	"github.com/judge/judge/internal/program"
 	"github.com/judge/judge/problems"
 )
 
 // ErrSwapped is the usage error of a program given as the problem, and a problem as the program.
 var ErrSwapped = Usagef("the problem comes first")
+
+// ErrNoProgram is the usage error of a problem given as the program.
+var ErrNoProgram = Usagef("missing PROGRAM")
 
 // Catalog returns the problems that an id can name.
 func (a *App) Catalog() catalog.Catalog {
@@ -47,11 +52,32 @@ func needFolder(what, dir string) error {
 
 // openProblem loads the problem that a PROBLEM argument names. The caller closes it.
 func (a *App) openProblem(name string) (*problem.Problem, error) {
+	return a.open(name, a.Overrides.Gen != "" || a.Overrides.Brute != "")
+}
+
+// openOrStart is openProblem for a command that can do without tests, and so without a
+// problem in the working folder.
+func (a *App) openOrStart(name string) (*problem.Problem, error) {
+	if name == WorkingFolder {
+		return a.open(name, true)
+	}
+	return a.openProblem(name)
+}
+
+func (a *App) open(name string, mayBeEmpty bool) (*problem.Problem, error) {
 	if err := a.checkProblemsFolder(); err != nil {
 		return nil, err
 	}
-	p, err := a.Catalog().Find(name)
+	find := a.Catalog().Find
+	if mayBeEmpty {
+		find = a.Catalog().FindOrEmpty
+	}
+	p, err := find(name)
 	if err != nil {
+		return nil, usage(err)
+	}
+	if err := p.Override(a.Overrides); err != nil {
+		p.Close()
 		return nil, usage(err)
 	}
 	a.warnAll(p.Warnings)
@@ -60,14 +86,32 @@ func (a *App) openProblem(name string) (*problem.Problem, error) {
 
 // openSuite returns the tests of p, with a builder whose programs cannot see them.
 func (a *App) openSuite(p *problem.Problem) (*suite.Suite, error) {
-	b, err := a.openBuilder(p.Dir)
+	b, err := a.openBuilder(ownFolders(p)...)
 	if err != nil {
 		return nil, err
 	}
-	if p.Dir != "" { // a built-in runs only the judge's own code
+	if p.Dir != "" || len(a.Overrides.Programs()) > 0 { // a built-in runs only the judge's own code
 		a.warnIfUncontained(b.Runner)
 	}
 	return suite.New(p, b), nil
+}
+
+// ownFolders returns the folders that hold a problem's files, and no others of the user's.
+// The working folder may be the home folder, with an interpreter or a library in it.
+func ownFolders(p *problem.Problem) []string {
+	if !p.Loose || p.Dir != WorkingFolder {
+		return []string{p.Dir}
+	}
+	var dirs []string
+	for _, t := range p.Tests {
+		for _, f := range []*problem.File{t.Input, t.Answer} {
+			if f != nil && strings.Contains(f.Path, "/") {
+				dirs = append(dirs, filepath.Dir(f.Path))
+			}
+		}
+	}
+	slices.Sort(dirs)
+	return slices.Compact(dirs)
 }
 
 // replaceLimits makes the options' limits the problem's own, in every language.
@@ -110,7 +154,10 @@ func (a *App) withTimeLimit(ctx context.Context, s *suite.Suite) (*suite.Suite, 
 // set, is told of the suite before any source is read. The caller closes its problem.
 func (a *App) openSubmission(ctx context.Context, name, path string, opened func(*suite.Suite)) (s *suite.Suite, prog *program.Program, err error) {
 	a.startRunner()
-	p, err := a.openProblem(name)
+	if name == WorkingFolder && a.isOnlyProblem(path) {
+		return nil, nil, ErrNoProgram
+	}
+	p, err := a.openOrStart(name)
 	if err != nil {
 		if a.swapped(name, path) {
 			err = ErrSwapped
@@ -122,6 +169,10 @@ func (a *App) openSubmission(ctx context.Context, name, path string, opened func
 			p.Close()
 		}
 	}()
+	if name == WorkingFolder && p.Loose {
+		p.Advice.AddTests = "save a sample in this folder as 1.in and 1.ans, name a problem before the program, " +
+			"or give an input: `run` takes --input FILE, and `stress` --gen PROGRAM"
+	}
 	spec, err := program.FromPath(path)
 	if err != nil {
 		return nil, nil, usage(err)
@@ -146,7 +197,10 @@ func (a *App) openSubmission(ctx context.Context, name, path string, opened func
 // privateFolders returns the folders that a program's includes may not enter. Those of the
 // tests are listed too, for a program that lies in the problem's folder.
 func privateFolders(s *suite.Suite) []string {
-	dirs := []string{s.Builder.Cache.Root(), s.Problem.Dir}
+	dirs := append(ownFolders(s.Problem), s.Builder.Cache.Root())
+	if s.Problem.Loose {
+		return dirs
+	}
 	for _, t := range s.Problem.Tests {
 		for _, f := range []*problem.File{t.Input, t.Answer} {
 			if f != nil && f.Disk != "" {
@@ -165,6 +219,21 @@ func (a *App) swapped(first, second string) bool {
 	}
 	_, err := program.FromPath(first)
 	return err == nil && a.IsProblem(second)
+}
+
+// isOnlyProblem reports whether name is a problem, and cannot be meant as a program.
+// A folder with samples may be a program too, if the working folder has its own.
+func (a *App) isOnlyProblem(name string) bool {
+	info, err := os.Stat(name)
+	if _, zip := archive.Stem(name); name == WorkingFolder || err == nil && !info.IsDir() && !zip && filepath.Base(name) != problem.ConfigFile {
+		return false
+	}
+	p, findErr := a.Catalog().Find(name)
+	if findErr != nil {
+		return false
+	}
+	defer p.Close()
+	return !p.Loose || !catalog.Holds(WorkingFolder)
 }
 
 // IsProblem reports whether name is a problem that loads.

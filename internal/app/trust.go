@@ -92,6 +92,9 @@ func (s *batchSession) applyTrust(ctx context.Context) error {
 		}
 		s.exclude[folder] = "the judge's cache"
 	}
+	for _, path := range s.Overrides.Programs() {
+		s.exclude[path] = "one of the problem's programs"
+	}
 	// A submission names its own interpreter and libraries, which could be a
 	// classmate's program or the reference.
 	s.hide = slices.AppendSeq(append(credentialFiles(), s.dir), maps.Keys(s.exclude))

@@ -40,6 +40,7 @@ ID/tests under --problems, where the next run finds them.`,
 	completeWith(cmd, "name")
 	_ = cmd.RegisterFlagCompletionFunc("group", c.completeFrom(add.Groups))
 	c.problemsFlag(cmd)
+	c.overrideFlags(cmd, "gen")
 	c.buildFlags(cmd)
 	return cmd
 }

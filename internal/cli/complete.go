@@ -1,10 +1,13 @@
 package cli
 
 import (
+	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/judge/judge/internal/app"
 	"github.com/judge/judge/internal/base/display"
 	"github.com/judge/judge/internal/problem"
 )
@@ -39,13 +42,30 @@ func (c *call) completeProblemThen(later cobra.ShellCompDirective) cobra.Complet
 	}
 }
 
-// completeFrom completes a flag's value from the problem in the first argument.
+// completeProblemOrProgram completes the arguments [PROBLEM] PROGRAM. A shell offers
+// either words or files, so the first argument gets files if a source starts with what was
+// typed, or if nothing was typed in a folder of samples and sources.
+func (c *call) completeProblemOrProgram(cmd *cobra.Command, args []string, prefix string) ([]string, cobra.ShellCompDirective) {
+	words, directive := c.completeProblemThen(cobra.ShellCompDirectiveDefault)(cmd, args, prefix)
+	entries, _ := os.ReadDir(".") // a folder that cannot be listed offers no program
+	languages, _ := c.app.Languages()
+	if words == nil || slices.ContainsFunc(entries, func(e os.DirEntry) bool {
+		return strings.HasPrefix(e.Name(), prefix) && languages.ForFile(e.Name()) != "" && (prefix != "" || c.app.IsProblem(app.WorkingFolder))
+	}) {
+		return nil, cobra.ShellCompDirectiveDefault
+	}
+	return words, directive
+}
+
+// completeFrom completes a flag's value from the problem in the first argument, or else
+// from that in the working folder.
 func (c *call) completeFrom(list func(*problem.Problem) []string) cobra.CompletionFunc {
 	return func(_ *cobra.Command, args []string, prefix string) (words []string, _ cobra.ShellCompDirective) {
-		if len(args) == 0 {
-			return nil, cobra.ShellCompDirectiveNoFileComp
+		name := app.WorkingFolder
+		if len(args) > 1 || len(args) == 1 && c.app.IsProblem(args[0]) {
+			name = args[0]
 		}
-		if p, err := c.app.Catalog().Find(args[0]); err == nil {
+		if p, err := c.app.Catalog().Find(name); err == nil {
 			defer p.Close()
 			for _, word := range list(p) {
 				if offered(word, prefix) {

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -72,10 +73,17 @@ func withUsage(cmd *cobra.Command, err error) error {
 	return app.Usagef("%w\nusage: %s; `%s --help` has more", err, cmd.UseLine(), cmd.CommandPath())
 }
 
-// withRightOrder shows the right command, if PROBLEM and PROGRAM were swapped.
+// withRightOrder shows the right command, if PROBLEM and PROGRAM were swapped or the
+// program was left out.
 func withRightOrder(cmd *cobra.Command, args []string, err error) error {
-	if errors.Is(err, app.ErrSwapped) {
-		return fmt.Errorf("%w: %s", err, commandLine(cmd.Name(), args[1], args[0]))
+	right := func(args ...string) string {
+		return commandLine(slices.Concat([]string{cmd.Name()}, args, verdictFlags(cmd))...)
+	}
+	switch name, program := problemAndProgram(args); {
+	case errors.Is(err, app.ErrSwapped):
+		return fmt.Errorf("%w: %s", err, right(program, name))
+	case errors.Is(err, app.ErrNoProgram):
+		return fmt.Errorf("%w: %q is a problem, so name your program after it: %s", err, program, right(program, "sol.cpp"))
 	}
 	return err
 }

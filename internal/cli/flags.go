@@ -1,12 +1,15 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"os"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/judge/judge/internal/app"
 	"github.com/judge/judge/internal/base/suggest"
 	"github.com/judge/judge/internal/base/units"
 )
@@ -15,9 +18,12 @@ var isolationLevels = []string{"auto", "full", "basic", "none"}
 
 // This file has the flags that several commands take. They set the App's options.
 
+// problemsVariable is the default of --problems. `grade` trusts only the flag.
+const problemsVariable = "JUDGE_PROBLEMS"
+
 // problemsFlag adds --problems.
 func (c *call) problemsFlag(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&c.app.Problems, "problems", c.app.Problems, "look for problem ids in `DIR`, before the built-ins")
+	cmd.Flags().StringVar(&c.app.Problems, "problems", cmp.Or(os.Getenv(problemsVariable), app.DefaultProblems), "look for problem ids in `DIR`, before the built-ins")
 	_ = cmd.MarkFlagDirname("problems")
 }
 
@@ -87,7 +93,7 @@ func (c *call) problemsArgs() []string {
 // test's verdict. A command that repeats the test needs them.
 func verdictFlags(cmd *cobra.Command) []string {
 	var args []string
-	for _, name := range []string{"problems", "lang", "time-limit", "memory-limit", "isolation", "include", "encoding", "languages"} {
+	for _, name := range append([]string{"problems", "lang", "time-limit", "memory-limit", "isolation", "include", "encoding", "languages"}, overrideNames...) {
 		flag := cmd.Flags().Lookup(name)
 		if flag == nil || !flag.Changed {
 			continue
@@ -97,7 +103,14 @@ func verdictFlags(cmd *cobra.Command) []string {
 			values = list.GetSlice()
 		}
 		for _, value := range values {
-			args = append(args, "--"+name, value)
+			switch flag.NoOptDefVal {
+			case "":
+				args = append(args, "--"+name, value)
+			case value:
+				args = append(args, "--"+name)
+			default:
+				args = append(args, "--"+name+"="+value)
+			}
 		}
 	}
 	return args

@@ -47,6 +47,7 @@ The exit code is 0 if all are accepted, 1 if one is not, 2 for a usage error and
 	_ = cmd.RegisterFlagCompletionFunc("problem", func(cmd *cobra.Command, _ []string, word string) ([]string, cobra.ShellCompDirective) {
 		return c.completeProblemThen(cobra.ShellCompDirectiveNoFileComp)(cmd, nil, word)
 	})
+	c.overrideFlags(cmd, "gen", "validator")
 	c.problemsFlag(cmd)
 	problems := flags.Lookup("problems")
 	problems.DefValue, problems.Usage = "", problems.Usage+" (default none)"

@@ -3,6 +3,8 @@ package cli
 import (
 	"context"
 	"fmt"
+	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -43,7 +45,8 @@ func (c *call) rootCommand() *cobra.Command {
 		Short: "Grade programs as an online judge does",
 		Example: `  judge list
   judge show bossroom
-  judge run bossroom sol.cpp`,
+  judge run bossroom sol.cpp
+  judge run sol.cpp`,
 		Args: c.unknownCommand,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			switch {
@@ -109,6 +112,8 @@ func (c *call) unknownCommand(root *cobra.Command, args []string) error {
 		}
 	} else if near := suggest.Nearest(args[0], names); near != "" {
 		hint = fmt.Sprintf("did you mean %q?", near)
+	} else if info, err := os.Stat(args[0]); err == nil && !info.IsDir() {
+		hint = fmt.Sprintf("did you mean `%s`?", commandLine("run", args[0]))
 	}
 	return app.Usagef("unknown command %q; %s", args[0], hint)
 }
@@ -123,19 +128,22 @@ func argumentNames(cmd *cobra.Command) []string {
 // where [NAME] is optional and NAME... repeats.
 func arguments(cmd *cobra.Command, args []string) error {
 	names := argumentNames(cmd)
-	var missing []string
-	for _, name := range names[min(len(args), len(names)):] {
-		if !strings.HasPrefix(name, "[") {
-			missing = append(missing, name)
-		}
-	}
+	required := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return strings.HasPrefix(name, "[") })
 	switch {
-	case len(missing) > 0:
-		return fmt.Errorf("missing %s", strings.Join(missing, " and "))
+	case len(args) < len(required):
+		return fmt.Errorf("missing %s", strings.Join(required[len(args):], " and "))
 	case len(args) > len(names) && !strings.Contains(cmd.Use, "..."):
 		return fmt.Errorf("unexpected argument %q", args[len(names)])
 	}
 	return nil
+}
+
+// problemAndProgram reads the arguments [PROBLEM] PROGRAM.
+func problemAndProgram(args []string) (problem, program string) {
+	if len(args) == 1 {
+		return app.WorkingFolder, args[0]
+	}
+	return args[0], args[1]
 }
 
 // setHelp makes help wrap its flags to the terminal, honour --json, and refuse a

@@ -21,25 +21,28 @@ func (c *call) runCommand() *cobra.Command {
 		watch, noShrink bool
 	)
 	cmd := &cobra.Command{
-		Use:   "run PROBLEM PROGRAM",
+		Use:   "run [PROBLEM] PROGRAM",
 		Short: "Grade one program",
 		Long: `Grade one program on a problem's tests, and show the first failure.
 
-PROBLEM is an id from "judge list", or a path with a slash in it. PROGRAM is a
-source file, a folder of sources or an executable.
+PROBLEM is an id from "judge list", or a path with a slash in it. Left out, it is
+the working folder, with samples such as 1.in and 1.ans. PROGRAM is a source file,
+a folder of sources or an executable.
 
 The exit code is 0 if the program is accepted, 1 if it is not, 2 for a usage
 error and 3 if the judge itself failed.`,
-		Example: `  judge run bossroom sol.cpp
+		Example: `  judge run sol.cpp
+  judge run bossroom sol.cpp
   judge run bossroom sol.py --test 'sample/*'
   judge run ./my-problem ./a.out --all --json`,
-		ValidArgsFunction: c.completeProblemThen(cobra.ShellCompDirectiveDefault),
+		ValidArgsFunction: c.completeProblemOrProgram,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			reports, err := c.openReports(args...)
+			o.Problem, o.Program = problemAndProgram(args)
+			reports, err := c.openReports(o.Problem, o.Program)
 			if err != nil {
 				return err
 			}
-			o.Problem, o.Program, o.Digest = args[0], args[1], c.json || len(c.reportRequests) > 0
+			o.Digest = c.json || len(c.reportRequests) > 0
 			p := runPrinter{c, cmd, args, reports, !noShrink}
 			if watch {
 				return withRightOrder(cmd, args, p.watch(cmd.Context(), o))
@@ -55,6 +58,7 @@ error and 3 if the judge itself failed.`,
 	explainFlag(cmd)
 	c.reportFlag(cmd)
 	c.problemsFlag(cmd)
+	c.overrideFlags(cmd)
 	c.jobsFlag(cmd)
 	c.programFlags(cmd)
 	c.buildFlags(cmd)
@@ -102,7 +106,7 @@ func (p runPrinter) printRun(ctx context.Context, run *app.Run) error {
 	}
 	why := explain(smaller)
 
-	b := result.Single(run.Result, p.args[1])
+	b := result.Single(run.Result, p.args[len(p.args)-1])
 	p.annotate(b, ".", nil)
 	unwritten := p.reports.WriteRun(b)
 	return cmp.Or(p.print(run.Result, func(t report.Terminal) { t.Explanation(run.Result.Diagnosis, why) }), unwritten)

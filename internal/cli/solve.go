@@ -18,6 +18,7 @@ An input that breaks the problem's rules is refused with exit code 1.`,
 		RunE:              func(cmd *cobra.Command, args []string) error { return c.solve(cmd.Context(), args[0]) },
 	}
 	c.problemsFlag(cmd)
+	c.overrideFlags(cmd, "gen", "checker", "tolerance", "ignore-case")
 	c.buildFlags(cmd)
 	return cmd
 }

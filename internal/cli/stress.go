@@ -17,20 +17,25 @@ import (
 func (c *call) stressCommand() *cobra.Command {
 	var o app.StressOptions
 	cmd := &cobra.Command{
-		Use:   "stress PROBLEM PROGRAM",
+		Use:   "stress [PROBLEM] PROGRAM",
 		Short: "Find the smallest input that breaks a program",
 		Long: `Run a program against the reference on generated inputs and the problem's tests,
 until it fails or the budget ends. Then shrink the input, and show it with the
 expected output and the actual one. Ctrl-C shows the best so far.
 
+With PROBLEM left out it is the working folder, which needs no tests if --gen is
+given. --brute takes the place of the reference.
+
 The exit code is 0 if no failure was found, 1 if one was, 2 for a usage error and
 3 if the problem or the judge is at fault.`,
-		Example: `  judge stress bossroom sol.cpp
+		Example: `  judge stress sol.cpp --brute brute.py --gen gen.py
+  judge stress bossroom sol.cpp
   judge stress bossroom sol.cpp --budget 60s --seed 7
   judge stress ./my-problem sol.py --from big.txt --save`,
-		ValidArgsFunction: c.completeProblemThen(cobra.ShellCompDirectiveDefault),
+		ValidArgsFunction: c.completeProblemOrProgram,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			o.Problem, o.Program, o.Stdin = args[0], args[1], c.stdin(cmd.Context())
+			o.Problem, o.Program = problemAndProgram(args)
+			o.Stdin = c.stdin(cmd.Context())
 			return withRightOrder(cmd, args, c.stress(cmd, o))
 		},
 	}
@@ -44,6 +49,7 @@ The exit code is 0 if no failure was found, 1 if one was, 2 for a usage error an
 	_ = cmd.RegisterFlagCompletionFunc("group", c.completeFrom(add.Groups))
 	explainFlag(cmd)
 	c.problemsFlag(cmd)
+	c.overrideFlags(cmd)
 	c.jobsFlag(cmd)
 	c.programFlags(cmd)
 	c.buildFlags(cmd)

@@ -38,6 +38,28 @@ func (v value[T]) String() string {
 	return fmt.Sprint(*v.target)
 }
 
+// An optional is a value that stays nil if its flag is left out.
+type optional[T any] struct {
+	target **T
+	parse  func(string) (T, error)
+}
+
+// Type is "bool" for a flag that takes no argument, which help then shows as such.
+func (optional[T]) Type() string { return fmt.Sprintf("%T", *new(T)) }
+
+func (o optional[T]) Set(text string) error {
+	parsed, err := o.parse(text)
+	*o.target = &parsed
+	return err
+}
+
+func (o optional[T]) String() string {
+	if *o.target == nil {
+		return ""
+	}
+	return fmt.Sprint(**o.target)
+}
+
 // valueFlag adds a flag that parse reads. The shell offers no files for it.
 func valueFlag[T comparable](cmd *cobra.Command, name string, target *T, parse func(string) (T, error), usage string) {
 	cmd.Flags().Var(value[T]{target, parse}, name, usage)

@@ -27,6 +27,7 @@ cannot be loaded and 3 if something could not be checked on this machine.`,
 		RunE: c.verify,
 	}
 	c.problemsFlag(cmd)
+	c.overrideFlags(cmd)
 	c.jobsFlag(cmd)
 	c.limitFlags(cmd)
 	c.buildFlags(cmd)

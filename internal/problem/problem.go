@@ -31,7 +31,11 @@ type Problem struct {
 	Format string
 	// ReadOnly forbids writing to Dir, as for another tool's package or a zip file.
 	ReadOnly bool
-	Advice   Advice
+	// Loose says that Dir is not the problem's alone: only the tests in it are.
+	Loose bool
+	// Samples is set if the tests are not laid out in judge's own way.
+	Samples *Samples
+	Advice  Advice
 
 	// Statements maps a language code to a Markdown file; statement.md is "en".
 	Statements map[string]File
@@ -60,6 +64,8 @@ type Problem struct {
 	TrustBrute bool
 	// AnswersOptional lets a test have no answer. It then checks only how a run ends.
 	AnswersOptional bool
+	// AnswersRequired makes it an error if the brute force cannot finish a test.
+	AnswersRequired bool
 
 	// ValidatorProtocol is ICPC if only exit code 42 means a valid input, and not 0 too.
 	ValidatorProtocol Protocol

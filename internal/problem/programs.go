@@ -44,15 +44,15 @@ func (l *loader) program(key, name string, functions ...string) (*program.Spec, 
 		return nil, l.doc.Errorf(key, "%q is neither a file nor a folder; name a program", name)
 	}
 	l.programPaths = append(l.programPaths, file)
-	return &program.Spec{Name: name, FS: l.fsys, Path: file, Include: l.testlibFolder()}, nil
+	return &program.Spec{Name: name, FS: l.fsys, Path: file, Include: testlibFolder(l.fsys)}, nil
 }
 
 // testlibFolder returns the folder of the problem's testlib.h as an include path, so
 // that a program in any folder can include it.
-func (l *loader) testlibFolder() []fs.FS {
+func testlibFolder(fsys fs.FS) []fs.FS {
 	for _, dir := range []string{".", "include", "files"} {
-		if _, err := fs.Stat(l.fsys, path.Join(dir, "testlib.h")); err == nil {
-			sub, _ := fs.Sub(l.fsys, dir) // dir is a valid path
+		if _, err := fs.Stat(fsys, path.Join(dir, "testlib.h")); err == nil {
+			sub, _ := fs.Sub(fsys, dir) // dir is a valid path
 			return []fs.FS{sub}
 		}
 	}

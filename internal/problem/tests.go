@@ -15,6 +15,10 @@ import (
 const (
 	testsDir = "tests"
 	maxDepth = 6 // of folders below tests/; it also stops a loop of links
+
+	// Why files are skipped.
+	misplacedTests = "tests belong in"
+	misnamedTests  = "a test is NAME.in, and its answer NAME.ans"
 )
 
 // NeedsStoredAnswers reports whether every test must come with its answer, because
@@ -84,7 +88,7 @@ func (f Tree) storedTests(p *Problem) ([]Test, error) {
 		p.warn("skipped %s: an answer needs a .in file of the same name", f.Several(w.orphans))
 	}
 	if len(w.unknown) > 0 {
-		p.warn("skipped %s: a test is NAME.in, and its answer NAME.ans", f.Several(w.unknown))
+		p.warn("skipped %s: %s", f.Several(w.unknown), misnamedTests)
 	}
 	return w.tests, nil
 }
@@ -105,7 +109,7 @@ func (f Tree) warnMisplaced(p *Problem) {
 		}
 	}
 	if len(misplaced) > 0 {
-		p.warn("skipped %s: tests belong in %s", f.Several(misplaced), f.Show(testsDir))
+		p.warn("skipped %s: %s %s", f.Several(misplaced), misplacedTests, f.Show(testsDir))
 	}
 }
 

@@ -14,7 +14,7 @@ import (
 // Check returns a [UsageError] if o does not suit p. [Tests] checks too, but a caller
 // can check before the user types an input or waits for a search.
 func (o Options) Check(p *problem.Problem) error {
-	if p.ReadOnly {
+	if p.ReadOnly || p.Samples != nil {
 		return usageErrorf("nothing is written into %q (%s); `judge export --format judge PROBLEM DIR` makes a copy that takes new tests", p.Dir, p.Format)
 	}
 	if o.Name != "" {

@@ -131,6 +131,9 @@ func (s *Suite) Load(ctx context.Context, t problem.Test) (testcase.Case, error)
 	if err == nil {
 		tc, err = s.answer(ctx, t, tc)
 	}
+	if err == nil && tc.NoAnswer != "" && s.Problem.AnswersRequired {
+		err = fmt.Errorf("test %q has no answer: %s", t.Name, tc.NoAnswer)
+	}
 	if err == nil {
 		err = verifyChecksum(t, "answer", t.Checksums.Answer, tc.Answer)
 	}

@@ -22,6 +22,9 @@ import (
 	"github.com/judge/judge/internal/program/kit"
 )
 
+// WorkingFolder is the name of the problem that a command means if it names none.
+const WorkingFolder = "."
+
 // A Catalog is the problems that ids can name.
 type Catalog struct {
 	// Dir holds a folder for each problem. It need not exist; "" means none.
@@ -36,7 +39,7 @@ func (c Catalog) Find(name string) (*problem.Problem, error) {
 	if name == "" {
 		return nil, errors.New("the problem's name is empty; `judge list` shows the problems")
 	}
-	if strings.Contains(name, "/") {
+	if strings.Contains(name, "/") || name == WorkingFolder {
 		return c.byPath(name)
 	}
 	if dir := c.findInCollection(name); dir != "" {
@@ -65,7 +68,12 @@ func (c Catalog) Find(name string) (*problem.Problem, error) {
 		known = append(append(known, n.id), n.aliases...)
 	}
 	hint := "`judge list` shows the problems"
-	if near := suggest.Nearest(name, known); near != "" {
+	if isNumber(name) { // a number that is nearly the same is another problem
+		hint = "give --problems DIR or set JUDGE_PROBLEMS to the folder that has it, or get it with `judge receive`"
+		if isRealDir(c.Dir) {
+			hint = fmt.Sprintf("it is not in %s; %s", c.Dir, hint)
+		}
+	} else if near := suggest.Nearest(name, known); near != "" {
 		hint = fmt.Sprintf("did you mean %q?", near)
 	}
 	if _, err := os.Stat(name); err == nil {

@@ -23,6 +23,15 @@ func Holds(dir string) bool {
 	return format.LooksLikeProblem(names)
 }
 
+// FindOrEmpty is Find, but takes a folder that holds no problem for one with no tests yet.
+func (c Catalog) FindOrEmpty(name string) (*problem.Problem, error) {
+	p, err := c.Find(name)
+	if errors.Is(err, format.ErrNotProblem) && isRealDir(name+"/") {
+		return format.Empty(folderID(name), filepath.Clean(name)), nil
+	}
+	return p, err
+}
+
 func (c Catalog) byPath(name string) (*problem.Problem, error) {
 	info, err := os.Stat(name)
 	switch {

@@ -89,7 +89,7 @@ func Read(fsys fs.FS, names []string, id, dir, path string) (p *problem.Problem,
 		f = &format{name: "zip file"}
 		p, err = problem.Load(fsys, id, dir)
 	default:
-		return problem.Load(fsys, id, dir)
+		return loadWithSamples(fsys, id, dir)
 	}
 	if errors.Is(err, plain.ErrNoTests) {
 		what := "folder"
@@ -102,11 +102,50 @@ func Read(fsys fs.FS, names []string, id, dir, path string) (p *problem.Problem,
 	if err != nil {
 		return nil, err
 	}
-	p.Title, p.Dir, p.Format, p.Origin = cmp.Or(p.Title, id), path, f.name, path+", "+f.name
+	f.describe(p, path, dir != "")
+	return p, nil
+}
+
+// Empty returns a plain folder with no tests yet, for a folder that is [ErrNotProblem].
+func Empty(id, dir string) *problem.Problem {
+	p := &problem.Problem{ID: id, Limits: plain.DefaultLimits, Samples: plain.FirstSamples}
+	p.AnswersOptional = true
+	plainFolder.describe(p, dir, true)
+	return p
+}
+
+// describe fills in what follows from the format that p was read from.
+func (f *format) describe(p *problem.Problem, path string, onDisk bool) {
+	p.Title, p.Dir, p.Format, p.Origin = cmp.Or(p.Title, p.ID), path, f.name, path+", "+f.name
 	p.IndexGroups()
 	p.ReadOnly, p.Advice = true, advice(f.name)
-	if f == plainFolder && p.Limits == plain.DefaultLimits {
+	if f != plainFolder {
+		return
+	}
+	p.ReadOnly, p.Loose = !onDisk, onDisk
+	p.Advice.AddTests = "save a sample in its folder as 1.in and 1.ans"
+	p.Advice.AddReference = "give --brute PROGRAM"
+	p.Advice.NoAnswer = "; add NAME.out or NAME.ans for NAME.in, move the input away, or give --brute PROGRAM"
+	if p.Limits == plain.DefaultLimits {
 		p.Origin += fmt.Sprintf(", by default %s and %s", units.Duration(p.Limits.Time), units.Size(p.Limits.Memory))
+	}
+}
+
+// loadWithSamples loads a problem.toml. If that gives no test, the tests are those that
+// a plain folder would have, such as the ones in online-judge-tools' test/.
+func loadWithSamples(fsys fs.FS, id, dir string) (*problem.Problem, error) {
+	p, err := problem.Load(fsys, id, dir)
+	if err != nil || len(p.Tests) > 0 || p.Scored() { // a sample is in no group that has points
+		return p, err
+	}
+	samples, err := common.Read(plain.ReadTests, fsys, id, dir)
+	switch {
+	case errors.Is(err, plain.ErrNoTests):
+	case err != nil:
+		p.Warnings = append(p.Warnings, err.Error())
+	case slices.ContainsFunc(samples.Tests, func(t problem.Test) bool { return t.Answer != nil || strings.Contains(t.Input.Path, "/") }):
+		// Other inputs may be waiting for `judge add`.
+		p.UseSamples(samples)
 	}
 	return p, nil
 }

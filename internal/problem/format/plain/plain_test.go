@@ -21,12 +21,12 @@ func TestRead(t *testing.T) {
 		"input1.txt output1.txt input_2.txt output_2.txt input.txt":                      "1 2 []",
 		"input/input00.txt output/output00.txt":                                          "00 []",
 
-		"1.in 1.out 2.in":                "there is no answer to p/2.in; add NAME.out",
+		"1.in 1.out 2.in":                "1 2 []",
 		"1.in 1.out 2.out":               "1 [skipped p/2.out: an answer needs",
 		"1.in 1.out big/2.in":            "1 [skipped p/big: tests in a folder",
 		"test/1.in test/1.out mine.in":   "1 [skipped p/mine.in: the tests are those in p/test]",
-		"1.in":                           "there is no answer to p/1.in",
-		"1.in 1.out 1.ans":               "both the answer",
+		"1.in":                           "1 []",
+		"1.in 1.out 1.ans":               "1 [skipped p/1.out",
 		"main.cpp a.out test/notes.text": "no tests",
 	} {
 		p, err := load(names)
@@ -52,7 +52,7 @@ func FuzzRead(f *testing.F) {
 			return
 		}
 		for _, test := range p.Tests {
-			if test.Name == "" || test.Input == nil || test.Answer == nil {
+			if test.Name == "" || test.Input == nil {
 				t.Errorf("unusable test %+v", test)
 			}
 		}

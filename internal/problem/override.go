@@ -1,0 +1,192 @@
+package problem
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/judge/judge/checker"
+	"github.com/judge/judge/internal/program"
+)
+
+// Overrides fill in or replace parts of a problem for one command. Each is a flag of
+// that name, and the zero value changes nothing.
+type Overrides struct {
+	Brute, Gen, Validator, Checker string // the paths of programs
+
+	Tolerance  *float64
+	IgnoreCase *bool
+}
+
+// Programs returns the paths of the programs that o names.
+func (o Overrides) Programs() []string {
+	return slices.DeleteFunc([]string{o.Brute, o.Gen, o.Validator, o.Checker}, func(path string) bool { return path == "" })
+}
+
+// Flag returns the first flag that o stands for, or "".
+func (o Overrides) Flag() string {
+	given := []bool{o.Brute != "", o.Gen != "", o.Validator != "", o.Checker != "", o.Tolerance != nil, o.IgnoreCase != nil, true}
+	return []string{"--brute", "--gen", "--validator", "--checker", "--tolerance", "--ignore-case", ""}[slices.Index(given, true)]
+}
+
+// Override applies o. After an error the problem must not be used.
+func (p *Problem) Override(o Overrides) error {
+	if o == (Overrides{}) {
+		return nil
+	}
+	headers := p.headers()
+	for _, part := range []struct {
+		flag, path string
+		set        func(program.Spec) error
+	}{
+		{"brute", o.Brute, p.setBrute},
+		{"gen", o.Gen, p.setGenerator},
+		{"validator", o.Validator, p.setValidator},
+		{"checker", o.Checker, p.setChecker},
+	} {
+		if part.path == "" {
+			continue
+		}
+		spec, err := program.FromPath(part.path)
+		if err == nil {
+			spec.Include = findTestlib(spec, headers, p.Dir)
+			err = part.set(spec)
+		}
+		if err != nil {
+			return fmt.Errorf("--%s: %w", part.flag, err)
+		}
+	}
+	return p.setComparison(o)
+}
+
+// headers returns the header folders of the problem's own programs.
+func (p *Problem) headers() []fs.FS {
+	specs := slices.Clone(p.Validators)
+	for _, g := range p.Generators {
+		specs = append(specs, g.Program)
+	}
+	for _, t := range p.Checker.Tools {
+		specs = append(specs, t.Program)
+	}
+	if p.Reference != nil {
+		specs = append(specs, *p.Reference)
+	}
+	for _, spec := range specs {
+		if len(spec.Include) > 0 {
+			return spec.Include
+		}
+	}
+	return nil
+}
+
+// findTestlib returns the header folders of a program that a flag names: that of a
+// testlib.h near it, else the problem's own, else that of one in the working folder.
+func findTestlib(spec program.Spec, own []fs.FS, problemDir string) []fs.FS {
+	found := testlibFolder(os.DirFS(filepath.Dir(spec.Disk)))
+	if found == nil {
+		found = own
+	}
+	for _, dir := range []string{problemDir, "."} {
+		if found == nil && dir != "" {
+			found = testlibFolder(os.DirFS(dir))
+		}
+	}
+	return found
+}
+
+func (p *Problem) setBrute(spec program.Spec) error {
+	if p.Interactor != nil {
+		return fmt.Errorf("problem %q is interactive, so its interactor judges, and no answers are needed; leave the flag out", p.ID)
+	}
+	p.Brute, p.TrustBrute = &spec, true
+	for i := range p.Tests {
+		p.Tests[i].Checksums.Answer = "" // of the reference's answer, and another may be right too
+	}
+	return nil
+}
+
+// setGenerator leaves the generated tests as they are: each points to its own generator.
+func (p *Problem) setGenerator(spec program.Spec) error {
+	p.Generators = []Generator{{Name: filepath.Base(spec.Disk), Program: spec, Args: []string{SeedMark}}}
+	return nil
+}
+
+func (p *Problem) setValidator(spec program.Spec) error {
+	if solver := p.Solver(); solver != nil && solver.Builtin != "" {
+		// A built-in solver assumes what its own validator has checked.
+		p.Validators = append(slices.Clip(p.Validators), spec)
+		return nil
+	}
+	p.Validators, p.ValidatorProtocol = []program.Spec{spec}, Testlib
+	for i := range p.Groups {
+		p.Groups[i].ValidatorArgs = nil
+	}
+	for i := range p.Tests {
+		p.Tests[i].Rules.ValidatorArgs = nil
+	}
+	return nil
+}
+
+func (p *Problem) setChecker(spec program.Spec) error {
+	if p.Interactor != nil && p.Interactor.Protocol != Testlib {
+		return fmt.Errorf("the interactor of problem %q gives the verdict itself and writes nothing for a checker; leave the flag out", p.ID)
+	}
+	p.dropCheckers()
+	p.Checker = Checker{Tools: []Tool{{Protocol: Testlib, Program: spec}}, AnswersMayFail: p.Checker.AnswersMayFail}
+	return nil
+}
+
+// dropCheckers removes the checker programs, and what the tests' rules say to them.
+func (p *Problem) dropCheckers() {
+	p.Checker.Tools = nil
+	if p.Interactor != nil { // the same rules are the interactor's
+		return
+	}
+	for i := range p.Tests {
+		p.Tests[i].Rules.Args, p.Tests[i].Rules.MaxScore = nil, 0
+	}
+}
+
+// setComparison changes the problem's comparison, and that of each test with its own.
+func (p *Problem) setComparison(o Overrides) error {
+	flag := "--tolerance"
+	switch {
+	case o.Tolerance == nil && o.IgnoreCase == nil:
+		return nil
+	case o.Tolerance == nil:
+		flag = "--ignore-case"
+	}
+	switch {
+	case o.Checker != "":
+		return errors.New(flag + " cannot go with --checker, whose program decides alone; drop one of them")
+	case p.Interactor != nil && !p.Checker.CompareLog:
+		return fmt.Errorf("%s: problem %q is interactive, and compares no output with an answer; leave the flag out", flag, p.ID)
+	case p.Checker.AnswersMayFail && len(p.Checker.Tools) > 0:
+		return fmt.Errorf("%s: the answers of problem %q are only data for its checker; leave the flag out, or give --checker", flag, p.ID)
+	case len(p.Checker.Tools) > 0:
+		p.warn("%s replaces the checker %s with a comparison; if a test has several right outputs, only one passes",
+			flag, p.Checker.Tools[0].Program.Name)
+		p.dropCheckers()
+	}
+	p.Checker.Compare = o.Comparison(p.Checker.Compare)
+	for i, t := range p.Tests {
+		if t.Rules.Compare != nil {
+			p.Tests[i].Rules.Compare = new(o.Comparison(*t.Rules.Compare))
+		}
+	}
+	return nil
+}
+
+// Comparison returns c as Tolerance and IgnoreCase change it.
+func (o Overrides) Comparison(c checker.Checker) checker.Checker {
+	if o.Tolerance != nil {
+		c.Kind, c.AbsTolerance, c.RelTolerance = checker.Floats, *o.Tolerance, *o.Tolerance
+	}
+	if o.IgnoreCase != nil {
+		c.IgnoreCase = *o.IgnoreCase
+	}
+	return c
+}
