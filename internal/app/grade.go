@@ -29,6 +29,7 @@ type GradeOptions struct {
 	Dir     string
 	Problem string // an id or a path; "" takes each submission's from its name
 	All     bool   // run every test, even after a failure
+	Explain bool   // name the cause and the line of each first failure
 
 	// Changed, if set, is a git ref, and only what differs from it is graded.
 	// NothingChanged is called if that is nothing.
@@ -81,7 +82,7 @@ func (a *App) Grade(ctx context.Context, o GradeOptions) (*result.Batch, error) 
 	}
 
 	options := a.gradeOptions()
-	options.All = o.All
+	options.All, options.Explain = o.All, o.Explain
 	var b *result.Batch
 	if o.Queue != nil {
 		b, err = s.gradeOnWorkers(ctx, *o.Queue, found, options)

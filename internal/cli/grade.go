@@ -43,6 +43,7 @@ The exit code is 0 if all are accepted, 1 if one is not, 2 for a usage error and
 	queueFlag(cmd, new(string), "have the workers of the NATS server at `URL` do the grading")
 	failUnderFlag(cmd, &failUnder)
 	flags.BoolVar(&o.All, "all", false, "run every test, even after a failure")
+	flags.BoolVar(&o.Explain, "explain", false, "name the cause and the line of each first failure, unless its test is hidden")
 	completeWith(cmd, "changed")
 	_ = cmd.RegisterFlagCompletionFunc("problem", func(cmd *cobra.Command, _ []string, word string) ([]string, cobra.ShellCompDirective) {
 		return c.completeProblemThen(cobra.ShellCompDirectiveNoFileComp)(cmd, nil, word)

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/judge/judge/internal/base/display"
 	"github.com/judge/judge/internal/base/spool"
 	"github.com/judge/judge/internal/base/units"
 	"github.com/judge/judge/internal/grade/diagnose"
@@ -37,6 +38,26 @@ func FirstFailed(s *suite.Suite, r *result.Result) Failed {
 		tests := s.Problem.Tests
 		return s.Load(ctx, tests[slices.IndexFunc(tests, func(t problem.Test) bool { return t.Name == c.Name })])
 	}}
+}
+
+// explain adds the diagnosis of the first failure to r. That none was found is cached too.
+// An error must not change the verdict, so it becomes a note.
+func (g *grading) explain(ctx context.Context, r *result.Result) {
+	first, e := FirstFailed(g.suite, r), NewExplainer(g.suite, g.prog, g.Options)
+	if first.Case == nil || e.obstacle(first.Case) != "" {
+		return
+	}
+	if g.results != nil && g.results.byName().Get(g.results.diagnosisKey(first.Case), &r.Diagnosis) {
+		return
+	}
+	var err error
+	r.Cached = false
+	if r.Diagnosis, err = e.diagnose(ctx, first); err != nil {
+		r.ExplainFailed = true
+		r.Note = strings.TrimSpace(r.Note + "\nno line to name: " + display.ValidUTF8([]byte(result.RedactError(err))))
+	} else if g.results != nil && ctx.Err() == nil {
+		g.results.byName().Put(g.results.diagnosisKey(first.Case), r.Diagnosis)
+	}
 }
 
 // An Explainer names the cause and the line of a program's failures.

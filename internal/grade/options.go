@@ -34,6 +34,10 @@ type Options struct {
 	TimeLimit   time.Duration
 	MemoryLimit int64
 
+	// Explain fills in Result.Diagnosis before Run returns. A caller that shows the verdict
+	// first uses an [Explainer] in its place.
+	Explain bool
+
 	// Digest fills in Result.Suite, which reads every stored test.
 	Digest bool
 

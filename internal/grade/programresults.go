@@ -174,6 +174,12 @@ func (pr *ProgramResults) forTest(c result.Case, t problem.Test) result.Case {
 	return c
 }
 
+// diagnosisKey returns where byName keeps the diagnosis of a failure, which names the program's files.
+func (pr *ProgramResults) diagnosisKey(c *result.Case) string {
+	content, _ := pr.cache.known.Load(c.Name) // c was looked up or judged
+	return memo.Key("diagnosis", fmt.Sprint(content), string(c.Verdict))
+}
+
 // Compile errors are cached beside the results, which may be the only part of the
 // cache that CI keeps. They are stored by the program's name, which they quote.
 func (pr *ProgramResults) compileErrors() *memo.Table { return pr.openTable("compile errors", pr.key) }

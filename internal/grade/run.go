@@ -78,7 +78,10 @@ func Run(ctx context.Context, s *suite.Suite, prog *program.Program, o Options) 
 		addNotes(r, prog)
 	}
 	score(r, s.Problem, selected)
-	return r, nil
+	if o.Explain {
+		g.explain(ctx, r)
+	}
+	return r, ctx.Err()
 }
 
 // A grading is the state of one Run.

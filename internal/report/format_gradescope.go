@@ -102,7 +102,7 @@ func gradescopeTests(s *result.Submission) []gradescopeTest {
 	var tests []gradescopeTest
 	// A failed sample is worth nothing, but is what a student can learn most from.
 	if c := s.FirstFailure(); c != nil && !slices.ContainsFunc(s.Groups, func(g result.Group) bool { return g.Name == c.Group }) {
-		tests = append(tests, entry(s.Problem+": "+c.Name, 0, 0, false, withNote(caseDetails(c), s)))
+		tests = append(tests, entry(s.Problem+": "+c.Name, 0, 0, false, withCauses(caseDetails(c), s)))
 	}
 	first, failed := s.FirstFailure(), map[string]*result.Case{} // the first of each group
 	for i, c := range slices.Backward(s.Cases) {
@@ -114,7 +114,7 @@ func gradescopeTests(s *result.Submission) []gradescopeTest {
 		output := ""
 		if c := failed[g.Name]; c != nil {
 			if output = caseDetails(c); c == first {
-				output = withNote(output, s)
+				output = withCauses(output, s)
 			}
 		} else if g.BlockedBy != "" {
 			output = "needs " + display.Escape(g.BlockedBy) + ", which did not pass"

@@ -136,7 +136,7 @@ func (j junit) suite(w *bufio.Writer, s *result.Submission, path, class string) 
 		testcase(tests.unique(c.Name), c.CPU, c.Verdict, func() (string, string) {
 			details := caseDetails(c)
 			if c == first {
-				details = withNote(details, s)
+				details = withCauses(details, s)
 			}
 			if c.Hidden {
 				return "the test is hidden", details

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -80,6 +81,10 @@ func (c Checkout) location(s *result.Submission) string {
 	}
 	if s.Verdict == result.CE {
 		file, line = firstError(s.CompileOutput, file)
+	} else if d := s.Diagnosis; d != nil && d.Line > 0 {
+		if faulty := submissionFile(file, d.File); faulty != "" {
+			file, line = faulty, strconv.Itoa(d.Line)
+		}
 	}
 	root, _ := fsutil.RealPath(c.Workspace)
 	file, _ = fsutil.RealPath(file)

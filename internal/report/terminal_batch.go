@@ -11,8 +11,8 @@ import (
 	"github.com/judge/judge/internal/result"
 )
 
-// Batch writes a line for each submission and for each skipped file, then the notes and the judge
-// errors, and a last line that counts verdicts.
+// Batch writes a line for each submission and for each skipped file, then the diagnoses, the notes
+// and the judge errors, and a last line that counts verdicts.
 func (t Terminal) Batch(b *result.Batch) {
 	var rows [][]string
 	for i := range b.Submissions {
@@ -32,6 +32,7 @@ func (t Terminal) Batch(b *result.Batch) {
 		display.Table(t.W, rows)
 		t.println()
 	}
+	t.diagnoses(b)
 	t.notes(b)
 	t.judgeErrors(b)
 	t.println(t.batchSummary(b))

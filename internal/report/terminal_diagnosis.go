@@ -29,6 +29,17 @@ func (t Terminal) Explanation(d *result.Diagnosis, why string) {
 	}
 }
 
+// diagnoses writes that of each submission that has one.
+func (t Terminal) diagnoses(b *result.Batch) {
+	for i := range b.Submissions {
+		if s := &b.Submissions[i]; s.Diagnosis != nil {
+			t.println(display.Escape(s.Path))
+			t.diagnosis(s.Diagnosis)
+			t.println()
+		}
+	}
+}
+
 // diagnosis writes the cause, the place and the source line.
 func (t Terminal) diagnosis(d *result.Diagnosis) {
 	const indent = "        "

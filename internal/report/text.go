@@ -30,18 +30,25 @@ func caseDetails(c *result.Case) string {
 // earlier failure, because it decides the exit code.
 func failureDetails(s *result.Submission) string {
 	if c := cmp.Or(s.FirstJE(), s.FirstFailure()); c != nil {
-		return withNote(caseDetails(c), s)
+		return withCauses(caseDetails(c), s)
 	}
 	text := cmp.Or(s.CompileOutput, s.Message, string(s.Verdict))
 	// Readers cut the text, and some show only its first line.
 	if cause := program.Cause(s.CompileOutput); !strings.HasPrefix(text, cause) {
 		text = cause + "\n\n" + text
 	}
-	return withNote(display.EscapeLines(strings.TrimRight(text, "\n")), s)
+	return withCauses(display.EscapeLines(strings.TrimRight(text, "\n")), s)
 }
 
-// withNote appends a submission's note, if any, to the details of its failure.
-func withNote(details string, s *result.Submission) string {
+// withCauses adds a submission's diagnosis and note, if any, to the details of its failure.
+// The diagnosis follows the heading, because readers cut a long text.
+func withCauses(details string, s *result.Submission) string {
+	if s.Diagnosis != nil && !s.JudgeFailed() { // else the details may be those of the JE
+		heading, rest, _ := strings.Cut(details, "\n\n")
+		var text strings.Builder
+		Terminal{W: &text, Columns: fileColumns}.diagnosis(s.Diagnosis)
+		details = heading + "\n\n" + text.String() + "\n" + rest
+	}
 	return strings.TrimRight(details+"\n\n"+display.EscapeLines(s.Note), "\n")
 }
 

@@ -54,6 +54,9 @@ type Result struct {
 
 	// Diagnosis explains the first failure, if that was asked for and a cause was found.
 	Diagnosis *Diagnosis `json:"diagnosis,omitempty"`
+
+	// ExplainFailed says that this machine could not look for one as well as another may.
+	ExplainFailed bool `json:"-"`
 }
 
 // A Group is the score of one group of tests.

@@ -83,7 +83,7 @@ func (g *Grader) Add(ctx context.Context, name string, s *suite.Suite) error {
 	config := problemConfig{
 		Problem: p.ID, Suite: g.local.Digest(name), Folders: len(g.builder.Include),
 		Time: p.Limits.Time, TimeLimit: o.TimeLimit, MemoryLimit: o.MemoryLimit, All: o.All, Lang: g.options.Lang,
-		Encoding: g.builder.Encoding,
+		Encoding: g.builder.Encoding, Explain: o.Explain,
 	}
 	key := []string{fmt.Sprintf("%+v", config)}
 	for _, group := range p.Groups {

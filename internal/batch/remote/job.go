@@ -36,6 +36,7 @@ type problemConfig struct {
 	All         bool
 	Lang        string
 	Encoding    string `json:",omitempty"`
+	Explain     bool   `json:",omitempty"`
 }
 
 const needIsolation = "isolation "

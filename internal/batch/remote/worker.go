@@ -83,7 +83,7 @@ func (w *Worker) handle(ctx context.Context, job queue.Job) (queue.Result, error
 	reply, err := json.Marshal(s)
 	// A result that may depend on this machine is reused only from its own cache.
 	limited := s.Verdict != result.AC && w.Builder.LowLimits() != ""
-	return queue.Result{Payload: reply, Once: s.JudgeFailed() || s.CompileLimit || s.Marginal() || limited}, err
+	return queue.Result{Payload: reply, Once: s.JudgeFailed() || s.CompileLimit || s.ExplainFailed || s.Marginal() || limited}, err
 }
 
 func (w *Worker) grade(ctx context.Context, payload jobPayload) (s result.Submission, err error) {
@@ -158,7 +158,7 @@ func (p *loadedProblem) load(ctx context.Context, conn *queue.Conn, b *program.B
 	if found.Limits.Time == 0 {
 		found.Limits.Time = c.Time
 	}
-	p.problem, p.local = found, batch.NewLocal(grade.Options{Jobs: 1, All: c.All, TimeLimit: c.TimeLimit, MemoryLimit: c.MemoryLimit}, c.Lang)
+	p.problem, p.local = found, batch.NewLocal(grade.Options{Jobs: 1, All: c.All, Explain: c.Explain, TimeLimit: c.TimeLimit, MemoryLimit: c.MemoryLimit}, c.Lang)
 	if err := p.local.Add(ctx, onlyProblem, suite.New(found, b)); err != nil {
 		return err
 	}

@@ -2,7 +2,7 @@ package diagnose
 
 // A kind is a cause of failure. It has the same name in every language.
 type kind struct {
-	name  string // for Diagnosis.Kind; docs/json.md lists them
+	name  string // for Diagnosis.Kind; docs/explain.md lists them
 	words string // what Diagnosis.Message starts with
 }
 

@@ -107,6 +107,7 @@ type detail struct {
 	Compiler  string             `json:"compiler,omitempty"`
 	Message   string             `json:"message,omitempty"`
 	Note      string             `json:"note,omitempty"`
+	Diagnosis *result.Diagnosis  `json:"diagnosis,omitempty"`
 	Groups    []result.Group     `json:"groups,omitempty"`
 	Verdicts  []result.Verdict   `json:"verdicts"`
 	CPU       []int64            `json:"cpu"`
@@ -147,7 +148,7 @@ func newDetail(s *result.Submission) detail {
 	d := detail{
 		Language: display.Escape(s.Language), Standard: display.Escape(s.Standard), Isolation: display.Escape(s.Isolation), Limits: s.Limits,
 		Partial: s.Partial, Cached: s.Cached, Compiler: s.CompileOutput, Message: s.Message, Note: s.Note,
-		Groups:   s.Groups,
+		Diagnosis: s.Diagnosis, Groups: s.Groups,
 		Verdicts: make([]result.Verdict, n), CPU: make([]int64, n), Memory: make([]int64, n), Hidden: make([]bool, n),
 		Extras: map[int]testExtras{},
 	}

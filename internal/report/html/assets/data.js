@@ -57,6 +57,7 @@
 /** @typedef {{credit?: number, message?: string, failure?: Failure}} TestExtras */
 /** @typedef {TestExtras & {name: string, hidden: boolean, verdict: string, cpu: number, memory: number}} Test */
 /** @typedef {{name: string, score: number, max_score: number, blocked_by?: string}} Group */
+/** @typedef {{file: string, line: number, kind: string, message: string, source?: string}} Diagnosis */
 
 /**
  * @typedef {object} Detail The rest of a submission, with its tests in columns.
@@ -67,6 +68,7 @@
  * @property {boolean} [cached]
  * @property {string} [compiler]
  * @property {string} [note]
+ * @property {Diagnosis} [diagnosis] Of the first failure.
  * @property {string} [message] Why the judge failed, if no test was the cause.
  * @property {Group[]} [groups]
  * @property {string[]} verdicts

@@ -67,6 +67,13 @@ function testTable(tests, limits) {
     controls);
 }
 
+/** @type {(d: Diagnosis) => HTMLElement} */
+const diagnosisCard = (d) =>
+  el("section.card", { id: "diagnosis" }, el("h2", {}, "Cause"),
+    el("div.explanation", {},
+      el("p.message", {}, escapeInvisible(d.message)),
+      d.file && messagePane(escapeInvisible(`${d.file}:${d.line}`), "", d.source ?? "")));
+
 /** @type {(test: Test) => HTMLElement} */
 const failureCard = (test) =>
   el("section.card.failure", {}, el("h2", {}, badge(test.verdict), ` on ${test.name}`), explanation(test));
@@ -103,6 +110,7 @@ async function detailView(n, back) {
     detail.message && el("section.card", {}, messagePane("Cause", "", detail.message)),
     detail.compiler && el("section.card", {}, messagePane("Compiler output", "", detail.compiler)),
     detail.groups && groupScores(detail.groups),
+    detail.diagnosis && diagnosisCard(detail.diagnosis),
     [...shown].map(failureCard),
     ran > 0 && testTable(tests, limits));
 }
