@@ -66,6 +66,9 @@ func (s *sourceProgram) build(ctx context.Context) (*runConfig, error) {
 	if err != nil {
 		return nil, err
 	}
+	if s.ordinary != nil {
+		return s.buildChecked(ctx, t)
+	}
 	tools, err := s.tools(ctx)
 	if err != nil {
 		return nil, err
@@ -91,11 +94,18 @@ func (s *sourceProgram) build(ctx context.Context) (*runConfig, error) {
 		return nil, &CompileError{Output: s.spec.Name + ": " + startError + "\n"}
 	}
 
-	config := &runConfig{dir: dir, outOfMemory: s.lang.outOfMemoryPhrases(t)}
+	config := &runConfig{outOfMemory: s.lang.outOfMemoryPhrases(t)}
 	if std := s.builtUnder(dir); std != nil {
 		s, t = s.under(std, t)
 		config.standard = std.name
 	}
+	s.runFrom(dir, t, config)
+	return config, nil
+}
+
+// runFrom makes config run the build in dir.
+func (s *sourceProgram) runFrom(dir string, t *toolchain, config *runConfig) {
+	config.dir = dir
 	argv, files := t.resolve(s.lang.Run), s.vars(dir)
 	config.args = func(memory int64) []string { return expand(argv, files, s.extra, t.Values, memoryVars(memory)) }
 	config.env = func(memory int64) []string { return s.lang.environ(t, memory) }
@@ -106,7 +116,6 @@ func (s *sourceProgram) build(ctx context.Context) (*runConfig, error) {
 	if !slices.Equal(s.lang.Run, []string{"{output}"}) { // the runner always exposes the executable itself
 		config.readable = slices.Concat(config.readable, t.Readable, []string{dir})
 	}
-	return config, nil
 }
 
 // fill writes the cache entry: the built program, or the compiler's errors. A broken

@@ -29,6 +29,7 @@ type Builder struct {
 
 	toolchains once.Map[*language, *toolchain]
 	selfTests  once.Map[string, struct{}] // by language and standard
+	sanitizers once.Map[*language, []string]
 
 	precompiler *precompiler // nil unless Precompile was called
 }

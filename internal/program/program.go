@@ -46,6 +46,8 @@ type runConfig struct {
 	outOfMemory []string          // what the runtime may print when its heap is full
 	names       *strings.Replacer // from the sources' paths in dir to the user's names
 	standard    string            // see Program.Standard
+	traces      *symbolizer       // set for a checked build
+	unchecked   string            // see Program.Unchecked
 }
 
 func fixedArgs(args ...string) func(int64) []string { return func(int64) []string { return args } }
@@ -125,10 +127,13 @@ func (p *Program) Run(ctx context.Context, cmd runner.Command) (runner.Result, e
 	if config.env != nil {
 		cmd.Env = slices.Concat(config.env(memory), cmd.Env)
 	}
+	if config.traces != nil {
+		cmd.Env = slices.Concat(checkedEnv(cmd.Limits), cmd.Env)
+	}
 	cmd.Readable = slices.Concat(config.readable, cmd.Readable)
 	var stderr *stderrFilter
 	if len(config.outOfMemory) > 0 || config.names != nil {
-		stderr = &stderrFilter{next: cmp.Or(cmd.Stderr, io.Discard), phrases: config.outOfMemory, names: config.names}
+		stderr = &stderrFilter{next: cmp.Or(cmd.Stderr, io.Discard), phrases: config.outOfMemory, names: config.names, traces: config.traces}
 		if cmd.Stderr != nil && reflect.ValueOf(cmd.Stderr).Comparable() && cmd.Stdout == cmd.Stderr {
 			cmd.Stdout = stderr // the runner serialises writes only to equal writers
 		}
@@ -154,6 +159,7 @@ type stderrFilter struct {
 	next    io.Writer
 	phrases []string
 	names   *strings.Replacer
+	traces  *symbolizer
 	window  []byte
 	seen    bool
 }
@@ -170,7 +176,11 @@ func (w *stderrFilter) Write(p []byte) (int, error) {
 	if w.names == nil {
 		return w.next.Write(p)
 	}
-	if _, err := io.WriteString(w.next, w.names.Replace(string(p))); err != nil {
+	text := p
+	if w.traces != nil {
+		text = w.traces.rewrite(p)
+	}
+	if _, err := io.WriteString(w.next, w.names.Replace(string(text))); err != nil {
 		return 0, err
 	}
 	return len(p), nil

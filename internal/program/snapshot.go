@@ -54,7 +54,8 @@ type snapshot struct {
 	extra      vars   // placeholders that the hooks define
 	startError string // why the program cannot start, even if it compiles
 	tooLong    error  // set if it breaks the problem's code limit
-	checked    bool   // see Program.Checked
+
+	ordinary *Program // set for the checked build of that program
 }
 
 // A location is a path in Spec.FS or in one of the header folders.
@@ -232,6 +233,9 @@ func (s *snapshot) digest() string {
 	parts := []string{"sources", cmp.Or(s.lang.Base, s.lang.id), s.main.staged}
 	for _, f := range s.files {
 		parts = append(parts, f.staged, strconv.FormatBool(f.unit), f.pkg, string(f.data))
+	}
+	if s.ordinary != nil {
+		parts = append(parts, "checked")
 	}
 	return cache.Key(append(parts, s.spec.Flags...)...)
 }
