@@ -169,7 +169,10 @@ func (e *Explainer) widened() problem.Limits {
 // traceOf returns what a failure has kept of how its run ended.
 func traceOf(c *result.Case) diagnose.Run {
 	f := c.Failure
-	return diagnose.Run{Stderr: f.Stderr.Text, Crashed: f.ExitCode != 0 || f.Signal != "", Silent: isSilent(c)}
+	return diagnose.Run{
+		Stderr: f.Stderr.Text, Crashed: f.ExitCode != 0 || f.Signal != "", Silent: isSilent(c),
+		Stuck: (c.Verdict == result.TLE || c.Verdict == result.MLE) && f.Input.Size <= tinyInput,
+	}
 }
 
 // isSilent reports whether the program ended well, with nothing on stdout.

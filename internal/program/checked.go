@@ -68,7 +68,7 @@ func (s *sourceProgram) buildChecked(ctx context.Context, t *toolchain) (*runCon
 	if err != nil {
 		return nil, err
 	}
-	key := cache.Key(filepath.Base(ordinary.dir), fmt.Sprintf("%q", ways), memo.Build())
+	key := cache.Key(ordinary.dir, fmt.Sprintf("%q", ways), memo.Build())
 	dir, err := s.b.Cache.Dir(ctx, buildNamespace, key, fillEntry(ctx, func(ctx context.Context, dir string) (err error) {
 		for _, flags := range ways {
 			if err := emptyDir(dir); err != nil {

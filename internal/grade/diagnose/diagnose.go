@@ -29,6 +29,9 @@ const executable = "executable"
 
 // parsers holds the parser of each base language.
 var parsers = map[string]parser{
+	"c":          parseC,
+	"cpp":        parseC,
+	"rust":       parseRust,
 	"go":         parseGo,
 	"java":       parseJava,
 	"javascript": parseNode,
@@ -44,6 +47,7 @@ type parser func(Run) *finding
 type Run struct {
 	Stderr  string // all of it, or its start and its end
 	Crashed bool   // by a signal or an exit code other than 0
+	Stuck   bool   // it broke a limit on a tiny input, also without checks
 	Silent  bool   // it ended well, with nothing on stdout
 }
 

@@ -22,6 +22,13 @@ var (
 	assertion       = kind{"assertion", "failed assertion"}
 	deadlock        = kind{"deadlock", "deadlock"}
 	badMemory       = kind{"bad-memory", "invalid use of memory"}
+	useAfterFree    = kind{"use-after-free", "use of memory that was freed"}
+	badIterator     = kind{"bad-iterator", "invalid iterator"}
+	badComparator   = kind{"bad-comparator", "invalid comparator"}
+	badShift        = kind{"bad-shift", "invalid shift"}
+	badSize         = kind{"bad-size", "invalid size"}
+	aborted         = kind{"abort", "the program aborted"}
+	stillRunning    = kind{"still-running", "still running here when time ran out, perhaps in an endless loop"}
 	undefined       = kind{"undefined-behaviour", "undefined behaviour"}
 	exception       = kind{"exception", "uncaught exception"} // or a panic, of no other kind
 )

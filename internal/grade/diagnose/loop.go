@@ -1,0 +1,31 @@
+package diagnose
+
+import (
+	"slices"
+	"strings"
+)
+
+// parseLoop reads the traces that a checked build prints as its time runs out. The calls that
+// they all share have not returned, so the loop is in the function inside those. Of its lines
+// that were seen, the first is the nearest to the head of the loop.
+func parseLoop(r Run) *finding {
+	if !r.Stuck {
+		return nil
+	}
+	var traces [][]frame // outermost first
+	for _, text := range strings.Split(r.Stderr, "\njudge: still running\n")[1:] {
+		if frames := framesIn(cFrame(), text); frames != nil {
+			slices.Reverse(frames)
+			traces = append(traces, frames)
+		}
+	}
+	if traces == nil {
+		return nil
+	}
+	depth := 0
+	for !slices.ContainsFunc(traces, func(t []frame) bool { return len(t) == depth+1 || t[depth] != traces[0][depth] }) {
+		depth++
+	}
+	first := slices.MinFunc(traces, func(a, b []frame) int { return a[depth].line - b[depth].line })
+	return &finding{kind: stillRunning, frames: first[depth : depth+1]}
+}
