@@ -52,6 +52,8 @@ type Options struct {
 	TimeLimit   time.Duration
 	MemoryLimit int64
 
+	Defines []string // for the submission's compiler, as NAME or NAME=VALUE
+
 	Overrides problem.Overrides // of every problem that is opened
 }
 

@@ -183,9 +183,12 @@ func (a *App) openSubmission(ctx context.Context, name, path string, opened func
 	if opened != nil {
 		opened(s)
 	}
-	spec.Lang, spec.Private = a.Lang, privateFolders(s)
+	spec.Lang, spec.Defines, spec.Private = a.Lang, a.Defines, privateFolders(s)
 	if prog, err = s.Builder.Open(p.Submission(spec)); err != nil {
 		return nil, nil, usage(err)
+	}
+	if len(a.Defines) > 0 && !prog.TakesDefines() {
+		a.warn("-D has no effect on %s: it is for sources in C, C++, C# and Rust", prog.Name())
 	}
 	if s, err = a.withTimeLimit(ctx, s); err != nil {
 		return nil, nil, err

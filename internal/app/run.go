@@ -59,6 +59,7 @@ func (r *Run) judge(ctx context.Context, o RunOptions) (err error) {
 	if r.Result, err = grade.Run(ctx, r.suite, r.prog, options); err != nil {
 		return err
 	}
+	r.Result.CompileWarnings = r.prog.Warnings(ctx)
 	for _, c := range r.Result.Cases {
 		if c.Failure != nil {
 			r.app.dropTemporaryPath(&c.Failure.InputPath)

@@ -56,6 +56,12 @@ func (c *call) programFlags(cmd *cobra.Command) {
 	_ = cmd.RegisterFlagCompletionFunc("lang", c.completeLanguages)
 }
 
+// defineFlag adds -D to a command that judges one program.
+func (c *call) defineFlag(cmd *cobra.Command) {
+	cmd.Flags().StringArrayVarP(&c.app.Defines, "define", "D", nil, "define `NAME[=VALUE]` when compiling the program (repeatable)")
+	completeWith(cmd, "define", "LOCAL", "DEBUG")
+}
+
 // limitFlags adds the flags that replace a problem's limits.
 func (c *call) limitFlags(cmd *cobra.Command) {
 	valueFlag(cmd, "time-limit", &c.app.TimeLimit, units.ParseDuration, "allow `TIME` of CPU a test, such as 2s or 500ms, in every language")
@@ -93,7 +99,7 @@ func (c *call) problemsArgs() []string {
 // test's verdict. A command that repeats the test needs them.
 func verdictFlags(cmd *cobra.Command) []string {
 	var args []string
-	for _, name := range append([]string{"problems", "lang", "time-limit", "memory-limit", "isolation", "include", "encoding", "languages"}, overrideNames...) {
+	for _, name := range append([]string{"problems", "lang", "define", "time-limit", "memory-limit", "isolation", "include", "encoding", "languages"}, overrideNames...) {
 		flag := cmd.Flags().Lookup(name)
 		if flag == nil || !flag.Changed {
 			continue
@@ -103,10 +109,12 @@ func verdictFlags(cmd *cobra.Command) []string {
 			values = list.GetSlice()
 		}
 		for _, value := range values {
-			switch flag.NoOptDefVal {
-			case "":
+			switch {
+			case flag.Shorthand != "":
+				args = append(args, "-"+flag.Shorthand, value)
+			case flag.NoOptDefVal == "":
 				args = append(args, "--"+name, value)
-			case value:
+			case flag.NoOptDefVal == value:
 				args = append(args, "--"+name)
 			default:
 				args = append(args, "--"+name+"="+value)

@@ -61,6 +61,7 @@ error and 3 if the judge itself failed.`,
 	c.overrideFlags(cmd)
 	c.jobsFlag(cmd)
 	c.programFlags(cmd)
+	c.defineFlag(cmd)
 	c.buildFlags(cmd)
 	return cmd
 }

@@ -52,6 +52,7 @@ The exit code is 0 if no failure was found, 1 if one was, 2 for a usage error an
 	c.overrideFlags(cmd)
 	c.jobsFlag(cmd)
 	c.programFlags(cmd)
+	c.defineFlag(cmd)
 	c.buildFlags(cmd)
 	return cmd
 }

@@ -94,7 +94,7 @@ func (s *sourceProgram) build(ctx context.Context) (*runConfig, error) {
 		return nil, &CompileError{Output: s.spec.Name + ": " + startError + "\n"}
 	}
 
-	config := &runConfig{outOfMemory: s.lang.outOfMemoryPhrases(t)}
+	config := &runConfig{outOfMemory: s.lang.outOfMemoryPhrases(t), warnings: s.savedWarnings(dir)}
 	if std := s.builtUnder(dir); std != nil {
 		s, t = s.under(std, t)
 		config.standard = std.name
@@ -204,7 +204,11 @@ func (s *sourceProgram) compile(ctx context.Context, t *toolchain, dir, precompi
 			}
 			defer os.RemoveAll(keep)
 		}
-		if err := s.runStep(ctx, t, argv, files, plan.readable, keep); err != nil {
+		messages, err := s.runStep(ctx, t, argv, files, plan.readable, keep)
+		if err == nil {
+			err = s.saveWarnings(keep, messages)
+		}
+		if err != nil {
 			return err
 		}
 		files = os.DirFS(keep)

@@ -50,6 +50,9 @@ func (b *Builder) Open(spec Spec) (*Program, error) {
 	if spec.Builtin != "" {
 		return b.openBuiltin(spec)
 	}
+	if i := slices.IndexFunc(spec.Defines, func(d string) bool { return !defineSyntax().MatchString(d) }); i >= 0 {
+		return nil, fmt.Errorf("cannot define %q: write -D NAME or -D NAME=VALUE, with a name such as LOCAL or MAX_N", spec.Defines[i])
+	}
 	spec.FS = b.tracked(spec.FS)
 	info, err := fs.Stat(spec.FS, spec.Path)
 	if err != nil {
@@ -94,6 +97,7 @@ func (b *Builder) Open(spec Spec) (*Program, error) {
 		return nil, err
 	}
 	s.lang = b.Languages.variant(s)
+	s.addDefines()
 	tooLong := s.checkCodeLimit()
 	s, added, err := s.overlay()
 	if err != nil {

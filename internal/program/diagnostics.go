@@ -84,8 +84,17 @@ const HintPrefix = "hint: "
 
 var roundaboutPath = lazyRegexp(`\b(?:src|include)(?:/[^/:\n]+)*?/\.\.?/[^:\n]+`)
 
-// explain restores the user's file names in a compiler's messages, and adds a hint.
+// explain restores the user's file names in a compiler's errors, and adds a hint.
 func (s *sourceProgram) explain(output string) string {
+	output = s.withUserNames(output)
+	if hint := s.buildHint(output); hint != "" {
+		output += HintPrefix + hint + "\n"
+	}
+	return output
+}
+
+// withUserNames restores the user's file names in a compiler's messages.
+func (s *sourceProgram) withUserNames(output string) string {
 	if s.lang.interpreted() { // Node prints the path of the scratch folder too
 		output = regexp.MustCompile(`(?m)^(?:file://)?/\S*/(`+regexp.QuoteMeta(s.main.staged)+`:\d+)$`).ReplaceAllString(output, "$1")
 		// Python names no folder in an IndentationError.
@@ -98,11 +107,7 @@ func (s *sourceProgram) explain(output string) string {
 		}
 		return file
 	})
-	output = s.userPaths(".").Replace(output)
-	if hint := s.buildHint(output); hint != "" {
-		output += HintPrefix + hint + "\n"
-	}
-	return output
+	return s.userPaths(".").Replace(output)
 }
 
 // lazyRegexp compiles an expression on first use, to keep start-up fast.

@@ -32,6 +32,9 @@ func expand(argv []string, sets ...vars) []string {
 				return v
 			}
 		}
+		if !slices.Contains(placeholders, name) {
+			return []string{name} // the value of a macro may have braces
+		}
 		return nil
 	}
 	var out []string

@@ -92,7 +92,7 @@ func (s *sourceProgram) header(t *toolchain) *header {
 		strings.Contains(t.Version, "clang") || len(s.lang.Env) > 0 || len(s.lang.Link) > 0 || !s.beginsWithStdHeader() {
 		return nil
 	}
-	flags, ok := headerFlags(slices.Concat(s.lang.Compile[1:], s.spec.Flags))
+	flags, ok := headerFlags(slices.DeleteFunc(slices.Concat(s.lang.Compile[1:], s.spec.Flags), s.isOwnMacro))
 	if !ok {
 		return nil
 	}

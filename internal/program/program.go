@@ -42,6 +42,7 @@ type runConfig struct {
 	env         func(memory int64) []string // nil for none
 	readable    []string
 	dir         string            // the build in the cache, if there is one
+	warnings    string            // see Program.Warnings
 	intact      func() bool       // whether dir is still as it was built
 	outOfMemory []string          // what the runtime may print when its heap is full
 	names       *strings.Replacer // from the sources' paths in dir to the user's names

@@ -57,6 +57,9 @@ type Spec struct {
 	// Flags are appended to the compile command, so they override the language's own.
 	Flags []string
 
+	// Defines are NAME or NAME=VALUE, for conditional compilation; see [Program.TakesDefines].
+	Defines []string
+
 	// With names further sources in FS that are compiled together with a single file.
 	With []string
 

@@ -51,7 +51,7 @@ func (s *sourceProgram) compileUnderOthers(ctx context.Context, t *toolchain, di
 		}
 		s, t := s.under(s.lang.standard(version), t)
 		argv, readable := slices.Concat(s.lang.Compile, s.spec.Flags, flags), slices.Concat(t.Readable, s.lang.Readable)
-		checkErr := s.runStep(ctx, t, argv, s.stagedFS(), readable, "")
+		_, checkErr := s.runStep(ctx, t, argv, s.stagedFS(), readable, "")
 		if r := rejection(checkErr); r != nil {
 			return r.Output
 		} else if checkErr != nil {

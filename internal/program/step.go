@@ -25,8 +25,9 @@ func fillEntry(ctx context.Context, fill func(ctx context.Context, dir string) e
 	}
 }
 
-// runStep runs one command on files, and copies the resulting files to dir.
-func (s *sourceProgram) runStep(ctx context.Context, t *toolchain, argv []string, files fs.FS, readable []string, dir string) error {
+// runStep runs one command on files, and copies the resulting files to dir. It returns
+// what a command that succeeded has printed.
+func (s *sourceProgram) runStep(ctx context.Context, t *toolchain, argv []string, files fs.FS, readable []string, dir string) (messages string, err error) {
 	var output headBuffer
 	limits := s.compileLimits()
 	result, err := s.b.Runner.Run(ctx, runner.Command{
@@ -39,25 +40,25 @@ func (s *sourceProgram) runStep(ctx context.Context, t *toolchain, argv []string
 	fault.Observe(ctx, result, err)
 	if result.Disturbance != "" {
 		fault.Spoil(ctx, "cannot compile: "+result.Disturbance)
-		return errors.New(result.Disturbance)
+		return "", errors.New(result.Disturbance)
 	}
 	if result.LowLimit != "" {
 		fmt.Fprintln(&output, "judge:", fault.Warning(result.LowLimit))
 	}
 	if err != nil {
-		return fmt.Errorf("cannot run the %s compiler: %w", s.lang.title(), err)
+		return "", fmt.Errorf("cannot run the %s compiler: %w", s.lang.title(), err)
 	}
 	var limit string
 	switch result.Status {
 	case runner.OK:
-		return nil
+		return output.String(), nil
 	case runner.Failed:
 		if output.String() == "" {
 			fmt.Fprintf(&output, "the compiler ended with exit code %d\n", result.ExitCode)
 		}
-		return &CompileError{Output: output.String()}
+		return "", &CompileError{Output: output.String()}
 	case runner.Signaled:
-		return fmt.Errorf("the %s compiler was ended by a signal (%v): %s", s.lang.title(), result.Signal, oneLine(output.String()))
+		return "", fmt.Errorf("the %s compiler was ended by a signal (%v): %s", s.lang.title(), result.Signal, oneLine(output.String()))
 	case runner.CPULimit:
 		limit = "time limit of " + units.Duration(limits.CPU)
 	case runner.WallLimit:
@@ -71,5 +72,5 @@ func (s *sourceProgram) runStep(ctx context.Context, t *toolchain, argv []string
 	default:
 		limit = string(result.Status)
 	}
-	return &CompileError{Output: "the compiler went over the compile " + limit + "\n" + output.String(), Limit: true}
+	return "", &CompileError{Output: "the compiler went over the compile " + limit + "\n" + output.String(), Limit: true}
 }

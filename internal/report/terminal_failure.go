@@ -18,6 +18,8 @@ const (
 	maxMessageLines    = 10
 	maxCompilerLines   = 40
 
+	maxWarnings = 4 // of the compiler, each with the source that it quotes
+
 	// A long dialogue shows more of its end, where the error is.
 	dialogueHeadLines = 6
 	dialogueTailLines = 12
@@ -119,6 +121,26 @@ func (t Terminal) compileError(output, note, suffix string) {
 	t.println()
 	t.note(note)
 	t.println(t.verdict(result.CE) + "  the program did not compile" + suffix)
+}
+
+// compileWarnings writes the first warnings, unless the program is not at fault.
+func (t Terminal) compileWarnings(v result.Verdict, warnings string) {
+	if warnings == "" || v == result.JE {
+		return
+	}
+	lines := splitLines(warnings)
+	t.label("compiler", "")
+	shown := 0
+	for i, line := range lines {
+		if !strings.HasPrefix(line, " ") && strings.Contains(line, ": warning: ") {
+			if shown++; shown > maxWarnings {
+				t.gutter(0).line(0, t.Palette.Dim("… "+display.Count(len(lines)-i, "more line")+", which --json has"))
+				break
+			}
+		}
+		t.quoteMessage([]string{line})
+	}
+	t.println()
 }
 
 // dialogue writes what the program and the interactor sent each other.

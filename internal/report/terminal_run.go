@@ -28,6 +28,7 @@ func (t Terminal) Run(r *result.Result, repeat func(test string) string) {
 	t.println()
 	if first := r.FirstFailure(); first != nil {
 		t.failure(first)
+		t.compileWarnings(first.Verdict, r.CompileWarnings)
 		t.note(r.Note)
 		t.println(" ", t.Palette.Bold("repeat"), repeat(first.Name))
 		t.println()

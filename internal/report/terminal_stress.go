@@ -24,6 +24,7 @@ func (t Terminal) Stress(r *stress.Result) {
 			c.Name = "a shrunk input"
 		}
 		t.failure(&c)
+		t.compileWarnings(r.Verdict, r.CompileWarnings)
 	}
 	for _, note := range r.Notes {
 		t.println(strings.Join(wrap(display.Escape(note), max(t.Columns, 40)), "\n"))

@@ -52,6 +52,9 @@ type Result struct {
 	Groups        []Group `json:"groups,omitempty"`         // those with points
 	Cases         []Case  `json:"cases"`                    // every test, in order
 
+	// CompileWarnings are those that point at bugs. Only `judge run` fills them in.
+	CompileWarnings string `json:"compile_warnings,omitempty"`
+
 	// Diagnosis explains the first failure, if that was asked for and a cause was found.
 	Diagnosis *Diagnosis `json:"diagnosis,omitempty"`
 

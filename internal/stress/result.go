@@ -43,6 +43,8 @@ type Result struct {
 	CompileOutput string   `json:"compile_output,omitempty"`
 	Saved         string   `json:"saved,omitempty"` // the test that holds the input; the caller sets it
 
+	CompileWarnings string `json:"compile_warnings,omitempty"` // see result.Result
+
 	// Diagnosis explains the failure, or Unexplained says why not. The caller sets them.
 	Diagnosis   *result.Diagnosis `json:"diagnosis,omitempty"`
 	Unexplained string            `json:"-"`

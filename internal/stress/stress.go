@@ -108,6 +108,7 @@ func Run(ctx context.Context, tests *suite.Suite, prog *program.Program, o Optio
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return nil, err
 	}
+	s.result.CompileWarnings = prog.Warnings(ctx)
 	if standard := prog.Standard(ctx); standard != "" {
 		s.note("the program was built as %s", standard)
 	}
