@@ -10,6 +10,7 @@ import (
 	"github.com/judge/judge/internal/base/fsutil"
 	"github.com/judge/judge/internal/program"
 	"github.com/judge/judge/internal/program/cache"
+	"github.com/judge/judge/internal/result"
 	"github.com/judge/judge/problems"
 	"github.com/judge/judge/runner"
 )
@@ -88,10 +89,12 @@ func (a *App) openCache() (*cache.Cache, error) {
 	return c, nil
 }
 
-// dropTemporaryPath keeps a result from naming a file that Close removes.
-func (a *App) dropTemporaryPath(path *string) {
-	if a.temporaryCache && strings.HasPrefix(*path, a.cache.Root()) {
-		*path = ""
+// dropTemporaryPaths keeps a result from naming a file that Close removes.
+func (a *App) dropTemporaryPaths(c *result.Case) {
+	for _, path := range c.Paths() {
+		if a.temporaryCache && strings.HasPrefix(*path, a.cache.Root()) {
+			*path = ""
+		}
 	}
 }
 

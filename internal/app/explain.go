@@ -13,7 +13,7 @@ import (
 // caller must call explain once, with the smaller failure if there is one. That fills in the
 // result's diagnosis, or says why there is none. It says nothing if no test failed or ctx has ended.
 func (r *Run) StartExplaining(ctx context.Context) (explain func(smaller *stress.Result) (why string)) {
-	first := grade.FirstFailed(r.suite, r.Result)
+	first := r.firstFailed()
 	if first.Case == nil || first.Case.Verdict == result.JE {
 		return func(*stress.Result) string { return "" }
 	}

@@ -16,6 +16,7 @@ type RunOptions struct {
 	Test             string // a glob that selects tests, or ""
 	All              bool   // run every test, even after a failure
 	Digest           bool   // fill in Result.Suite
+	Input            *Input // if set, it is judged in place of the tests
 
 	// These are for Watch.
 	opened    func(*suite.Suite)
@@ -30,6 +31,7 @@ type Run struct {
 	app   *App
 	suite *suite.Suite
 	prog  *program.Program
+	given *grade.Given // nil for a run on the tests
 }
 
 // Run judges one program on one problem.
@@ -47,31 +49,35 @@ func (a *App) Run(ctx context.Context, o RunOptions) (*Run, error) {
 }
 
 func (r *Run) judge(ctx context.Context, o RunOptions) (err error) {
-	if err := r.suite.Check(); err != nil {
-		return usage(err)
+	if o.Input != nil {
+		r.given, err = r.app.openGiven(ctx, r.suite, o.Input)
+	} else {
+		err = usage(r.suite.Check())
+	}
+	if err != nil {
+		return err
 	}
 	r.app.announce(r.suite)
 	progress := r.app.ui.StartProgress()
 	defer progress.Stop()
 	options := r.app.gradeOptions()
 	options.Test, options.All, options.Digest = o.Test, o.All, o.Digest
+	options.Given, options.Show = r.given, true
 	options.First, options.FirstDone, options.Progress = o.first, o.firstDone, progress.Grading(r.prog.Name())
 	if r.Result, err = grade.Run(ctx, r.suite, r.prog, options); err != nil {
 		return err
 	}
 	r.Result.CompileWarnings = r.prog.Warnings(ctx)
 	for _, c := range r.Result.Cases {
-		if c.Failure != nil {
-			r.app.dropTemporaryPath(&c.Failure.InputPath)
-		}
+		r.app.dropTemporaryPaths(&c)
 	}
 	return nil
 }
 
 // Smaller spends about a second on shrinking the first failure. It returns nil if
-// there is no failure, or it finds no smaller one.
+// there is no failure, the input is the user's own, or it finds no smaller one.
 func (r *Run) Smaller(ctx context.Context) *stress.Result {
-	if !r.Result.Verdict.Failed() {
+	if !r.Result.Verdict.Failed() || r.given != nil {
 		return nil
 	}
 	progress := r.app.ui.StartProgress()
@@ -82,6 +88,13 @@ func (r *Run) Smaller(ctx context.Context) *stress.Result {
 		r.app.dropTemporaryInput(smaller)
 	}
 	return smaller
+}
+
+func (r *Run) firstFailed() grade.Failed {
+	if r.given != nil {
+		return r.given.Failed(r.suite, r.Result)
+	}
+	return grade.FirstFailed(r.suite, r.Result)
 }
 
 // Close closes the problem.

@@ -140,7 +140,7 @@ func (a *App) saveFound(ctx context.Context, s *suite.Suite, r *stress.Result, o
 
 func (a *App) dropTemporaryInput(r *stress.Result) {
 	if r.InputPath != "" {
-		a.dropTemporaryPath(&r.InputPath)
-		r.Case.Failure.InputPath = r.InputPath
+		a.dropTemporaryPaths(r.Case)
+		r.InputPath = r.Case.Failure.InputPath
 	}
 }

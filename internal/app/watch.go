@@ -52,6 +52,11 @@ func (a *App) Watch(ctx context.Context, run RunOptions, o WatchOptions) error {
 	if err != nil {
 		return fmt.Errorf("cannot find the working folder: %w", err)
 	}
+	if in := run.Input; in != nil && in.isStream() { // now, so that no save interrupts the typing
+		if _, err := in.read(ctx); err != nil {
+			return err
+		}
+	}
 	w := &watchSession{App: a, run: run, files: watch.New(o.Ignore...), home: home}
 	defer w.files.Close()
 	w.run.opened = w.watchSuite
@@ -113,7 +118,7 @@ func (w *watchSession) round(ctx context.Context, judged func(context.Context, *
 	if w.files.Touched() {
 		return errSavedAgain
 	}
-	if c := run.Result.FirstFailure(); c != nil {
+	if c := run.Result.FirstFailure(); c != nil && run.given == nil {
 		w.lastFailure = c.Name
 	} else if run.Result.Verdict == result.AC {
 		w.lastFailure = ""
@@ -134,6 +139,9 @@ func (w *watchSession) watchArguments() {
 		if path != "" {
 			w.files.Add(w.absolute(path))
 		}
+	}
+	if in := w.run.Input; in != nil && !in.isStream() {
+		w.files.Add(w.absolute(in.Path))
 	}
 	if w.here != w.home {
 		w.files.Add(w.home)

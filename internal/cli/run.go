@@ -19,6 +19,7 @@ func (c *call) runCommand() *cobra.Command {
 	var (
 		o               app.RunOptions
 		watch, noShrink bool
+		input           string
 	)
 	cmd := &cobra.Command{
 		Use:   "run [PROBLEM] PROGRAM",
@@ -32,12 +33,21 @@ a folder of sources or an executable.
 The exit code is 0 if the program is accepted, 1 if it is not, 2 for a usage
 error and 3 if the judge itself failed.`,
 		Example: `  judge run sol.cpp
+  judge run sol.cpp --input in.txt -D LOCAL
   judge run bossroom sol.cpp
   judge run bossroom sol.py --test 'sample/*'
   judge run ./my-problem ./a.out --all --json`,
 		ValidArgsFunction: c.completeProblemOrProgram,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			o.Problem, o.Program = problemAndProgram(args)
+			switch {
+			case givenEmpty(cmd, "input"):
+				return app.Usagef("--input is empty; give it a file, or - for stdin")
+			case input != "" && o.Test != "":
+				return app.Usagef("--input cannot go with --test, since it takes the place of the tests; drop one of them")
+			case input != "":
+				o.Input = &app.Input{Path: input, Stdin: c.stdin(cmd.Context())}
+			}
 			reports, err := c.openReports(o.Problem, o.Program)
 			if err != nil {
 				return err
@@ -52,6 +62,7 @@ error and 3 if the judge itself failed.`,
 	}
 	cmd.Flags().BoolVar(&o.All, "all", false, "run every test, even after a failure")
 	cmd.Flags().StringVar(&o.Test, "test", "", "run only the tests whose name or group matches `GLOB`")
+	cmd.Flags().StringVar(&input, "input", "", "run once on the input in `FILE`, and show all that is printed; - is stdin")
 	cmd.Flags().BoolVar(&watch, "watch", false, "judge again on each save, until Ctrl-C")
 	cmd.Flags().BoolVar(&noShrink, "no-shrink", false, "do not spend a second on a smaller failing input, as is done on a terminal")
 	_ = cmd.RegisterFlagCompletionFunc("test", c.completeFrom(testNames))
@@ -106,6 +117,9 @@ func (p runPrinter) printRun(ctx context.Context, run *app.Run) error {
 		}
 	}
 	why := explain(smaller)
+	if !run.Result.Given && stdinHasInput() {
+		defer p.Warn("stdin was not read; to run the program on it, add --input -")
+	}
 
 	b := result.Single(run.Result, p.args[len(p.args)-1])
 	p.annotate(b, ".", nil)

@@ -59,9 +59,14 @@ func check(ctx context.Context, s *suite.Suite, tc testcase.Case, output *io.Sec
 	case err != nil:
 		return result.Case{}, err
 	case !decided:
-		return result.Case{Verdict: result.AC, Unchecked: true, Message: "the output was not checked: " + tc.NoAnswer}, nil
+		return unchecked(tc), nil
 	}
 	return caseOf("checker", r, &result.Failure{Input: head(input), Expected: head(answer), Got: head(output)}), nil
+}
+
+// unchecked is the result of a run that ended well, on a case with no answer.
+func unchecked(tc testcase.Case) result.Case {
+	return result.Case{Verdict: result.AC, Unchecked: true, Message: "the output was not checked: " + tc.NoAnswer}
 }
 
 func compare(s *suite.Suite, rules problem.Rules, input, answer, output *io.SectionReader) (result.Case, error) {

@@ -12,9 +12,9 @@ import (
 )
 
 const (
-	headBytes    = 1024 // shown from the start of a stream
-	contextBytes = 400  // shown on each side of a difference
-	contextLines = 3    // shown before the line of a difference
+	headBytes    = result.ShortBytes // shown from the start of a stream
+	contextBytes = 400               // shown on each side of a difference
+	contextLines = 3                 // shown before the line of a difference
 )
 
 // read returns up to n bytes at an offset. A failed read only shortens an excerpt.
@@ -24,8 +24,10 @@ func read(r *io.SectionReader, offset, n int64) []byte {
 	return buf[:got]
 }
 
-func head(r *io.SectionReader) result.Excerpt {
-	text := display.Head(read(r, 0, headBytes+utf8.UTFMax), headBytes)
+func head(r *io.SectionReader) result.Excerpt { return headUpTo(r, headBytes) }
+
+func headUpTo(r *io.SectionReader, n int64) result.Excerpt {
+	text := display.Head(read(r, 0, n+utf8.UTFMax), int(n))
 	return result.Excerpt{Text: display.ValidUTF8(text), Size: r.Size(), After: r.Size() - int64(len(text))}
 }
 
@@ -34,8 +36,14 @@ func tail(t *spool.Tail) result.Excerpt {
 	return result.Excerpt{Text: display.ValidUTF8(text), Size: t.Size(), Before: t.Size() - int64(len(text))}
 }
 
-// around returns the lines around a position, and marks the character there.
+// around returns all of a short stream, or else the lines around a position. It marks the
+// character there.
 func around(r *io.SectionReader, at checker.Position) result.Excerpt {
+	if e := head(r); e.Short() {
+		lead := display.Head(read(r, 0, r.Size()), int(at.Offset))
+		e.Mark = &result.Mark{Index: len(display.ValidUTF8(lead)), Line: at.Line}
+		return e
+	}
 	const reach = contextBytes + 2*utf8.UTFMax
 	offset := max(0, at.Offset-reach)
 	window := read(r, offset, 2*reach)

@@ -25,6 +25,13 @@ type Options struct {
 	// that is not selected is listed as skipped.
 	Test string
 
+	// Given, if set, is judged in place of the problem's tests. It does not go with Test or Cache.
+	Given *Given
+
+	// Show gives the user what the program printed: see [result.Case.Printed], and
+	// [result.Excerpt.Path] for the first failure. It does not go with Cache.
+	Show bool
+
 	// First names a test to run before the others, if it is selected, and FirstDone
 	// is told its outcome at once. Neither changes the Result.
 	First     string

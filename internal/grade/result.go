@@ -20,15 +20,14 @@ func Unjudged(s *suite.Suite, lang string, o Options, v result.Verdict) *result.
 	if id, err := s.Builder.Languages.ID(lang); err == nil {
 		lang = id
 	}
-	r := newResult(s, lang, o.Limits(s, lang))
+	r := newResult(s, s.Problem, lang, o.Limits(s, lang))
 	r.Verdict = v
 	score(r, s.Problem, nil)
 	return r
 }
 
-// newResult returns a result in which every test is skipped.
-func newResult(s *suite.Suite, lang string, limits problem.Limits) *result.Result {
-	p := s.Problem
+// newResult returns a result in which every test of p is skipped.
+func newResult(s *suite.Suite, p *problem.Problem, lang string, limits problem.Limits) *result.Result {
 	r := &result.Result{
 		Schema:   result.Schema,
 		Problem:  display.ValidUTF8([]byte(p.ID)),

@@ -11,6 +11,7 @@ import (
 
 	"github.com/judge/judge/internal/base/display"
 	"github.com/judge/judge/internal/grade/suite"
+	"github.com/judge/judge/internal/grade/testcase"
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/program"
 	"github.com/judge/judge/internal/result"
@@ -23,10 +24,13 @@ import (
 // ([NoMatchError]). A fault on the way to one test's verdict is that test's JE,
 // and without Options.All it ends the run.
 func Run(ctx context.Context, s *suite.Suite, prog *program.Program, o Options) (*result.Result, error) {
-	if err := s.Check(); err != nil {
+	p := s.Problem
+	if o.Given != nil {
+		p = o.Given.onlyTestOf(p)
+	} else if err := s.Check(); err != nil {
 		return nil, err
 	}
-	selected, err := selectTests(s.Problem.Tests, o.Test)
+	selected, err := selectTests(p.Tests, o.Test)
 	if err != nil {
 		return nil, err
 	}
@@ -37,11 +41,12 @@ func Run(ctx context.Context, s *suite.Suite, prog *program.Program, o Options) 
 		o.Progress = func(Progress) {}
 	}
 	g := &grading{
-		Options: o, suite: s, prog: prog, limits: o.Limits(s, prog.Language()),
-		selected: selected, scores: newScorer(s.Problem), known: map[int]result.Case{},
+		Options: o, suite: s, problem: p, prog: prog, limits: o.Limits(s, prog.Language()),
+		selected: selected, scores: newScorer(p), known: map[int]result.Case{},
 	}
-	r := newResult(s, prog.Language(), g.limits)
-	r.Partial = o.Test != ""
+	g.firstFailed = never
+	r := newResult(s, p, prog.Language(), g.limits)
+	r.Partial, r.Given = o.Test != "" || o.Given != nil, o.Given != nil
 	if o.Digest {
 		if r.Suite, err = Digest(ctx, s, o); err != nil {
 			return nil, err
@@ -61,7 +66,7 @@ func Run(ctx context.Context, s *suite.Suite, prog *program.Program, o Options) 
 	if compile, ok := errors.AsType[*program.CompileError](err); ok && ctx.Err() == nil {
 		r.Verdict, r.CompileOutput, r.CompileLimit = result.CE, display.ValidUTF8([]byte(compile.Output)), compile.Limit
 		addNotes(r, prog)
-		score(r, s.Problem, nil)
+		score(r, p, nil)
 		return r, nil
 	}
 	if err = cmp.Or(ctx.Err(), err); err != nil {
@@ -77,7 +82,7 @@ func Run(ctx context.Context, s *suite.Suite, prog *program.Program, o Options) 
 		r.Verdict = c.Verdict
 		addNotes(r, prog)
 	}
-	score(r, s.Problem, selected)
+	score(r, p, selected)
 	if o.Explain {
 		g.explain(ctx, r)
 	}
@@ -88,6 +93,7 @@ func Run(ctx context.Context, s *suite.Suite, prog *program.Program, o Options) 
 type grading struct {
 	Options
 	suite    *suite.Suite
+	problem  *problem.Problem // the suite's, unless Given replaces its tests
 	prog     *program.Program
 	limits   problem.Limits
 	selected []int // indices of the problem's tests
@@ -95,6 +101,9 @@ type grading struct {
 
 	results *ProgramResults     // nil without a cache
 	known   map[int]result.Case // before the schedule starts: cached, or run first
+
+	mu          sync.Mutex
+	firstFailed int // the first test that is known to have failed
 
 	background sync.WaitGroup // builds tools and generates tests
 	toolsErr   error          // why the checker or the interactor could not be built
@@ -140,7 +149,7 @@ func (g *grading) lookupAll(ctx context.Context) (missing []int) {
 		if !g.All && g.scores.skippable(at) {
 			continue
 		}
-		c, ok := g.results.Lookup(ctx, g.suite.Problem.Tests[at])
+		c, ok := g.results.Lookup(ctx, g.problem.Tests[at])
 		if !ok {
 			missing = append(missing, at)
 			continue
@@ -164,8 +173,8 @@ func (g *grading) generateAhead(ctx context.Context, tests []int) (stop func()) 
 	for range min(idle, len(tests)) {
 		g.background.Go(func() {
 			for i := int(next.Add(1)) - 1; i < len(tests); i = int(next.Add(1)) - 1 {
-				if t := g.suite.Problem.Tests[tests[i]]; t.Input == nil || t.Answer == nil {
-					if _, err := g.suite.Load(ctx, t); err != nil {
+				if t := g.problem.Tests[tests[i]]; t.Input == nil || t.Answer == nil {
+					if _, err := g.load(ctx, t); err != nil {
 						stop() // the test will report it, if it is reached
 					}
 				}
@@ -177,7 +186,7 @@ func (g *grading) generateAhead(ctx context.Context, tests []int) (stop func()) 
 
 // judgeAll fills in the cases of the selected tests.
 func (g *grading) judgeAll(ctx context.Context, cases []result.Case) {
-	tests, total := g.suite.Problem.Tests, len(g.selected)
+	tests, total := g.problem.Tests, len(g.selected)
 	g.Progress(Progress{Total: total})
 	if i := slices.IndexFunc(g.selected, func(at int) bool { return tests[at].Name == g.First }); i >= 0 {
 		// The schedule takes this result in its turn, so running it early changes no verdict.
@@ -195,12 +204,17 @@ func (g *grading) judgeAll(ctx context.Context, cases []result.Case) {
 	s.run(ctx, g.Jobs)
 
 	at := slices.IndexFunc(cases, func(c result.Case) bool { return c.Verdict.Failed() })
+	for _, later := range cases[at+1:] { // only some have these, depending on the number of jobs
+		if f := later.Failure; f != nil {
+			f.Expected.Path, f.Got.Path, f.Stderr.Path = "", "", ""
+		}
+	}
 	if at < 0 || !lacksDialogue(&cases[at]) {
 		return
 	}
 	if g.results != nil {
 		g.results.addDialogue(ctx, tests[at], &cases[at])
-	} else if tc, err := g.suite.Load(ctx, tests[at]); err == nil {
+	} else if tc, err := g.load(ctx, tests[at]); err == nil {
 		AddDialogue(ctx, g.suite, g.prog, g.limits, tc, &cases[at])
 	}
 }
@@ -210,28 +224,48 @@ func (g *grading) judgeTest(ctx context.Context, at int) result.Case {
 	if c, ok := g.known[at]; ok && g.toolsErr == nil {
 		return c
 	}
-	t := g.suite.Problem.Tests[at]
-	c, err := g.runTest(ctx, t)
+	t := g.problem.Tests[at]
+	c, err := g.runTest(ctx, at)
 	if err != nil {
 		c = result.Case{Verdict: result.JE, Message: display.ValidUTF8([]byte(err.Error()))}
 	}
-	return named(c, g.suite.Problem, t)
+	if c = named(c, g.problem, t); g.Given != nil {
+		c.Hidden = g.Given.Hidden
+	}
+	return c
 }
 
-func (g *grading) runTest(ctx context.Context, t problem.Test) (result.Case, error) {
-	if g.toolsErr != nil {
-		return result.Case{}, g.toolsErr
+func (g *grading) load(ctx context.Context, t problem.Test) (testcase.Case, error) {
+	if g.Given != nil {
+		return g.Given.load(ctx, g.suite), nil
 	}
-	if g.results != nil {
+	return g.suite.Load(ctx, t)
+}
+
+func (g *grading) runTest(ctx context.Context, at int) (result.Case, error) {
+	t := g.problem.Tests[at]
+	switch {
+	case g.toolsErr != nil:
+		return result.Case{}, g.toolsErr
+	case g.Given != nil:
+		return g.runGiven(ctx)
+	case g.results != nil:
 		return g.results.Judge(ctx, t)
 	}
 	tc, err := g.suite.Load(ctx, t)
 	if err != nil {
 		return result.Case{}, err
 	}
-	c, err := Test(ctx, g.suite, g.prog, g.limits, tc)
-	if c.Failure != nil {
-		c.Failure.InputPath, _ = g.suite.Path(ctx, tc.Input) // the verdict stands without it
+	run := newTestRun(g.suite, g.prog, g.limits, tc)
+	if g.Show {
+		g.askForStreams(run, at)
 	}
-	return c, err
+	err = run.judge(ctx)
+	if f := run.result.Failure; f != nil {
+		f.InputPath, _ = g.suite.Path(ctx, tc.Input) // the verdict stands without it
+		g.mu.Lock()
+		g.firstFailed = min(g.firstFailed, at)
+		g.mu.Unlock()
+	}
+	return run.result, err
 }

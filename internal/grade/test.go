@@ -32,7 +32,8 @@ func Test(ctx context.Context, s *suite.Suite, prog *program.Program, limits pro
 // Capture is Test, and also returns up to n bytes from the start of the program's
 // output, if the test failed and the problem's kind has such an output.
 func Capture(ctx context.Context, s *suite.Suite, prog *program.Program, limits problem.Limits, tc testcase.Case, n int64) (result.Case, []byte, error) {
-	t := testRun{suite: s, request: kind.Request{Program: prog, Limits: runLimits(limits), Case: tc}, capture: n}
+	t := newTestRun(s, prog, limits, tc)
+	t.capture = n
 	err := t.judge(ctx)
 	return t.result, t.captured, err
 }
@@ -40,7 +41,8 @@ func Capture(ctx context.Context, s *suite.Suite, prog *program.Program, limits 
 // AddDialogue gives a failure of an interactive problem its dialogue, by running the
 // test again. It changes nothing else, and reports whether it added one.
 func AddDialogue(ctx context.Context, s *suite.Suite, prog *program.Program, limits problem.Limits, tc testcase.Case, c *result.Case) bool {
-	t := testRun{suite: s, request: kind.Request{Program: prog, Limits: runLimits(limits), Case: tc, Transcribe: true}}
+	t := newTestRun(s, prog, limits, tc)
+	t.request.Transcribe = true
 	if !lacksDialogue(c) || t.judge(ctx) != nil {
 		return false
 	}
@@ -59,9 +61,18 @@ type testRun struct {
 	request kind.Request
 	capture int64 // how much of a failed output to keep
 
+	unchecked bool // no checker is to see the output
+	save      bool // long streams go to files
+	// show, if set, says how many bytes of each stream the result is to have as Printed.
+	show func(*result.Case) int64
+
 	result   result.Case
 	captured []byte
 	dialogue *result.Dialogue // if the kind recorded one
+}
+
+func newTestRun(s *suite.Suite, prog *program.Program, limits problem.Limits, tc testcase.Case) *testRun {
+	return &testRun{suite: s, request: kind.Request{Program: prog, Limits: runLimits(limits), Case: tc}}
 }
 
 func (t *testRun) judge(ctx context.Context) error {
@@ -82,7 +93,11 @@ func (t *testRun) attempt(ctx context.Context) error {
 	// The output is checked after the run, so a slow check never stalls the program.
 	output := spool.New(outputInMemory, t.suite.Builder.Cache.Temp)
 	defer output.Close()
-	t.request.Output = output
+	stderr := spool.New(outputInMemory, t.suite.Builder.Cache.Temp)
+	defer stderr.Close()
+	if t.request.Output = output; t.save || t.show != nil {
+		t.request.Stderr = lossySpool{stderr}
+	}
 	o, err := t.suite.Run(ctx, t.request)
 	if err = cmp.Or(output.Err(), err); err != nil {
 		return err
@@ -99,6 +114,7 @@ func (t *testRun) attempt(ctx context.Context) error {
 			t.captured = read(output.Reader(), 0, t.capture)
 		}
 	}
+	t.describeStreams(ctx, output.Reader(), stderr.Reader())
 	return nil
 }
 
@@ -108,7 +124,12 @@ func (t *testRun) verdict(ctx context.Context, o *kind.Outcome, output *io.Secti
 	tc := t.request.Case
 	tc.Input = o.Input
 	if o.Failure == "" && t.suite.Kind.Output() != kind.NoOutput && (o.Check == nil || o.Check.Credit > 0) {
-		if c, err = check(ctx, t.suite, tc, output); err != nil || o.Check == nil || c.Earned() <= o.Check.Credit {
+		if t.unchecked {
+			c = unchecked(tc)
+		} else {
+			c, err = check(ctx, t.suite, tc, output)
+		}
+		if err != nil || o.Check == nil || c.Earned() <= o.Check.Credit {
 			return c, err
 		}
 	}

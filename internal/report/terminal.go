@@ -63,13 +63,38 @@ func (t Terminal) gutter(lastNumber int64) gutter {
 }
 
 // line writes escaped text after its line number, or after none if that is 0.
-func (g gutter) line(number int64, text string) {
+func (g gutter) line(number int64, text string) { g.uncut(number, display.Cut(text, g.width)) }
+
+// wrapped is line, but goes on in further rows where that would cut.
+func (g gutter) wrapped(number int64, text string) {
+	for row, rest := splitAt(text, g.width); ; row, rest = splitAt(rest, g.width) {
+		if g.uncut(number, row); rest == "" {
+			return
+		}
+		number = 0
+	}
+}
+
+// splitAt returns as much of escaped text as fits in columns, and the rest.
+func splitAt(text string, columns int) (row, rest string) {
+	if display.Width(text) <= columns {
+		return text, ""
+	}
+	for i, r := range text {
+		if columns -= display.Width(string(r)); columns < 0 {
+			return text[:i], text[i:]
+		}
+	}
+	return text, ""
+}
+
+func (g gutter) uncut(number int64, text string) {
 	label := ""
 	if number > 0 {
 		label = fmt.Sprint(number)
 	}
 	if text != "" {
-		text = " " + display.Cut(text, g.width)
+		text = " " + text
 	}
 	g.t.println(g.t.Palette.Dim(fmt.Sprintf("  %*s │", g.digits, label)) + text)
 }

@@ -23,6 +23,7 @@ type diffSide struct {
 	midLine    bool  // data starts inside that line
 	cutAfter   bool  // the stream goes on after data
 	showSpaces bool
+	whole      bool // all of data is to be shown
 }
 
 // newDiffSide takes an excerpt that has a mark.
@@ -40,34 +41,68 @@ func whitespaceDiffers(a, b diffSide) bool {
 	return (space(a) || space(b)) && (blank(a, a.at-1) || blank(a, a.at) && blank(b, b.at))
 }
 
+// difference writes the answer and the output, if a comparison has found where they differ,
+// and reports whether it has. A short side is shown whole, but the output only with wholeGot.
+func (t Terminal) difference(f *result.Failure, wholeGot bool) bool {
+	if f.Expected.Mark == nil || f.Got.Mark == nil {
+		return false
+	}
+	expected, got := newDiffSide(f.Expected), newDiffSide(f.Got)
+	showSpaces := whitespaceDiffers(expected, got)
+	expected.showSpaces, got.showSpaces = showSpaces, showSpaces
+	expected.whole, got.whole = f.Expected.Short(), f.Got.Short() && wholeGot
+	t.label("expected", "")
+	t.diff(expected, t.Palette.Good)
+	t.allOfIt(f.Expected.Path)
+	t.label("got", "")
+	t.diff(got, t.Palette.Bad)
+	t.allOfIt(f.Got.Path)
+	return true
+}
+
 // diff writes the lines around a difference, with a caret under it.
 func (t Terminal) diff(s diffSide, paint func(string) string) {
 	start := strings.LastIndexByte(s.data[:s.at], '\n') + 1
 	rest, later, hasNewline := strings.Cut(s.data[s.at:], "\n")
 
-	before := splitLines(s.data[:start])
-	before = before[max(0, len(before)-linesBefore):]
-	after := splitLines(later)
-	more := s.cutAfter && hasNewline || len(after) > linesAfter
-	after = after[:min(len(after), linesAfter)]
-
+	before, after := splitLines(s.data[:start]), splitLines(later)
 	g := t.gutter(s.line + linesAfter)
+	write, more := g.wrapped, false
+	if !s.whole {
+		write, more = g.line, s.cutAfter && hasNewline || len(after) > linesAfter
+		before, after = before[max(0, len(before)-linesBefore):], after[:min(len(after), linesAfter)]
+	}
 	for i, line := range before {
-		g.line(s.line-int64(len(before)-i), s.escape(line, false))
+		write(s.line-int64(len(before)-i), s.escape(line, false))
 	}
 
-	left := cutLeft(s.escape(s.data[start:s.at], true), g.width*2/3, s.midLine)
+	number, left := s.line, s.escape(s.data[start:s.at], true)
 	first, note := s.firstDifferent(rest, hasNewline)
 	_, size := utf8.DecodeRuneInString(rest)
 	right := s.escape(rest[size:], false)
 	if s.cutAfter && !hasNewline {
 		right += "…"
 	}
-	g.line(s.line, left+t.Palette.Mark(paint(first))+right)
+	overflow := ""
+	if s.whole {
+		for display.Width(left+first) > g.width {
+			var row string
+			row, left = splitAt(left, g.width)
+			g.line(number, row)
+			number = 0
+		}
+		right, overflow = splitAt(right, g.width-display.Width(left+first))
+	} else {
+		left = cutLeft(left, g.width*2/3, s.midLine)
+	}
+	g.line(number, left+t.Palette.Mark(paint(first))+right)
 	g.line(0, strings.Repeat(" ", display.Width(left))+paint(strings.Repeat("^", max(1, display.Width(first))))+t.Palette.Dim(note))
+	if overflow != "" {
+		g.wrapped(0, overflow)
+	}
 
 	for i, line := range after {
-		g.line(s.line+int64(i)+1, s.escape(line, false))
+		write(s.line+int64(i)+1, s.escape(line, false))
 	}
 	if more {
 		g.line(0, t.Palette.Dim("…"))

@@ -10,13 +10,12 @@ import (
 	"github.com/judge/judge/internal/result"
 )
 
-// The most lines shown of each text.
+// The most lines shown of each text that is not short.
 const (
-	maxWholeInputLines = 32 // an input this short is shown in full
-	maxInputLines      = 12
-	maxOutputLines     = 6
-	maxMessageLines    = 10
-	maxCompilerLines   = 40
+	maxInputLines    = 12
+	maxOutputLines   = 6
+	maxMessageLines  = 10
+	maxCompilerLines = 40
 
 	maxWarnings = 4 // of the compiler, each with the source that it quotes
 
@@ -27,15 +26,7 @@ const (
 
 // failure writes what went wrong in one test, and an empty line.
 func (t Terminal) failure(c *result.Case) {
-	message, detail, _ := strings.Cut(c.Message, "\n")
-	heading := t.verdict(c.Verdict) + " on " + t.Palette.Bold(display.Escape(c.Name)) + ": "
-	message = display.Escape(message)
-	if (c.Verdict == result.RE || c.Verdict == result.TLE) && display.Width(heading+message) > t.Columns {
-		message = strings.Replace(message, ": ", ":\n  ", 1) // the likely cause follows a colon
-	}
-	t.println(strings.TrimSuffix(heading+message, ": ")) // a hidden test has no message
-	t.quoteMessage(splitLines(detail))
-	t.println()
+	t.failureHeading(c)
 	f := c.Failure
 	if f == nil {
 		return
@@ -47,51 +38,67 @@ func (t Terminal) failure(c *result.Case) {
 		t.label("input", units.Size(f.Input.Size))
 	}
 	limit := maxInputLines
-	if f.Input.After == 0 && len(splitLines(f.Input.Text)) <= maxWholeInputLines {
-		limit = maxWholeInputLines
+	if f.Input.Short() {
+		limit = result.ShortLines
 	}
-	if cut := t.quoteHead(f.Input, limit); cut && f.InputPath != "" {
-		t.println("   ", t.Palette.Dim("all of it:"), display.ShellQuote(f.InputPath))
+	if t.quoteHead(f.Input, limit) {
+		t.allOfIt(f.InputPath)
 	}
 	if f.Dialogue != nil {
 		t.dialogue(f.Dialogue)
 	}
-	switch {
-	case f.Expected.Mark != nil && f.Got.Mark != nil:
-		expected, got := newDiffSide(f.Expected), newDiffSide(f.Got)
-		showSpaces := whitespaceDiffers(expected, got)
-		expected.showSpaces, got.showSpaces = showSpaces, showSpaces
-		t.label("expected", "")
-		t.diff(expected, t.Palette.Good)
-		t.label("got", "")
-		t.diff(got, t.Palette.Bad)
-	case c.Verdict == result.WA && !f.Interactive || f.Got.Size > 0:
+	if !t.difference(f, true) && (c.Verdict == result.WA && !f.Interactive || f.Got.Size > 0) {
 		if f.Expected.Size > 0 {
-			t.label("expected", "")
-			t.quoteHead(f.Expected, maxOutputLines)
+			t.quoteStream("expected", f.Expected, maxOutputLines)
 		}
-		t.label("got", "")
-		t.quoteHead(f.Got, maxOutputLines)
+		t.quoteStream("got", f.Got, maxOutputLines)
 	}
-	if f.Feedback.Size > 0 {
-		lines := splitLines(f.Feedback.Text)
-		note := ""
-		if f.Feedback.After > 0 || len(lines) > maxMessageLines {
-			note = "its start"
-		}
-		t.label("feedback", note)
-		t.quoteMessage(lines[:min(len(lines), maxMessageLines)])
-	}
-	if f.Stderr.Size > 0 {
-		lines := splitLines(f.Stderr.Text)
-		note := ""
-		if f.Stderr.Before > 0 || len(lines) > maxMessageLines {
-			note = "the end of " + units.Size(f.Stderr.Size)
-		}
-		t.label("stderr", note)
-		t.quoteMessage(lines[max(0, len(lines)-maxMessageLines):])
-	}
+	t.feedback(f)
+	t.stderr(f.Stderr)
 	t.println()
+}
+
+// failureHeading writes a failure's verdict and message, and an empty line.
+func (t Terminal) failureHeading(c *result.Case) {
+	message, detail, _ := strings.Cut(c.Message, "\n")
+	heading := t.verdict(c.Verdict) + " on " + t.Palette.Bold(display.Escape(c.Name)) + ": "
+	message = display.Escape(message)
+	if (c.Verdict == result.RE || c.Verdict == result.TLE) && display.Width(heading+message) > t.Columns {
+		message = strings.Replace(message, ": ", ":\n  ", 1) // the likely cause follows a colon
+	}
+	t.println(strings.TrimSuffix(heading+message, ": ")) // a hidden test has no message
+	t.quoteMessage(splitLines(detail))
+	t.println()
+}
+
+func (t Terminal) feedback(f *result.Failure) {
+	if f.Feedback.Size == 0 {
+		return
+	}
+	lines, note := splitLines(f.Feedback.Text), ""
+	if f.Feedback.After > 0 || len(lines) > maxMessageLines {
+		note = "its start"
+	}
+	t.label("feedback", note)
+	t.quoteMessage(lines[:min(len(lines), maxMessageLines)])
+}
+
+// stderr writes a short stderr whole, and the end of a long one, where a crash is reported.
+func (t Terminal) stderr(e result.Excerpt) {
+	switch lines := splitLines(e.Text); {
+	case e.Size == 0:
+	case e.Short():
+		t.label("stderr", "")
+		for _, line := range lines {
+			for _, row := range wrap(escapeLine(line), t.gutter(0).width) {
+				t.gutter(0).wrapped(0, row)
+			}
+		}
+	default:
+		t.label("stderr", "the end of "+units.Size(e.Size))
+		t.quoteMessage(lines[max(0, len(lines)-maxMessageLines):])
+		t.allOfIt(e.Path)
+	}
 }
 
 func (t Terminal) label(name, note string) {
@@ -128,17 +135,19 @@ func (t Terminal) compileWarnings(v result.Verdict, warnings string) {
 	if warnings == "" || v == result.JE {
 		return
 	}
-	lines := splitLines(warnings)
 	t.label("compiler", "")
-	shown := 0
-	for i, line := range lines {
-		if !strings.HasPrefix(line, " ") && strings.Contains(line, ": warning: ") {
-			if shown++; shown > maxWarnings {
-				t.gutter(0).line(0, t.Palette.Dim("… "+display.Count(len(lines)-i, "more line")+", which --json has"))
-				break
-			}
+	count := 0
+	for _, line := range splitLines(warnings) {
+		margin, _, quoted := strings.Cut(line, " |")
+		if !quoted || strings.Trim(margin, " 0123456789") != "" {
+			count++
 		}
-		t.quoteMessage([]string{line})
+		if count <= maxWarnings && strings.TrimSpace(margin) != "" { // carets would not survive wrapping
+			t.quoteMessage([]string{line})
+		}
+	}
+	if left := count - maxWarnings; left > 0 {
+		t.gutter(0).line(0, t.Palette.Dim("… "+display.Count(left, "more warning")+", which --json has"))
 	}
 	t.println()
 }

@@ -24,8 +24,13 @@ func (t Terminal) Run(r *result.Result, repeat func(test string) string) {
 		t.compileError(r.CompileOutput, r.Note, t.isolationSuffix(r))
 		return
 	}
+	if r.Given {
+		t.givenRun(r)
+		return
+	}
 	display.Table(t.W, t.testTable(r))
 	t.println()
+	t.passedTests(r)
 	if first := r.FirstFailure(); first != nil {
 		t.failure(first)
 		t.compileWarnings(first.Verdict, r.CompileWarnings)
@@ -34,7 +39,7 @@ func (t Terminal) Run(r *result.Result, repeat func(test string) string) {
 		t.println()
 		t.laterFailures(r, first)
 	}
-	t.println(t.runSummary(r) + t.isolationSuffix(r))
+	t.println(t.runSummary(r, t.testCounts(r)...))
 }
 
 // A tally sums up some tests.
@@ -42,6 +47,7 @@ type tally struct {
 	name               string
 	verdict            result.Verdict
 	passed, run, total int
+	unchecked          int // those that only ended well, which do not count as passed
 	cpu                result.Millis
 	memoryKiB          int64
 }
@@ -55,7 +61,9 @@ func (s *tally) add(c result.Case) {
 		return
 	}
 	s.run++
-	if c.Verdict == result.AC {
+	if c.Unchecked {
+		s.unchecked++
+	} else if c.Verdict == result.AC {
 		s.passed++
 	}
 	s.cpu, s.memoryKiB = max(s.cpu, c.CPU), max(s.memoryKiB, c.MemoryKiB)
@@ -103,6 +111,12 @@ func (t Terminal) testTable(r *result.Result) [][]string {
 		}
 		if byGroup && !r.Partial {
 			row = append(row, points[s.name])
+		}
+		switch {
+		case s.unchecked > 0 && byGroup:
+			row = append(row, t.Palette.Warn(fmt.Sprint(s.unchecked, " not checked")))
+		case s.unchecked > 0:
+			row = append(row, t.Palette.Warn("not checked"))
 		}
 		rows = append(rows, row)
 	}
@@ -155,7 +169,8 @@ func (t Terminal) laterFailures(r *result.Result, first *result.Case) {
 	}
 }
 
-func (t Terminal) runSummary(r *result.Result) string {
+// testCounts sums up the tests, for the last line.
+func (t Terminal) testCounts(r *result.Result) []string {
 	var all tally
 	for _, c := range r.Cases {
 		all.add(c)
@@ -166,13 +181,22 @@ func (t Terminal) runSummary(r *result.Result) string {
 	} else if len(r.Groups) > 0 {
 		parts = append(parts, formatScore(r.Score, r.MaxScore)+" points")
 	}
+	if all.unchecked > 0 {
+		parts = append(parts, t.Palette.Warn(fmt.Sprint(all.unchecked, " not checked")))
+	}
+	return parts
+}
+
+// runSummary returns the last line: the verdict, the given parts, and the time and the memory.
+func (t Terminal) runSummary(r *result.Result, parts ...string) string {
+	cpu, memoryKiB := r.Peak()
 	parts = append(parts,
-		"time "+t.colourUsage(formatMillis(all.cpu), float64(all.cpu/r.Limits.CPU))+" of "+formatMillis(r.Limits.CPU),
-		"memory "+t.colourUsage(formatKiB(all.memoryKiB), float64(all.memoryKiB)/float64(r.Limits.MemoryKiB))+" of "+formatKiB(r.Limits.MemoryKiB))
+		"time "+t.colourUsage(formatMillis(cpu), float64(cpu/r.Limits.CPU))+" of "+formatMillis(r.Limits.CPU),
+		"memory "+t.colourUsage(formatKiB(memoryKiB), float64(memoryKiB)/float64(r.Limits.MemoryKiB))+" of "+formatKiB(r.Limits.MemoryKiB))
 	if r.Standard != "" {
 		parts = append(parts, display.Escape(builtAs(r)))
 	}
-	return t.verdict(r.Verdict) + "  " + t.joinDots(parts...)
+	return t.verdict(r.Verdict) + "  " + t.joinDots(parts...) + t.isolationSuffix(r)
 }
 
 // colourUsage colours a time or a size by its share of the limit.

@@ -1,5 +1,13 @@
 package result
 
+import "strings"
+
+// The most that a short stream has.
+const (
+	ShortLines = 32
+	ShortBytes = 1024
+)
+
 // A Failure holds a few kilobytes that show what went wrong.
 type Failure struct {
 	Input     Excerpt `json:"input"`                // its start
@@ -52,6 +60,14 @@ type Excerpt struct {
 
 	// Mark is set for the two sides of a WA.
 	Mark *Mark `json:"mark,omitempty"`
+
+	// Path names a file that holds all of a stream that is not short, if one was saved.
+	Path string `json:"path,omitempty"`
+}
+
+// Short reports whether the stream is to be shown whole: e has all of it, in a few lines.
+func (e Excerpt) Short() bool {
+	return e.Before == 0 && e.After == 0 && e.Size <= ShortBytes && strings.Count(strings.TrimSuffix(e.Text, "\n"), "\n") < ShortLines
 }
 
 // A Mark is the position of the first difference.

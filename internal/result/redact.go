@@ -18,7 +18,7 @@ type Redactor interface{ Redact() }
 // quote the test.
 func (c *Case) Redact() {
 	if c.Hidden {
-		c.Message, c.Failure = "", nil
+		c.Message, c.Failure, c.Printed = "", nil, nil
 	}
 }
 

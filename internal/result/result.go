@@ -52,6 +52,9 @@ type Result struct {
 	Groups        []Group `json:"groups,omitempty"`         // those with points
 	Cases         []Case  `json:"cases"`                    // every test, in order
 
+	// Given says that the only case is the user's own input.
+	Given bool `json:"-"`
+
 	// CompileWarnings are those that point at bugs. Only `judge run` fills them in.
 	CompileWarnings string `json:"compile_warnings,omitempty"`
 
@@ -102,6 +105,10 @@ type Case struct {
 	// Failure is nil unless the program ran and failed. Only the first hundred
 	// failures of a Result keep theirs.
 	Failure *Failure `json:"failure,omitempty"`
+
+	// Printed is set by `judge run` for the user's own input. It is also set for a test that
+	// passed, if that has no answer or is the only one asked for.
+	*Printed
 }
 
 // Earned returns the share of the test's points that the program earned.

@@ -79,11 +79,15 @@ func (r *Result) Redact() {
 // report fills in the result from f, which is the first failure or was shrunk from it.
 func (s *session) report(ctx context.Context, first, f *attempt) {
 	r, c := s.result, f.Case
+	hidden := s.hidden(first.source) || s.hidden(f.source)
+	if !hidden {
+		grade.AddPaths(ctx, s.suite, s.prog, s.limits, f.tc, &c)
+	}
 	if c.Verdict != result.JE {
 		grade.AddDialogue(ctx, s.suite, s.prog, s.limits, f.tc, &c)
 	}
 	ctx = context.WithoutCancel(ctx) // only files are left to read
-	c.Hidden = s.hidden(first.source) || s.hidden(f.source)
+	c.Hidden = hidden
 	r.Found, r.Verdict, r.Message = c.Verdict != result.JE, c.Verdict, c.Message
 	r.Case, r.test, r.Data, r.Bytes = &c, f.tc, f.tc.Input, f.tc.Input.Size()
 	input, _ := f.tc.Input.Head(ctx, maxTextBytes) // a failed read only shortens it

@@ -52,7 +52,15 @@ func (c *Cache) Trim() {
 	c.trim(maxBytes)
 }
 
-func (c *Cache) trim(limit int64) {
+// TrimNamespace removes the least recently used entries of one namespace beyond limit
+// bytes, but none of the last minute.
+func (c *Cache) TrimNamespace(namespace string, limit int64) {
+	c.trimAmong([]string{namespace}, limit, time.Minute)
+}
+
+func (c *Cache) trim(limit int64) { c.trimAmong(list(c.root), limit, keepRecent) }
+
+func (c *Cache) trimAmong(namespaces []string, limit int64, recent time.Duration) {
 	type candidate struct {
 		path string
 		used time.Time
@@ -60,7 +68,7 @@ func (c *Cache) trim(limit int64) {
 	}
 	var all []candidate
 	var total int64
-	for _, namespace := range list(c.root) {
+	for _, namespace := range namespaces {
 		if namespace == tempName {
 			continue
 		}
@@ -75,7 +83,7 @@ func (c *Cache) trim(limit int64) {
 	}
 	slices.SortFunc(all, func(a, b candidate) int { return a.used.Compare(b.used) })
 	for _, e := range all {
-		if age := time.Since(e.used); age < keepRecent || age < keepUnused && total <= limit {
+		if age := time.Since(e.used); age < recent || age < keepUnused && total <= limit {
 			return
 		}
 		// The listing took time, in which somebody may have used the entry.
