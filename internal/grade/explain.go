@@ -1,8 +1,8 @@
 package grade
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"io"
 	"slices"
 	"strings"
@@ -114,28 +114,26 @@ func (e *Explainer) obstacle(c *result.Case) string {
 	return ""
 }
 
+// diagnose reads the trace that the failure has kept, and runs its input again if that may tell more.
 func (e *Explainer) diagnose(ctx context.Context, f Failed) (*result.Diagnosis, error) {
-	c, prog := f.Case, e.checked
+	c, run := f.Case, traceOf(f.Case)
+	kept := diagnose.Find(e.prog, run)
+	prog := e.checked
 	if prog == e.prog {
-		switch {
-		case !diagnose.Reads(prog):
-			return nil, nil
-		case e.mayOverflowStack(c):
-			prog = prog.SizedFor(e.limits.Memory)
-		case c.Failure.Stderr.Before == 0: // another run would tell no more
-			return diagnose.Find(prog, traceOf(c)), nil
+		tracing := e.tracing(c)
+		partial := c.Failure.Stderr.Before > 0 || kept != nil && kept.Line == 0
+		if !diagnose.Reads(prog) || !partial && tracing == (program.Tracing{}) {
+			return kept, nil
 		}
+		prog = prog.Traced(tracing)
 	}
-	if err := prog.Build(ctx); errors.As(err, new(*program.CompileError)) {
-		return nil, errors.New("the checked build does not compile: " + program.Cause(strings.TrimPrefix(err.Error(), "compilation failed:\n")))
-	} else if err != nil {
+	if err := prog.Build(ctx); err != nil {
 		return nil, err
 	}
 	tc, err := f.Load(ctx)
 	if err != nil {
 		return nil, err
 	}
-	run := traceOf(c)
 	_, err = fault.Repeat(ctx, func(ctx context.Context) (failed bool, err error) {
 		var stderr spool.Ends
 		o, err := e.suite.Run(ctx, kind.Request{Program: prog, Limits: runLimits(e.widened()), Case: tc, Output: io.Discard, Stderr: &stderr})
@@ -148,14 +146,22 @@ func (e *Explainer) diagnose(ctx context.Context, f Failed) (*result.Diagnosis, 
 	if err != nil {
 		return nil, err
 	}
-	return diagnose.Find(prog, run), nil
+	return cmp.Or(diagnose.Find(prog, run), kept), nil
 }
 
-// mayOverflowStack reports whether a limit may have ended an endless recursion. A stack may use
-// all the memory, so that happens before the runtime notices.
-func (e *Explainer) mayOverflowStack(c *result.Case) bool {
-	return diagnose.BoundsStack(e.prog) &&
-		(c.Verdict == result.MLE || c.Verdict == result.TLE && c.MemoryKiB*units.KiB > e.limits.Memory/8)
+// tracing returns what a runtime needs to report a failure that may be an endless recursion or loop.
+func (e *Explainer) tracing(c *result.Case) (t program.Tracing) {
+	const maxStack = 128 * units.MiB // the JVM takes a second and five times that memory to report its overflow
+	if e.prog.Sources() == nil {
+		return t
+	}
+	if c.Verdict == result.MLE || c.Failure.Signal == "SIGSEGV" || c.Verdict == result.TLE && c.MemoryKiB*units.KiB > e.limits.Memory/8 {
+		t.Stack = min(e.limits.Memory/4, maxStack)
+	}
+	if c.Verdict == result.TLE && diagnose.FindsLoops(e.prog) {
+		t.After = e.limits.Time / 2
+	}
+	return t
 }
 
 // widened returns limits that leave room for the checks and for a report.
@@ -170,9 +176,15 @@ func (e *Explainer) widened() problem.Limits {
 func traceOf(c *result.Case) diagnose.Run {
 	f := c.Failure
 	return diagnose.Run{
-		Stderr: f.Stderr.Text, Crashed: f.ExitCode != 0 || f.Signal != "", Silent: isSilent(c),
+		Stderr: f.Stderr.Text, Crashed: f.ExitCode != 0 || f.Signal != "", Unfinished: isUnfinished(c),
 		Stuck: (c.Verdict == result.TLE || c.Verdict == result.MLE) && f.Input.Size <= tinyInput,
 	}
+}
+
+// isUnfinished reports whether the program ended well, and its output is only the start of the answer.
+func isUnfinished(c *result.Case) bool {
+	got := c.Failure.Got
+	return isSilent(c) || c.Verdict == result.WA && got.Mark != nil && got.After == 0 && strings.TrimSpace(got.Text[got.Mark.Index:]) == ""
 }
 
 // isSilent reports whether the program ended well, with nothing on stdout.

@@ -107,8 +107,8 @@ func (s *sourceProgram) build(ctx context.Context) (*runConfig, error) {
 func (s *sourceProgram) runFrom(dir string, t *toolchain, config *runConfig) {
 	config.dir = dir
 	argv, files := t.resolve(s.lang.Run), s.vars(dir)
-	config.args = func(memory int64) []string { return expand(argv, files, s.extra, t.Values, memoryVars(memory)) }
-	config.env = func(memory int64) []string { return s.lang.environ(t, memory) }
+	config.args = func(sizes vars) []string { return expand(argv, files, s.extra, t.Values, sizes) }
+	config.env = func(sizes vars) []string { return s.lang.environ(t, sizes) }
 	if s.lang.interpreted() {
 		config.names = s.userPaths(dir)
 	}

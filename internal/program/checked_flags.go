@@ -127,7 +127,7 @@ func (s *sourceProgram) sampleRuns(ctx context.Context, t *toolchain, flags []st
 	}
 	limits := s.lang.compileLimits()
 	result, err := s.b.Runner.Run(ctx, runner.Command{
-		Args: []string{filepath.Join(dir, outputName)}, Env: s.lang.environ(t, limits.Memory),
+		Args: []string{filepath.Join(dir, outputName)}, Env: s.lang.environ(t, memoryVars(limits.Memory)),
 		Readable: slices.Concat(t.Runtime, s.lang.Readable), Limits: limits,
 	})
 	fault.Observe(ctx, result, err)

@@ -66,10 +66,10 @@ func memoryVars(limit int64) vars {
 	}
 }
 
-// environ returns the environment of a compiler or a program that has this memory limit.
-func (l *language) environ(t *toolchain, memory int64) []string {
+// environ returns the environment of a compiler or a program, given the sizes from memoryVars.
+func (l *language) environ(t *toolchain, sizes vars) []string {
 	if len(l.Env) == 0 {
 		return t.Env
 	}
-	return slices.Concat(t.Env, expand(l.Env, memoryVars(memory)))
+	return slices.Concat(t.Env, expand(l.Env, sizes))
 }

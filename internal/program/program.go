@@ -24,8 +24,8 @@ type Program struct {
 	backend        backend
 	digest         func() string
 	config         once.Value[*runConfig]
-	overlay        Files // copied into the working folder of each run
-	sizedFor       int64 // see SizedFor
+	overlay        Files    // copied into the working folder of each run
+	tracing        *Tracing // see Traced
 }
 
 // A backend is what a program is made from: sources, an executable or a built-in.
@@ -38,8 +38,8 @@ type backend interface {
 
 // A runConfig is what every run of a built program needs.
 type runConfig struct {
-	args        func(memory int64) []string
-	env         func(memory int64) []string // nil for none
+	args        func(sizes vars) []string
+	env         func(sizes vars) []string // nil for none
 	readable    []string
 	dir         string            // the build in the cache, if there is one
 	warnings    string            // see Program.Warnings
@@ -51,19 +51,10 @@ type runConfig struct {
 	unchecked   string            // see Program.Unchecked
 }
 
-func fixedArgs(args ...string) func(int64) []string { return func(int64) []string { return args } }
+func fixedArgs(args ...string) func(vars) []string { return func(vars) []string { return args } }
 
 func (b *Builder) newProgram(name, language string, o backend) *Program {
 	return &Program{name: name, language: language, runner: b.Runner, cache: b.Cache, backend: o, digest: sync.OnceValue(o.digest)}
-}
-
-// SizedFor returns the program with its runtime's heap and stack sized for this much memory,
-// whatever the limit of a run. Under a higher limit, the runtime reports which of them is full.
-func (p *Program) SizedFor(memory int64) *Program {
-	return &Program{
-		name: p.name, language: p.language, runner: p.runner, cache: p.cache, backend: p.backend, digest: p.digest,
-		overlay: p.overlay, sizedFor: memory,
-	}
 }
 
 // Name returns what messages call the program.
@@ -123,10 +114,13 @@ func (p *Program) Run(ctx context.Context, cmd runner.Command) (runner.Result, e
 			return runner.Result{}, err
 		}
 	}
-	memory := cmp.Or(p.sizedFor, cmd.Limits.Memory)
-	cmd.Args = slices.Concat(config.args(memory), cmd.Args)
+	sizes := p.sizes(cmd.Limits.Memory)
+	cmd.Args = slices.Concat(config.args(sizes), cmd.Args)
 	if config.env != nil {
-		cmd.Env = slices.Concat(config.env(memory), cmd.Env)
+		cmd.Env = slices.Concat(config.env(sizes), cmd.Env)
+	}
+	if h := p.tracingHooks(); h != nil {
+		cmd.Env = h.trace(*p.tracing, cmd.Env)
 	}
 	if config.traces != nil {
 		cmd.Env = slices.Concat(checkedEnv(cmd.Limits), cmd.Env)

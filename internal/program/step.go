@@ -32,7 +32,7 @@ func (s *sourceProgram) runStep(ctx context.Context, t *toolchain, argv []string
 	limits := s.compileLimits()
 	result, err := s.b.Runner.Run(ctx, runner.Command{
 		Args:   expand(t.resolve(argv), s.vars("."), s.extra, t.Values, memoryVars(limits.Memory)),
-		Env:    s.lang.environ(t, limits.Memory),
+		Env:    s.lang.environ(t, memoryVars(limits.Memory)),
 		Stdout: &output, Stderr: &output,
 		Readable: readable, Files: files, KeepIn: dir, Limits: limits,
 	})

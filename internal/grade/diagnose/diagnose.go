@@ -8,6 +8,7 @@ package diagnose
 
 import (
 	"bytes"
+	"fmt"
 	"maps"
 	"path"
 	"regexp"
@@ -30,6 +31,7 @@ const executable = "executable"
 // parsers holds the parser of each base language.
 var parsers = map[string]parser{
 	"c":          parseC,
+	"csharp":     parseMono,
 	"cpp":        parseC,
 	"rust":       parseRust,
 	"go":         parseGo,
@@ -45,15 +47,15 @@ type parser func(Run) *finding
 
 // A Run is how a program ended.
 type Run struct {
-	Stderr  string // all of it, or its start and its end
-	Crashed bool   // by a signal or an exit code other than 0
-	Stuck   bool   // it broke a limit on a tiny input, also without checks
-	Silent  bool   // it ended well, with nothing on stdout
+	Stderr     string // all of it, or its start and its end
+	Crashed    bool   // by a signal or an exit code other than 0
+	Stuck      bool   // it broke a limit on a tiny input, also without checks
+	Unfinished bool   // it ended well, but before the end of its answer
 }
 
 // gaveUp reports whether a trace in stderr can be what ended the program. One that went on to
 // write an answer may have expected the exception that it printed.
-func (r Run) gaveUp() bool { return r.Crashed || r.Silent }
+func (r Run) gaveUp() bool { return r.Crashed || r.Unfinished }
 
 // A finding is a failure as a parser has read it.
 type finding struct {
@@ -64,14 +66,15 @@ type finding struct {
 
 // A frame is a place in a trace. Its file is spelled as the trace has it.
 type frame struct {
-	file string
-	line int
+	file     string
+	line     int
+	function string // without its class or package; "" if the parser does not read it
 }
 
 // frameAt makes a frame from two matches of a regular expression.
 func frameAt(file, line string) frame {
 	n, _ := strconv.Atoi(line) // 0 is no line
-	return frame{file, n}
+	return frame{file: file, line: n}
 }
 
 // Reads reports whether Find can read anything that prog may write.
@@ -79,11 +82,8 @@ func Reads(prog *program.Program) bool {
 	return parsers[prog.BaseLanguage()] != nil || prog.Language() == executable
 }
 
-// BoundsStack reports whether prog's runtime names the line of a stack overflow, if it gets
-// the memory to reach the end of its stack. Python's stack ends only where the program says.
-func BoundsStack(prog *program.Program) bool {
-	return parsers[prog.BaseLanguage()] != nil && prog.BaseLanguage() != "python"
-}
+// FindsLoops reports whether prog's runtime obeys [program.Tracing.After].
+func FindsLoops(prog *program.Program) bool { return prog.BaseLanguage() == "python" }
 
 // Find returns the cause that a run of prog has reported, or nil.
 func Find(prog *program.Program, r Run) *result.Diagnosis {
@@ -103,13 +103,15 @@ func find(language string, files []program.OwnFile, r Run) *result.Diagnosis {
 		return nil
 	}
 	d := f.diagnosis()
-	for _, at := range f.suspects() {
-		if file := ownFile(files, at.file); file != nil {
-			if text, ok := lineOf(file.Text, at.line); ok {
-				d.File, d.Line, d.Source = display.ValidUTF8([]byte(file.Name)), at.line, shorten(text)
-				break
-			}
-		}
+	fault, helper := f.place(files)
+	if fault != nil {
+		d.File, d.Line, d.Source = display.ValidUTF8([]byte(fault.own.Name)), fault.line, shorten(fault.source)
+	}
+	if helper != nil {
+		d.Message += fmt.Sprintf(" (read at %s:%d)", display.ValidUTF8([]byte(path.Base(helper.own.Name))), helper.line)
+	}
+	if language == "python" && f.kind == stackOverflow {
+		d.Message += "; " + recursionAdvice(files)
 	}
 	return d
 }
@@ -145,46 +147,6 @@ func (f *finding) diagnosis() *result.Diagnosis {
 		message = strings.TrimSuffix(f.kind.words+": "+message, ": ")
 	}
 	return &result.Diagnosis{Kind: f.kind.name, Message: message}
-}
-
-// suspects returns the frames, the likeliest place first. A stack often overflows in some
-// harmless function, so there the frames that recur come before the rest.
-func (f *finding) suspects() []frame {
-	frames := f.frames[:min(len(f.frames), maxFrames)]
-	if f.kind != stackOverflow {
-		return frames
-	}
-	count := map[frame]int{}
-	for _, at := range frames {
-		count[at]++
-	}
-	return append(slices.DeleteFunc(slices.Clone(frames), func(at frame) bool { return count[at] < 3 }), frames...)
-}
-
-// ownFile returns the file that a trace means by name, or nil. An interpreter's trace has the
-// user's name for it, a compiled program's has its path in the compiler's folder, and the
-// JVM's has no folder.
-func ownFile(files []program.OwnFile, name string) *program.OwnFile {
-	clean := "/" + path.Clean(name)
-	for _, matches := range []func(program.OwnFile) bool{
-		func(f program.OwnFile) bool { return f.Name == name },
-		func(f program.OwnFile) bool { return strings.HasSuffix(clean, "/"+f.Staged) },
-		func(f program.OwnFile) bool { return path.Base(f.Staged) == name },
-	} {
-		if i := slices.IndexFunc(files, matches); i >= 0 {
-			return &files[i]
-		}
-	}
-	return nil
-}
-
-func lineOf(text []byte, number int) ([]byte, bool) {
-	for line := range bytes.Lines(text) {
-		if number--; number == 0 {
-			return line, true
-		}
-	}
-	return nil, false
 }
 
 func shorten(text []byte) string {

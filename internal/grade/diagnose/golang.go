@@ -4,7 +4,7 @@ import "strings"
 
 var (
 	goPanic = lazyRegexp(`(?m)(?:^|[^\t])(?:panic|fatal error): (.*)`) // one after a tab is a later panic of the same trace
-	goFrame = lazyRegexp(`(?m)^\t(.+\.go):(\d+)`)
+	goFrame = lazyRegexp(`(?m)(?:(?P<function>\w+)\([^()\n]*\)\n|^)\t(?P<file>.+\.go):(?P<line>\d+)`)
 
 	goCauses = causes{
 		{`^(unexpected )?EOF|^strconv.*parsing "":`, endOfInput},
@@ -24,5 +24,5 @@ func parseGo(r Run) *finding {
 	if at == nil || !r.Crashed || !strings.Contains(r.Stderr[at[1]:], "\ngoroutine ") {
 		return nil
 	}
-	return goCauses.finding(strings.TrimPrefix(r.Stderr[at[2]:at[3]], "runtime error: "), framesIn(goFrame(), r.Stderr[at[1]:]))
+	return goCauses.finding(strings.TrimPrefix(r.Stderr[at[2]:at[3]], "runtime error: "), callsIn(goFrame(), r.Stderr[at[1]:]))
 }

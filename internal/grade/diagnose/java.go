@@ -6,8 +6,8 @@ import (
 )
 
 var (
-	javaException = lazyRegexp(`(?m)(Exception in thread ".*" )(.+)|^([\w.$]+(?:Exception|Error)\b.*)\n\tat `)
-	javaFrame     = lazyRegexp(`^\tat (?:\S*/)?(\S+)\.[^.]+\((?:(.+):(\d+)|.*)\)`)
+	javaException = lazyRegexp(`(?m)(Exception in thread ".*?" )(.+)|^([\w.$]+(?:Exception|Error)\b.*)\n\tat `)
+	javaFrame     = lazyRegexp(`^\tat (?:\S*/)?(\S+)\.([^.]+)\((?:(.+):(\d+)|.*)\)`)
 	javaLibrary   = lazyRegexp(`^(java|javax|jdk|sun|kotlin)\.`)
 	javaPackage   = lazyRegexp(`^(java|kotlin)(\.[a-z]+)*\.`)
 
@@ -22,6 +22,9 @@ var (
 		{`^StackOverflow`, stackOverflow},
 		{`^(NumberFormat|InputMismatch)`, badConversion},
 		{`^Assertion`, assertion},
+		{`^ConcurrentModification`, badIterator},
+		{`^NegativeArraySize`, badSize},
+		{`^IllegalArgument.*Comparison method violates`, badComparator},
 		{`^(ClassCast|ArrayStore)`, wrongType},
 	}
 )
@@ -59,8 +62,9 @@ func javaTrace(text string) *finding {
 			}
 			if !javaLibrary().MatchString(m[1]) {
 				// Java's sources lie in the folders of their packages, and Kotlin's may not.
-				inPackage := path.Join("src", path.Dir(strings.ReplaceAll(m[1], ".", "/")), m[2])
-				frames = append(frames, frameAt(inPackage, m[3]), frameAt(m[2], m[3]))
+				inPackage := path.Join("src", path.Dir(strings.ReplaceAll(m[1], ".", "/")), m[3])
+				number := frameAt(m[3], m[4]).line
+				frames = append(frames, frame{inPackage, number, m[2]}, frame{m[3], number, m[2]})
 			}
 		} else if thrower != "" && line[0] != '\t' { // before any frame, it is more of the message
 			break

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// parseLoop reads the traces that a checked build prints as its time runs out. The calls that
+// parseLoop reads the traces that a checked build or a traced run prints as its time runs out. The calls that
 // they all share have not returned, so the loop is in the function inside those. Of its lines
 // that were seen, the first is the nearest to the head of the loop.
 func parseLoop(r Run) *finding {
@@ -27,5 +27,6 @@ func parseLoop(r Run) *finding {
 		depth++
 	}
 	first := slices.MinFunc(traces, func(a, b []frame) int { return a[depth].line - b[depth].line })
-	return &finding{kind: stillRunning, frames: first[depth : depth+1]}
+	slices.Reverse(first[:depth+1]) // that function may be a library's
+	return &finding{kind: stillRunning, frames: first[:depth+1]}
 }

@@ -7,7 +7,7 @@ import (
 
 var (
 	// Node starts with the place of the throw, that source line, and carets below it.
-	nodeThrow = lazyRegexp(`(?m)^(.+):(\d+)\n.*\n[ \t]*\^*\n+(.+)`)
+	nodeThrow = lazyRegexp(`(?m)^(\S.*):(\d+)\n.*\n[ \t]*\^*\n+(.+)`)
 	nodeCause = lazyRegexp(`(?m)^ +\[cause\]: (.+)\n +at `)
 	nodeFrame = lazyRegexp(`(?m)^ +at (?:async )?(?:[^(\n]* \()?(.+?):(\d+):\d+\)?,?(?: \{)?$`)
 

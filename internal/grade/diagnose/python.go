@@ -1,17 +1,21 @@
 package diagnose
 
 import (
+	"bytes"
+	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/judge/judge/internal/program"
 )
 
 var (
-	pythonFrame  = lazyRegexp(`^  File "(.+)", line (\d+)`)
+	pythonFrame  = lazyRegexp(`(?m)^  File "(?P<file>.+)", line (?P<line>\d+)(?:,? in (?P<function>.+))?`)
 	pythonThread = lazyRegexp(`Exception in thread .*:\n$`)
 
 	pythonCauses = causes{
-		{`^EOFError|^StopIteration|^ValueError: (invalid literal .*|could not convert string to float): b?''$|^ValueError: (not enough values .* got 0\)|need more than 0)`, endOfInput},
-		{`^IndexError: .*(empty|from an empty)|^KeyError: .*(empty set|is empty)|^ValueError: .*(empty sequence|is empty)`, emptyContainer},
+		{`^EOFError|^ValueError: (invalid literal .*|could not convert string to float): b?''$|^ValueError: (not enough values .* got 0\)|need more than 0)`, endOfInput},
+		{`^StopIteration|^_?queue.Empty|^IndexError: .*empty|^KeyError: .*(empty set|is empty)|^ValueError: .*(empty sequence|is empty)`, emptyContainer},
 		{`^IndexError`, indexOutOfRange},
 		{`^KeyError`, missingKey},
 		{`^ZeroDivisionError`, divisionByZero},
@@ -25,9 +29,14 @@ var (
 	}
 )
 
-// parsePython reads the tracebacks of CPython and PyPy. The first that ended a thread is the
-// cause, since the main thread can then only fail for lack of its work. Else it is the last.
+// parsePython reads what CPython and PyPy print, by themselves or in a traced run.
 func parsePython(r Run) *finding {
+	return cmp.Or(pythonException(r), pythonCrash(r), parseLoop(r))
+}
+
+// pythonException reads tracebacks. The first that ended a thread is the
+// cause, since the main thread can then only fail for lack of its work. Else it is the last.
+func pythonException(r Run) *finding {
 	parts := strings.Split(r.Stderr, "Traceback (most recent call last):\n")
 	var last *finding
 	inThread := false
@@ -59,12 +68,30 @@ func parsePython(r Run) *finding {
 func pythonTraceback(text string) *finding {
 	var frames []frame
 	for line := range strings.Lines(text) {
-		if m := pythonFrame().FindStringSubmatch(line); m != nil {
-			frames = append(frames, frameAt(m[1], m[2]))
-		} else if line[0] != ' ' {
+		if line[0] != ' ' {
 			slices.Reverse(frames)
 			return pythonCauses.finding(line, frames)
 		}
+		frames = append(frames, callsIn(pythonFrame(), line)...)
 	}
 	return nil
+}
+
+// pythonCrash reads faulthandler's report of a C stack that overflowed. It lists the innermost
+// hundred calls, and then dots.
+func pythonCrash(r Run) *finding {
+	_, report, found := strings.Cut(r.Stderr, "Fatal Python error: Segmentation fault\n")
+	if !found || !r.Crashed || !strings.Contains(report, "\n  ...\n") {
+		return nil
+	}
+	return &finding{kind: stackOverflow, detail: "the stack of a thread is full", frames: callsIn(pythonFrame(), report)}
+}
+
+// recursionAdvice says what to do about a stack overflow in Python.
+func recursionAdvice(files []program.OwnFile) string {
+	const check = "check that the recursion reaches its base case; if it is only deep, "
+	if slices.ContainsFunc(files, func(f program.OwnFile) bool { return bytes.Contains(f.Text, []byte("setrecursionlimit")) }) {
+		return check + "use a loop, or raise sys.setrecursionlimit and any threading.stack_size further"
+	}
+	return check + "call sys.setrecursionlimit(10**6) first, or use a loop"
 }

@@ -2,7 +2,7 @@ package diagnose
 
 var (
 	rubyException = lazyRegexp("(?m)^[^\t\n].*?:\\d+:in [`'].*?': (.*) \\(([A-Z][\\w:]*)\\)$")
-	rubyFrame     = lazyRegexp("(?m)^(?:\t *from )?(.+?):(\\d+):in [`']")
+	rubyFrame     = lazyRegexp("(?m)^(?:\t *from )?(?P<file>.+?):(?P<line>\\d+):in [`'](?:\\w+[#.])?(?P<function>[^']*)")
 
 	rubyCauses = causes{
 		{`^EOFError`, endOfInput},
@@ -23,5 +23,5 @@ func parseRuby(r Run) *finding {
 	if at == nil || !r.Crashed {
 		return nil
 	}
-	return rubyCauses.finding(r.Stderr[at[4]:at[5]]+": "+r.Stderr[at[2]:at[3]], framesIn(rubyFrame(), r.Stderr[at[0]:]))
+	return rubyCauses.finding(r.Stderr[at[4]:at[5]]+": "+r.Stderr[at[2]:at[3]], callsIn(rubyFrame(), r.Stderr[at[0]:]))
 }

@@ -43,3 +43,13 @@ func framesIn(re *regexp.Regexp, text string) (frames []frame) {
 	}
 	return frames
 }
+
+// callsIn is framesIn for an expression whose groups are named file, line and function.
+func callsIn(re *regexp.Regexp, text string) (frames []frame) {
+	for _, m := range re.FindAllStringSubmatch(text, maxFrames) {
+		at := frameAt(m[re.SubexpIndex("file")], m[re.SubexpIndex("line")])
+		at.function = m[re.SubexpIndex("function")]
+		frames = append(frames, at)
+	}
+	return frames
+}

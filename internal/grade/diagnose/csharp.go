@@ -1,0 +1,31 @@
+package diagnose
+
+import "strings"
+
+var (
+	// An inner exception follows an arrow, and its frames come first.
+	monoException = lazyRegexp(`(?m)^(?:Unhandled Exception:\s+)?(?:.* ---> )?(?:System\.(?:\w+\.)*)?([\w.]*Exception\b.*)\n(?:.+\n)?  at `)
+	monoFrame     = lazyRegexp(`(?m)^  at (?:\S*\.)?(?P<function>\S+) \(.* in (?P<file>.+):(?P<line>\d+) ?$`)
+
+	monoCauses = causes{
+		{`^(IndexOutOfRange|ArgumentOutOfRange)`, indexOutOfRange},
+		{`^NullReference`, nullPointer},
+		{`^DivideByZero`, divisionByZero},
+		{`^StackOverflow`, stackOverflow},
+		{`^KeyNotFound`, missingKey},
+		{`^InvalidOperation.*(empty|no elements)`, emptyContainer},
+		{`^Format|^Overflow.*too large or too small`, badConversion},
+		{`^Overflow`, overflow},
+		{`^InvalidCast`, wrongType},
+	}
+)
+
+// parseMono reads an exception of C#. Mono prints an uncaught one twice.
+func parseMono(r Run) *finding {
+	text, _, _ := strings.Cut(r.Stderr, "[ERROR] FATAL UNHANDLED EXCEPTION: ")
+	at := lastMatch(monoException(), text)
+	if at == nil || !r.gaveUp() {
+		return nil
+	}
+	return monoCauses.finding(text[at[2]:at[3]], callsIn(monoFrame(), text[at[3]:]))
+}
