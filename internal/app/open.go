@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/judge/judge/internal/base/display"
 	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/grade/timelimit"
 	"github.com/judge/judge/internal/problem"
@@ -81,6 +82,10 @@ func (a *App) open(name string, mayBeEmpty bool) (*problem.Problem, error) {
 		return nil, usage(err)
 	}
 	a.warnAll(p.Warnings)
+	if n := len(p.Tests); n > 0 && len(p.Unanswered) > 0 {
+		a.warn("there is no reference to answer a test, so only %s with a stored answer can be checked, of %d; --brute PROGRAM answers the rest",
+			display.Count(n, "test"), n+len(p.Unanswered))
+	}
 	return p, nil
 }
 

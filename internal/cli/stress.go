@@ -19,12 +19,14 @@ func (c *call) stressCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "stress [PROBLEM] PROGRAM",
 		Short: "Find the smallest input that breaks a program",
-		Long: `Run a program against the reference on generated inputs and the problem's tests,
-until it fails or the budget ends. Then shrink the input, and show it with the
-expected output and the actual one. Ctrl-C shows the best so far.
+		Long: `Run a program on generated inputs and the problem's tests, until it fails or the
+budget ends. Then shrink the input, and show it with the expected output and the
+actual one. Ctrl-C shows the best so far.
 
 With PROBLEM left out it is the working folder, which needs no tests if --gen is
-given. --brute takes the place of the reference.
+given. Answers come from --brute, else the reference, else the problem's brute
+force. With none, a checker that needs no answer decides; failing that, only
+crashes and broken limits are found. The result says what was not checked.
 
 The exit code is 0 if no failure was found, 1 if one was, 2 for a usage error and
 3 if the problem or the judge is at fault.`,

@@ -49,7 +49,7 @@ func check(ctx context.Context, s *suite.Suite, tc testcase.Case, output *io.Sec
 	r, decided := protocol.CheckResult{}, true
 	switch {
 	case tc.NoAnswer != "":
-		r, decided, err = s.AskCheckersAlone(ctx, tc.Rules, input, output)
+		r, decided, err = s.AskCheckersAlone(ctx, tc, input, output)
 	case len(s.Problem.Checker.Tools) > 0:
 		r, err = s.AskCheckers(ctx, tc.Rules, input, answer, output)
 	default:

@@ -102,6 +102,7 @@ func (p *Problem) setBrute(spec program.Spec) error {
 		return fmt.Errorf("problem %q is interactive, so its interactor judges, and no answers are needed; leave the flag out", p.ID)
 	}
 	p.Brute, p.TrustBrute = &spec, true
+	p.Tests, p.Unanswered = append(p.Tests, p.Unanswered...), nil
 	for i := range p.Tests {
 		p.Tests[i].Checksums.Answer = "" // of the reference's answer, and another may be right too
 	}

@@ -75,6 +75,10 @@ type Problem struct {
 	Generators []Generator
 	Solutions  []Solution
 
+	// Unanswered are the tests that are left out for lack of a solver. A brute force makes
+	// them Tests, and a search runs them in any case.
+	Unanswered []Test
+
 	// Warnings name what was skipped while loading, and why.
 	Warnings []string
 

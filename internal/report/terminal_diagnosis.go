@@ -11,7 +11,9 @@ import (
 // Smaller writes a smaller input that fails like a run's first failure.
 func (t Terminal) Smaller(smaller *stress.Result) {
 	c := *smaller.Case
-	c.Name = "a smaller input"
+	if c.Name = "a smaller input"; !smaller.Shrunk {
+		c.Name += ", " + smaller.Source
+	}
 	var text strings.Builder
 	Terminal{&text, t.Palette, t.Columns}.failure(&c)
 	t.println()

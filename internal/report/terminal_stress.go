@@ -40,9 +40,16 @@ func (t Terminal) Stress(r *stress.Result) {
 	case r.Bytes < r.OriginalBytes:
 		parts = append(parts, "shrunk from "+units.Size(r.OriginalBytes)+" to "+units.Size(r.Bytes))
 	case r.Verdict == result.JE:
-		parts = append(parts, "the problem or the judge is at fault")
+		parts = append(parts, "the fault is not the program's")
 	}
-	parts = append(parts, display.Count(int(r.Inputs), "input")+" tried", fmt.Sprint("seed ", r.Seed))
+	parts = append(parts, display.Count(int(r.Inputs), "input")+" tried")
+	if r.Case == nil && r.NewInputs == 0 {
+		parts = append(parts, t.Palette.Warn("no new input"))
+	}
+	if r.Case == nil && r.Unchecked > 0 {
+		parts = append(parts, t.Palette.Warn(display.Count(int(r.Unchecked), "output")+" not checked"))
+	}
+	parts = append(parts, fmt.Sprint("seed ", r.Seed))
 	if r.Interrupted {
 		parts = append(parts, t.Palette.Warn("interrupted"))
 	}

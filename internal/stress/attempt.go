@@ -3,14 +3,17 @@ package stress
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 	"unicode/utf8"
 
 	"github.com/judge/judge/internal/grade"
 	"github.com/judge/judge/internal/grade/kind"
+	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/grade/testcase"
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/result"
+	"github.com/judge/judge/internal/stress/replay"
 )
 
 // A source is where an input came from: a test, a generator or the user.
@@ -43,17 +46,19 @@ func (s *session) hidden(src source) bool {
 // An attempt is an input and how the program did on it.
 type attempt struct {
 	result.Case
+	solution
 	source       source
-	tc           testcase.Case
 	output       []byte        // truncated
 	elapsed      time.Duration // by the validator, the reference and the program together
 	passesBefore int           // runs on the same input that did not fail
 }
 
+func (f *attempt) failed() bool { return f.Verdict != result.AC }
+
 // judgeError returns the JE of an input.
 func judgeError(src source, tc testcase.Case, err error) *attempt {
 	tc.Answer = testcase.Data{}
-	return &attempt{source: src, tc: tc, Case: result.Case{Verdict: result.JE, Message: err.Error()}}
+	return &attempt{source: src, solution: solution{tc: tc}, Case: result.Case{Verdict: result.JE, Message: err.Error()}}
 }
 
 // alike reports whether two runs failed in the same way. Messages do not count, as they
@@ -68,44 +73,56 @@ func (s *session) generate(ctx context.Context, src source) (testcase.Data, erro
 	return s.suite.Generate(ctx, problem.Test{Name: name, Generator: src.generator, Seed: src.seed})
 }
 
-// judgeInput returns the failure on an input that is not a test, or nil.
-func (s *session) judgeInput(ctx context.Context, src source, input testcase.Data) *attempt {
-	start, tc := time.Now(), testcase.Case{Input: input}
-	err := s.validate(ctx, src, tc)
+// judgeInput runs the program on an input that is not a test. wait is as for solve.
+func (s *session) judgeInput(ctx context.Context, src source, input testcase.Data, wait time.Duration) *attempt {
+	start, sol := time.Now(), solution{tc: testcase.Case{Input: input}}
+	err := s.validate(ctx, src, sol.tc)
 	if err == nil {
-		tc, err = s.suite.Solve(ctx, tc)
+		sol, err = s.solve(ctx, sol.tc, wait)
 	}
 	if err != nil {
-		return judgeError(src, tc, err)
+		return judgeError(src, sol.tc, err)
 	}
-	f := s.run(ctx, src, tc)
-	if f.Verdict == result.AC {
-		return nil
-	}
+	f := s.run(ctx, src, sol)
 	f.elapsed = time.Since(start)
 	return f
 }
 
 // judgeTest is judgeInput for a test. To save time, the test itself is checked only if
 // the program fails on it.
-func (s *session) judgeTest(ctx context.Context, src source) *attempt {
-	tc, err := s.suite.Load(ctx, *src.test)
+func (s *session) judgeTest(ctx context.Context, src source, wait time.Duration) *attempt {
+	sol, err := s.load(ctx, src, wait)
 	if err != nil {
-		return judgeError(src, tc, err)
+		return judgeError(src, sol.tc, err)
 	}
 	start := time.Now()
-	f := s.run(ctx, src, tc)
-	if f.Verdict == result.AC {
-		return nil
+	f := s.run(ctx, src, sol)
+	if !f.failed() {
+		return f
 	}
-	if err = s.validate(ctx, src, tc); err == nil && src.test.Answer != nil {
-		err = s.checkStoredAnswer(ctx, tc)
+	if err = s.validate(ctx, src, sol.tc); err == nil && src.test.Answer != nil {
+		err = s.checkStoredAnswer(ctx, sol.tc)
 	}
 	if err != nil {
-		return judgeError(src, tc, err)
+		return judgeError(src, sol.tc, err)
 	}
-	f.elapsed = time.Since(start)
+	f.elapsed = time.Since(start) + sol.bruteTime
 	return f
+}
+
+// smallestFailingTest returns the failure on the smallest stored test below a size, or nil.
+// It skips the tests that have passed, and the failures that are not wanted.
+func (s *session) smallestFailingTest(ctx context.Context, below int64, passed map[string]bool, wanted func(*attempt) bool) *attempt {
+	tests := slices.DeleteFunc(suite.StoredUpTo(s.tests, below-1), func(t problem.Test) bool { return passed[t.Name] })
+	attempts := make([]*attempt, len(tests))
+	i := replay.First(ctx, s.jobs, len(tests), func(i int) bool {
+		attempts[i] = s.judgeTest(ctx, testSource(&tests[i]), maxWait)
+		return attempts[i].failed() && attempts[i].Verdict != result.JE && wanted(attempts[i])
+	})
+	if i < 0 {
+		return nil
+	}
+	return attempts[i]
 }
 
 // validate returns an error for an invalid input. Stray blanks are allowed in a stored
@@ -123,9 +140,10 @@ func (s *session) validate(ctx context.Context, src source, tc testcase.Case) (e
 	return err
 }
 
-// checkStoredAnswer returns an error if the reference would fail the test too.
+// checkStoredAnswer returns an error if the reference would fail the test too. A brute
+// force has been tried on the stored tests already.
 func (s *session) checkStoredAnswer(ctx context.Context, tc testcase.Case) error {
-	if !s.suite.Solves() || s.suite.Kind.Output() != kind.ProgramOutput {
+	if !s.suite.Solves() || s.suite.BruteSolves() || s.suite.Kind.Output() != kind.ProgramOutput {
 		return nil
 	}
 	solved, err := s.suite.Solve(ctx, tc)
@@ -140,11 +158,11 @@ func (s *session) checkStoredAnswer(ctx context.Context, tc testcase.Case) error
 }
 
 // run runs the program under the real limits. The verdict may be AC.
-func (s *session) run(ctx context.Context, src source, tc testcase.Case) *attempt {
+func (s *session) run(ctx context.Context, src source, sol solution) *attempt {
 	s.runs.Add(1)
-	c, output, err := s.capture(ctx, s.limits, tc, maxTextBytes+utf8.UTFMax) // enough to cut between characters
+	c, output, err := s.capture(ctx, s.limits, sol.tc, maxTextBytes+utf8.UTFMax) // enough to cut between characters
 	if err != nil {
-		return judgeError(src, tc, err)
+		return judgeError(src, sol.tc, err)
 	}
-	return &attempt{Case: c, source: src, tc: tc, output: output}
+	return &attempt{Case: c, source: src, solution: sol, output: output}
 }

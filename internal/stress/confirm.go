@@ -23,17 +23,23 @@ const (
 )
 
 // tryGiven judges the user's input. The user has seen it fail, so it is repeated if it passes.
-func (s *session) tryGiven(ctx context.Context) (f *attempt) {
+func (s *session) tryGiven(ctx context.Context) *attempt {
 	src := source{given: s.From, group: s.From.Group}
-	for start, passes := time.Now(), 0; f == nil && passes < maxRepeats && time.Since(start) < repeatTime; passes++ {
-		if f = s.judgeInput(ctx, src, s.From.Input); f != nil {
-			f.passesBefore = passes
-		}
+	f := s.judgeInput(ctx, src, s.From.Input, maxWait) // a crash need not wait for the answer
+	if f.lack == bruteLate && f.Unchecked {
+		f = s.judgeInput(ctx, src, s.From.Input, 0)
+	}
+	for start, passes := time.Now(), 1; !f.failed() && passes < maxRepeats && time.Since(start) < repeatTime; passes++ {
+		elapsed := f.elapsed
+		f = s.run(ctx, src, f.solution)
+		f.passesBefore, f.elapsed = passes, elapsed
 	}
 	if ctx.Err() != nil {
 		return nil
 	}
-	s.result.Inputs = 1
+	if s.tally.count(f, 1); !f.failed() {
+		return nil
+	}
 	return f
 }
 
@@ -46,20 +52,39 @@ func (s *session) minimize(ctx context.Context, first *attempt) *attempt {
 		return f
 	}
 
-	p, limit := s.suite.Problem, max(minShrinkTime, s.Budget)
-	switch {
-	case p.LacksSolver():
-		s.note("The input was not shrunk, because there is no reference to answer another.")
-		return first
-	case len(p.Validators) == 0:
-		s.note("The input was not shrunk, because with no validator nothing could tell whether an edited one is legal.")
-	}
+	limit := max(minShrinkTime, s.Budget)
 	if first.Verdict == result.TLE {
 		limit = tleShrinkTime
 	}
-	candidates := s.shrink(ctx, first, limit)
+	if s.needsMissingAnswers(grace, first) {
+		s.note("The input was not shrunk, because there is no reference to answer another. For that, give --brute PROGRAM.")
+		return first
+	}
+	candidates, gaveUp := s.shrink(ctx, first, limit)
 	s.Progress("confirming " + string(first.Verdict))
-	return s.smallestConfirmed(grace, first, candidates)
+	best := s.smallestConfirmed(grace, first, candidates)
+	switch {
+	case ctx.Err() != nil:
+		gaveUp = "Shrinking was interrupted."
+	case len(s.suite.Problem.Validators) == 0:
+		gaveUp = "The input was not shrunk, because with no validator nothing could tell whether an edited one is legal. For that, give --validator PROGRAM."
+	case first.Verdict == result.TLE && best.tc.Input.Size() > smallSize:
+		gaveUp = "Shrinking gave up, because a much smaller input did not break the time limit. The program seems slow, not stuck."
+	}
+	if gaveUp != "" {
+		s.note("%s", gaveUp)
+	}
+	return best
+}
+
+// needsMissingAnswers reports whether another input could not fail like first, as nothing
+// could judge its output.
+func (s *session) needsMissingAnswers(ctx context.Context, first *attempt) bool {
+	if first.Verdict != result.WA || !s.suite.Problem.LacksSolver() {
+		return false
+	}
+	alone, _ := s.suite.ChecksAlone(ctx, first.tc) // an error would recur on every input
+	return !alone
 }
 
 // confirm reports whether the program fails alike every time on the first failure's
@@ -106,21 +131,25 @@ func (s *session) smallestConfirmed(ctx context.Context, first *attempt, candida
 		if size := int64(len(c.text)); tle && size > smallSize && 2*size > first.tc.Input.Size() {
 			break // too small a gain to spend a time limit on, and the input probably runs close to it
 		}
-		tc, err := s.suite.Solve(ctx, first.tc.WithInput(c.text))
+		wait := maxWait // the answer is only shown
+		if first.Verdict == result.WA {
+			wait = 0
+		}
+		sol, err := s.solve(ctx, first.tc.WithInput(c.text), wait)
 		if err != nil {
 			continue
 		}
-		last, _ := s.repeat(ctx, first, &attempt{source: c.source, tc: tc})
+		last, _ := s.repeat(ctx, first, &attempt{source: c.source, solution: sol})
 		switch {
 		case alike(first.Case, last.Case):
 			r.Shrunk = len(s.suite.Problem.Validators) > 0
 			if !r.Shrunk { // nothing was edited: this is another generated input
-				r.Source, r.OriginalBytes = c.source.String(), tc.Input.Size()
+				r.Source, r.OriginalBytes = c.source.String(), sol.tc.Input.Size()
 			}
 			return last
 		case tle:
 			return first // the program is merely slow, so each other candidate would waste a time limit
-		case last.Verdict != result.JE && !r.Flaky:
+		case last.Verdict != result.JE && !r.Flaky && (first.Verdict != result.WA || !last.Unchecked):
 			r.Flaky = true
 			s.note("The program is flaky on an input of %s, which is therefore not the one shown.", display.Count(len(c.text), "byte"))
 		}
@@ -133,7 +162,7 @@ func (s *session) smallestConfirmed(ctx context.Context, first *attempt, candida
 func (s *session) repeat(ctx context.Context, first, f *attempt) (last *attempt, runs int) {
 	start := time.Now()
 	for runs = 1; ; runs++ {
-		last = s.run(ctx, f.source, f.tc)
+		last = s.run(ctx, f.source, f.solution)
 		limit := repeatTime
 		if first.Verdict == result.TLE || s.hurry.Load() {
 			limit = shortRepeatTime

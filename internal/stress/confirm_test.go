@@ -83,7 +83,7 @@ func TestSmallestConfirmed(t *testing.T) {
 			for _, n := range tc.candidates {
 				candidates = append(candidates, candidate{text: fmt.Appendln(nil, n)})
 			}
-			f := s.smallestConfirmed(t.Context(), &attempt{Case: tc.failure, tc: testcase.Case{Input: given(9000).Input}}, candidates)
+			f := s.smallestConfirmed(t.Context(), &attempt{Case: tc.failure, solution: solution{tc: testcase.Case{Input: given(9000).Input}}}, candidates)
 			got, _ := f.tc.Input.ReadAll(t.Context())
 			if wantText(t, s.result.Notes, tc.note); string(got) != fmt.Sprintln(tc.want) || s.result.Shrunk != (tc.want != 9000) {
 				t.Errorf("got %q, and shrunk is %v", got, s.result.Shrunk)

@@ -7,10 +7,10 @@
 // and, for an RE, the same signal and exit code. [Run] works in four stages:
 //
 //  1. search tries inputs until one fails. A stream is a series of inputs: the problem's
-//     tests, or one generator's for a series of seeds. Every input has a position in one
-//     order, which interleaves the streams and gives small inputs the most turns. Jobs
-//     may postpone a slow stream, but after a failure they go back for all that comes
-//     before it. The earliest failure wins.
+//     tests, the stored ones smallest first, or one generator's for a series of seeds. Every
+//     input has a position in one order, which interleaves the streams and gives small inputs
+//     the most turns. Jobs may postpone a slow stream, but after a failure they go back for
+//     all that comes before it. The earliest failure wins, unless a smaller stored test fails.
 //  2. confirm runs that input again. If the runs are not all alike, the program is
 //     flaky, and the input is reported without shrinking.
 //  3. shrink collects candidates: ever smaller valid inputs that seem to fail alike. It
@@ -22,13 +22,17 @@
 //
 // [Smaller] is stages 3 and 4 alone, for the first failure of an ordinary run.
 //
+// An input may have no answer, for one of the reasons that are called a lack. The program
+// runs on it all the same, and a tally counts what could not be checked. A brute force first
+// gets a short time. If that is not enough, the input is late, and some of the jobs retry it.
+//
 // # Guarantees
 //
 // An input is reported as a counterexample only if the validator accepts it and the
 // program has failed on it under the real limits.
 //
 // The order depends only on the seed and the problem, so a seed gives the same input
-// whatever the number of jobs, unless time runs out or the program is flaky. Only the
-// counts of inputs and runs vary. One exception: when a generator is retired, because it
-// is constant or cannot take other seeds, its inputs that are under way still count.
+// whatever the number of jobs, unless time runs out, an input is late or the program is
+// flaky. Only the counts of inputs and runs vary. One exception: when a generator is retired,
+// because it is constant or cannot take other seeds, its inputs that are under way still count.
 package stress

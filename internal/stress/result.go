@@ -35,8 +35,14 @@ type Result struct {
 	Flaky         bool   `json:"flaky,omitempty"`
 
 	Inputs int64 `json:"inputs"` // tried by the search
-	Runs   int64 `json:"runs"`   // of the program, with those of shrinking
-	Seed   int   `json:"seed"`
+
+	// NewInputs are those that are not tests. Unchecked are those with no answer or
+	// checker to judge the output.
+	NewInputs int64 `json:"new_inputs"`
+	Unchecked int64 `json:"unchecked"`
+
+	Runs int64 `json:"runs"` // of the program, with those of shrinking
+	Seed int   `json:"seed"`
 
 	Notes         []string `json:"notes,omitempty"` // limits of the search, for people
 	Interrupted   bool     `json:"interrupted,omitempty"`
@@ -90,15 +96,20 @@ func (s *session) report(ctx context.Context, first, f *attempt) {
 	c.Hidden = hidden
 	r.Found, r.Verdict, r.Message = c.Verdict != result.JE, c.Verdict, c.Message
 	r.Case, r.test, r.Data, r.Bytes = &c, f.tc, f.tc.Input, f.tc.Input.Size()
-	input, _ := f.tc.Input.Head(ctx, maxTextBytes) // a failed read only shortens it
-	answer, _ := f.tc.Answer.Head(ctx, maxTextBytes)
-	r.Input, r.Expected, r.Got = string(input), string(answer), string(display.Head(f.output, maxTextBytes))
+	input := excerpt(ctx, f.tc.Input)
+	r.Input, r.Expected, r.Got = input.Text, excerpt(ctx, f.tc.Answer).Text, string(display.Head(f.output, maxTextBytes))
 	r.Cut = max(r.Bytes, f.tc.Answer.Size(), int64(len(f.output))) > maxTextBytes
 	if c.Failure == nil && r.Bytes > 0 {
-		c.Failure = &result.Failure{Input: result.Excerpt{Text: r.Input, Size: r.Bytes, After: r.Bytes - int64(len(r.Input))}}
+		c.Failure = &result.Failure{Input: input}
 	}
 	if c.Failure != nil {
 		r.InputPath, _ = s.suite.Path(ctx, f.tc.Input) // the result is useful without it
 		c.Failure.InputPath = r.InputPath
 	}
+}
+
+// excerpt returns the start of d. A failed read only shortens it.
+func excerpt(ctx context.Context, d testcase.Data) result.Excerpt {
+	text, _ := d.Head(ctx, maxTextBytes)
+	return result.Excerpt{Text: string(text), Size: d.Size(), After: d.Size() - int64(len(text))}
 }

@@ -2,6 +2,7 @@ package stress
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"time"
 
@@ -18,42 +19,85 @@ type searcher struct {
 	*session
 	deadline time.Time
 
-	mu          sync.Mutex // also guards the streams and result.Inputs
+	mu          sync.Mutex // also guards the streams and the tally
 	trialEnded  *sync.Cond
 	streams     []*stream
 	running     map[*trial]context.CancelFunc
 	passed      map[string]bool // generated inputs, by group and digest
-	testsPassed int
+	testsPassed map[string]bool
+	late        []lateInput
+	everLate    int
 	found       *attempt
 	foundAt     *position
 }
 
-// A trial measures a generator, or tries input k of a stream.
+// A trial measures a generator, tries input k of a stream, or retries a late input.
 type trial struct {
 	stream   *stream
 	k        int
 	position position
 	measure  bool
+	retry    *attempt
 }
 
-// search returns the earliest failure, or nil. Runs that are under way when the
-// budget ends may finish, because one of them may be a TLE.
-func (s *session) search(ctx context.Context) *attempt {
-	x := &searcher{session: s, deadline: time.Now().Add(s.Budget), streams: s.streams(), running: map[*trial]context.CancelFunc{}, passed: map[string]bool{}}
+func newSearcher(s *session) *searcher {
+	x := &searcher{
+		session: s, deadline: time.Now().Add(s.Budget), streams: s.streams(),
+		running: map[*trial]context.CancelFunc{}, passed: map[string]bool{}, testsPassed: map[string]bool{},
+	}
 	x.trialEnded = sync.NewCond(&x.mu)
+	return x
+}
+
+// search returns the earliest failure or a smaller stored test that fails, or nil. Runs that
+// are under way when the budget ends may finish, because one of them may be a TLE.
+func (s *session) search(ctx context.Context) *attempt {
+	x := newSearcher(s)
 	s.Progress("searching")
 	var wg sync.WaitGroup
 	for range s.jobs {
 		wg.Go(func() { x.work(ctx) })
 	}
 	wg.Wait()
-	for _, st := range x.streams {
-		s.warnIfConstant(st, x.found != nil)
+
+	f := x.found
+	switch {
+	case f == nil && s.tally.bruteBroken(1):
+		crash := s.tally.crash
+		return judgeError(crash.source, crash.tc, errors.New(crash.tc.NoAnswer))
+	case f == nil:
+		x.noteUntried()
+	case f.Verdict == result.JE:
+		return f
+	default:
+		ctx, cancel := context.WithTimeout(ctx, max(minShrinkTime, s.Budget)/3)
+		defer cancel()
+		if smaller := s.smallestFailingTest(ctx, f.tc.Input.Size(), x.testsPassed, func(*attempt) bool { return true }); smaller != nil {
+			s.tally.count(smaller, 1)
+			f = smaller
+		}
 	}
-	if all := len(s.suite.Problem.Tests); x.found == nil && x.testsPassed < all {
-		s.note("The search ended after %d of the problem's %s; `judge run` tries them all.", x.testsPassed, display.Count(all, "test"))
+	s.checkSeeds(ctx, x.streams, f)
+	return f
+}
+
+// noteUntried says what a search that found nothing has left out.
+func (x *searcher) noteUntried() {
+	p := x.suite.Problem
+	if len(p.Generators) == 0 {
+		x.note("The problem has no generator, so only its stored tests were tried. For new inputs, give --gen PROGRAM.")
+	} else if x.tally.newInputs == 0 {
+		x.note("The search ended before any new input was tried; give it a longer --budget.")
 	}
-	return x.found
+	untried := 0
+	for _, t := range p.Tests {
+		if !x.testsPassed[t.Name] {
+			untried++
+		}
+	}
+	if all := len(p.Tests); untried > 0 {
+		x.note("The search ended after %d of the problem's %s; `judge run` tries them all.", all-untried, display.Count(all, "test"))
+	}
 }
 
 // work does trials until none is left or the budget has ended. However short that is, the
@@ -61,8 +105,8 @@ func (s *session) search(ctx context.Context) *attempt {
 func (x *searcher) work(ctx context.Context) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	for ctx.Err() == nil && (time.Now().Before(x.deadline) || x.result.Inputs == 0) {
-		t := nextTrial(x.streams, x.foundAt)
+	for ctx.Err() == nil && (time.Now().Before(x.deadline) || x.tally.inputs == 0) && !x.tally.bruteBroken(maxCrashes) {
+		t := x.next()
 		if t == nil {
 			if len(x.running) == 0 {
 				return
@@ -76,7 +120,9 @@ func (x *searcher) work(ctx context.Context) {
 		start := time.Now()
 		f := x.do(trialCtx, t)
 		x.mu.Lock()
-		t.stream.spent += time.Since(start)
+		if t.retry == nil {
+			t.stream.spent += time.Since(start)
+		}
 		if f != nil && trialCtx.Err() == nil {
 			x.record(t, f)
 		}
@@ -84,6 +130,20 @@ func (x *searcher) work(ctx context.Context) {
 		delete(x.running, t)
 		x.trialEnded.Broadcast()
 	}
+}
+
+// next takes the next trial, or returns nil if there is none at the moment.
+func (x *searcher) next() (t *trial) {
+	if len(x.late) > 0 && x.retryDue() {
+		t = x.nextRetry()
+	}
+	if t == nil {
+		t = nextTrial(x.streams, x.foundAt)
+	}
+	if t == nil {
+		t = x.nextRetry()
+	}
+	return t
 }
 
 // nextTrial takes the trial with the lowest priority among those that come before limit, if
@@ -109,27 +169,45 @@ func nextTrial(streams []*stream, limit *position) *trial {
 	return t
 }
 
-// record keeps a failure and cancels the trials that come after it, so any failure that
-// is recorded later has an earlier position.
+// record counts an attempt. A failure cancels the trials that come after it, so any failure
+// that is recorded later has an earlier position.
 func (x *searcher) record(t *trial, f *attempt) {
 	if g := t.stream.generator; f.Verdict == result.JE && g != nil && g.FixedSeedsOnly {
 		t.stream.done = true // it was not written for this seed, so nothing is at fault
 		return
 	}
+	if t.retry != nil {
+		x.tally.count(t.retry, -1)
+	}
+	x.tally.count(f, 1)
+	if !f.failed() {
+		if f.source.test != nil {
+			x.testsPassed[f.source.test.Name] = true
+		}
+		if f.lack == bruteLate && f.Unchecked && t.retry == nil {
+			x.keepLate(t, f)
+		}
+		x.Progress("searching: " + display.Count(x.tally.inputs, "input") + " tried")
+		return
+	}
 	x.found, x.foundAt = f, &t.position
-	x.result.Inputs++
 	for other, cancel := range x.running {
-		if t.position.before(other.position) {
+		if t.position.before(other.position) || other.retry != nil {
 			cancel()
 		}
 	}
 }
 
-// do returns a trial's failure, or nil. It is called without the lock.
+// do returns a trial's attempt, or nil if there was no input to try. It is called without the lock.
 func (x *searcher) do(ctx context.Context, t *trial) *attempt {
 	st := t.stream
-	if st.generator == nil {
-		return x.tryTest(ctx, testSource(&st.tests[t.k]))
+	switch rest := max(time.Until(x.deadline), minWait); {
+	case t.retry != nil && st.generator == nil:
+		return x.judgeTest(ctx, t.retry.source, rest)
+	case t.retry != nil:
+		return x.judgeInput(ctx, t.retry.source, t.retry.tc.Input, rest)
+	case st.generator == nil:
+		return x.judgeTest(ctx, testSource(&st.tests[t.k]), x.wait())
 	}
 	src := x.generatorSource(st.generator, t.k)
 	if !t.measure {
@@ -145,18 +223,9 @@ func (x *searcher) do(ctx context.Context, t *trial) *attempt {
 	return nil
 }
 
-func (x *searcher) tryTest(ctx context.Context, src source) *attempt {
-	if f := x.judgeTest(ctx, src); f != nil {
-		return f
-	}
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	x.testsPassed++
-	x.countPass()
-	return nil
-}
-
+// tryGenerated returns nil for an input that has passed before.
 func (x *searcher) tryGenerated(ctx context.Context, st *stream, src source) *attempt {
+	started := time.Now()
 	input, err := x.generate(ctx, src)
 	var digest string
 	if err == nil {
@@ -167,27 +236,23 @@ func (x *searcher) tryGenerated(ctx context.Context, st *stream, src source) *at
 	}
 	key := src.group + "/" + digest
 	x.mu.Lock()
-	st.countInput(digest, input.Size())
+	x.countInput(st, src, digest, input.Size(), started)
 	repeated := x.passed[key]
 	x.mu.Unlock()
-	if repeated {
-		return nil
-	}
-	if f := x.judgeInput(ctx, src, input); f != nil {
-		return f
+	var f *attempt
+	if !repeated {
+		if f = x.judgeInput(ctx, src, input, x.wait()); f.failed() {
+			return f
+		}
 	}
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	if !x.passed[key] { // another trial may have had the same input
-		x.countPass()
+	if x.passed[key] { // also if another trial has just had the same input
+		st.repeats++
+		return nil
 	}
 	if len(x.passed) < maxPassed {
 		x.passed[key] = true
 	}
-	return nil
-}
-
-func (x *searcher) countPass() {
-	x.result.Inputs++
-	x.Progress("searching: " + display.Count(int(x.result.Inputs), "input") + " tried")
+	return f
 }

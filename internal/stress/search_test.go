@@ -57,7 +57,7 @@ func TestOrderOfInputs(t *testing.T) {
 		size, _ := s.measure(t.Context(), st.generator)
 		st.step = stepFor(size)
 	}
-	x := &searcher{session: s, passed: map[string]bool{}}
+	x := newSearcher(s)
 	for range 9 {
 		x.do(t.Context(), nextTrial(streams, nil))
 	}
@@ -140,20 +140,26 @@ func TestShortestBudgetTriesOneInput(t *testing.T) {
 }
 
 func TestCountInput(t *testing.T) {
+	s := scripted(t, echoSuite(t, complete+generators("short", "long")), 1, nil)
+	oneTest, seeded := &problem.Generator{Count: 1}, &problem.Generator{}
 	for _, tc := range []struct {
-		digests string
-		size    int64
-		done    bool
+		generator *problem.Generator
+		digests   string
+		size      int64
+		after     time.Duration
+		done      bool
 	}{
-		{strings.Repeat("a", 31), 1024, false},
-		{strings.Repeat("a", 32), 1024, true},
-		{"aaa", 1025, false},
-		{"aaaa", 1025, true},
-		{"ab" + strings.Repeat("a", 40), 1025, false},
+		{oneTest, strings.Repeat("a", 31), 1024, 0, false},
+		{oneTest, strings.Repeat("a", 32), 1024, 0, true},
+		{oneTest, "aaa", 1025, 0, false},
+		{oneTest, "aaaa", 1025, 0, true},
+		{oneTest, "ab" + strings.Repeat("a", 40), 1025, 0, false},
+		{seeded, "aaaa", 1025, -time.Hour, false}, // it may seed from the clock
+		{seeded, "aaaa", 1025, 2 * clockTick, true},
 	} {
-		var st stream
+		st := &stream{generator: tc.generator}
 		for _, digest := range tc.digests {
-			st.countInput(string(digest), tc.size)
+			s.countInput(st, source{}, string(digest), tc.size, time.Now().Add(tc.after))
 		}
 		if st.done != tc.done {
 			t.Errorf("%+v: got %v", tc, st.done)
@@ -161,27 +167,44 @@ func TestCountInput(t *testing.T) {
 	}
 }
 
-func TestWarnIfConstant(t *testing.T) {
+func TestConstantGeneratorIsPointedOut(t *testing.T) {
 	s := scripted(t, echoSuite(t, complete+generators("short", "long")), 1, nil)
 	type generator = problem.Generator
+	nine, failure := variety{generated: 9}, &attempt{Case: wa}
 	for name, tc := range map[string]struct {
 		stream
-		found, want bool
+		found *attempt
+		want  bool
 	}{
-		"constant":               {stream{generator: &generator{}, generated: 3}, false, true},
-		"too few inputs":         {stream{generator: &generator{}, generated: 2}, false, false},
-		"varies":                 {stream{generator: &generator{}, generated: 9, varies: true}, false, false},
-		"search ended early":     {stream{generator: &generator{}, generated: 9}, true, false},
-		"retired before failure": {stream{generator: &generator{}, generated: 9, done: true}, true, true},
-		"writes one test":        {stream{generator: &generator{Count: 1}, generated: 9}, false, false},
-		"one test with a seed":   {stream{generator: &generator{Count: 1, Args: []string{"-s{seed}"}}, generated: 9}, false, true},
-		"fixed seeds":            {stream{generator: &generator{FixedSeedsOnly: true}, generated: 9}, false, false},
-		"built in":               {stream{generator: &generator{Program: program.Spec{Builtin: "echo/generate"}}, generated: 9}, false, false},
+		"constant":               {stream{generator: &generator{}, variety: variety{generated: 3}}, nil, true},
+		"too few inputs":         {stream{generator: &generator{}, variety: variety{generated: 2}}, nil, false},
+		"varies":                 {stream{generator: &generator{}, variety: variety{generated: 9, varies: true}}, nil, false},
+		"search ended early":     {stream{generator: &generator{}, variety: nine}, failure, false},
+		"retired before failure": {stream{generator: &generator{}, variety: nine, done: true}, failure, true},
+		"writes one test":        {stream{generator: &generator{Count: 1}, variety: nine}, nil, false},
+		"one test with a seed":   {stream{generator: &generator{Count: 1, Args: []string{"-s{seed}"}}, variety: nine}, nil, true},
+		"fixed seeds":            {stream{generator: &generator{FixedSeedsOnly: true}, variety: nine}, nil, false},
+		"built in":               {stream{generator: &generator{Program: program.Spec{Builtin: "echo/generate"}}, variety: nine}, nil, false},
 	} {
 		warned := false
 		s.Warn = func(string) { warned = true }
-		if s.warnIfConstant(&tc.stream, tc.found); warned != tc.want {
+		if s.checkSeeds(t.Context(), []*stream{&tc.stream}, tc.found); warned != tc.want {
 			t.Errorf("%s: warned is %v", name, warned)
+		}
+	}
+}
+
+func TestSearchStartsFromTheSmallestFailingTest(t *testing.T) {
+	files := []string{"tests/a.in", "99999\n", "tests/b.in", "77\n", "tests/c.in", "888\n"}
+	for i := range 9 { // these pass, and the generator fails before they are through
+		files = append(files, fmt.Sprintf("tests/pass%d.in", i), "1\n")
+	}
+	for _, config := range []string{withReference, withReference + generators("long")} {
+		for _, jobs := range []int{1, 4} {
+			r := scripted(t, echoSuite(t, config, files...), jobs, failsIf(func(n int) bool { return n > 1 })).stress(t.Context())
+			if r.Source != "test b" || r.Input != "77\n" {
+				t.Errorf("%d jobs: got %+v", jobs, r)
+			}
 		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/judge/judge/internal/base/display"
@@ -62,23 +63,26 @@ type shrinker struct {
 	outcomes    sync.Map    // by the SHA-256 of the text
 	warnOnce    sync.Once
 
+	// How many texts were valid, and how many of those could not be judged.
+	valid, unanswered atomic.Int64
+
 	mu        sync.Mutex
 	smallest  int         // the size of the smallest text that has failed
 	stall     *time.Timer // ends shrinking
 	stallTime time.Duration
 }
 
-// shrink returns ever smaller candidates, none of which is confirmed.
-func (s *session) shrink(parent context.Context, first *attempt, limit time.Duration) []candidate {
-	ctx, cancel := context.WithTimeout(parent, limit)
+// shrink returns ever smaller candidates, none of which is confirmed. If the last may be
+// far from the smallest, gaveUp is a note that says why.
+func (s *session) shrink(ctx context.Context, first *attempt, limit time.Duration) (_ []candidate, gaveUp string) {
+	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	if first.tc.Input.Size() > maxShrinkSize {
-		s.note("The input was not shrunk, because it is over %s.", units.Size(maxShrinkSize))
-		return nil
+		return nil, fmt.Sprintf("The input was not shrunk, because it is over %s.", units.Size(maxShrinkSize))
 	}
 	text, err := first.tc.Input.ReadAll(ctx)
 	if err != nil {
-		return nil
+		return nil, "The input was not shrunk, because it could not be read again."
 	}
 	k := &shrinker{
 		session: s, first: first, best: candidate{text, first.source},
@@ -100,10 +104,25 @@ func (s *session) shrink(parent context.Context, first *attempt, limit time.Dura
 		k.reduce(ctx, k.best)
 		k.restart(ctx)
 	}
-	if ctx.Err() != nil && parent.Err() == nil && k.smallest > tinySize && first.Verdict != result.TLE {
-		s.note("Shrinking stopped after %s; a longer --budget gives it more time.", units.Duration(limit))
+	return k.candidates, k.gaveUp(ctx, limit)
+}
+
+// gaveUp says why the best is not small, or returns "" if it is.
+func (k *shrinker) gaveUp(ctx context.Context, limit time.Duration) string {
+	size, valid := len(k.best.text), k.valid.Load()
+	switch {
+	case size <= tinySize:
+		return ""
+	case ctx.Err() != nil && k.first.Verdict != result.TLE:
+		return fmt.Sprintf("Shrinking stopped after %s; a longer --budget gives it more time.", units.Duration(limit))
+	case valid == 0:
+		return "Shrinking gave up, because the validator refused every edit of the input."
+	case 2*k.unanswered.Load() > valid:
+		return "Shrinking gave up, because most of the smaller inputs got no answer."
+	case size > smallSize:
+		return fmt.Sprintf("Shrinking gave up at %s, because no smaller valid input that it tried failed in the same way.", units.Size(int64(size)))
 	}
-	return k.candidates
+	return ""
 }
 
 func (k *shrinker) setSmallest(size int) {
@@ -193,9 +212,13 @@ func (k *shrinker) judgeCandidate(ctx context.Context, src source, tc testcase.C
 	if reason, err := k.suite.Validate(preparing, tc, src.group); reason != "" || err != nil {
 		return shrink.Invalid
 	}
-	tc, err := k.suite.Solve(preparing, tc)
+	k.valid.Add(1)
+	sol, err := unsolved(tc, bruteLate, "only a WA needs the brute force"), error(nil)
+	if k.first.Verdict == result.WA || !k.suite.BruteSolves() {
+		sol, err = k.solve(preparing, tc, 0)
+	}
 	if err != nil {
-		if preparing.Err() == nil {
+		if k.unanswered.Add(1); preparing.Err() == nil {
 			k.warnOnce.Do(func() { k.warnSkipped(ctx, src, tc.Input, err) })
 		}
 		return shrink.Passes
@@ -208,7 +231,10 @@ func (k *shrinker) judgeCandidate(ctx context.Context, src source, tc testcase.C
 	running, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	k.runs.Add(1)
-	c, _, err := k.capture(running, k.shortLimits, tc, 0)
+	c, _, err := k.capture(running, k.shortLimits, sol.tc, 0)
+	if c.Unchecked && k.first.Verdict == result.WA {
+		k.unanswered.Add(1)
+	}
 	if err == nil && alike(k.first.Case, c) || err != nil && tle && running.Err() != nil {
 		return shrink.Fails
 	}

@@ -3,13 +3,12 @@ package stress
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
+	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/program/kit"
 )
@@ -26,13 +25,6 @@ const (
 	// timePerUnit is the time that a generator's inputs may take for each unit of the
 	// order, before it is postponed in favour of faster ones.
 	timePerUnit = 4 * time.Millisecond
-
-	// A generator is retired once its first inputs are all the same. Short inputs may
-	// repeat by chance, so it takes more of them.
-	retireShortAfter, retireLongAfter, longInput = 32, 4, 1024
-
-	// After warnAfter equal inputs, a generator probably ignores its seed.
-	warnAfter = 3
 )
 
 // A position is where an input comes in the order of the search.
@@ -57,9 +49,7 @@ type stream struct {
 	spent           time.Duration // by its trials
 	measuring, done bool
 
-	generated   int
-	firstDigest string
-	varies      bool
+	variety
 }
 
 // position returns that of the stream's next trial.
@@ -85,15 +75,8 @@ func searchOnly(g *problem.Generator) bool { return g.Count == 0 }
 func (s *session) streams() []*stream {
 	p := s.suite.Problem
 	var all []*stream
-	if n := len(p.Tests); n > 0 {
-		all = append(all, &stream{tests: p.Tests, step: min(maxTestStep, maxTestSpan/float64(n))})
-	}
-	switch {
-	case p.LacksSolver():
-		s.note("The problem has no reference, so only its stored tests were tried.")
-		return all
-	case len(p.Generators) == 0:
-		s.note("The problem has no generator, so only its stored tests were tried.")
+	if n := len(s.tests); n > 0 {
+		all = append(all, &stream{tests: storedFirst(s.tests), step: min(maxTestStep, maxTestSpan/float64(n))})
 	}
 	for _, wanted := range []bool{true, false} {
 		for i := range p.Generators {
@@ -104,6 +87,12 @@ func (s *session) streams() []*stream {
 		}
 	}
 	return all
+}
+
+// storedFirst returns the stored tests, smallest first, and then the generated ones.
+func storedFirst(tests []problem.Test) []problem.Test {
+	generated := slices.DeleteFunc(slices.Clone(tests), func(t problem.Test) bool { return t.Input != nil })
+	return append(suite.StoredUpTo(tests, math.MaxInt64), generated...)
 }
 
 // generatorSource returns the source of a generator's input k. Its seed is a positive int32.
@@ -122,27 +111,4 @@ func (s *session) measure(ctx context.Context, g *problem.Generator) (int64, err
 		s.sizes.Store(g, input.Size())
 	}
 	return input.Size(), err
-}
-
-// countInput records a generated input, and retires a generator that proves constant.
-func (st *stream) countInput(digest string, size int64) {
-	st.generated++
-	st.firstDigest = cmp.Or(st.firstDigest, digest)
-	st.varies = st.varies || digest != st.firstDigest
-	if !st.varies && (st.generated >= retireShortAfter || st.generated >= retireLongAfter && size > longInput) {
-		st.done = true
-	}
-}
-
-// warnIfConstant warns of a generator that ignores its seed, unless it is plainly meant
-// to write one test. A search that found a failure was short, so it needs more evidence.
-func (s *session) warnIfConstant(st *stream, found bool) {
-	g := st.generator
-	if g == nil || isBuiltin(g) || g.FixedSeedsOnly || st.varies || st.generated < warnAfter || found && !st.done {
-		return
-	}
-	seeded := slices.ContainsFunc(g.Args, func(arg string) bool { return strings.Contains(arg, problem.SeedMark) })
-	if seeded || g.Count != 1 || len(s.suite.Problem.Generators) == 1 {
-		s.Warn(fmt.Sprintf("the %d inputs of generator %s were all the same; it should take {seed} in its args and seed its random numbers with that", st.generated, g.Name))
-	}
 }

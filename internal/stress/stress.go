@@ -50,10 +50,12 @@ type Given struct {
 type session struct {
 	Options
 	suite  *suite.Suite
+	tests  []problem.Test // with those that nothing can answer
 	prog   *program.Program
 	limits problem.Limits
 	jobs   int
 	result *Result
+	tally  tally
 	runs   atomic.Int64
 	sizes  sync.Map    // a generator to the size of its first input
 	hurry  atomic.Bool // the user is waiting: in Smaller, or after an interrupt
@@ -71,7 +73,7 @@ func newSession(tests *suite.Suite, prog *program.Program, o Options) *session {
 		o.Warn = func(string) {}
 	}
 	return &session{
-		Options: o, suite: tests, prog: prog,
+		Options: o, suite: tests, prog: prog, tests: slices.Concat(tests.Problem.Tests, tests.Problem.Unanswered),
 		limits: o.Grade.Limits(tests, prog.Language()),
 		jobs:   cmp.Or(o.Grade.Jobs, runtime.GOMAXPROCS(0)),
 		result: &Result{Problem: tests.Problem.ID, Seed: o.Seed},
@@ -85,10 +87,7 @@ func newSession(tests *suite.Suite, prog *program.Program, o Options) *session {
 // supplies the input.
 func Check(s *suite.Suite, given bool) error {
 	p := s.Problem
-	if p.LacksSolver() && (given || len(p.Tests) == 0) {
-		return fmt.Errorf("problem %q has no reference to answer a new input; %s", p.ID, p.Advice.AddReference)
-	}
-	if given || len(p.Tests) == 0 && len(p.Generators) > 0 {
+	if given || len(p.Tests)+len(p.Unanswered)+len(p.Generators) > 0 {
 		return nil
 	}
 	return s.Check()
@@ -146,10 +145,22 @@ func (s *session) stress(ctx context.Context) *Result {
 	if s.From != nil {
 		find = s.tryGiven
 	}
-	if first := find(ctx); first != nil {
-		r.OriginalBytes, r.Source = first.tc.Input.Size(), first.source.String()
-		s.report(ctx, first, s.minimize(ctx, first))
+	first := s.bruteFault(ctx, s.suite.CheckBrute(ctx))
+	if first == nil {
+		first = find(ctx)
 	}
+	if first != nil && first.Verdict == result.WA {
+		// A slow brute force may not have finished the stored tests in the first check.
+		first = cmp.Or(s.bruteFault(ctx, s.suite.RecheckBrute(ctx, first.bruteTime)), first)
+	}
+	if first != nil {
+		r.OriginalBytes, r.Source = first.tc.Input.Size(), first.source.String()
+		best := s.minimize(ctx, first)
+		if s.report(ctx, first, best); best.lack == bruteCrashed && r.Verdict != result.WA {
+			s.note("The brute force crashes on this input too, so check that the input is valid.")
+		}
+	}
+	s.reportTally()
 	r.Runs, r.Interrupted = s.runs.Load(), ctx.Err() != nil
 	return r
 }
@@ -158,7 +169,7 @@ func (s *session) stress(ctx context.Context) *Result {
 // It returns nil unless that is a WA or an RE, and a smaller input fails alike.
 func Smaller(ctx context.Context, tests *suite.Suite, prog *program.Program, o grade.Options, run *result.Result) *Result {
 	c, p := run.FirstFailure(), tests.Problem
-	if c == nil || c.Failure == nil || c.Verdict != result.WA && c.Verdict != result.RE || p.LacksSolver() || len(p.Validators) == 0 {
+	if c == nil || c.Failure == nil || c.Verdict != result.WA && c.Verdict != result.RE {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, smallerTime)
@@ -170,15 +181,32 @@ func Smaller(ctx context.Context, tests *suite.Suite, prog *program.Program, o g
 	if err != nil {
 		return nil
 	}
-	first := &attempt{source: testSource(t), tc: tc, Case: *c, elapsed: c.Wall.Duration()}
-	reserve := min(max(confirmRuns*first.elapsed, smallerTime/5), smallerTime/2)
-	best := s.smallestConfirmed(ctx, first, s.shrink(ctx, first, smallerTime-reserve))
+	first := &attempt{source: testSource(t), solution: solution{tc: tc}, Case: *c, elapsed: c.Wall.Duration()}
+	best := cmp.Or(s.smallerTest(ctx, first, run), first)
+	s.result.Source = best.source.String()
+	if len(p.Validators) > 0 && !s.needsMissingAnswers(ctx, best) {
+		deadline, _ := ctx.Deadline()
+		reserve := min(max(confirmRuns*best.elapsed, smallerTime/5), smallerTime/2)
+		candidates, _ := s.shrink(ctx, best, time.Until(deadline)-reserve)
+		best = s.smallestConfirmed(ctx, best, candidates)
+	}
 	if best.tc.Input.Size() >= tc.Input.Size() {
 		return nil
 	}
 	s.report(ctx, first, best)
 	s.result.OriginalBytes = tc.Input.Size()
 	return s.result
+}
+
+// smallerTest returns the smallest stored test that fails like the first failure of a run, or nil.
+func (s *session) smallerTest(ctx context.Context, first *attempt, run *result.Result) *attempt {
+	ctx, cancel := context.WithTimeout(ctx, smallerTime/3)
+	defer cancel()
+	passed := map[string]bool{}
+	for _, c := range run.Cases {
+		passed[c.Name] = c.Verdict == result.AC
+	}
+	return s.smallestFailingTest(ctx, first.tc.Input.Size(), passed, func(f *attempt) bool { return alike(first.Case, f.Case) })
 }
 
 func (s *session) note(format string, args ...any) {

@@ -130,8 +130,8 @@ func TestCheck(t *testing.T) {
 		"only stored tests":      {"", answered, false, ""},
 		"only a given input":     {withReference, nil, true, ""},
 		"nothing":                {withReference, nil, false, "has no tests"},
-		"given and no reference": {"", answered, true, "has no reference"},
-		"no tests or reference":  {"", nil, false, "has no reference"},
+		"given and no reference": {"", answered, true, ""},
+		"no tests or reference":  {"", nil, false, "has no tests"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var got []string
@@ -193,6 +193,21 @@ func TestRunWithARealProgram(t *testing.T) {
 	r, err := Run(t.Context(), tests, prog, Options{Seed: 1})
 	st.Must(t, err)
 	if !r.Found || !r.Shrunk || r.Verdict != result.WA || r.Input != "50\n" || r.Expected != "50\n" || r.Got != "0\n" || r.OriginalBytes != 4 {
+		t.Errorf("got %+v", r)
+	}
+}
+
+// This needs neither a reference nor a validator.
+func TestSmallerFindsAStoredTest(t *testing.T) {
+	tests := echoSuite(t, "", "tests/1.in", "99999\n", "tests/1.ans", "1\n", "tests/2.in", "5\n", "tests/2.ans", "0\n", "tests/3.in", "77\n", "tests/3.ans", "1\n")
+	prog := st.Program(t, tests.Builder, "sol.sh", st.Sh+"echo 0")
+	run, err := grade.Run(t.Context(), tests, prog, grade.Options{})
+	st.Must(t, err)
+	var r *Result
+	for try := 0; r == nil && try < 10; try++ { // it gives up soon on a busy machine
+		r = Smaller(t.Context(), tests, prog, grade.Options{}, run)
+	}
+	if r == nil || r.Source != "test 3" || r.Input != "77\n" || r.Shrunk {
 		t.Errorf("got %+v", r)
 	}
 }

@@ -62,30 +62,44 @@ func (s *Suite) bruteLimits(brute *program.Program, cpu time.Duration) runner.Li
 // CheckBrute returns a [*Contradiction] if the solver is a brute force that gets one of the
 // smallest stored tests wrong. No answer of a brute force is used before this has passed.
 func (s *Suite) CheckBrute(ctx context.Context) error {
-	if !s.BruteSolves() || s.Problem.Checker.Missing() {
+	if !s.BruteSolves() {
 		return nil
 	}
-	_, err := s.bruteChecked.get(ctx, func() (bool, error) {
-		tests := s.examples(quickSize)
-		errs := make([]error, len(tests))
-		var runs errgroup.Group
-		runs.SetLimit(2)
-		for i, t := range tests {
-			runs.Go(func() error { errs[i] = s.checkBruteOn(ctx, t); return nil })
-		}
-		_ = runs.Wait()
-		return true, cmp.Or(errs...)
-	})
+	_, err := s.bruteChecked.get(ctx, func() (bool, error) { return true, s.checkBrute(ctx, quickTime) })
 	return err
 }
 
-func (s *Suite) checkBruteOn(ctx context.Context, t problem.Test) error {
+// RecheckBrute is CheckBrute for a brute force that took this long on another input, and so
+// may need more time for the stored tests than it has had.
+func (s *Suite) RecheckBrute(ctx context.Context, took time.Duration) error {
+	if 2*took <= quickTime {
+		return nil
+	}
+	return s.checkBrute(ctx, (2 * took).Round(quickTime))
+}
+
+func (s *Suite) checkBrute(ctx context.Context, cpu time.Duration) error {
+	if s.Problem.Checker.Missing() { // a right output may differ from the stored one
+		return nil
+	}
+	tests := s.examples(quickSize)
+	errs := make([]error, len(tests))
+	var runs errgroup.Group
+	runs.SetLimit(2)
+	for i, t := range tests {
+		runs.Go(func() error { errs[i] = s.checkBruteOn(ctx, t, cpu); return nil })
+	}
+	_ = runs.Wait()
+	return cmp.Or(errs...)
+}
+
+func (s *Suite) checkBruteOn(ctx context.Context, t problem.Test, cpu time.Duration) error {
 	tc, err := s.Load(ctx, t)
 	if err != nil {
 		return err
 	}
 	c := call{role: bruteRole, spec: s.Problem.Brute}
-	output, err := s.cachedAnswer(ctx, c, quickTime, t, tc)
+	output, err := s.cachedAnswer(ctx, c, cpu, t, tc)
 	if gaveUp(err) {
 		return nil // even a sample may be too large for it
 	} else if err != nil {

@@ -56,24 +56,24 @@ func (s *Suite) AskCheckers(ctx context.Context, rules problem.Rules, input, ans
 // rejection may be for that alone. It therefore counts only if they say the same with the
 // output as its own answer, against which any right output passes. If they fail, or say
 // something else, nothing is decided.
-func (s *Suite) AskCheckersAlone(ctx context.Context, rules problem.Rules, input, output *io.SectionReader) (r protocol.CheckResult, decided bool, err error) {
-	if ok, err := s.ChecksAlone(ctx); !ok || err != nil {
+func (s *Suite) AskCheckersAlone(ctx context.Context, tc testcase.Case, input, output *io.SectionReader) (r protocol.CheckResult, decided bool, err error) {
+	if ok, err := s.ChecksAlone(ctx, tc); !ok || err != nil {
 		return r, false, err
 	}
 	empty, _, _ := testcase.Data{}.Section(ctx)
-	r, err = s.AskCheckers(ctx, rules, input, empty, output)
+	r, err = s.AskCheckers(ctx, tc.Rules, input, empty, output)
 	if err != nil || r.Accepted() {
 		return r, err == nil, ctx.Err()
 	}
 	// The checker gets a copy, as two descriptors of one file would share an offset.
-	again, err := s.AskCheckers(ctx, rules, input, io.NewSectionReader(output, 0, output.Size()), output)
+	again, err := s.AskCheckers(ctx, tc.Rules, input, io.NewSectionReader(output, 0, output.Size()), output)
 	return r, err == nil && again == r, ctx.Err()
 }
 
 // ChecksAlone reports whether the problem has checker programs that seem to need no
 // answer. With its answer withheld, a stored test must still pass, and fail with an output
-// that is nonsense.
-func (s *Suite) ChecksAlone(ctx context.Context) (bool, error) {
+// that is nonsense. If there is no such test, the nonsense is tried on the input of other.
+func (s *Suite) ChecksAlone(ctx context.Context, other testcase.Case) (bool, error) {
 	c := &s.Problem.Checker
 	if len(c.Tools) == 0 || s.Kind.Output() != kind.ProgramOutput {
 		return false, nil
@@ -82,21 +82,21 @@ func (s *Suite) ChecksAlone(ctx context.Context) (bool, error) {
 		if err := s.BuildTools(ctx); err != nil {
 			return false, err
 		}
-		tests := s.examples(maxProbeSize)
+		accepts := func(tc testcase.Case, output testcase.Data) bool {
+			r, err := s.checkData(ctx, testcase.Case{Input: tc.Input, Rules: tc.Rules}, output)
+			return err == nil && r.Credit > 0
+		}
+		tests, nonsense := s.examples(maxProbeSize), testcase.Bytes([]byte("-987654321 nonsense\n"))
 		for _, t := range tests {
 			tc, err := s.Load(ctx, t)
 			if err != nil {
 				return false, err
 			}
-			accepts := func(output testcase.Data) bool {
-				r, err := s.checkData(ctx, testcase.Case{Input: tc.Input, Rules: tc.Rules}, output)
-				return err == nil && r.Credit > 0
-			}
-			if !accepts(tc.Answer) || accepts(testcase.Bytes([]byte("-987654321 nonsense\n"))) {
+			if !accepts(tc, tc.Answer) || accepts(tc, nonsense) {
 				return false, ctx.Err()
 			}
 		}
-		return len(tests) > 0 || !c.AnswersMayFail, nil
+		return len(tests) > 0 || !c.AnswersMayFail && !accepts(other, nonsense), ctx.Err()
 	})
 }
 

@@ -65,6 +65,9 @@ func New(p *problem.Problem, b *program.Builder) *Suite {
 // a test that has no answer, though it needs one.
 func (s *Suite) Check() error {
 	p := s.Problem
+	if len(p.Tests) == 0 && len(p.Unanswered) > 0 {
+		return fmt.Errorf("problem %q has no reference and no test with an answer, so nothing can be judged; give --brute PROGRAM, or look for crashes with `judge stress`", p.ID)
+	}
 	if len(p.Tests) == 0 {
 		return fmt.Errorf("problem %q has no tests; %s", p.ID, p.Advice.AddTests)
 	}

@@ -1,14 +1,12 @@
 package testcaseac
 
 import (
-	"errors"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
 	"testing/fstest"
 
-	"github.com/judge/judge/internal/base/display"
 	"github.com/judge/judge/internal/problem"
 )
 
@@ -29,18 +27,14 @@ func (r *reader) tests() error {
 		return nil
 	}
 	r.fixedTests()
-	if p.Reference != nil {
-		r.generatedTests()
-	} else {
-		all := len(p.Tests)
-		p.Tests = slices.DeleteFunc(p.Tests, func(t problem.Test) bool { return t.Answer == nil })
-		if len(p.Tests) == 0 {
-			return errors.New("it has no reference (correct*) and no test with an answer, so nothing can be judged")
-		}
-		r.Warn("there is no reference (correct*), so only %s with a stored answer can be used, of %d", display.Count(len(p.Tests), "test"), all)
-	}
-	if len(p.Tests) == 0 {
+	r.generatedTests()
+	switch all := len(p.Tests); {
+	case all == 0:
 		r.Warn("there is no generator and no fixed test, so only `judge solve` and `judge stress --from FILE` can use the problem")
+	case p.Reference == nil:
+		answered := func(t problem.Test) bool { return t.Answer != nil }
+		p.Unanswered = slices.DeleteFunc(slices.Clone(p.Tests), answered)
+		p.Tests = slices.DeleteFunc(p.Tests, func(t problem.Test) bool { return !answered(t) })
 	}
 	return nil
 }

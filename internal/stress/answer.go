@@ -1,0 +1,101 @@
+package stress
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/judge/judge/internal/grade/suite"
+	"github.com/judge/judge/internal/grade/testcase"
+	"github.com/judge/judge/internal/result"
+)
+
+// A lack is why an input has no answer.
+type lack int
+
+const (
+	answered     lack = iota // or it needs none
+	noSolver                 // there is neither a reference nor a brute force
+	bruteLate                // the search stopped waiting for the brute force
+	bruteLimited             // the brute force broke a limit
+	bruteCrashed
+	lacks // how many there are
+)
+
+// A solution is a case, with its answer or the reason why it has none.
+type solution struct {
+	tc        testcase.Case
+	lack      lack
+	bruteTime time.Duration // that the brute force took to answer, or 0
+}
+
+// solve asks the solver for the answer of tc. It waits at most wait for a brute force,
+// unless that is 0.
+func (s *session) solve(ctx context.Context, tc testcase.Case, wait time.Duration) (solution, error) {
+	return s.await(ctx, tc, wait, func(ctx context.Context) (testcase.Case, error) { return s.suite.Solve(ctx, tc) })
+}
+
+// load is solve for a test.
+func (s *session) load(ctx context.Context, src source, wait time.Duration) (solution, error) {
+	t, p := *src.test, s.suite.Problem
+	if t.Answer != nil || p.Reference != nil {
+		tc, err := s.suite.Load(ctx, t)
+		return solution{tc: tc}, err
+	}
+	tc, err := s.suite.Input(ctx, t)
+	switch {
+	case err != nil:
+		return solution{tc: tc}, err
+	case p.LacksSolver():
+		return s.solve(ctx, tc, wait)
+	}
+	return s.await(ctx, tc, wait, func(ctx context.Context) (testcase.Case, error) { return s.suite.Load(ctx, t) })
+}
+
+// await calls answer, and turns a brute force's failure into a lack.
+func (s *session) await(parent context.Context, tc testcase.Case, wait time.Duration, answer func(context.Context) (testcase.Case, error)) (solution, error) {
+	ctx, brute, start := parent, s.suite.BruteSolves(), time.Now()
+	if brute && wait > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(parent, wait)
+		defer cancel()
+	}
+	solved, err := answer(ctx)
+	switch {
+	case err != nil && ctx.Err() != nil && parent.Err() == nil:
+		return unsolved(tc, bruteLate, "the brute force had not finished"), nil
+	case errors.As(err, new(suite.BruteCrash)):
+		return unsolved(tc, bruteCrashed, err.Error()), nil
+	case err != nil:
+		return solution{tc: tc}, err
+	case !brute && solved.NoAnswer != "":
+		return solution{tc: solved, lack: noSolver}, nil
+	case !brute:
+		return solution{tc: solved}, nil
+	case solved.NoAnswer != "":
+		return solution{tc: solved, lack: bruteLimited}, nil
+	}
+	return solution{tc: solved, bruteTime: time.Since(start)}, nil
+}
+
+func unsolved(tc testcase.Case, l lack, why string) solution {
+	tc.Answer, tc.NoAnswer = testcase.Data{}, why
+	return solution{tc: tc, lack: l}
+}
+
+// bruteFault returns the JE for an error of checking the brute force, or nil. A
+// contradiction is shown like a WA, with the brute force's output.
+func (s *session) bruteFault(ctx context.Context, err error) *attempt {
+	if err == nil || ctx.Err() != nil {
+		return nil
+	}
+	c, ok := errors.AsType[*suite.Contradiction](err)
+	if !ok {
+		return judgeError(source{given: &Given{Name: "the stored tests"}}, testcase.Case{}, err)
+	}
+	f := judgeError(testSource(&c.Test), c.Case, err)
+	f.tc = c.Case
+	f.output, _ = c.Output.Head(ctx, maxTextBytes) // a failed read only shortens it
+	f.Failure = &result.Failure{Input: excerpt(ctx, f.tc.Input), Expected: excerpt(ctx, f.tc.Answer), Got: excerpt(ctx, c.Output)}
+	return f
+}
