@@ -158,6 +158,14 @@ func TestWatchFollowsTheProblemAndRetriesTheFailureFirst(t *testing.T) {
 	}
 }
 
+func TestWatchFollowsTheGivenInput(t *testing.T) {
+	skipIfShort(t)
+	t.Parallel()
+	w := startWatching(t, `printf '#!/bin/sh\ncat\n' >sol.sh; echo first >in.txt`, "sum", "sol.sh", "--input", "in.txt")
+	w.after("", "│ first$.*^AC")
+	w.after("echo second >in.txt", "in.txt changed.*│ second$.*^AC")
+}
+
 func TestWatchCancelsARoundOnSave(t *testing.T) {
 	t.Parallel()
 	sleep, running := uniqueSleep()

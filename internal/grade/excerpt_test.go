@@ -26,7 +26,8 @@ func TestAround(t *testing.T) {
 	}{
 		{"empty", "", 0, result.Excerpt{Mark: &result.Mark{}}},
 		{"at the end", "1 2", 3, result.Excerpt{Text: "1 2", Size: 3, Mark: &result.Mark{Index: 3}}},
-		{"three lines before", "1\n2\n3\n4\n5 6\n", 10, result.Excerpt{Text: "2\n3\n4\n5 6\n", Size: 12, Before: 2, Mark: &result.Mark{Index: 8}}},
+		{"a short text", "1\n2\n3\n4\n5 6\n", 10, result.Excerpt{Text: "1\n2\n3\n4\n5 6\n", Size: 12, Mark: &result.Mark{Index: 10}}},
+		{"three lines before", strings.Repeat("1\n", 40) + "2\n3\n4\n5 6\n", 88, result.Excerpt{Text: "2\n3\n4\n5 6\n", Size: 90, Before: 80, Mark: &result.Mark{Index: 8}}},
 		{"after a long line", hangul + "\nx", 3001, result.Excerpt{Text: "x", Size: 3002, Before: 3001, Mark: &result.Mark{}}},
 		{"inside a character", hangul, 1502, result.Excerpt{Text: hangul[:798], Size: 3000, Before: 1101, After: 1101, Mark: &result.Mark{Index: 399, MidLine: true}}},
 		{"invalid bytes", "\xffa\xfe", 2, result.Excerpt{Text: `\xffa\xfe`, Size: 3, Mark: &result.Mark{Index: 5}}},

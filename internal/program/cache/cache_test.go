@@ -328,3 +328,21 @@ func BenchmarkFile(b *testing.B) {
 	b.ReportMetric(float64(spent[2])/float64(spent[0]), "warm/write")
 	b.ReportMetric(float64(b.N*len(content))/1e6/spent[2].Seconds(), "warm-MB/s")
 }
+
+func TestTrimNamespaceRemovesOnlyItsOwnOldEntries(t *testing.T) {
+	c, err := Open(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	store := func(namespace, key string, age time.Duration) string {
+		e, err := c.File(t.Context(), namespace, key, func(w io.Writer) error { _, err := io.WriteString(w, key); return err })
+		if used := time.Now().Add(-age); err != nil || os.Chtimes(filepath.Dir(e.Path), used, used) != nil {
+			t.Fatal("cannot store", key, err)
+		}
+		return e.Path
+	}
+	old, recent, other := store("a", "old", 2*time.Minute), store("a", "recent", 0), store("b", "other", time.Hour)
+	if c.TrimNamespace("a", 0); exists(old) || !exists(recent) || !exists(other) {
+		t.Errorf("kept old: %v, recent: %v, other: %v", exists(old), exists(recent), exists(other))
+	}
+}
