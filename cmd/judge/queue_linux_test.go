@@ -154,6 +154,28 @@ func TestQueueRedoesOnlyWhatChanged(t *testing.T) {
 	worker.await("JE sum/a.sh", 2)
 }
 
+func TestWorkerTakesTheFlagsThatChangeAProblem(t *testing.T) {
+	skipIfShort(t)
+	t.Parallel()
+	testenv.Need(t, "gcc", "python3")
+	c := newCluster(t)
+	c.script("a.sh", "read a b; echo $((a + b))")
+	c.script("b.sh", "read a b; echo $((a + b)).0001")
+	c.script("c.sh", "echo 3")
+	c.write("problems/sum/tests/2.in", "40 2\n")
+	c.write("tools/brute.py", "from helper import total\nprint(total(input()))\n")
+	c.write("tools/helper.py", "def total(line): return sum(map(int, line.split()))\n")
+	c.write("tools/any.c", "#include \"testlib.h\"\nint main(void) { return OK; }\n")
+	c.write("testlib.h", "#define OK 0\n")
+	c.worker()
+	for flag, want := range map[string]string{"--ignore-case": "AC WA WA", "--tolerance=1e-3": "AC AC WA", "--checker=tools/any.c": "AC AC AC"} {
+		flags, code := []string{"--problem", "sum", "--brute", "tools/brute.py", flag}, min(strings.Count(want, "WA"), 1)
+		queued := c.grade(flags...).result(code)
+		wantVerdicts(t, queued, want)
+		wantSame(t, c.gradeLocally(flags...).result(code), queued)
+	}
+}
+
 func TestWorkerReadsSourcesInTheGradersEncoding(t *testing.T) {
 	skipIfShort(t)
 	t.Parallel()

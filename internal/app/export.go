@@ -33,11 +33,11 @@ func (a *App) export(ctx context.Context, p *problem.Problem, dir, format string
 	if p.Dir != "" && inside(dir, filepath.Join(p.Dir, "tests")) {
 		return Usagef("%q is among the problem's own tests, which would then hold each test twice; name another folder", dir)
 	}
-	if p.Dir != "" && (format != "tests" || p.ReadOnly || p.Samples != nil) && inside(dir, p.Dir) {
+	if p.Dir != "" && (format != "tests" || p.ReadOnly || p.Loose || p.Samples != nil) && inside(dir, p.Dir) {
 		return Usagef("%q is inside the problem itself; name another folder", dir)
 	}
 	a.replaceLimits(p)
-	p.RequireAnswers()
+	a.warnAll(p.RequireAnswers())
 	s, err := a.openSuite(p)
 	if err != nil {
 		return err

@@ -100,12 +100,10 @@ func (a *App) openBatch(ctx context.Context, o GradeOptions) (s *batchSession, e
 	if err := errors.Join(needFolder("cannot grade", o.Dir), a.checkProblemsFolder()); err != nil {
 		return nil, err
 	}
-	switch overridden := a.Overrides != (problem.Overrides{}); {
-	case overridden && o.Queue != nil:
-		return nil, Usagef("workers judge by the problem's own files, so --queue cannot go with %s; put that in a problem.toml, or grade without --queue", a.Overrides.Flag())
-	case overridden && o.Problem == "":
-		return nil, Usagef("%s changes one problem; name it with --problem", a.Overrides.Flag())
-	case o.Queue == nil:
+	if flag := a.Overrides.Flag(); flag != "" && o.Problem == "" {
+		return nil, Usagef("%s changes one problem; name it with --problem", flag)
+	}
+	if o.Queue == nil {
 		a.startRunner()
 	}
 	s = &batchSession{App: a, dir: o.Dir, only: o.Problem, exclude: map[string]string{}}
@@ -197,7 +195,7 @@ func (s *batchSession) suiteOf(ctx context.Context, name string) (_ *suite.Suite
 		}
 		s.onClose(p.Close)
 	}
-	p.RequireAnswers()
+	s.warnAll(p.RequireAnswers())
 	if b.Runner == nil && p.Limits.Time == 0 && s.TimeLimit == 0 {
 		if b, err = s.openContainedBuilder(s.hide...); err != nil {
 			return nil, fmt.Errorf("cannot derive the time limit of %s here, so give --time-limit: %w", p.ID, err)

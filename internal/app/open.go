@@ -69,16 +69,14 @@ func (a *App) open(name string, mayBeEmpty bool) (*problem.Problem, error) {
 	if err := a.checkProblemsFolder(); err != nil {
 		return nil, err
 	}
-	find := a.Catalog().Find
+	c := a.Catalog()
+	c.Override = func(p *problem.Problem) error { return p.Override(a.Overrides) }
+	find := c.Find
 	if mayBeEmpty {
-		find = a.Catalog().FindOrEmpty
+		find = c.FindOrEmpty
 	}
 	p, err := find(name)
 	if err != nil {
-		return nil, usage(err)
-	}
-	if err := p.Override(a.Overrides); err != nil {
-		p.Close()
 		return nil, usage(err)
 	}
 	a.warnAll(p.Warnings)
@@ -91,7 +89,7 @@ func (a *App) open(name string, mayBeEmpty bool) (*problem.Problem, error) {
 
 // openSuite returns the tests of p, with a builder whose programs cannot see them.
 func (a *App) openSuite(p *problem.Problem) (*suite.Suite, error) {
-	b, err := a.openBuilder(ownFolders(p)...)
+	b, err := a.openBuilder(ownPaths(p)...)
 	if err != nil {
 		return nil, err
 	}
@@ -101,22 +99,27 @@ func (a *App) openSuite(p *problem.Problem) (*suite.Suite, error) {
 	return suite.New(p, b), nil
 }
 
-// ownFolders returns the folders that hold a problem's files, and no others of the user's.
+// ownPaths returns the files and folders that are a problem's, and no others of the user's.
 // The working folder may be the home folder, with an interpreter or a library in it.
-func ownFolders(p *problem.Problem) []string {
+func ownPaths(p *problem.Problem) []string {
+	const maxFiles = 200 // a folder with more tests' files is no home folder
 	if !p.Loose || p.Dir != WorkingFolder {
 		return []string{p.Dir}
 	}
-	var dirs []string
+	var paths []string
 	for _, t := range p.Tests {
 		for _, f := range []*problem.File{t.Input, t.Answer} {
-			if f != nil && strings.Contains(f.Path, "/") {
-				dirs = append(dirs, filepath.Dir(f.Path))
+			if f != nil {
+				top, _, _ := strings.Cut(f.Path, "/")
+				paths = append(paths, top)
 			}
 		}
 	}
-	slices.Sort(dirs)
-	return slices.Compact(dirs)
+	slices.Sort(paths)
+	if paths = slices.Compact(paths); len(paths) > maxFiles {
+		return []string{p.Dir}
+	}
+	return paths
 }
 
 // replaceLimits makes the options' limits the problem's own, in every language.
@@ -205,7 +208,7 @@ func (a *App) openSubmission(ctx context.Context, name, path string, opened func
 // privateFolders returns the folders that a program's includes may not enter. Those of the
 // tests are listed too, for a program that lies in the problem's folder.
 func privateFolders(s *suite.Suite) []string {
-	dirs := append(ownFolders(s.Problem), s.Builder.Cache.Root())
+	dirs := append(ownPaths(s.Problem), s.Builder.Cache.Root())
 	if s.Problem.Loose {
 		return dirs
 	}

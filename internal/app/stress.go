@@ -44,7 +44,7 @@ func (a *App) Stress(ctx context.Context, o StressOptions) (*stress.Result, erro
 	if err := stress.Check(s, o.From != ""); err != nil {
 		return nil, usage(err)
 	}
-	saving := add.Options{Problems: a.Problems, Group: o.Group}
+	saving := add.Options{Problems: a.Problems, Group: o.Group, Unanswered: true}
 	if o.Save {
 		if err := saving.Check(s.Problem); err != nil {
 			return nil, err

@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/judge/judge/internal/batch/submission"
 	"github.com/judge/judge/internal/problem"
@@ -116,7 +115,7 @@ func (s *batchSession) trustProblemsFolder() {
 	}
 	if !s.ProblemsGiven {
 		s.Problems = ""
-		if needFolder("", DefaultProblems) == nil && !strings.Contains(s.only, "/") {
+		if needFolder("", DefaultProblems) == nil && !catalog.IsPath(s.only) {
 			s.warn("./%s is skipped, as a graded repository must not supply its own tests; give --problems %[1]s if you trust it", DefaultProblems)
 		}
 		return
@@ -131,8 +130,8 @@ func (s *batchSession) trustProblemsFolder() {
 	}
 }
 
-// indexProblems decides which problems a file's name may refer to. Only a name with a
-// slash, which the user gave, is ever read as a path.
+// indexProblems decides which problems a file's name may refer to. Only a path that the
+// user gave is ever read as one.
 func (s *batchSession) indexProblems() (err error) {
 	if s.index, err = s.Catalog().Index(); err != nil {
 		return err
@@ -141,7 +140,7 @@ func (s *batchSession) indexProblems() (err error) {
 		s.warn("one problem's aliases cannot be read: %v", s.index.Unread)
 	}
 	switch name := s.only; {
-	case strings.Contains(name, "/"):
+	case catalog.IsPath(name):
 		if s.byPath, err = s.openProblem(name); err != nil {
 			return err
 		}

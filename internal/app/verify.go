@@ -11,8 +11,8 @@ import (
 // Verify checks the named problems, or else all that the catalog lists. It calls done
 // with each result as soon as that is known.
 func (a *App) Verify(ctx context.Context, names []string, done func(r *verify.Result, last bool)) (*report.Verification, error) {
-	if len(names) != 1 && a.Overrides != (problem.Overrides{}) {
-		return nil, Usagef("%s changes one problem; name exactly one", a.Overrides.Flag())
+	if flag := a.Overrides.Flag(); flag != "" && len(names) != 1 {
+		return nil, Usagef("%s changes one problem; name exactly one", flag)
 	}
 	a.startRunner()
 	problems, broken, err := a.problemsToVerify(names)
@@ -55,7 +55,7 @@ func (a *App) problemsToVerify(names []string) (problems []*problem.Problem, bro
 
 func (a *App) verifyProblem(ctx context.Context, p *problem.Problem) (*verify.Result, error) {
 	a.replaceLimits(p)
-	p.RequireAnswers()
+	a.warnAll(p.RequireAnswers())
 	s, err := a.openSuite(p)
 	if err != nil {
 		return nil, err

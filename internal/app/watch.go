@@ -8,12 +8,13 @@ import (
 	"path/filepath"
 	"runtime/debug"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/judge/judge/internal/app/watch"
 	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/problem/catalog"
+	"github.com/judge/judge/internal/problem/format/plain"
 	"github.com/judge/judge/internal/result"
 )
 
@@ -41,8 +42,8 @@ type watchSession struct {
 	*App
 	run         RunOptions
 	files       *watch.Watcher
-	home, here  string // the working folder at the start, and now
-	problemDir  string
+	home, here  string           // the working folder at the start, and now
+	problem     *problem.Problem // as the last round opened it
 	lastFailure string
 }
 
@@ -135,7 +136,7 @@ func (w *watchSession) watchArguments() {
 		}
 	}
 	w.files.Reset()
-	for _, path := range []string{w.run.Program, w.LanguagesFile} {
+	for _, path := range append(w.Overrides.Programs(), w.run.Program, w.LanguagesFile) {
 		if path != "" {
 			w.files.Add(w.absolute(path))
 		}
@@ -152,9 +153,9 @@ func (w *watchSession) watchArguments() {
 		}
 	}
 	switch name := w.run.Problem; {
-	case w.problemDir != "":
-		w.files.AddTree(w.absolute(w.problemDir))
-	case !strings.Contains(name, "/"): // a built-in may gain a folder of tests
+	case w.problem != nil && w.problem.Dir != "":
+		w.watchProblem()
+	case !catalog.IsPath(name): // a built-in may gain a folder of tests
 		w.files.AddTree(w.absolute(filepath.Join(w.Problems, name)))
 	default:
 		w.files.Add(w.absolute(filepath.Join(name, problem.ConfigFile)))
@@ -165,8 +166,17 @@ func (w *watchSession) watchArguments() {
 func (w *watchSession) watchSuite(s *suite.Suite) {
 	w.files.Ignore(s.Builder.Cache.Root())
 	s.Builder.Reading = func(path string) { w.files.Add(w.absolute(path)) }
-	if w.problemDir = s.Problem.Dir; w.problemDir != "" {
-		w.files.AddTree(w.absolute(w.problemDir))
+	if w.problem = s.Problem; w.problem.Dir != "" {
+		w.watchProblem()
+	}
+}
+
+// watchProblem leaves out the user's other files in a folder of samples, which may be a huge tree.
+func (w *watchSession) watchProblem() {
+	if dir := w.absolute(w.problem.Dir); w.problem.Loose {
+		w.files.AddEntries(dir, plain.Uses)
+	} else {
+		w.files.AddTree(dir)
 	}
 }
 

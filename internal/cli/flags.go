@@ -23,7 +23,7 @@ const problemsVariable = "JUDGE_PROBLEMS"
 
 // problemsFlag adds --problems.
 func (c *call) problemsFlag(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&c.app.Problems, "problems", cmp.Or(os.Getenv(problemsVariable), app.DefaultProblems), "look for problem ids in `DIR`, before the built-ins")
+	cmd.Flags().StringVar(&c.app.Problems, "problems", cmp.Or(os.Getenv(problemsVariable), app.DefaultProblems), "look for problem ids in `DIR`, before the built-ins; $"+problemsVariable+" sets the default")
 	_ = cmd.MarkFlagDirname("problems")
 }
 

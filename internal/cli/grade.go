@@ -51,7 +51,7 @@ The exit code is 0 if all are accepted, 1 if one is not, 2 for a usage error and
 	c.overrideFlags(cmd, "gen", "validator")
 	c.problemsFlag(cmd)
 	problems := flags.Lookup("problems")
-	problems.DefValue, problems.Usage = "", problems.Usage+" (default none)"
+	problems.DefValue, problems.Usage = "", "look for problem ids in `DIR`, before the built-ins (default none)"
 	c.jobsFlag(cmd)
 	c.programFlags(cmd)
 	c.buildFlags(cmd)

@@ -18,8 +18,8 @@ func (c *call) receiveCommand() *cobra.Command {
 		Use:   "receive",
 		Short: "Take problems from the Competitive Companion browser extension",
 		Long: `Listen on this machine for the Competitive Companion browser extension, and make
-a problem folder under --problems from each page that it sends. Nothing is
-overwritten. Ctrl-C ends it.`,
+a problem folder under --problems from each page that it sends. The site's
+number becomes an alias. Nothing is overwritten. Ctrl-C ends it.`,
 		Example: "  judge receive --problems contest",
 		RunE:    func(cmd *cobra.Command, _ []string) error { return c.receive(cmd.Context(), port) },
 	}
@@ -55,6 +55,6 @@ func (c *call) printReceipt(t report.Terminal, r receive.Receipt) {
 		fmt.Fprintf(t.W, "%s is now in %s, with %s.\n", title, dir, display.Count(r.Tests, "test"))
 	}
 	if r.Tests > 0 {
-		fmt.Fprintln(t.W, " ", commandLine(append([]string{"run", r.ID, "sol.cpp"}, c.problemsArgs()...)...))
+		fmt.Fprintln(t.W, " ", commandLine(append([]string{"run", cmp.Or(r.Alias, r.ID), "sol.cpp"}, c.problemsArgs()...)...))
 	}
 }

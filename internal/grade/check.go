@@ -77,6 +77,9 @@ func compare(s *suite.Suite, rules problem.Rules, input, answer, output *io.Sect
 	if diff == nil {
 		return result.Case{Verdict: result.AC}, nil
 	}
+	if flags := leniency(s, rules, answer, output, diff); flags != "" {
+		diff.Message += "; " + flags + " would accept this output"
+	}
 	failure := &result.Failure{Input: head(input), Expected: around(answer, diff.Answer), Got: around(output, diff.Output)}
 	return result.Case{Verdict: result.WA, Message: diff.Message, Failure: failure}, nil
 }

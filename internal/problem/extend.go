@@ -36,9 +36,7 @@ func (p *Problem) Extend(fsys fs.FS, dir string) error {
 			return err
 		}
 	}
-	if err := f.checkAnswers(p, next.Tests[len(p.Tests):]); err != nil {
-		return err
-	}
+	f.noteUnanswered(&next)
 	next.sortTests()
 	if dir != "" {
 		next.Dir, next.Origin = dir, p.Origin+" + "+dir

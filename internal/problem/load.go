@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -15,7 +16,8 @@ import (
 // problem is embedded. A folder on disk should be opened with [os.OpenRoot],
 // which keeps links from leading outside it.
 //
-// A problem with no tests loads, so that tests can be added to it.
+// A problem with no tests loads, so that tests can be added to it. So does one that lacks
+// answers, which a flag may give; see [Problem.CheckAnswers].
 func Load(fsys fs.FS, id, dir string) (*Problem, error) {
 	f, err := NewTree(fsys, id, dir)
 	if err != nil {
@@ -50,6 +52,10 @@ func (l *loader) warnAt(key, format string, args ...any) {
 
 func (p *Problem) warn(format string, args ...any) {
 	p.Warnings = append(p.Warnings, fmt.Sprintf(format, args...))
+}
+
+func (p *Problem) dropWarnings(containing string) {
+	p.Warnings = slices.DeleteFunc(p.Warnings, func(w string) bool { return strings.Contains(w, containing) })
 }
 
 // suggestion names the nearest of the known words, or else lists them.

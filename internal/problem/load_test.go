@@ -27,7 +27,11 @@ func files(names ...string) fstest.MapFS {
 func load(config string, names ...string) (*Problem, error) {
 	fsys := files(append(names, "ref.py", "gen.py")...)
 	fsys[ConfigFile] = &fstest.MapFile{Data: []byte(config)}
-	return Load(fsys, "p", "")
+	p, err := Load(fsys, "p", "")
+	if err != nil {
+		return nil, err
+	}
+	return p, p.CheckAnswers()
 }
 
 func mustLoad(t *testing.T, config string, names ...string) *Problem {

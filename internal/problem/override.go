@@ -12,6 +12,9 @@ import (
 	"github.com/judge/judge/internal/program"
 )
 
+// NoChecker ends a warning that no longer holds once that flag is given.
+const NoChecker = "; --checker PROGRAM can judge outputs"
+
 // Overrides fill in or replace parts of a problem for one command. Each is a flag of
 // that name, and the zero value changes nothing.
 type Overrides struct {
@@ -21,42 +24,70 @@ type Overrides struct {
 	IgnoreCase *bool
 }
 
-// Programs returns the paths of the programs that o names.
-func (o Overrides) Programs() []string {
-	return slices.DeleteFunc([]string{o.Brute, o.Gen, o.Validator, o.Checker}, func(path string) bool { return path == "" })
+// A programFlag is one of the Overrides that name a program.
+type programFlag struct {
+	name, path string
+	set        func(*Problem, program.Spec) error
 }
 
-// Flag returns the first flag that o stands for, or "".
+// programFlags returns those that were given.
+func (o Overrides) programFlags() []programFlag {
+	return slices.DeleteFunc([]programFlag{
+		{"--brute", o.Brute, (*Problem).setBrute},
+		{"--gen", o.Gen, (*Problem).setGenerator},
+		{"--validator", o.Validator, (*Problem).setValidator},
+		{"--checker", o.Checker, (*Problem).setChecker},
+	}, func(f programFlag) bool { return f.path == "" })
+}
+
+// Programs returns the paths of the programs that o names.
+func (o Overrides) Programs() (paths []string) {
+	for _, f := range o.programFlags() {
+		paths = append(paths, f.path)
+	}
+	return paths
+}
+
+// Flag returns one of the flags that o stands for, or "".
 func (o Overrides) Flag() string {
-	given := []bool{o.Brute != "", o.Gen != "", o.Validator != "", o.Checker != "", o.Tolerance != nil, o.IgnoreCase != nil, true}
-	return []string{"--brute", "--gen", "--validator", "--checker", "--tolerance", "--ignore-case", ""}[slices.Index(given, true)]
+	if flags := o.programFlags(); len(flags) > 0 {
+		return flags[0].name
+	}
+	return o.comparisonFlag()
+}
+
+func (o Overrides) comparisonFlag() string {
+	switch {
+	case o.Tolerance != nil:
+		return "--tolerance"
+	case o.IgnoreCase != nil:
+		return "--ignore-case"
+	}
+	return ""
 }
 
 // Override applies o. After an error the problem must not be used.
 func (p *Problem) Override(o Overrides) error {
-	if o == (Overrides{}) {
-		return nil
-	}
 	headers := p.headers()
-	for _, part := range []struct {
-		flag, path string
-		set        func(program.Spec) error
-	}{
-		{"brute", o.Brute, p.setBrute},
-		{"gen", o.Gen, p.setGenerator},
-		{"validator", o.Validator, p.setValidator},
-		{"checker", o.Checker, p.setChecker},
-	} {
-		if part.path == "" {
-			continue
-		}
-		spec, err := program.FromPath(part.path)
+	return p.OverrideWith(o, func(path string) (program.Spec, error) {
+		spec, err := program.FromPath(path)
 		if err == nil {
 			spec.Include = findTestlib(spec, headers, p.Dir)
-			err = part.set(spec)
+		}
+		return spec, err
+	})
+}
+
+// OverrideWith is Override on a machine where the paths mean nothing, so find gives the programs.
+func (p *Problem) OverrideWith(o Overrides, find func(path string) (program.Spec, error)) error {
+	p.Overrides, p.FlagPrograms = o, map[string]program.Spec{}
+	for _, f := range o.programFlags() {
+		spec, err := find(f.path)
+		if err == nil {
+			p.FlagPrograms[f.path], err = spec, f.set(p, spec)
 		}
 		if err != nil {
-			return fmt.Errorf("--%s: %w", part.flag, err)
+			return fmt.Errorf("%s: %w", f.name, err)
 		}
 	}
 	return p.setComparison(o)
@@ -136,6 +167,7 @@ func (p *Problem) setChecker(spec program.Spec) error {
 		return fmt.Errorf("the interactor of problem %q gives the verdict itself and writes nothing for a checker; leave the flag out", p.ID)
 	}
 	p.dropCheckers()
+	p.dropWarnings(NoChecker)
 	p.Checker = Checker{Tools: []Tool{{Protocol: Testlib, Program: spec}}, AnswersMayFail: p.Checker.AnswersMayFail}
 	return nil
 }
@@ -153,14 +185,9 @@ func (p *Problem) dropCheckers() {
 
 // setComparison changes the problem's comparison, and that of each test with its own.
 func (p *Problem) setComparison(o Overrides) error {
-	flag := "--tolerance"
-	switch {
-	case o.Tolerance == nil && o.IgnoreCase == nil:
+	switch flag := o.comparisonFlag(); {
+	case flag == "":
 		return nil
-	case o.Tolerance == nil:
-		flag = "--ignore-case"
-	}
-	switch {
 	case o.Checker != "":
 		return errors.New(flag + " cannot go with --checker, whose program decides alone; drop one of them")
 	case p.Interactor != nil && !p.Checker.CompareLog:
@@ -171,6 +198,9 @@ func (p *Problem) setComparison(o Overrides) error {
 		p.warn("%s replaces the checker %s with a comparison; if a test has several right outputs, only one passes",
 			flag, p.Checker.Tools[0].Program.Name)
 		p.dropCheckers()
+	}
+	if o.Tolerance != nil && p.Checker.Special {
+		p.dropWarnings(NoChecker)
 	}
 	p.Checker.Compare = o.Comparison(p.Checker.Compare)
 	for i, t := range p.Tests {

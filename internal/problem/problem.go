@@ -85,9 +85,14 @@ type Problem struct {
 	// VerifyWarnings matter only to someone who verifies or exports the problem.
 	VerifyWarnings []string
 
-	doc     *tomlfile.Doc  // problem.toml, for warnings that come after loading
-	groupAt map[string]int // see IndexGroups
-	closers []io.Closer
+	// Overrides are those that were applied, and FlagPrograms their programs, by path.
+	Overrides    Overrides
+	FlagPrograms map[string]program.Spec
+
+	noAnswer error          // see CheckAnswers
+	doc      *tomlfile.Doc  // problem.toml, for warnings that come after loading
+	groupAt  map[string]int // see IndexGroups
+	closers  []io.Closer
 }
 
 // Submission returns spec with the files and the limits that p has for building one.

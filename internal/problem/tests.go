@@ -8,8 +8,6 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
-
-	"github.com/judge/judge/internal/program"
 )
 
 const (
@@ -20,26 +18,6 @@ const (
 	misplacedTests = "tests belong in"
 	misnamedTests  = "a test is NAME.in, and its answer NAME.ans"
 )
-
-// NeedsStoredAnswers reports whether every test must come with its answer, because
-// the problem lacks a solver and does not let a test go without.
-func (p *Problem) NeedsStoredAnswers() bool { return p.LacksSolver() && !p.AnswersOptional }
-
-// LacksSolver reports whether an output is judged against an answer, and no program
-// can give one.
-func (p *Problem) LacksSolver() bool {
-	return p.Solver() == nil && (p.Interactor == nil || p.Checker.CompareLog)
-}
-
-// Solver returns the program that answers a new input: the reference, else the brute
-// force, else nil. A brute force cannot stand in for the reference of an interactive
-// problem, as it may make too many queries.
-func (p *Problem) Solver() *program.Spec {
-	if p.Brute != nil && p.Interactor == nil && (p.Reference == nil || p.TrustBrute) {
-		return p.Brute
-	}
-	return p.Reference
-}
 
 func (l *loader) tests() error {
 	tests, err := l.storedTests(l.p)
@@ -64,17 +42,23 @@ func (l *loader) tests() error {
 	l.p.Tests = tests
 	l.p.sortTests()
 	l.warnGroups()
-	return l.checkAnswers(l.p, l.p.Tests)
+	l.noteUnanswered(l.p)
+	return nil
 }
 
-func (f Tree) checkAnswers(p *Problem, tests []Test) error {
-	for _, t := range tests {
-		if t.Input != nil && t.Answer == nil && p.NeedsStoredAnswers() {
-			return fmt.Errorf(`%s has no answer; add %s, or reference = "FILE" at the top of %s`,
+// noteUnanswered prepares the error of [Problem.CheckAnswers]. It spares the inputs that
+// judge itself saved with no answer, such as one on which a program crashed.
+func (f Tree) noteUnanswered(p *Problem) {
+	for _, t := range p.Tests {
+		switch {
+		case t.Input == nil || t.Answer != nil || p.noAnswer != nil:
+		case IsAdded(t.Name) && !p.Scored():
+			p.AnswersOptional = true
+		default:
+			p.noAnswer = fmt.Errorf(`%s has no answer; add %s, or reference = "FILE" at the top of %s`,
 				f.Show(t.Input.Path), f.Show(path.Join(testsDir, t.Name+".ans")), ConfigFile)
 		}
 	}
-	return nil
 }
 
 // storedTests lists the tests below tests/, and adds warnings to p for the other files.

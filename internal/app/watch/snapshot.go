@@ -93,7 +93,7 @@ func (w *Watcher) visit(snap snapshot, path string, tree bool, ancestors []fileI
 		entries, _ := os.ReadDir(path) // the round itself reports a folder that it cannot read
 		for _, entry := range entries {
 			switch {
-			case isJunk(entry.Name()):
+			case isJunk(entry.Name()), tree && w.only[path] != nil && !w.only[path](entry.Name()):
 			case !tree:
 				maphash.WriteComparable(&h, entry.Name())
 			case len(snap) < maxTreeEntries:

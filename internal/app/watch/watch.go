@@ -29,8 +29,9 @@ type Watcher struct {
 	ignored  []fileID
 
 	mu    sync.Mutex
-	roots map[root]snapshot  // as the round saw them
-	cache map[root]fileState // the latest state of each file, which saves reading it again
+	roots map[root]snapshot                 // as the round saw them
+	only  map[string]func(name string) bool // see AddEntries
+	cache map[root]fileState                // the latest state of each file, which saves reading it again
 }
 
 // A root is a path that the round depends on.
@@ -42,7 +43,7 @@ type root struct {
 // New returns an empty watcher. It ignores the given files and folders, which a
 // round itself writes to. Close it after use.
 func New(ignore ...string) *Watcher {
-	w := &Watcher{notifier: newNotifier(), roots: map[root]snapshot{}, cache: map[root]fileState{}}
+	w := &Watcher{notifier: newNotifier(), roots: map[root]snapshot{}, only: map[string]func(string) bool{}, cache: map[root]fileState{}}
 	w.Ignore(ignore...)
 	return w
 }
@@ -74,6 +75,7 @@ func (w *Watcher) Reset() {
 		return true
 	})
 	clear(w.roots)
+	clear(w.only)
 }
 
 // Add makes the round depend on a file's content, a folder's list of names, or
@@ -82,6 +84,14 @@ func (w *Watcher) Add(path string) { w.add(root{path, false}) }
 
 // AddTree is Add for a folder and all below it.
 func (w *Watcher) AddTree(path string) { w.add(root{path, true}) }
+
+// AddEntries is AddTree for those of a folder's entries, present or future, that keep accepts.
+func (w *Watcher) AddEntries(path string, keep func(name string) bool) {
+	w.mu.Lock()
+	w.only[path] = keep
+	w.mu.Unlock()
+	w.AddTree(path)
+}
 
 func (w *Watcher) add(r root) {
 	w.mu.Lock()

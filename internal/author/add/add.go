@@ -2,7 +2,8 @@
 //
 // [Read] collects the inputs (read.go). [Tests] cleans and validates each (clean.go,
 // fixes.go), looks for it among the problem's tests (duplicates.go), and checks its
-// answer (answer.go). If no input is refused, it names and writes them (names.go, store.go).
+// answer (answer.go). If no input is refused, it names and writes them (names.go, store.go,
+// samples.go).
 package add
 
 import (
@@ -37,6 +38,10 @@ type Options struct {
 	// and so on. The default is the first free name of added-1, added-2 and so on.
 	Name  string
 	Group string
+
+	// Unanswered lets an input that nothing can answer be stored alone, even in a problem
+	// whose other tests must have answers.
+	Unanswered bool
 }
 
 // A Status says whether an input became a test.
@@ -120,6 +125,9 @@ type candidate struct {
 	answer      *testcase.Data // nil if there is none yet, or none to store
 	duplicateOf *candidate     // an earlier candidate with the same input
 
+	noAnswer       string // why the solver gave none
+	answerOptional bool   // it may be stored although nothing can answer it
+
 	// The stored answer of a test with the same input, and that test's name.
 	stored   *testcase.Data
 	storedIn string
@@ -143,12 +151,14 @@ func Tests(ctx context.Context, s *suite.Suite, inputs []Input, o Options) (*Res
 	}
 	r := &Result{Problem: p.ID, Tests: make([]Outcome, len(inputs))}
 	all := make([]*candidate, len(inputs))
+	// Loading accepts a test with no answer only if it is a sample, or has the default name.
+	optional := p.Loose || p.Samples != nil || o.Unanswered && o.Name == "" && !p.Scored()
 	for i, in := range inputs {
-		if in.Answer == nil && p.NeedsStoredAnswers() {
-			return nil, usageErrorf("problem %q has no reference to answer %s; give the answer with --answer FILE, or as NAME.ans beside NAME.in in a folder", p.ID, in.Source)
+		if in.Answer == nil && p.LacksSolver() && !optional {
+			return nil, usageErrorf("problem %q has no reference to answer %s; give the answer with --answer FILE, as NAME.ans beside NAME.in in a folder, or with --brute PROGRAM", p.ID, in.Source)
 		}
 		r.Tests[i] = Outcome{Source: in.Source, Status: Withheld, hidden: in.Hidden || p.Group(o.Group).Hidden}
-		all[i] = &candidate{Outcome: &r.Tests[i], given: in.Answer, input: in.Text}
+		all[i] = &candidate{Outcome: &r.Tests[i], given: in.Answer, input: in.Text, answerOptional: optional}
 	}
 
 	err := cleanAll(ctx, s, all, o.Group)
@@ -188,6 +198,11 @@ func likelyMistakes(s *suite.Suite, all []*candidate, group string) (warnings []
 	added := withStatus(all, Added)
 	if groups := Groups(p); len(added) > 0 && group != "" && !slices.Contains(groups, group) {
 		warnings = append(warnings, fmt.Sprintf("group %q is new; the problem had only: %s", group, strings.Join(groups, ", ")))
+	}
+	for _, c := range added {
+		if c.answer == nil && c.noAnswer != "" && p.Reference == nil {
+			warnings = append(warnings, fmt.Sprintf("test %s checks only how a run ends until you save its answer beside %s: %s", c.Name, c.Input, c.noAnswer))
+		}
 	}
 	if p.Reference == nil || s.Kind.Output() != kind.ProgramOutput || len(p.Checker.Tools) > 0 { // a checker may need no answers
 		return warnings

@@ -27,25 +27,31 @@ const (
 	shownColumns = 100
 )
 
-// checkAnswer decides which answer c stores, or refuses c. If the problem has a
-// reference, cleaning has already run it.
+// checkAnswer decides which answer c stores, or refuses c. Cleaning has already run
+// the solver, unless that is a brute force and the user gave the answer.
 func checkAnswer(ctx context.Context, s *suite.Suite, c *candidate) error {
 	p := s.Problem
 	if c.given != nil {
 		c.given, _ = decode(c.given)
 	}
 	ownOutput := s.Kind.Output() == kind.ProgramOutput
+	bruteAnswered := c.answer != nil && s.BruteSolves()
 	var err error
 	switch {
 	case !ownOutput && !s.Solves():
 		return checkInteraction(ctx, s, c)
-	case p.Reference == nil:
+	case c.answer != nil:
+		err = checkAgainstSolver(ctx, s, c)
+	case c.given != nil:
 		err = useGivenAnswer(ctx, s, c)
 	default:
-		err = checkAgainstReference(ctx, s, c)
+		if c.Status == Withheld && p.Reference == nil && !c.answerOptional {
+			c.refuse("%s; give the answer with --answer FILE", c.noAnswer)
+		}
+		return nil
 	}
 	// An interactive problem skips the brute force, which may make too many queries.
-	if err == nil && c.Status == Withheld && p.Brute != nil && ownOutput {
+	if err == nil && c.Status == Withheld && p.Brute != nil && ownOutput && !bruteAnswered {
 		err = checkAgainstBrute(ctx, s, c)
 	}
 	// A stored CRLF is read back as LF, so an exact checker would reject the reference
@@ -58,22 +64,22 @@ func checkAnswer(ctx context.Context, s *suite.Suite, c *candidate) error {
 	return err
 }
 
-// checkAgainstReference checks the user's answer, if any, against the reference's,
+// checkAgainstSolver checks the user's answer, if any, against the solver's,
 // which is the one that is stored.
-func checkAgainstReference(ctx context.Context, s *suite.Suite, c *candidate) error {
+func checkAgainstSolver(ctx context.Context, s *suite.Suite, c *candidate) error {
 	if len(s.Problem.Checker.Tools) > 0 {
 		own, err := grade.Check(ctx, s, c.testCase(*c.answer), *c.answer)
 		if err != nil {
 			return err
 		}
 		if own.Verdict != result.AC {
-			return fmt.Errorf("the checker rejects the reference's own answer: %s", own.Message)
+			return fmt.Errorf("the checker rejects the %s's own answer: %s", s.SolverRole(), own.Message)
 		}
 	}
 	if c.given == nil {
 		return nil
 	}
-	return checkGiven(ctx, s, c, "the reference's", *c.answer)
+	return checkGiven(ctx, s, c, "the "+s.SolverRole()+"'s", *c.answer)
 }
 
 // checkGiven refuses c unless its given answer passes, as it is or fixed.
@@ -95,7 +101,7 @@ func checkGiven(ctx context.Context, s *suite.Suite, c *candidate, whose string,
 // repeats. With a reference, checkAnswer has done so already.
 func checkDuplicateAnswer(ctx context.Context, s *suite.Suite, c *candidate) error {
 	switch {
-	case s.Problem.Reference != nil || s.Kind.Output() != kind.ProgramOutput:
+	case c.given == nil || s.Problem.Reference != nil || s.Kind.Output() != kind.ProgramOutput:
 	case c.stored != nil:
 		return checkGiven(ctx, s, c, "test "+c.storedIn+"'s", *c.stored)
 	case c.duplicateOf != nil && c.duplicateOf.answer != nil:

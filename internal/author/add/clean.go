@@ -53,7 +53,7 @@ func storedTraits(ctx context.Context, s *suite.Suite) (found traits) {
 type variant struct {
 	text    []byte
 	invalid func() (reason string, err error) // "" if it is valid
-	answer  func() (testcase.Data, error)
+	solved  func() (testcase.Case, error)
 }
 
 func (cl *cleaner) variant(ctx context.Context, text []byte) *variant {
@@ -62,16 +62,13 @@ func (cl *cleaner) variant(ctx context.Context, text []byte) *variant {
 		cl.variants[sum] = &variant{
 			text:    text,
 			invalid: sync.OnceValues(func() (string, error) { return cl.suite.Validate(ctx, tc, cl.group) }),
-			answer: sync.OnceValues(func() (testcase.Data, error) {
-				solved, err := cl.suite.Solve(ctx, tc)
-				return solved.Answer, err
-			}),
+			solved:  sync.OnceValues(func() (testcase.Case, error) { return cl.suite.Solve(ctx, tc) }),
 		}
 	}
 	return cl.variants[sum]
 }
 
-// clean gives c a valid input and the reference's answer to it, or refuses it.
+// clean gives c a valid input and the solver's answer to it, or refuses it.
 func (cl *cleaner) clean(ctx context.Context, c *candidate) error {
 	p := cl.suite.Problem
 	c.raw, c.Cleaned = decode(c.input)
@@ -95,9 +92,12 @@ func (cl *cleaner) clean(ctx context.Context, c *candidate) error {
 		return nil
 	}
 	c.input, c.Cleaned, c.Kept = best.text, append(c.Cleaned, best.cleaned...), best.kept
-	if cl.suite.Solves() {
-		c.answer = new(testcase.Data)
-		*c.answer, err = best.answer()
+	if c.given != nil && p.Reference == nil { // a brute force only gives its opinion on that, later
+		return nil
+	}
+	solved, err := best.solved()
+	if c.noAnswer = solved.NoAnswer; cl.suite.Solves() && c.noAnswer == "" {
+		c.answer = &solved.Answer
 	}
 	return err
 }
@@ -190,8 +190,8 @@ func (cl *cleaner) changesTest(ctx context.Context, f fix, before, after *varian
 // answerText returns as much of the reference's answer as can be read. The error is
 // the reference's failure, which clean reports if v is chosen.
 func (v *variant) answerText(ctx context.Context) ([]byte, error) {
-	answer, err := v.answer()
-	text, _ := answer.ReadAll(ctx)
+	solved, err := v.solved()
+	text, _ := solved.Answer.ReadAll(ctx)
 	return text, err
 }
 

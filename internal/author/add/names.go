@@ -14,8 +14,11 @@ import (
 // Check returns a [UsageError] if o does not suit p. [Tests] checks too, but a caller
 // can check before the user types an input or waits for a search.
 func (o Options) Check(p *problem.Problem) error {
-	if p.ReadOnly || p.Samples != nil {
+	if p.ReadOnly {
 		return usageErrorf("nothing is written into %q (%s); `judge export --format judge PROBLEM DIR` makes a copy that takes new tests", p.Dir, p.Format)
+	}
+	if p.Samples != nil && o.Group != "" {
+		return usageErrorf("the samples in %q are not in groups; leave out --group", p.Dir)
 	}
 	if o.Name != "" {
 		if err := fsutil.CheckName("a test's name", o.baseName()); err != nil {
@@ -63,13 +66,21 @@ func Groups(p *problem.Problem) []string {
 
 func (o Options) baseName() string {
 	if o.Name == "" {
-		return "added"
+		return problem.AddedName
 	}
 	return cmp.Or(strings.TrimSuffix(o.Name, ".in"), o.Name)
 }
 
 // takenNames maps a nameKey to the test or file that has it, for messages.
 type takenNames map[string]string
+
+func namesOf(p *problem.Problem) takenNames {
+	taken := takenNames{}
+	for _, t := range p.Tests {
+		taken[nameKey(t.Name)] = fmt.Sprintf("test %q", t.Name)
+	}
+	return taken
+}
 
 // nameKey is equal for names that some file system, or a flat export, would confuse.
 func nameKey(test string) string { return strings.ToLower(strings.ReplaceAll(test, "/", "-")) }

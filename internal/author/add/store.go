@@ -22,6 +22,9 @@ import (
 // stagePrefix starts the hidden name under which new tests are staged.
 const stagePrefix = ".judge-add-"
 
+// ownLayout is that of the files in a tests folder.
+var ownLayout = problem.Layout{Input: problem.Pattern{Suffix: ".in"}, Answer: problem.Pattern{Suffix: ".ans"}}
+
 // A testsFolder is a problem's tests folder. No link leads out of it.
 type testsFolder struct {
 	*os.Root
@@ -31,6 +34,9 @@ type testsFolder struct {
 
 // store names and writes the candidates that are new: all of them, or none.
 func store(ctx context.Context, p *problem.Problem, all []*candidate, o Options) error {
+	if p.Samples != nil {
+		return storeSamples(ctx, p, all, o)
+	}
 	dir := cmp.Or(p.Dir, filepath.Join(o.Problems, p.ID))
 	tests, release, err := lockTests(ctx, dir)
 	if err == nil {
@@ -46,7 +52,7 @@ func store(ctx context.Context, p *problem.Problem, all []*candidate, o Options)
 // removeLeftovers cleans up as store does, for a call that stores nothing. Its inputs may
 // be duplicates because a judge was killed just after it stored them.
 func removeLeftovers(ctx context.Context, p *problem.Problem) {
-	if _, err := os.Stat(filepath.Join(p.Dir, "tests")); err != nil || p.Dir == "" {
+	if _, err := os.Stat(filepath.Join(p.Dir, "tests")); err != nil || p.Dir == "" || p.Samples != nil {
 		return
 	}
 	if tests, release, err := lockTests(ctx, p.Dir); err == nil {
@@ -102,10 +108,7 @@ func (f *testsFolder) add(ctx context.Context, p *problem.Problem, all []*candid
 		return err
 	}
 	for _, c := range fresh {
-		c.Status, c.Input = Added, filepath.Join(f.dir, c.Name+".in")
-		if c.answer != nil {
-			c.Answer = filepath.Join(f.dir, c.Name+".ans")
-		}
+		c.markAdded(f.dir, ownLayout)
 	}
 	return nil
 }
@@ -113,10 +116,7 @@ func (f *testsFolder) add(ctx context.Context, p *problem.Problem, all []*candid
 // scan returns the names in use, marks the candidates that repeat a test added since
 // p was loaded, and cleans up after a killed judge.
 func (f *testsFolder) scan(p *problem.Problem, fresh []*candidate, group string) (takenNames, error) {
-	taken := takenNames{}
-	for _, t := range p.Tests {
-		taken[nameKey(t.Name)] = fmt.Sprintf("test %q", t.Name)
-	}
+	taken := namesOf(p)
 	err := fs.WalkDir(f.FS(), ".", func(file string, entry fs.DirEntry, err error) error {
 		switch ext := extension(file); {
 		case err != nil || file == ".":
@@ -197,18 +197,34 @@ func (f *testsFolder) write(ctx context.Context, fresh []*candidate, group strin
 		return err
 	}
 	defer stage.Close()
-	for _, c := range fresh {
-		for ext, content := range map[string]*testcase.Data{".in": new(testcase.Bytes(c.input)), ".ans": c.answer} {
-			if content == nil {
-				continue
-			}
-			err := stage.Add(path.Base(c.Name)+ext, func(file *os.File) error {
-				return cmp.Or(content.Copy(ctx, file), file.Sync(), ctx.Err())
-			})
-			if err != nil {
-				return err
-			}
-		}
+	if err := stageTests(ctx, stage, stage, ownLayout, fresh); err != nil {
+		return err
 	}
 	return stage.Commit()
+}
+
+// stageTests writes the candidates' files to the stages of their folders.
+func stageTests(ctx context.Context, inputs, answers *fsutil.Stage, layout problem.Layout, fresh []*candidate) error {
+	add := func(stage *fsutil.Stage, name string, content testcase.Data) error {
+		return stage.Add(path.Base(name), func(file *os.File) error {
+			return cmp.Or(content.Copy(ctx, file), file.Sync(), ctx.Err())
+		})
+	}
+	for _, c := range fresh {
+		err := add(inputs, layout.Input.Path(c.Name), testcase.Bytes(c.input))
+		if err == nil && c.answer != nil {
+			err = add(answers, layout.Answer.Path(c.Name), *c.answer)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *candidate) markAdded(dir string, layout problem.Layout) {
+	c.Status, c.Input = Added, filepath.Join(dir, layout.Input.Path(c.Name))
+	if c.answer != nil {
+		c.Answer = filepath.Join(dir, layout.Answer.Path(c.Name))
+	}
 }

@@ -101,6 +101,40 @@ func TestMessagesBecomeProblems(t *testing.T) {
 	}
 }
 
+func TestSiteNumber(t *testing.T) {
+	for page, want := range map[string]string{
+		"acmicpc.net/problem/1912":                      "1912",
+		"acmicpc.net/problem/1912/?language=ko#top":     "1912",
+		"acmicpc.net/contest/problem/666/2":             "",
+		"codeforces.com/contest/1912/problem/B1":        "1912B1",
+		"codeforces.com/problemset/problem/4/A?x=1":     "4A",
+		"atcoder.jp/contests/abc300/tasks/abc300_a":     "abc300_a",
+		"cses.fi/problemset/task/1068/":                 "1068",
+		"luogu.com.cn/problem/P1001":                    "P1001",
+		"acm.timus.ru/problem.aspx?space=1&num=1000":    "1000",
+		"acm.hdu.edu.cn/showproblem.php?pid=1001&cid=7": "",
+		"open.kattis.com/problems/hello":                "",
+	} {
+		if got := siteNumber("https://" + page); got != want {
+			t.Errorf("%s: got %q, want %q", page, got, want)
+		}
+	}
+}
+
+func TestTheSitesNumberIsAnAlias(t *testing.T) {
+	f := start(t)
+	f.send(t, http.MethodPost, body("First", "https://a.example/problem/1912", ""))
+	f.send(t, http.MethodPost, body("Second", "https://b.example/task/1912", ""))
+	if first, second := <-f.receipts, <-f.receipts; first.Alias != "1912" || second.Alias != "" || len(second.Warnings) != 1 {
+		t.Errorf("got %+v and %+v", first, second)
+	}
+	p, err := f.Find("1912")
+	st.Must(t, err)
+	if p.Close(); p.ID != "first" {
+		t.Errorf("1912 is %s", p.ID)
+	}
+}
+
 func TestWebPagesAreRefused(t *testing.T) {
 	f := start(t)
 	for _, tc := range []struct {

@@ -31,6 +31,9 @@ type Receipt struct {
 	Known    bool     `json:"known"` // it was there already, and nothing was written
 	Warnings []string `json:"warnings,omitempty"`
 
+	// Alias is the site's number, if the new problem got it as an alias.
+	Alias string `json:"-"`
+
 	// Batch is how many problems were sent together, and Place is this one's number among them.
 	Place, Batch int `json:"-"`
 }
@@ -83,7 +86,8 @@ func (m *message) store(c catalog.Catalog) (r Receipt, err error) {
 		}
 		if err = create.CheckID(c, r.ID); err == nil {
 			r.Dir = filepath.Join(c.Dir, r.ID)
-			return r, m.create(r.Dir)
+			m.keepNumber(c, &r)
+			return r, m.create(r.Dir, r.Alias)
 		}
 	}
 	return r, err
@@ -113,9 +117,9 @@ func (m *message) hasSamples(dir string) bool {
 	return true
 }
 
-func (m *message) create(dir string) error {
+func (m *message) create(dir, alias string) error {
 	text, err := problem.Config{
-		Title: m.Name, Source: m.source(),
+		Title: m.Name, Source: m.source(), Aliases: strings.Fields(alias),
 		TimeLimit:   new(problem.Amount(fmt.Sprintf("%.0fms", m.TimeLimit))),
 		MemoryLimit: new(problem.Amount(fmt.Sprintf("%.0fMiB", m.MemoryLimit))),
 	}.Marshal()

@@ -103,6 +103,15 @@ func (g *Grader) upload(ctx context.Context, s *suite.Suite, c problemConfig) (_
 			return c, fmt.Errorf("cannot send the folders of --include: %w", err)
 		}
 	}
+	if p.Overrides != (problem.Overrides{}) {
+		var programs []pack.Tree
+		if c.Overrides, programs, err = overridesOf(s); err == nil {
+			c.Overrides.Files, err = upload(ctx, g.conn, programs, g.options.Private)
+		}
+		if err != nil {
+			return c, fmt.Errorf("cannot send the programs that flags name: %w", err)
+		}
+	}
 	if c.Headers = g.headers; p.Dir == "" {
 		return c, nil
 	}

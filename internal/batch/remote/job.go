@@ -36,7 +36,9 @@ type problemConfig struct {
 	All         bool
 	Lang        string
 	Encoding    string `json:",omitempty"`
-	Explain     bool   `json:",omitempty"`
+
+	Overrides sentOverrides `json:",omitzero"`
+	Explain   bool          `json:",omitempty"`
 }
 
 const needIsolation = "isolation "

@@ -1,7 +1,7 @@
 package remote
 
 import (
-	"fmt"
+	"encoding/json"
 	"slices"
 	"sync"
 	"time"
@@ -45,7 +45,8 @@ type loadedProblem struct {
 func (l *problemLRU) acquire(c problemConfig) *loadedProblem {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	key := fmt.Sprintf("%#v", c)
+	text, _ := json.Marshal(c) // it came from JSON
+	key := string(text)
 	p := &loadedProblem{key: key, created: time.Now(), refs: 1}
 	if i := slices.IndexFunc(l.items, func(p *loadedProblem) bool { return p.key == key && time.Since(p.created) < maxLoadedAge }); i >= 0 {
 		p = l.items[i]

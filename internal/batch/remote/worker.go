@@ -14,6 +14,7 @@ import (
 	"github.com/judge/judge/internal/batch/queue"
 	"github.com/judge/judge/internal/grade"
 	"github.com/judge/judge/internal/grade/suite"
+	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/problem/catalog"
 	"github.com/judge/judge/internal/program"
 	"github.com/judge/judge/internal/program/fault"
@@ -129,32 +130,44 @@ func (p *loadedProblem) load(ctx context.Context, conn *queue.Conn, b *program.B
 	if !filepath.IsLocal(name) || len(c.Files) == 0 && !slices.ContainsFunc(b.Builtins, func(p kit.Builtin) bool { return p.ID == name }) {
 		return fmt.Errorf("the job is damaged: its problem is %q", name)
 	}
-	if len(c.Files) > 0 {
-		dir, err := c.Files.download(ctx, conn, b.Cache)
-		if err != nil {
-			return fmt.Errorf("cannot fetch the problem: %w", err)
+	fetch := func(what string, files blobRefs) (string, error) {
+		if len(files) == 0 {
+			return "", nil
 		}
-		p.dir, p.downloads = filepath.Join(dir, name), append(p.downloads, b.Cache.Watch(dir))
-		name = p.dir
-	}
-	var include []string
-	if len(c.Headers) > 0 {
-		dir, err := c.Headers.download(ctx, conn, b.Cache)
+		dir, err := files.download(ctx, conn, b.Cache)
 		if err != nil {
-			return fmt.Errorf("cannot fetch the folders of --include: %w", err)
+			return "", fmt.Errorf("cannot fetch %s: %w", what, err)
 		}
 		p.downloads = append(p.downloads, b.Cache.Watch(dir))
-		for i := range c.Folders {
-			include = append(include, filepath.Join(dir, strconv.Itoa(i)))
-		}
+		return dir, nil
+	}
+	dir, err := fetch("the problem", c.Files)
+	if err != nil {
+		return err
+	}
+	if dir != "" {
+		p.dir = filepath.Join(dir, name)
+		name = p.dir
+	}
+	if dir, err = fetch("the folders of --include", c.Headers); err != nil {
+		return err
+	}
+	var include []string
+	for i := 0; dir != "" && i < c.Folders; i++ {
+		include = append(include, filepath.Join(dir, strconv.Itoa(i)))
 	}
 	if include != nil || c.Encoding != "" {
 		b = b.With(include, c.Encoding)
 	}
-	found, err := catalog.Catalog{Builtins: b.Builtins}.Find(name)
+	if dir, err = fetch("the programs that flags name", c.Overrides.Files); err != nil {
+		return err
+	}
+	override := func(p *problem.Problem) error { return c.Overrides.apply(p, dir) }
+	found, err := catalog.Catalog{Builtins: b.Builtins, Override: override}.Find(name)
 	if err != nil {
 		return err
 	}
+	found.RequireAnswers() // the grader has printed the warnings
 	if found.Limits.Time == 0 {
 		found.Limits.Time = c.Time
 	}

@@ -6,6 +6,7 @@
 package catalog
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -30,16 +31,39 @@ type Catalog struct {
 	// Dir holds a folder for each problem. It need not exist; "" means none.
 	Dir      string
 	Builtins []kit.Builtin
+
+	// Override, if set, changes each problem that is loaded; see [problem.Problem.Override].
+	Override func(*problem.Problem) error
 }
 
 // Find loads the problem that name refers to. A name with a slash is a path.
 // A bare word is an id, else an alias, else a path; ids and aliases are looked
 // for in Dir before the built-ins. The caller closes the problem.
-func (c Catalog) Find(name string) (*problem.Problem, error) {
+func (c Catalog) Find(name string) (*problem.Problem, error) { return c.complete(c.find(name)) }
+
+// complete applies the overrides to a problem that was loaded, and checks that it has answers.
+func (c Catalog) complete(p *problem.Problem, err error) (*problem.Problem, error) {
+	if err != nil {
+		return nil, err
+	}
+	if c.Override != nil {
+		err = c.Override(p)
+	}
+	if err = cmp.Or(err, p.CheckAnswers()); err != nil {
+		p.Close()
+		return nil, err
+	}
+	return p, nil
+}
+
+// IsPath reports whether a problem's name can only be a path.
+func IsPath(name string) bool { return strings.Contains(name, "/") || name == WorkingFolder }
+
+func (c Catalog) find(name string) (*problem.Problem, error) {
 	if name == "" {
 		return nil, errors.New("the problem's name is empty; `judge list` shows the problems")
 	}
-	if strings.Contains(name, "/") || name == WorkingFolder {
+	if IsPath(name) {
 		return c.byPath(name)
 	}
 	if dir := c.findInCollection(name); dir != "" {
@@ -68,10 +92,10 @@ func (c Catalog) Find(name string) (*problem.Problem, error) {
 		known = append(append(known, n.id), n.aliases...)
 	}
 	hint := "`judge list` shows the problems"
-	if isNumber(name) { // a number that is nearly the same is another problem
-		hint = "give --problems DIR or set JUDGE_PROBLEMS to the folder that has it, or get it with `judge receive`"
-		if isRealDir(c.Dir) {
-			hint = fmt.Sprintf("it is not in %s; %s", c.Dir, hint)
+	if '0' <= name[0] && name[0] <= '9' { // a site's number that is nearly the same is another problem
+		hint = "give --problems DIR for the folder that has it, or get it with `judge receive`"
+		if c.Dir != "" {
+			hint = fmt.Sprintf("it is not in %s, so %s", c.Dir, hint)
 		}
 	} else if near := suggest.Nearest(name, known); near != "" {
 		hint = fmt.Sprintf("did you mean %q?", near)
@@ -151,7 +175,7 @@ func (c Catalog) load(ids []string, local listing) ([]*problem.Problem, []error)
 	var workers errgroup.Group
 	workers.SetLimit(runtime.GOMAXPROCS(0))
 	for i, id := range ids {
-		workers.Go(func() error { problems[i], errs[i] = c.byID(id, local); return nil })
+		workers.Go(func() error { problems[i], errs[i] = c.complete(c.byID(id, local)); return nil })
 	}
 	_ = workers.Wait() // the errors are in errs
 	return slices.DeleteFunc(problems, func(p *problem.Problem) bool { return p == nil }),

@@ -108,8 +108,7 @@ func Read(fsys fs.FS, names []string, id, dir, path string) (p *problem.Problem,
 
 // Empty returns a plain folder with no tests yet, for a folder that is [ErrNotProblem].
 func Empty(id, dir string) *problem.Problem {
-	p := &problem.Problem{ID: id, Limits: plain.DefaultLimits, Samples: plain.FirstSamples}
-	p.AnswersOptional = true
+	p := &problem.Problem{ID: id, Limits: plain.DefaultLimits, AnswersOptional: true}
 	plainFolder.describe(p, dir, true)
 	return p
 }
@@ -119,23 +118,28 @@ func (f *format) describe(p *problem.Problem, path string, onDisk bool) {
 	p.Title, p.Dir, p.Format, p.Origin = cmp.Or(p.Title, p.ID), path, f.name, path+", "+f.name
 	p.IndexGroups()
 	p.ReadOnly, p.Advice = true, advice(f.name)
+	if len(p.Unanswered) > 0 {
+		p.Advice.AddTests = "give --brute PROGRAM to answer its inputs, or look for crashes with `judge stress`"
+	}
 	if f != plainFolder {
 		return
 	}
 	p.ReadOnly, p.Loose = !onDisk, onDisk
 	p.Advice.AddTests = "save a sample in its folder as 1.in and 1.ans"
-	p.Advice.AddReference = "give --brute PROGRAM"
+	p.Advice.AddValidator = "give --validator PROGRAM"
+	p.Advice.AddWrongSolution = "a " + problem.ConfigFile + " lets you add one as solutions/wa_NAME"
 	p.Advice.NoAnswer = "; add NAME.out or NAME.ans for NAME.in, move the input away, or give --brute PROGRAM"
 	if p.Limits == plain.DefaultLimits {
 		p.Origin += fmt.Sprintf(", by default %s and %s", units.Duration(p.Limits.Time), units.Size(p.Limits.Memory))
 	}
 }
 
-// loadWithSamples loads a problem.toml. If that gives no test, the tests are those that
-// a plain folder would have, such as the ones in online-judge-tools' test/.
+// loadWithSamples loads a problem.toml. If its tests/ has none of the user's own, the stored
+// tests are those that a plain folder would have, such as the ones in online-judge-tools' test/.
 func loadWithSamples(fsys fs.FS, id, dir string) (*problem.Problem, error) {
+	own := func(t problem.Test) bool { return t.Input != nil && !problem.IsAdded(t.Name) }
 	p, err := problem.Load(fsys, id, dir)
-	if err != nil || len(p.Tests) > 0 || p.Scored() { // a sample is in no group that has points
+	if err != nil || slices.ContainsFunc(p.Tests, own) || p.Scored() { // a sample is in no group that has points
 		return p, err
 	}
 	samples, err := common.Read(plain.ReadTests, fsys, id, dir)
@@ -143,8 +147,10 @@ func loadWithSamples(fsys fs.FS, id, dir string) (*problem.Problem, error) {
 	case errors.Is(err, plain.ErrNoTests):
 	case err != nil:
 		p.Warnings = append(p.Warnings, err.Error())
-	case slices.ContainsFunc(samples.Tests, func(t problem.Test) bool { return t.Answer != nil || strings.Contains(t.Input.Path, "/") }):
-		// Other inputs may be waiting for `judge add`.
+	case slices.ContainsFunc(samples.Tests, func(t problem.Test) bool {
+		// A lone input beside problem.toml may be waiting for `judge add`, or have been added.
+		return own(t) && (strings.Contains(t.Input.Path, "/") || t.Answer != nil && len(p.Tests) == 0)
+	}):
 		p.UseSamples(samples)
 	}
 	return p, nil
@@ -154,10 +160,10 @@ func loadWithSamples(fsys fs.FS, id, dir string) (*problem.Problem, error) {
 func advice(format string) problem.Advice {
 	return problem.Advice{
 		AddTests:             "add some as its format (" + format + ") asks",
-		AddReference:         "`judge export --format judge PROBLEM DIR` makes a copy whose " + problem.ConfigFile + " can name one",
+		AddReference:         "give --brute PROGRAM",
 		AddValidator:         "add one in a language that judge has",
 		AddWrongSolution:     "add a likely mistake or a slow method, marked as the package's format asks",
-		NoAnswer:             ", and the package has no solution to write one; add either",
+		NoAnswer:             ", and the package has no solution to write one; add either, or give --brute PROGRAM",
 		CheckerFile:          "checker",
 		ValidatorFile:        "validators",
 		TimeLimit:            "the time limit",

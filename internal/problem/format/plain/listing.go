@@ -49,9 +49,13 @@ func (t test) doubtful() bool {
 func (l *listing) add(folder, group string) {
 	entries, err := l.List(folder)
 	l.err = cmp.Or(l.err, err)
+	l.addEntries(folder, group, entries)
+}
+
+func (l *listing) addEntries(folder, group string, entries []fs.DirEntry) {
 	for _, entry := range entries {
 		switch n, ok := parseName(folder, entry.Name()); {
-		case entry.IsDir() && folder == "tests":
+		case entry.IsDir() && folder == ownFolder:
 			l.add(path.Join(folder, entry.Name()), entry.Name())
 		case entry.IsDir():
 			l.folders = append(l.folders, path.Join(folder, entry.Name()))
@@ -87,7 +91,7 @@ func (l *listing) addFile(folder string, entry fs.DirEntry, f *file) (err error)
 }
 
 func isExecutable(f *problem.File) bool {
-	if strings.ContainsAny(f.Path, "0123456789") { // thousands of tests are not opened for this
+	if strings.ContainsAny(f.Path, digits) { // thousands of tests are not opened for this
 		return false
 	}
 	opened, err := f.FS.Open(f.Path)
@@ -113,7 +117,7 @@ func (l *listing) pair() {
 			continue
 		case t.input.test == "":
 			t.name = path.Join(name, t.input.word)
-		case t.answer == nil && !t.input.marked:
+		case t.answer == nil && (!t.input.marked || isTemplate(name)):
 			continue
 		}
 		if files[answer] != nil {
@@ -125,7 +129,7 @@ func (l *listing) pair() {
 	}
 	// Beside real tests, they are scratch files. Those that judge has added do not count.
 	if slices.ContainsFunc(l.tests, func(t test) bool {
-		return !t.doubtful() && t.answer != nil && !strings.HasPrefix(t.name, problem.AddedName+"-")
+		return !t.doubtful() && t.answer != nil && !problem.IsAdded(t.name)
 	}) {
 		l.tests = slices.DeleteFunc(l.tests, test.doubtful)
 	}
@@ -139,6 +143,8 @@ func (l *listing) rank() (rank int) {
 	}
 	for _, t := range l.tests {
 		switch {
+		case problem.IsAdded(t.name): // it is run with any layout
+			rank = max(rank, 1)
 		case t.answer != nil && !t.doubtful():
 			return 4
 		case t.answer != nil:
@@ -152,14 +158,18 @@ func (l *listing) rank() (rank int) {
 	return rank
 }
 
-// inputs returns those that are surely tests.
-func (l *listing) inputs() (paths []string) {
-	for _, t := range l.tests {
-		if !t.doubtful() {
-			paths = append(paths, t.input.Path)
+// takeAdded takes over the tests that judge added to another layout, perhaps before this one
+// existed. It returns the inputs of the rest, except the doubtful ones.
+func (l *listing) takeAdded(other *listing) (left []string) {
+	for _, t := range other.tests {
+		switch {
+		case problem.IsAdded(t.name) && l.files[t.name] == nil:
+			l.files[t.name], l.tests = other.files[t.name], append(l.tests, t)
+		case !t.doubtful():
+			left = append(left, t.input.Path)
 		}
 	}
-	return paths
+	return left
 }
 
 // warn says what was guessed or left out.
@@ -189,7 +199,7 @@ func (l *listing) warnSkipped(files []string, why string) {
 
 // lacksInputs is also true of a layout's folder, which has its own warning.
 func (l *listing) lacksInputs(folder string) bool {
-	if slices.Contains(slices.Concat(layouts...), folder) {
+	if isLayoutFolder(folder) {
 		return true
 	}
 	entries, _ := l.List(folder) // an unreadable folder gets no warning
@@ -200,17 +210,28 @@ func (l *listing) lacksInputs(folder string) bool {
 }
 
 // samples returns the style of the first test that has an answer, or else of the first.
+// It returns nil if that is judge's own.
 func (l *listing) samples() *problem.Samples {
 	t := l.tests[max(0, slices.IndexFunc(l.tests, func(t test) bool { return t.answer != nil }))]
+	answer := cmp.Or(t.answer, t.input)
+	// in puts a pattern into the layout's folder that holds f.
 	in := func(f *file, p problem.Pattern) problem.Pattern {
-		if dir := path.Dir(strings.Replace(f.Path, "/"+f.group+"/", "/", 1)); dir != "." {
-			p.Prefix = dir + "/" + p.Prefix
+		if folder, _, below := strings.Cut(f.Path, "/"); below {
+			p.Prefix = folder + "/" + p.Prefix
 		}
 		return p
 	}
-	if t.answer == nil || t.input.test == "" {
-		return &problem.Samples{Input: in(t.input, problem.Pattern{Suffix: ".in"}), Answer: in(t.input, problem.Pattern{Suffix: ".ans"})}
+	s := &problem.Samples{
+		Named: problem.Layout{Input: in(t.input, problem.Pattern{Suffix: ".in"}), Answer: in(answer, problem.Pattern{Suffix: ".ans"})},
+		Taken: slices.Collect(maps.Keys(l.files)),
 	}
-	numbered := t.input.pattern.Prefix != "" || strings.Trim(t.name, "0123456789") == ""
-	return &problem.Samples{Input: in(t.input, t.input.pattern), Answer: in(t.answer, t.answer.pattern), Numbered: numbered}
+	switch {
+	case t.answer != nil && !strings.EqualFold(path.Ext(t.input.Path), ".in") && strings.Trim(t.name, digits) == "":
+		s.Numbered = &problem.Layout{Input: in(t.input, t.input.pattern), Answer: in(answer, answer.pattern)}
+	case s.Named.Input.Prefix == ownFolder+"/":
+		return nil
+	case path.Ext(answer.Path) == ".out":
+		s.Named.Answer.Suffix = ".out"
+	}
+	return s
 }

@@ -3,6 +3,7 @@ package plain
 import (
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -37,9 +38,22 @@ type name struct {
 	marked bool
 }
 
-const separators = "-_. "
+const (
+	separators = "-_. "
+	digits     = "0123456789"
+)
+
+// isTemplate reports whether NAME.in, if it has no answer, belongs to a build tool.
+func isTemplate(name string) bool {
+	return slices.Contains([]string{"makefile", "manifest", "requirements", "configure", "config.h"}, strings.ToLower(name))
+}
 
 var letters = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)expected[-_. ]?out(put)?|\pL+`) })
+
+func isRoleWord(word string) bool {
+	_, ok := roleWords[word]
+	return ok
+}
 
 // parseName applies the one rule for names: a word gives the role, and the rest, without
 // .txt, is the test's name. The word is the extension (1.in) or any other (in1.txt).
@@ -52,7 +66,7 @@ func parseName(folder, file string) (n name, ok bool) {
 		return name{stem, r, word, problem.Pattern{Suffix: ext}, true}, true
 	}
 	switch {
-	case strings.Trim(word, "0123456789") == "":
+	case strings.Trim(word, digits) == "", isRoleWord(strings.TrimRight(word, digits)): // input.1, a.in1
 		stem, ext = file, ""
 	case word != "txt":
 		return name{}, false
@@ -79,6 +93,6 @@ func parseName(folder, file string) (n name, ok bool) {
 		}
 		break
 	}
-	n.marked = strings.ContainsAny(n.test, "0123456789")
+	n.marked = strings.ContainsAny(n.test, digits)
 	return n, ok
 }

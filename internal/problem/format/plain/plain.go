@@ -22,35 +22,36 @@ import (
 // DefaultLimits apply if a folder states none.
 var DefaultLimits = problem.Limits{Time: 2 * time.Second, Memory: 1024 * units.MiB, Output: 64 * units.MiB}
 
-// FirstSamples is where a folder with no tests gets its first.
-var FirstSamples = &problem.Samples{
-	Input:  problem.Pattern{Prefix: "tests/", Suffix: ".in"},
-	Answer: problem.Pattern{Prefix: "tests/", Suffix: ".ans"},
-}
-
 // ErrNoTests means that a folder holds no tests, and so is not a problem.
 var ErrNoTests = errors.New("no tests")
 
-// layouts are the folders that hold the tests, in the order they are tried.
+// ownFolder holds the tests in judge's own format, and those added to a folder that had none.
+const ownFolder = "tests"
+
+// layouts are the folders that hold the tests, in the order they are tried. Letter case is ignored.
 var layouts = [][]string{
-	{"test"}, {"input", "output"}, {"."}, {"tests"}, {"samples"}, {"sample"}, {"testcases"}, {"in", "out"},
+	{"test"}, {"input", "output"}, {"."}, {ownFolder}, {"samples"}, {"sample"}, {"testcases"}, {"in", "out"}, {"inputs", "outputs"},
+}
+
+func isLayoutFolder(name string) bool {
+	return slices.ContainsFunc(layouts, func(folders []string) bool { return slices.Contains(folders, strings.ToLower(name)) })
 }
 
 // Is reports whether a folder with these entries may hold tests.
 func Is(names []string) bool {
 	return slices.ContainsFunc(names, func(entry string) bool {
 		n, ok := parseName(".", entry)
-		return ok && n.role == input || slices.ContainsFunc(layouts, func(folders []string) bool { return folders[0] == entry })
+		return ok && n.role == input || slices.ContainsFunc(layouts, func(folders []string) bool { return strings.EqualFold(folders[0], entry) })
 	})
 }
 
 // Uses reports whether an entry of a plain folder may change its problem. A program's
 // scratch output does not.
 func Uses(entry string) bool {
-	if n, ok := parseName(".", entry); ok {
-		return !(n.test == "" && n.word == "out" && path.Ext(entry) != "") && entry != "a.out"
+	if n, ok := parseName(".", entry); ok && !isLayoutFolder(entry) {
+		return (n.test != "" || n.word != "out") && entry != "a.out"
 	}
-	return entry == taskFile || entry == problem.ConfigFile || slices.Contains(slices.Concat(layouts...), entry)
+	return entry == taskFile || entry == problem.ConfigFile || isLayoutFolder(entry)
 }
 
 // Read reads a folder that has no other format.
@@ -68,13 +69,22 @@ func ReadTests(r *common.Reader) error {
 		all  []*listing
 		best *listing
 	)
+	entries, err := r.List(".")
+	if err != nil {
+		return err
+	}
 	for _, folders := range layouts {
 		l := &listing{Reader: r, files: map[string]*[roles]*file{}}
-		for _, folder := range folders {
-			if info, err := fs.Stat(r.FS, folder); err == nil && !info.IsDir() {
-				continue // such as a program named test
+		if folders[0] == "." {
+			l.addEntries(".", "", entries)
+		}
+		for _, entry := range entries {
+			if !slices.Contains(folders, strings.ToLower(entry.Name())) {
+				continue
 			}
-			l.add(folder, "")
+			if info, err := fs.Stat(r.FS, entry.Name()); err != nil || info.IsDir() { // not a program named test
+				l.add(entry.Name(), "")
+			}
 		}
 		if l.pair(); best == nil || l.rank() > best.rank() {
 			best = l
@@ -87,16 +97,16 @@ func ReadTests(r *common.Reader) error {
 	case len(best.tests) == 0:
 		return ErrNoTests
 	}
+	p := r.Problem
+	p.AnswersOptional, p.Samples = true, best.samples()
 	for _, l := range all {
 		if l != best && l.err != nil {
 			r.Warn("%v", l.err)
 		} else if l != best {
-			l.warnSkipped(l.inputs(), "the tests are those in "+r.Show(path.Dir(best.tests[0].input.Path)))
+			l.warnSkipped(best.takeAdded(l), "the tests are those in "+r.Show(path.Dir(best.tests[0].input.Path)))
 		}
 	}
 	best.warn()
-
-	p := r.Problem
 	for _, t := range best.tests {
 		test := problem.Test{Name: t.name, Group: t.input.group, Input: t.input.File}
 		if t.answer != nil {
@@ -104,7 +114,6 @@ func ReadTests(r *common.Reader) error {
 		}
 		p.Tests = append(p.Tests, test)
 	}
-	p.AnswersOptional, p.Samples = true, best.samples()
 	return nil
 }
 

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/judge/judge/internal/base/units"
+	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/problem/format/common"
 )
 
@@ -41,7 +42,7 @@ func readSettings(r *common.Reader) error {
 				return r.Wrap(name, err)
 			}
 		case isChecker(name, entry.IsDir()):
-			r.WarnAt(name, "not used: a plain folder's outputs are compared as tokens; a problem.toml can name a checker or an interactor")
+			r.WarnAt(name, "not used: a plain folder's outputs are compared as tokens, unless a problem.toml names a checker or an interactor%s", problem.NoChecker)
 		case slices.Contains(strings.Fields(".yaml .yml .json .toml .conf .cfg .ini .xml .properties"), path.Ext(name)):
 			text, _ := r.ReadText(name) // a file that cannot be read states nothing
 			if setting := judgingSetting().Find(text); setting != nil {

@@ -92,7 +92,7 @@ func (r *reader) programs() error {
 		p.Checker.Extra = sameSpacing
 	}
 	if r.SpecialJudge && p.Checker.Tools == nil {
-		r.Warn("isSpecialJudge is set but there is no %s: outputs are compared with one right answer, so a WA may be a right output", checkerFile)
+		r.Warn("isSpecialJudge is set but there is no %s: outputs are compared with one right answer, so a WA may be a right output%s", checkerFile, problem.NoChecker)
 	}
 	r.references()
 	for _, name := range r.usable(r.files[rejected]) {

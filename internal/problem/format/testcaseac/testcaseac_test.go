@@ -68,7 +68,7 @@ func FuzzRead(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if p.Limits.Time <= 0 || p.Limits.Memory <= 0 || len(p.Tests) == 0 && p.Reference == nil {
+		if p.Limits.Time <= 0 || p.Limits.Memory <= 0 {
 			t.Fatalf("limits of %+v and %d tests", p.Limits, len(p.Tests))
 		}
 		for _, test := range p.Tests {
