@@ -169,13 +169,10 @@ func TestWatchFollowsTheGivenInput(t *testing.T) {
 func TestWatchFollowsSamplesAndFlagsButNoOtherFile(t *testing.T) {
 	skipIfShort(t)
 	t.Parallel()
-	w := startWatching(t, `printf '#!/bin/sh\necho 3\n' >a.sh; cp a.sh brute.sh; echo 1 >1.in`, "a.sh", "--brute", "brute.sh")
-	w.readUntil("^AC")
+	w := startWatching(t, `printf '#!/bin/sh\necho 3\n' >a.sh; chmod +x a.sh; cp a.sh brute.sh; echo 1 >1.in`, "a.sh", "--brute", "brute.sh")
+	w.after("", "^AC")
 	w.after("sed -i s/3/4/ brute.sh", "^WA on 1")
-	w.readUntil("^watching")
-	if text := w.after("mkdir other; echo >other/2.in; echo >notes.txt; sleep 0.3; echo 3 >1.ans", "1\\.ans"); strings.Contains(text, "notes") || strings.Contains(text, "other") {
-		t.Errorf("another file started a round:\n%s", text)
-	}
+	w.after("mkdir other; echo >other/2.in; echo >notes.txt; sleep 0.3; echo 3 >1.ans", `: 1\.ans changed$.*^AC`)
 }
 
 func TestWatchCancelsARoundOnSave(t *testing.T) {

@@ -26,6 +26,9 @@ var ErrSwapped = Usagef("the problem comes first")
 // ErrNoProgram is the usage error of a problem given as the program.
 var ErrNoProgram = Usagef("missing PROGRAM")
 
+// ErrTwoFiles is the usage error of a program given as the problem, and another file after it.
+var ErrTwoFiles = Usagef("only a problem can come before the program")
+
 // Catalog returns the problems that an id can name.
 func (a *App) Catalog() catalog.Catalog {
 	return catalog.Catalog{Dir: a.Problems, Builtins: problems.All()}
@@ -169,6 +172,8 @@ func (a *App) openSubmission(ctx context.Context, name, path string, opened func
 	if err != nil {
 		if a.swapped(name, path) {
 			err = ErrSwapped
+		} else if isProgramFile(name) && isProgramFile(path) {
+			err = ErrTwoFiles
 		}
 		return nil, nil, err
 	}
@@ -235,16 +240,22 @@ func (a *App) swapped(first, second string) bool {
 // isOnlyProblem reports whether name is a problem, and cannot be meant as a program.
 // A folder with samples may be a program too, if the working folder has its own.
 func (a *App) isOnlyProblem(name string) bool {
-	info, err := os.Stat(name)
-	if _, zip := archive.Stem(name); name == WorkingFolder || err == nil && !info.IsDir() && !zip && filepath.Base(name) != problem.ConfigFile {
+	if name == WorkingFolder || isProgramFile(name) {
 		return false
 	}
-	p, findErr := a.Catalog().Find(name)
-	if findErr != nil {
+	p, err := a.Catalog().Find(name)
+	if err != nil {
 		return false
 	}
 	defer p.Close()
 	return !p.Loose || !catalog.Holds(WorkingFolder)
+}
+
+// isProgramFile reports whether path is a file, and not one that can name a problem.
+func isProgramFile(path string) bool {
+	info, err := os.Stat(path)
+	_, zip := archive.Stem(path)
+	return err == nil && !info.IsDir() && !zip && filepath.Base(path) != problem.ConfigFile
 }
 
 // IsProblem reports whether name is a problem that loads.

@@ -73,8 +73,8 @@ func withUsage(cmd *cobra.Command, err error) error {
 	return app.Usagef("%w\nusage: %s; `%s --help` has more", err, cmd.UseLine(), cmd.CommandPath())
 }
 
-// withRightOrder shows the right command, if PROBLEM and PROGRAM were swapped or the
-// program was left out.
+// withRightOrder shows the right command, if PROBLEM and PROGRAM were swapped or one of
+// them is something else.
 func withRightOrder(cmd *cobra.Command, args []string, err error) error {
 	right := func(args ...string) string {
 		return commandLine(slices.Concat([]string{cmd.Name()}, args, verdictFlags(cmd))...)
@@ -82,6 +82,10 @@ func withRightOrder(cmd *cobra.Command, args []string, err error) error {
 	switch name, program := problemAndProgram(args); {
 	case errors.Is(err, app.ErrSwapped):
 		return fmt.Errorf("%w: %s", err, right(program, name))
+	case errors.Is(err, app.ErrTwoFiles) && cmd.Name() == "stress":
+		return fmt.Errorf("%w; for a brute force, write: %s", err, right(name, "--brute", program))
+	case errors.Is(err, app.ErrTwoFiles):
+		return fmt.Errorf("%w; for an input, write: %s", err, right(name, "--input", program))
 	case errors.Is(err, app.ErrNoProgram):
 		return fmt.Errorf("%w: %q is a problem, so name your program after it: %s", err, program, right(program, "sol.cpp"))
 	}

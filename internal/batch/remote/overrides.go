@@ -7,7 +7,6 @@ import (
 	"path"
 	"path/filepath"
 	"strconv"
-	"testing/fstest"
 
 	"github.com/judge/judge/internal/batch/pack"
 	"github.com/judge/judge/internal/grade/suite"
@@ -29,8 +28,7 @@ type sentProgram struct {
 }
 
 // overridesOf returns the overrides of a problem, without Files, and what to pack for those.
-// A source is sent as it is laid out for its compiler: with the headers and modules that it
-// uses, and with nothing else of its folder.
+// A source is sent with the headers and modules that it uses, and with nothing else of its folder.
 func overridesOf(s *suite.Suite) (sent sentOverrides, trees []pack.Tree, err error) {
 	sent = sentOverrides{Flags: s.Problem.Overrides, Programs: map[string]sentProgram{}}
 	for i, name := range sent.Flags.Programs() {
@@ -39,20 +37,18 @@ func overridesOf(s *suite.Suite) (sent sentOverrides, trees []pack.Tree, err err
 		if err != nil {
 			return sent, nil, err
 		}
-		files := fstest.MapFS{}
-		for _, f := range prog.OwnFiles() {
-			files[f.Staged] = &fstest.MapFile{Data: f.Text, Mode: 0o755}
-		}
-		at := sentProgram{Path: path.Join(dir, "whole", filepath.Base(spec.Disk))}
-		if sources := prog.Sources(); sources != nil && spec.Path != "." {
-			at.Path = path.Join(dir, "src", sources.Main)
-		} else { // an executable or a folder
+		at := sentProgram{Path: path.Join(dir, "own", spec.Disk)}
+		own, included := prog.AsOnDisk()
+		if own == nil {
 			trees = append(trees, pack.Tree{Name: at.Path, FS: spec.FS, Path: spec.Path})
+		} else {
+			trees = append(trees, pack.Tree{Name: path.Join(dir, "own"), FS: own, Path: "."})
 		}
-		for root := range spec.Include {
+		for root, headers := range included {
 			at.Include = append(at.Include, path.Join(dir, "include", strconv.Itoa(root)))
+			trees = append(trees, pack.Tree{Name: at.Include[root], FS: headers, Path: "."})
 		}
-		sent.Programs[name], trees = at, append(trees, pack.Tree{Name: dir, FS: files, Path: "."})
+		sent.Programs[name] = at
 	}
 	return sent, trees, nil
 }

@@ -119,7 +119,7 @@ func (f *format) describe(p *problem.Problem, path string, onDisk bool) {
 	p.IndexGroups()
 	p.ReadOnly, p.Advice = true, advice(f.name)
 	if len(p.Unanswered) > 0 {
-		p.Advice.AddTests = "give --brute PROGRAM to answer its inputs, or look for crashes with `judge stress`"
+		p.Advice.AddTests = "give --brute PROGRAM, as it has no reference to answer its inputs, or look for crashes with `judge stress`"
 	}
 	if f != plainFolder {
 		return
