@@ -132,6 +132,8 @@ func arguments(cmd *cobra.Command, args []string) error {
 	switch {
 	case len(args) < len(required):
 		return fmt.Errorf("missing %s", strings.Join(required[len(args):], " and "))
+	case cmd.Name() == "stress" && len(args) == 3:
+		return fmt.Errorf("unexpected argument %q; a brute force goes after --brute, and a generator after --gen", args[2])
 	case len(args) > len(names) && !strings.Contains(cmd.Use, "..."):
 		return fmt.Errorf("unexpected argument %q", args[len(names)])
 	}

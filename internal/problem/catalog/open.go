@@ -53,7 +53,7 @@ func (c Catalog) byPath(name string) (*problem.Problem, error) {
 	if id, ok := archive.Stem(filepath.Base(name)); ok && info.Mode().IsRegular() {
 		return readZip(filepath.Clean(name), norm.NFC.String(id))
 	}
-	return nil, fmt.Errorf("the file %q is %w: the problem comes first, as an id or a folder", name, format.ErrNotProblem)
+	return nil, fmt.Errorf("the file %q is %w: the problem comes first, as an id or a folder (. is the working folder)", name, format.ErrNotProblem)
 }
 
 // closeWith has c closed when p is, or at once if loading failed and p is nil.

@@ -118,9 +118,6 @@ func (f *format) describe(p *problem.Problem, path string, onDisk bool) {
 	p.Title, p.Dir, p.Format, p.Origin = cmp.Or(p.Title, p.ID), path, f.name, path+", "+f.name
 	p.IndexGroups()
 	p.ReadOnly, p.Advice = true, advice(f.name)
-	if len(p.Unanswered) > 0 {
-		p.Advice.AddTests = "give --brute PROGRAM, as it has no reference to answer its inputs, or look for crashes with `judge stress`"
-	}
 	if f != plainFolder {
 		return
 	}
