@@ -95,7 +95,7 @@ func (c Catalog) find(name string) (*problem.Problem, error) {
 	if '0' <= name[0] && name[0] <= '9' { // a site's number that is nearly the same is another problem
 		hint = "give --problems DIR for the folder that has it, or get it with `judge receive`"
 		if c.Dir != "" {
-			hint = fmt.Sprintf("it is not in %s, so %s", c.Dir, hint)
+			hint = fmt.Sprintf("it is not in the folder %q, so %s", c.Dir, hint)
 		}
 	} else if near := suggest.Nearest(name, known); near != "" {
 		hint = fmt.Sprintf("did you mean %q?", near)
