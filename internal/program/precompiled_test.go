@@ -72,6 +72,27 @@ func TestWhichSourcesUseThePrecompiledHeader(t *testing.T) {
 	}
 }
 
+func TestOnlyTheLibrarysMacrosGetTheirOwnHeader(t *testing.T) {
+	b, _ := precompiling(t, "")
+	key := func(defines ...string) string {
+		spec, err := FromPath(write(t, "a.cpp", library))
+		if err != nil {
+			t.Fatal(err)
+		}
+		spec.Defines = defines
+		p, err := b.Open(spec)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return headerOf(t, p).key
+	}
+	for define, shared := range map[string]bool{"LOCAL": true, "MAX={1}": true, "NDEBUG": false, "_GLIBCXX_DEBUG": false} {
+		if got := key(define) == key(); got != shared {
+			t.Errorf("-D %s shares the header: %v, want %v", define, got, shared)
+		}
+	}
+}
+
 func TestPrecompiledHeader(t *testing.T) {
 	// An old standard keeps the header small.
 	const table = "[cpp]\ncompile = ['g++', '-std=gnu++11', '-DONLINE_JUDGE', '-o', '{output}', '{sources}']"
