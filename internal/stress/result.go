@@ -3,6 +3,7 @@ package stress
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/judge/judge/internal/base/display"
 	"github.com/judge/judge/internal/grade"
@@ -82,12 +83,23 @@ func (r *Result) Redact() {
 	r.Notes = append(r.Notes, note)
 }
 
+// addPaths is grade.AddPaths. For a user who is waiting it takes pathsTime, even if ctx has ended.
+func (s *session) addPaths(ctx context.Context, f *attempt, c *result.Case) {
+	const pathsTime = 500 * time.Millisecond
+	if s.hurry.Load() {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), pathsTime)
+		defer cancel()
+	}
+	grade.AddPaths(ctx, s.suite, s.prog, s.limits, f.tc, c)
+}
+
 // report fills in the result from f, which is the first failure or was shrunk from it.
 func (s *session) report(ctx context.Context, first, f *attempt) {
 	r, c := s.result, f.Case
 	hidden := s.hidden(first.source) || s.hidden(f.source)
 	if !hidden {
-		grade.AddPaths(ctx, s.suite, s.prog, s.limits, f.tc, &c)
+		s.addPaths(ctx, f, &c)
 	}
 	if c.Verdict != result.JE {
 		grade.AddDialogue(ctx, s.suite, s.prog, s.limits, f.tc, &c)
