@@ -15,6 +15,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/judge/judge/internal/author/add"
@@ -91,9 +92,8 @@ type App struct {
 	cache          *cache.Cache                   // nil until opened
 	temporaryCache bool                           // Close removes it
 
-	graded            string // the folder of submissions, from which no setting is read
-	warnedOfIsolation bool
-	warnedOfLimits    bool
+	graded string   // the folder of submissions, from which no setting is read
+	warned sync.Map // the texts of warnOnce
 }
 
 // New returns an App with the default options. Work in the background ends with ctx.
@@ -111,6 +111,13 @@ func (a *App) Close() {
 func (a *App) onClose(f func()) { a.cleanUps = append(a.cleanUps, f) }
 
 func (a *App) warn(format string, args ...any) { a.ui.Warn(fmt.Sprintf(format, args...)) }
+
+// warnOnce gives a warning unless it has been given. It may be called from any goroutine.
+func (a *App) warnOnce(text string) {
+	if _, given := a.warned.LoadOrStore(text, true); !given {
+		a.ui.Warn(text)
+	}
+}
 
 // maxWarnings is how many of one list are shown. A problem or a class may cause thousands.
 const maxWarnings = 50

@@ -55,7 +55,9 @@ func (a *App) openBuilderWithoutRunner() (*program.Builder, error) {
 			return nil, err
 		}
 	}
-	return &program.Builder{Cache: a.cache, Languages: languages, Builtins: problems.All(), Include: a.Include, Encoding: a.Encoding}, nil
+	return &program.Builder{
+		Cache: a.cache, Languages: languages, Builtins: problems.All(), Include: a.Include, Encoding: a.Encoding, Warn: a.warnOnce,
+	}, nil
 }
 
 // openCache opens the user's cache or, if that is unusable, a temporary one.

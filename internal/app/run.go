@@ -15,6 +15,7 @@ type RunOptions struct {
 	Problem, Program string
 	Test             string // a glob that selects tests, or ""
 	All              bool   // run every test, even after a failure
+	Debug            bool   // judge the checked build
 	Digest           bool   // fill in Result.Suite
 	Input            *Input // if set, it is judged in place of the tests
 
@@ -39,6 +40,11 @@ func (a *App) Run(ctx context.Context, o RunOptions) (*Run, error) {
 	s, prog, err := a.openSubmission(ctx, o.Problem, o.Program, o.opened)
 	if err != nil {
 		return nil, err
+	}
+	if o.Debug {
+		if prog = prog.Checked(); prog == prog.Ordinary() {
+			a.warnOnce(prog.Name() + " is judged as it is, since only sources in C, C++ and Rust have a checked build")
+		}
 	}
 	run := &Run{app: a, suite: s, prog: prog}
 	if err := run.judge(ctx, o); err != nil {

@@ -33,18 +33,16 @@ func (a *App) openContainedBuilder(hide ...string) (*program.Builder, error) {
 		err = Usagef("this machine cannot isolate programs, so a submission could read the answers or change others' results\n" +
 			"--isolation full says what it lacks; --isolation none accepts the risk")
 	}
-	if err == nil && !a.warnedOfLimits && b.LowLimits() != "" {
-		a.warnedOfLimits = true
-		a.warn("%s", fault.Warning(b.LowLimits()))
+	if err == nil && b.LowLimits() != "" {
+		a.warnOnce(fault.Warning(b.LowLimits()))
 	}
 	return b, err
 }
 
 // warnIfUncontained warns once. Call it before running a program that is not the judge's own.
 func (a *App) warnIfUncontained(r *runner.Runner) {
-	if a.uncontained(r) && !a.warnedOfIsolation {
-		a.warnedOfIsolation = true
-		a.warn("programs run without isolation, so judge only code that you trust\n" +
+	if a.uncontained(r) {
+		a.warnOnce("programs run without isolation, so judge only code that you trust\n" +
 			"--isolation full says what this machine lacks; --isolation none accepts it")
 	}
 }

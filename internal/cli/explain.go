@@ -12,7 +12,8 @@ func explainFlag(cmd *cobra.Command) {
 // explains reports whether a failure is to be explained.
 func (c *call) explains(cmd *cobra.Command) bool {
 	if !cmd.Flags().Changed("explain") {
-		return c.attended()
+		debug, _ := cmd.Flags().GetBool("debug") // false if the command has no such flag
+		return debug || c.attended()
 	}
 	on, _ := cmd.Flags().GetBool("explain")
 	return on

@@ -99,7 +99,7 @@ func (c *call) problemsArgs() []string {
 // test's verdict. A command that repeats the test needs them.
 func verdictFlags(cmd *cobra.Command) []string {
 	var args []string
-	for _, name := range append([]string{"problems", "lang", "define", "time-limit", "memory-limit", "isolation", "include", "encoding", "languages"}, overrideNames...) {
+	for _, name := range append([]string{"problems", "lang", "debug", "define", "time-limit", "memory-limit", "isolation", "include", "encoding", "languages"}, overrideNames...) {
 		flag := cmd.Flags().Lookup(name)
 		if flag == nil || !flag.Changed {
 			continue

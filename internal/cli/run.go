@@ -63,6 +63,7 @@ error and 3 if the judge itself failed.`,
 	cmd.Flags().BoolVar(&o.All, "all", false, "run every test, even after a failure")
 	cmd.Flags().StringVar(&o.Test, "test", "", "run only the tests whose name or group matches `GLOB`")
 	cmd.Flags().StringVar(&input, "input", "", "run once on the input in `FILE`, and show all that is printed; - is stdin")
+	cmd.Flags().BoolVar(&o.Debug, "debug", false, "judge a build with run-time checks, to find undefined behaviour that happens to pass")
 	cmd.Flags().BoolVar(&watch, "watch", false, "judge again on each save, until Ctrl-C")
 	cmd.Flags().BoolVar(&noShrink, "no-shrink", false, "do not spend a second on a smaller failing input, as is done on a terminal")
 	_ = cmd.RegisterFlagCompletionFunc("test", c.completeFrom(testNames))

@@ -65,11 +65,13 @@ type Explainer struct {
 	suite         *suite.Suite
 	prog, checked *program.Program // the same, if it has no checked build
 	limits        problem.Limits
+	judgedUnder   problem.Limits // wider than limits, if the checked build was judged
 }
 
 // NewExplainer returns the explainer of a program that was judged with these options.
 func NewExplainer(s *suite.Suite, prog *program.Program, o Options) *Explainer {
-	return &Explainer{s, prog, prog.Checked(), o.Limits(s, prog.Language())}
+	limits := o.Limits(s, prog.Language())
+	return &Explainer{s, prog.Ordinary(), prog.Checked(), limits, limitsFor(prog, limits)}
 }
 
 // Prepare makes the checked build, if explaining c will need it. Explain reports any error.
@@ -118,14 +120,13 @@ func (e *Explainer) obstacle(c *result.Case) string {
 func (e *Explainer) diagnose(ctx context.Context, f Failed) (*result.Diagnosis, error) {
 	c, run := f.Case, traceOf(f.Case)
 	kept := diagnose.Find(e.prog, run)
-	prog := e.checked
-	if prog == e.prog {
-		tracing := e.tracing(c)
+	tracing := e.tracing(c)
+	prog := e.checked.Traced(tracing)
+	if e.checked == e.prog {
 		partial := c.Failure.Stderr.Before > 0 || kept != nil && kept.Line == 0
 		if !diagnose.Reads(prog) || !partial && tracing == (program.Tracing{}) {
 			return kept, nil
 		}
-		prog = prog.Traced(tracing)
 	}
 	if err := prog.Build(ctx); err != nil {
 		return nil, err
@@ -141,12 +142,17 @@ func (e *Explainer) diagnose(ctx context.Context, f Failed) (*result.Diagnosis, 
 			return true, err
 		}
 		run.Stderr, run.Crashed = stderr.String(), o.Run.Status == runner.Failed || o.Run.Status == runner.Signaled
+		run.Stuck = isStuck(c) && o.Run.Status != runner.OK
 		return o.Run.Status != runner.OK, nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	return cmp.Or(diagnose.Find(prog, run), kept), nil
+	d := diagnose.Find(prog, run)
+	if d != nil && c.Verdict == result.WA && e.checked != e.prog && diagnose.IsStackOverflow(d) {
+		d = nil // the recursion ends, and only the checks have made its frames too large
+	}
+	return cmp.Or(d, kept), nil
 }
 
 // tracing returns what a runtime needs to report a failure that may be an endless recursion or loop.
@@ -158,7 +164,7 @@ func (e *Explainer) tracing(c *result.Case) (t program.Tracing) {
 	if c.Verdict == result.MLE || c.Failure.Signal == "SIGSEGV" || c.Verdict == result.TLE && c.MemoryKiB*units.KiB > e.limits.Memory/8 {
 		t.Stack = min(e.limits.Memory/4, maxStack)
 	}
-	if c.Verdict == result.TLE && diagnose.FindsLoops(e.prog) {
+	if c.Verdict == result.TLE && diagnose.FindsLoops(e.prog) || isStuck(c) && e.checked != e.prog {
 		t.After = e.limits.Time / 2
 	}
 	return t
@@ -168,7 +174,7 @@ func (e *Explainer) tracing(c *result.Case) (t program.Tracing) {
 func (e *Explainer) widened() problem.Limits {
 	const goStack = 1280 * units.MiB // what Go has used when it reports a stack overflow
 	l := e.limits
-	l.Time, l.Memory, l.Output = 2*l.Time+2*time.Second, max(3*l.Memory, goStack), l.Output+units.MiB
+	l.Time, l.Memory, l.Output = max(2*l.Time+2*time.Second, e.judgedUnder.Time), max(3*l.Memory, goStack), l.Output+units.MiB
 	return l
 }
 
@@ -177,8 +183,13 @@ func traceOf(c *result.Case) diagnose.Run {
 	f := c.Failure
 	return diagnose.Run{
 		Stderr: f.Stderr.Text, Crashed: f.ExitCode != 0 || f.Signal != "", Unfinished: isUnfinished(c),
-		Stuck: (c.Verdict == result.TLE || c.Verdict == result.MLE) && f.Input.Size <= tinyInput,
+		Stuck: isStuck(c),
 	}
+}
+
+// isStuck reports whether the program broke a limit on a tiny input.
+func isStuck(c *result.Case) bool {
+	return (c.Verdict == result.TLE || c.Verdict == result.MLE || c.Verdict == result.OLE) && c.Failure.Input.Size <= tinyInput
 }
 
 // isUnfinished reports whether the program ended well, and its output is only the start of the answer.

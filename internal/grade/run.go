@@ -45,7 +45,7 @@ func Run(ctx context.Context, s *suite.Suite, prog *program.Program, o Options) 
 		selected: selected, scores: newScorer(p), known: map[int]result.Case{},
 	}
 	g.firstFailed = never
-	r := newResult(s, p, prog.Language(), g.limits)
+	r := newResult(s, p, prog.Language(), limitsFor(prog, g.limits))
 	r.Partial, r.Given = o.Test != "" || o.Given != nil, o.Given != nil
 	if o.Digest {
 		if r.Suite, err = Digest(ctx, s, o); err != nil {

@@ -59,7 +59,9 @@ func lacksDialogue(c *result.Case) bool {
 type testRun struct {
 	suite   *suite.Suite
 	request kind.Request
-	capture int64 // how much of a failed output to keep
+	limits  problem.Limits // of the ordinary build
+	trace   *spool.Ends    // if set, it gets stderr
+	capture int64          // how much of a failed output to keep
 
 	unchecked bool // no checker is to see the output
 	save      bool // long streams go to files
@@ -72,10 +74,18 @@ type testRun struct {
 }
 
 func newTestRun(s *suite.Suite, prog *program.Program, limits problem.Limits, tc testcase.Case) *testRun {
-	return &testRun{suite: s, request: kind.Request{Program: prog, Limits: runLimits(limits), Case: tc}}
+	return &testRun{suite: s, limits: limits, request: kind.Request{Program: prog, Limits: runLimits(limits), Case: tc}}
 }
 
 func (t *testRun) judge(ctx context.Context) error {
+	if prog := t.request.Program; prog != prog.Ordinary() {
+		return t.judgeChecked(ctx)
+	}
+	return t.judgeBuild(ctx)
+}
+
+// judgeBuild judges the build that the request names, under the request's limits.
+func (t *testRun) judgeBuild(ctx context.Context) error {
 	lowLimit, err := fault.Repeat(ctx, func(ctx context.Context) (failed bool, err error) {
 		t.result, t.captured, t.dialogue = result.Case{}, nil, nil
 		err = t.attempt(ctx)
@@ -98,7 +108,12 @@ func (t *testRun) attempt(ctx context.Context) error {
 	if t.request.Output = output; t.save || t.show != nil {
 		t.request.Stderr = lossySpool{stderr}
 	}
-	o, err := t.suite.Run(ctx, t.request)
+	request := t.request
+	if t.trace != nil {
+		*t.trace = spool.Ends{}
+		request.Stderr = io.MultiWriter(t.trace, cmp.Or(request.Stderr, io.Discard))
+	}
+	o, err := t.suite.Run(ctx, request)
 	if err = cmp.Or(output.Err(), err); err != nil {
 		return err
 	}

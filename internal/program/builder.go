@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"sync"
 
 	"github.com/judge/judge/internal/base/textfile"
 	"github.com/judge/judge/internal/program/cache"
@@ -27,9 +28,13 @@ type Builder struct {
 	// for it, in a Spec from FromPath or under Include.
 	Reading func(path string)
 
-	toolchains once.Map[*language, *toolchain]
-	selfTests  once.Map[string, struct{}] // by language and standard
-	sanitizers once.Map[*language, []string]
+	// Warn is told what a checked build cannot check, from any goroutine and perhaps repeatedly.
+	// It must be set if one is built.
+	Warn func(text string)
+
+	toolchains   once.Map[*language, *toolchain]
+	selfTests    once.Map[string, struct{}] // by language and standard
+	noSanitizers sync.Map                   // the languages for which they were tried in vain
 
 	precompiler *precompiler // nil unless Precompile was called
 }
@@ -38,7 +43,7 @@ type Builder struct {
 func (b *Builder) With(include []string, encoding string) *Builder {
 	return &Builder{
 		Runner: b.Runner, Cache: b.Cache, Languages: b.Languages, Builtins: b.Builtins,
-		Include: include, Encoding: encoding, precompiler: b.precompiler,
+		Include: include, Encoding: encoding, Warn: b.Warn, precompiler: b.precompiler,
 	}
 }
 

@@ -48,7 +48,6 @@ type runConfig struct {
 	names       *strings.Replacer // from the sources' paths in dir to the user's names
 	standard    string            // see Program.Standard
 	traces      *symbolizer       // set for a checked build
-	unchecked   string            // see Program.Unchecked
 }
 
 func fixedArgs(args ...string) func(vars) []string { return func(vars) []string { return args } }
@@ -123,7 +122,7 @@ func (p *Program) Run(ctx context.Context, cmd runner.Command) (runner.Result, e
 		cmd.Env = h.trace(*p.tracing, cmd.Env)
 	}
 	if config.traces != nil {
-		cmd.Env = slices.Concat(checkedEnv(cmd.Limits), cmd.Env)
+		cmd.Env = slices.Concat(checkedEnv(cmd.Limits, p.tracing), cmd.Env)
 	}
 	cmd.Readable = slices.Concat(config.readable, cmd.Readable)
 	var stderr *stderrFilter

@@ -20,25 +20,22 @@ var (
 		{lazyRegexp(`:\d+: (?:In function )?(.*): Assertion '(.*)' failed\.`), readLibraryAssertion},
 		{lazyRegexp("([^:\n]+):(\\d+): .*Assertion `(.*)' failed\\."), readAssert},
 		{lazyRegexp(`terminate called after throwing an instance of '(.*)'(?:\n  what\(\): +(.*))?`), readException},
-		{lazyRegexp(`(?m)^judge: (arithmetic fault|aborted|trap|null address|bad address)$`), readSignal},
+		{lazyRegexp(`(?m)^judge: (missing return|arithmetic fault|aborted|trap|null address|bad address)$`), readSignal},
 	}
 )
 
 // parseC reads the report that ended a C or C++ program. It takes the first kind in cReports
 // that is there, since each of the others ends in a signal.
 func parseC(r Run) *finding {
-	if !r.Crashed {
-		return parseLoop(r)
-	}
 	for _, report := range cReports {
-		if at := lastMatch(report.start(), r.Stderr); at != nil {
+		if at := lastMatch(report.start(), r.Stderr); at != nil && r.Crashed {
 			rest := r.Stderr[at[1]:]
 			f := report.read(report.start().FindStringSubmatch(r.Stderr[at[0]:]), rest)
 			f.frames = append(f.frames, framesIn(cFrame(), firstTrace(rest))...)
 			return f
 		}
 	}
-	return nil
+	return parseLoop(r)
 }
 
 var traceEnd = lazyRegexp(`(?m)^(?:0x[0-9a-f]+ is located|Address 0x)`)
@@ -57,6 +54,8 @@ func readSignal(m []string, rest string) *finding {
 		return &finding{kind: stackOverflow, detail: endlessRecursion}
 	}
 	switch m[1] {
+	case "missing return":
+		return &finding{kind: missingReturn}
 	case "arithmetic fault":
 		return &finding{kind: divisionByZero}
 	case "null address":

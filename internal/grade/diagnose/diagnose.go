@@ -85,6 +85,9 @@ func Reads(prog *program.Program) bool {
 // FindsLoops reports whether prog's runtime obeys [program.Tracing.After].
 func FindsLoops(prog *program.Program) bool { return prog.BaseLanguage() == "python" }
 
+// IsStackOverflow reports whether d is of that kind, which a checked build's larger frames can cause.
+func IsStackOverflow(d *result.Diagnosis) bool { return d.Kind == stackOverflow.name }
+
 // Find returns the cause that a run of prog has reported, or nil.
 func Find(prog *program.Program, r Run) *result.Diagnosis {
 	return find(prog.BaseLanguage(), prog.OwnFiles(), r)
@@ -105,6 +108,9 @@ func find(language string, files []program.OwnFile, r Run) *result.Diagnosis {
 	d := f.diagnosis()
 	fault, helper := f.place(files)
 	if fault != nil {
+		if f.kind == stillRunning {
+			fault.line, fault.source = loopHead(fault.own.Text, fault.line)
+		}
 		d.File, d.Line, d.Source = display.ValidUTF8([]byte(fault.own.Name)), fault.line, shorten(fault.source)
 	}
 	if helper != nil {

@@ -28,7 +28,7 @@ var (
 	badShift        = kind{"bad-shift", "invalid shift"}
 	badSize         = kind{"bad-size", "invalid size"}
 	aborted         = kind{"abort", "the program aborted"}
-	stillRunning    = kind{"still-running", "still running here when time ran out, perhaps in an endless loop"}
+	stillRunning    = kind{"still-running", "still running here when it reached the limit, perhaps in an endless loop"}
 	undefined       = kind{"undefined-behaviour", "undefined behaviour"}
 	exception       = kind{"exception", "uncaught exception"} // or a panic, of no other kind
 )

@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 )
@@ -22,6 +23,7 @@ func parseLoop(r Run) *finding {
 	if traces == nil {
 		return nil
 	}
+	traces = traces[len(traces)/2:] // the others may be from before the loop
 	depth := 0
 	for !slices.ContainsFunc(traces, func(t []frame) bool { return len(t) == depth+1 || t[depth] != traces[0][depth] }) {
 		depth++
@@ -29,4 +31,22 @@ func parseLoop(r Run) *finding {
 	first := slices.MinFunc(traces, func(a, b []frame) int { return a[depth].line - b[depth].line })
 	slices.Reverse(first[:depth+1]) // that function may be a library's
 	return &finding{kind: stillRunning, frames: first[:depth+1]}
+}
+
+var loopStart = lazyRegexp(`^\s*(?:'\w+: *)?(?:while|for|loop|do|(?i:rep|forn?))\b`)
+
+// loopHead returns the head of the innermost loop around a line of text, going by indentation.
+// If there is none, it returns that line, which must exist.
+func loopHead(text []byte, number int) (int, []byte) {
+	lines := bytes.SplitN(text, []byte("\n"), number+1)
+	least := len(text)
+	for i := number - 1; i >= 0; i-- {
+		code := bytes.TrimSpace(lines[i])
+		if indent := bytes.Index(lines[i], code); len(code) > 0 && indent < least && code[0] != '{' {
+			if least = indent; loopStart().Match(code) {
+				return i + 1, code
+			}
+		}
+	}
+	return number, lines[number-1]
 }

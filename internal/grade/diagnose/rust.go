@@ -28,6 +28,7 @@ var (
 
 // parseRust reads the first panic, since a later one is only main's answer to a thread's.
 func parseRust(r Run) *finding {
+	const noMemory = "memory allocation of "
 	at := rustPanic().FindStringIndex(r.Stderr)
 	switch {
 	case at != nil && r.gaveUp():
@@ -39,8 +40,8 @@ func parseRust(r Run) *finding {
 		f := rustCauses.finding(signed(message))
 		f.frames = append([]frame{frameAt(m[2], m[3])}, framesIn(cFrame(), r.Stderr[at[0]:])...)
 		return f
-	case r.Crashed && strings.Contains(r.Stderr, "memory allocation of "):
-		return &finding{kind: badSize, detail: hugeSize, frames: framesIn(cFrame(), r.Stderr)}
+	case r.Crashed && strings.Contains(r.Stderr, noMemory):
+		return &finding{kind: badSize, detail: hugeSize, frames: framesIn(cFrame(), r.Stderr[strings.LastIndex(r.Stderr, noMemory):])}
 	}
 	return parseC(r)
 }

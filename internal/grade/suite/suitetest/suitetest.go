@@ -53,7 +53,7 @@ func Builder(t testing.TB, builtins ...kit.Builtin) *program.Builder {
 	Must(t, err)
 	languages, err := program.LoadLanguages("")
 	Must(t, err)
-	return &program.Builder{Runner: r, Cache: c, Languages: languages, Builtins: builtins}
+	return &program.Builder{Runner: r, Cache: c, Languages: languages, Builtins: builtins, Warn: func(text string) { t.Log(text) }}
 }
 
 // Program opens a source as a program of one file.

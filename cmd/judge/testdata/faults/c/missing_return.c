@@ -2,10 +2,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-int gcd(int a, int b) {
+int gcd(int a, int b) { // FAULT missing-return
     if (b == 0) return a;
     gcd(b, a % b);
-} // FAULT missing-return
+}
 int main(void) {
     int a, b;
     scanf("%d %d", &a, &b);

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-int seen[10], index_;
+int seen[10];
 int visit(int v) {
     if (v < 0) return 0;
     seen[v] = 1;

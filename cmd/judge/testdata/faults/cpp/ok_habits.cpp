@@ -3,7 +3,7 @@
 #include <bits/stdc++.h>
 using namespace std;
 #define int long long
-int dp[50][50], y1_, huge[100000000], read, write;
+int dp[50][50], huge[100000000];
 mt19937_64 rng(1);
 struct Node { Node *left = nullptr; };
 signed main() {
