@@ -26,7 +26,7 @@ const (
 type solution struct {
 	tc        testcase.Case
 	lack      lack
-	bruteTime time.Duration // that the brute force took to answer, or 0
+	bruteTime time.Duration // spent on the brute force, if it answered or was late
 }
 
 // solve asks the solver for the answer of tc. It waits at most wait for a brute force,
@@ -55,7 +55,9 @@ func (s *session) load(ctx context.Context, src source, wait time.Duration) (sol
 // await calls answer, and turns a brute force's failure into a lack.
 func (s *session) await(parent context.Context, tc testcase.Case, wait time.Duration, answer func(context.Context) (testcase.Case, error)) (solution, error) {
 	ctx, brute, start := parent, s.suite.BruteSolves(), time.Now()
-	if brute && wait > 0 {
+	if brute && wait == noWait {
+		return unsolved(tc, bruteLate, "the brute force was not asked"), nil
+	} else if brute && wait > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(parent, wait)
 		defer cancel()
@@ -63,7 +65,9 @@ func (s *session) await(parent context.Context, tc testcase.Case, wait time.Dura
 	solved, err := answer(ctx)
 	switch {
 	case err != nil && ctx.Err() != nil && parent.Err() == nil:
-		return unsolved(tc, bruteLate, "the brute force had not finished"), nil
+		late := unsolved(tc, bruteLate, "the brute force had not finished")
+		late.bruteTime = wait
+		return late, nil
 	case errors.As(err, new(suite.BruteCrash)):
 		return unsolved(tc, bruteCrashed, err.Error()), nil
 	case err != nil:

@@ -25,8 +25,7 @@ type searcher struct {
 	running     map[*trial]context.CancelFunc
 	passed      map[string]bool // generated inputs, by group and digest
 	testsPassed map[string]bool
-	late        []lateInput
-	everLate    int
+	late        lateInputs
 	found       *attempt
 	foundAt     *position
 }
@@ -134,7 +133,7 @@ func (x *searcher) work(ctx context.Context) {
 
 // next takes the next trial, or returns nil if there is none at the moment.
 func (x *searcher) next() (t *trial) {
-	if len(x.late) > 0 && x.retryDue() {
+	if len(x.late.retries) > 0 && x.retryDue() {
 		t = x.nextRetry()
 	}
 	if t == nil {
@@ -184,9 +183,7 @@ func (x *searcher) record(t *trial, f *attempt) {
 		if f.source.test != nil {
 			x.testsPassed[f.source.test.Name] = true
 		}
-		if f.lack == bruteLate && f.Unchecked && t.retry == nil {
-			x.keepLate(t, f)
-		}
+		x.late.record(t, f)
 		x.Progress("searching: " + display.Count(x.tally.inputs, "input") + " tried")
 		return
 	}
@@ -207,7 +204,7 @@ func (x *searcher) do(ctx context.Context, t *trial) *attempt {
 	case t.retry != nil:
 		return x.judgeInput(ctx, t.retry.source, t.retry.tc.Input, rest)
 	case st.generator == nil:
-		return x.judgeTest(ctx, testSource(&st.tests[t.k]), x.wait())
+		return x.judgeTest(ctx, testSource(&st.tests[t.k]), x.wait(0))
 	}
 	src := x.generatorSource(st.generator, t.k)
 	if !t.measure {
@@ -241,7 +238,7 @@ func (x *searcher) tryGenerated(ctx context.Context, st *stream, src source) *at
 	x.mu.Unlock()
 	var f *attempt
 	if !repeated {
-		if f = x.judgeInput(ctx, src, input, x.wait()); f.failed() {
+		if f = x.judgeInput(ctx, src, input, x.wait(input.Size())); f.failed() {
 			return f
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/judge/judge/internal/grade/testcase"
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/program"
 	"github.com/judge/judge/internal/result"
@@ -206,5 +207,36 @@ func TestSearchStartsFromTheSmallestFailingTest(t *testing.T) {
 				t.Errorf("%d jobs: got %+v", jobs, r)
 			}
 		}
+	}
+}
+
+func TestWaitForABruteForce(t *testing.T) {
+	x := newSearcher(scripted(t, echoSuite(t, complete), 2, nil))
+	record := func(size int, l lack) {
+		sol := solution{tc: testcase.Case{Input: testcase.Bytes(make([]byte, size))}, lack: l, bruteTime: time.Millisecond}
+		x.record(&trial{stream: new(stream)}, &attempt{Case: result.Case{Verdict: result.AC, Unchecked: l != answered}, solution: sol})
+	}
+	waits := func(size int64) (n int) {
+		for range probeEvery {
+			if x.wait(size) != noWait {
+				n++
+			}
+		}
+		return n
+	}
+	record(50, bruteLate)
+	if n := waits(60); n != probeEvery {
+		t.Errorf("after one late input, it waits for %d larger ones", n)
+	}
+	record(40, bruteLate)
+	if larger, same := waits(60), waits(50); larger != 1 || same != probeEvery {
+		t.Errorf("after two, it waits for %d larger ones and %d as large", larger, same)
+	}
+	record(45, answered)
+	if n := waits(60); n != probeEvery {
+		t.Errorf("after an answer between them, it waits for %d larger ones", n)
+	}
+	if size := x.nextRetry().retry.tc.Input.Size(); size != 40 {
+		t.Errorf("the first retry has %d bytes", size)
 	}
 }

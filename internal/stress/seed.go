@@ -10,7 +10,6 @@ import (
 
 	"github.com/judge/judge/internal/base/display"
 	"github.com/judge/judge/internal/problem"
-	"github.com/judge/judge/internal/result"
 )
 
 const (
@@ -24,8 +23,9 @@ const (
 	// Within clockTick, a generator that seeds from time(0) gets another seed.
 	clockTick = 1100 * time.Millisecond
 
-	// seedCheckTime is the most that is spent on running generators again.
-	seedCheckTime = time.Second
+	// To tell whether generators use their seed, each is run with at most otherSeeds more, and
+	// all within seedCheckTime.
+	otherSeeds, seedCheckTime = 6, 2 * time.Second
 )
 
 // A variety records how much a generator's inputs differ.
@@ -76,34 +76,35 @@ func (s *session) checkSeeds(ctx context.Context, streams []*stream, found *atte
 		g := st.generator
 		switch {
 		case !s.takesSeed(g):
-		case found != nil && found.Verdict != result.JE && found.source.test == nil && found.source.generator == g:
-			if digest, err := found.tc.Input.Digest(); err == nil && s.ignoresSeed(ctx, found.source, digest, st.varies) {
+		case found != nil && found.source.test == nil && found.source.generator == g:
+			if s.ignoresSeed(ctx, st) {
 				s.note("Generator %s ignores its seed, so --seed may not find this input again. %s", g.Name, seedAdvice(g))
 			}
 		case found != nil && !st.done: // the search was too short to tell
 		case !st.varies && st.generated >= warnAfter:
 			s.Warn(fmt.Sprintf("the %d inputs of generator %s were all the same", st.generated, g.Name))
 			s.note("Generator %s gave only one input. %s", g.Name, seedAdvice(g))
-		case 2*st.repeats > st.generated && s.ignoresSeed(ctx, st.first, st.firstDigest, true):
+		case 2*st.repeats > st.generated && s.ignoresSeed(ctx, st):
 			s.note("Generator %s ignores its seed, and gave only %s in %d runs. If it uses time(0), that changes once a second. %s",
 				g.Name, display.Count(st.generated-st.repeats, "new input"), st.generated, seedAdvice(g))
 		}
 	}
 }
 
-// ignoresSeed reports whether the generator of src gives another input when it is run again
-// or, unless it is known to vary, the same one for other seeds.
-func (s *session) ignoresSeed(ctx context.Context, src source, digest string, varies bool) bool {
+// ignoresSeed reports whether a generator gives another input for its first seed when it is
+// run again, or the same input for every seed.
+func (s *session) ignoresSeed(ctx context.Context, st *stream) bool {
 	differs := func(src source) bool {
 		input, err := s.generate(ctx, src)
-		again, _ := input.Digest()
-		return err == nil && again != digest
+		digest, _ := input.Digest()
+		return err == nil && digest != st.firstDigest
 	}
-	for k := 1; k <= 2*warnAfter && !varies; k++ {
-		varies = differs(s.generatorSource(src.generator, -k))
+	varies := st.varies
+	for k := 1; k <= otherSeeds && !varies; k++ {
+		varies = differs(s.generatorSource(st.generator, -k))
 	}
 	// This run is the last, in case the clock's second changed during the others.
-	return (!varies || differs(src)) && ctx.Err() == nil
+	return (!varies || differs(st.first)) && ctx.Err() == nil
 }
 
 func seedAdvice(g *problem.Generator) string {

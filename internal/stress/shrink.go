@@ -213,10 +213,11 @@ func (k *shrinker) judgeCandidate(ctx context.Context, src source, tc testcase.C
 		return shrink.Invalid
 	}
 	k.valid.Add(1)
-	sol, err := unsolved(tc, bruteLate, "only a WA needs the brute force"), error(nil)
-	if k.first.Verdict == result.WA || !k.suite.BruteSolves() {
-		sol, err = k.solve(preparing, tc, 0)
+	wait := noWait // only a WA needs the brute force
+	if k.first.Verdict == result.WA {
+		wait = 0
 	}
+	sol, err := k.solve(preparing, tc, wait)
 	if err != nil {
 		if k.unanswered.Add(1); preparing.Err() == nil {
 			k.warnOnce.Do(func() { k.warnSkipped(ctx, src, tc.Input, err) })

@@ -89,6 +89,13 @@ func (s *session) streams() []*stream {
 	return all
 }
 
+// searchedTests returns a problem's tests, and the unanswered ones but for those of a
+// generator with seeds, whose own stream gives inputs that are as good.
+func searchedTests(p *problem.Problem) []problem.Test {
+	seeded := func(t problem.Test) bool { return t.Generator != nil && hasSeedMark(t.Generator) }
+	return slices.Concat(p.Tests, slices.DeleteFunc(slices.Clone(p.Unanswered), seeded))
+}
+
 // storedFirst returns the stored tests, smallest first, and then the generated ones.
 func storedFirst(tests []problem.Test) []problem.Test {
 	generated := slices.DeleteFunc(slices.Clone(tests), func(t problem.Test) bool { return t.Input != nil })

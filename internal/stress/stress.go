@@ -50,7 +50,7 @@ type Given struct {
 type session struct {
 	Options
 	suite  *suite.Suite
-	tests  []problem.Test // with those that nothing can answer
+	tests  []problem.Test // that a search tries
 	prog   *program.Program
 	limits problem.Limits
 	jobs   int
@@ -73,7 +73,7 @@ func newSession(tests *suite.Suite, prog *program.Program, o Options) *session {
 		o.Warn = func(string) {}
 	}
 	return &session{
-		Options: o, suite: tests, prog: prog, tests: slices.Concat(tests.Problem.Tests, tests.Problem.Unanswered),
+		Options: o, suite: tests, prog: prog, tests: searchedTests(tests.Problem),
 		limits: o.Grade.Limits(tests, prog.Language()),
 		jobs:   cmp.Or(o.Grade.Jobs, runtime.GOMAXPROCS(0)),
 		result: &Result{Problem: tests.Problem.ID, Seed: o.Seed},

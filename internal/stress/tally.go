@@ -29,7 +29,7 @@ func (t *tally) count(f *attempt, n int) {
 		t.newInputs += n
 	}
 	switch {
-	case f.bruteTime > 0:
+	case f.lack == answered && f.bruteTime > 0:
 		t.quickest = min(cmp.Or(t.quickest, f.bruteTime), f.bruteTime)
 	case f.lack == answered:
 	case f.Verdict == result.WA, f.Verdict == result.AC && !f.Unchecked:
