@@ -82,6 +82,7 @@ func (a *App) open(name string, mayBeEmpty bool) (*problem.Problem, error) {
 	if err != nil {
 		return nil, usage(err)
 	}
+	p.GivenTimeLimit = a.TimeLimit
 	a.warnAll(p.Warnings)
 	if n := len(p.Tests); n > 0 && len(p.Unanswered) > 0 {
 		a.warn("there is no reference to answer a test, so only %s with a stored answer can be checked, of %d; --brute PROGRAM answers the rest",

@@ -62,6 +62,8 @@ type Problem struct {
 
 	// TrustBrute makes the brute force answer even where there is a reference.
 	TrustBrute bool
+	// GivenTimeLimit, if set, is the user's in place of the problem's. The brute force's follows it.
+	GivenTimeLimit time.Duration
 	// AnswersOptional lets a test have no answer. It then checks only how a run ends.
 	AnswersOptional bool
 	// AnswersRequired makes it an error if the brute force cannot finish a test.

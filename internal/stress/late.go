@@ -7,9 +7,9 @@ import (
 )
 
 const (
-	// The search first waits a tenth of the budget for a brute force, up to maxWait. That falls
-	// with each late input, to minWait or waitFactor times the quickest answer. Until there is
-	// one, the program's quickest run stands in for it, to allow for a busy machine.
+	// The search first waits maxWait for a brute force. That falls with each late input, to
+	// minWait or waitFactor times the quickest answer. Until there is one, the program's
+	// quickest run stands in for it, to allow for a busy machine.
 	maxWait, minWait, waitFactor = time.Second, 100 * time.Millisecond, 3
 
 	// An input is late at once if it is larger than slowSizes late ones, and they are larger
@@ -47,8 +47,8 @@ func (x *searcher) wait(size int64) time.Duration {
 			return noWait
 		}
 	}
-	falling := min(maxWait, x.Budget/10) / time.Duration(1+l.waitedFor)
-	return max(minWait, falling, min(waitFactor*cmp.Or(x.tally.quickest, l.quickestRun), x.Budget/5))
+	falling := maxWait / time.Duration(1+l.waitedFor)
+	return max(minWait, falling, min(waitFactor*cmp.Or(x.tally.quickest, l.quickestRun), max(maxWait, x.Budget/5)))
 }
 
 // record learns from an attempt that passed, and keeps it for a retry if it is late.

@@ -54,7 +54,7 @@ func (c *Contradiction) Error() string { return c.message }
 
 func (s *Suite) bruteLimits(brute *program.Program, cpu time.Duration) runner.Limits {
 	limits := s.limits
-	limits.CPU = cmp.Or(cpu, bruteFactor*s.LimitsFor(brute.Language()).Time)
+	limits.CPU = cmp.Or(cpu, bruteFactor*s.Problem.GivenTimeLimit, bruteFactor*s.LimitsFor(brute.Language()).Time)
 	limits.Wall = limits.CPU*3/2 + time.Second
 	return limits
 }

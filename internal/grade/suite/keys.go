@@ -65,7 +65,7 @@ func (s *Suite) solverKey(ctx context.Context, role string, spec *program.Spec, 
 	solver, err := s.ProgramKey(ctx, role, spec)
 	parts := []string{solver, s.Kind.Settings()}
 	if role == bruteRole { // the limits decide which tests it answers
-		parts = append(parts, fmt.Sprint(s.Problem.Limits, s.Problem.Allowances))
+		parts = append(parts, fmt.Sprint(s.Problem.Limits, s.Problem.Allowances, s.Problem.GivenTimeLimit))
 	}
 	if role, tool := s.Kind.Tool(); tool != nil && err == nil {
 		var key string
