@@ -105,8 +105,11 @@ func find(language string, files []program.OwnFile, r Run) *result.Diagnosis {
 	if f == nil {
 		return nil
 	}
-	d := f.diagnosis()
 	fault, helper := f.place(files)
+	if f.kind == endOfInput && strings.HasSuffix(f.detail, "''") && fault != nil && helper == nil && !readsInput().Match(fault.source) {
+		f.kind = badConversion // the empty text need not come from the input
+	}
+	d := f.diagnosis()
 	if fault != nil {
 		if f.kind == stillRunning {
 			fault.line, fault.source = loopHead(fault.own.Text, fault.line)

@@ -40,10 +40,14 @@ func (f *finding) place(files []program.OwnFile) (fault, helper *place) {
 }
 
 var (
-	readerName = lazyRegexp(`(?i)^_?(next|read|get|scan|input)?_?(ints?|integers?|long|ll|double|float|num|number|str|string|token|word|` +
-		`char|byte|line|)(32|64)?_?(array|list)?$|^(n[ilsd]|r[ilsd]|fill_?buffer|has_?next)$`)
-	readerLine = lazyRegexp(`^\s*((def .*:\s*)?(return|yield)\b|\w+\s*=\s*lambda\b)`)
+	// A function that is called only read or input often reads all of the input, and is no helper.
+	readerName = lazyRegexp(`(?i)^(next|read|get|scan|input)_?(int|integer|long|ll|double|float|num|number|str|string|token|word|char|byte|line)` +
+		`(32|64|s)?_?(array|list)?$|^(next|[nr][ilsd]|fill_?buffer)$`)
+	readerLine = lazyRegexp(`\b(return|yield|lambda)\b.*` + readWords + `|\bthrow new (InputMismatch|EOF|NoSuchElement)`)
+	readsInput = lazyRegexp(readWords)
 )
+
+const readWords = `(?i:input|read|next|stdin|gets|token)`
 
 // isReader reports whether a place where a read failed is in a function that only reads.
 func (p *place) isReader() bool {

@@ -74,9 +74,17 @@ func showsTests(br browser) {
 	br.want("pre", s.CompileOutput)
 }
 
+func showsTheDiagnosis(br browser) {
+	s := failing(result.Failure{})
+	s.Diagnosis = &result.Diagnosis{File: "<b>.py", Line: 7, Message: "no such key: <img>", Source: "if a<b: c[d]"}
+	br.open(batchOf(s))
+	br.want("#diagnosis :is(.message, figcaption b, pre)", "no such key: <img>", "<b>.py:7", "if a<b: c[d]")
+}
+
 func keepsHiddenTestsHidden(br browser) {
 	s := failing(result.Failure{Input: fullExcerpt("secret"), Got: fullExcerpt("secret")})
 	s.Cases[0].Hidden, s.Cases[0].Message, s.Note = true, "secret", "secret"
+	s.Diagnosis = &result.Diagnosis{Message: "secret"}
 	br.open(batchOf(result.NewSubmission(&s.Result, s.Path, s.Author)))
 	br.want("#tests tbody tr > *", "sample/1hidden", "✗WA", "1 ms", "1 MiB")
 	packed := eval[string](br, `new Response(new Blob([Uint8Array.from(atob(document.getElementById("chunk-0").textContent),

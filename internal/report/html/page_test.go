@@ -29,6 +29,7 @@ func TestInBrowser(t *testing.T) {
 		"paginates rows":            paginatesRows,
 		"shows an empty batch":      showsAnEmptyBatch,
 		"marks the difference":      marksTheDifference,
+		"shows the diagnosis":       showsTheDiagnosis,
 		"shows tests":               showsTests,
 		"keeps hidden tests hidden": keepsHiddenTestsHidden,
 		"keeps text as text":        keepsTextAsText,
