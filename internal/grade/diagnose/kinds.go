@@ -20,6 +20,7 @@ var (
 	wrongType       = kind{"wrong-type", "a value of the wrong type"}
 	undefinedName   = kind{"undefined-name", "a name that is not defined"}
 	assertion       = kind{"assertion", "failed assertion"}
+	outOfMemory     = kind{"out-of-memory", "out of memory"}
 	deadlock        = kind{"deadlock", "deadlock"}
 	badMemory       = kind{"bad-memory", "invalid use of memory"}
 	useAfterFree    = kind{"use-after-free", "use of memory that was freed"}

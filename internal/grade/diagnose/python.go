@@ -20,6 +20,7 @@ var (
 		{`^KeyError`, missingKey},
 		{`^ZeroDivisionError`, divisionByZero},
 		{`^RecursionError`, stackOverflow},
+		{`^MemoryError`, outOfMemory},
 		{`^OverflowError`, overflow},
 		{`^AssertionError`, assertion},
 		{`^ValueError: (invalid literal|could not convert)`, badConversion},
@@ -58,7 +59,7 @@ func pythonException(r Run) *finding {
 			last = f
 		}
 	}
-	if !inThread && !r.gaveUp() {
+	if last != nil && last.kind != outOfMemory && !inThread && !r.gaveUp() { // an MLE is no crash
 		return nil
 	}
 	return last
