@@ -141,6 +141,9 @@ func (e *Explainer) diagnose(ctx context.Context, f Failed) (*result.Diagnosis, 
 		if err != nil {
 			return true, err
 		}
+		if o.Interactive && o.Failure == "" && o.Run.Status != runner.OK {
+			stderr = spool.Ends{} // the interactor had left, so the program failed only for lack of a reply
+		}
 		run.Stderr, run.Crashed = stderr.String(), o.Run.Status == runner.Failed || o.Run.Status == runner.Signaled
 		run.Stuck = isStuck(c) && o.Run.Status != runner.OK
 		return o.Run.Status != runner.OK, nil
