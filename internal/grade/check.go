@@ -46,7 +46,8 @@ func check(ctx context.Context, s *suite.Suite, tc testcase.Case, output *io.Sec
 		return result.Case{}, err
 	}
 	defer release()
-	r, decided := protocol.CheckResult{}, true
+	var r protocol.CheckResult
+	decided := true
 	switch {
 	case tc.NoAnswer != "":
 		r, decided, err = s.AskCheckersAlone(ctx, tc, input, output)
