@@ -38,7 +38,10 @@ func (cHooks) checks(s *snapshot) []checks {
 	if ownTraces && lookPath("ld.gold") != "" { // it links in a third of the time, which for a short program is most of the build
 		best = append(best, "-fuse-ld=gold")
 	}
+	// With this, an index or a pointer that was never set is surely invalid. It needs GCC 12.
+	unset := []string{"-ftrivial-auto-var-init=pattern"}
 	return []checks{
+		{slices.Concat(always, sanitizers, best, unset), true},
 		{slices.Concat(always, sanitizers, best), true}, {slices.Concat(always, sanitizers, safest), true},
 		{slices.Concat(always, traps, best), false}, {slices.Concat(always, traps, safest), false},
 	}

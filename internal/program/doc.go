@@ -13,6 +13,8 @@
 // Only toolchain probes and the build of Go's standard library run outside the
 // sandbox, and neither sees a submission's files or folder.
 //
+// [Program.Checked] gives a second build of the same snapshot, with run-time checks.
+//
 // # Adding a language
 //
 //  1. Add its extensions and commands to languages.toml. That is enough for

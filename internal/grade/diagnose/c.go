@@ -9,6 +9,9 @@ var (
 	// cFrame matches a frame of a checked build's trace, or of a sanitizer's own.
 	cFrame = lazyRegexp(`(?m)^ +(?:at |#\d+ 0x[0-9a-f]+ in .* )(.+?):(\d+)(?::\d+)?$`)
 
+	// unsetValue matches what GCC's checked build fills a new int or long long with.
+	unsetValue = lazyRegexp(`-16843010\b|-72340172838076674\b`)
+
 	// cReports are what the checks print ahead of a trace. Each reads its match and the text after it.
 	cReports = []struct {
 		start func() *regexp.Regexp
@@ -31,6 +34,9 @@ func parseC(r Run) *finding {
 		if at := lastMatch(report.start(), r.Stderr); at != nil && r.Crashed {
 			rest := r.Stderr[at[1]:]
 			f := report.read(report.start().FindStringSubmatch(r.Stderr[at[0]:]), rest)
+			if unsetValue().MatchString(f.detail) {
+				f.detail += "; that number comes from a variable that was never set"
+			}
 			f.frames = append(f.frames, framesIn(cFrame(), firstTrace(rest))...)
 			return f
 		}
