@@ -104,15 +104,15 @@ func BenchmarkExplain(b *testing.B) {
 }
 
 // BenchmarkFirstExplanation compares what --explain adds to a run with a plain g++ -O2, for
-// each C++ program that has a fault and ends. Each has a new cache, with only its ordinary build.
+// each C++ program that has a fault and ends. Checked builds share nothing, so each starts cold.
 func BenchmarkFirstExplanation(b *testing.B) {
 	testenv.Need(b, "g++")
 	var ratios []float64
+	dir := b.TempDir()
 	for _, p := range markedPrograms(b, "cpp/*") {
 		if p.line == 0 || p.kind == "still-running" {
 			continue
 		}
-		dir := b.TempDir()
 		p.judge(b, dir)
 		_, verdict := p.judge(b, dir)
 		_, explained := p.judge(b, dir, "--explain")
