@@ -69,7 +69,7 @@ func (s *session) minimize(ctx context.Context, first *attempt) *attempt {
 	case len(s.suite.Problem.Validators) == 0:
 		gaveUp = "The input was not shrunk, because with no validator nothing could tell whether an edited one is legal. For that, give --validator PROGRAM."
 	case first.Verdict == result.TLE && best.tc.Input.Size() > smallSize:
-		gaveUp = "Shrinking gave up, because a much smaller input did not break the time limit. The program seems slow, not stuck."
+		gaveUp = "Shrinking gave up, because it found no small input that still breaks the time limit."
 	}
 	if gaveUp != "" {
 		s.note("%s", gaveUp)

@@ -1,6 +1,7 @@
 package stress
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"testing"
@@ -143,4 +144,36 @@ func TestWarningDoesNotQuoteAHiddenInput(t *testing.T) {
 		s.stress(t.Context())
 		wantText(t, warnings, want)
 	}
+}
+
+func TestGaveUp(t *testing.T) {
+	ended, cancel := context.WithCancel(t.Context())
+	cancel()
+	for _, tc := range []struct {
+		ctx               context.Context
+		size              int
+		valid, unanswered int64
+		want              string
+	}{
+		{ended, tinySize, 0, 0, ""},
+		{ended, 100, 9, 0, "stopped after 10 s; a longer --budget"},
+		{t.Context(), 100, 0, 0, "the validator refused every edit"},
+		{t.Context(), 100, 9, 5, "got no answer"},
+		{t.Context(), 100, 9, 4, ""},
+		{t.Context(), 300, 9, 0, "gave up at 300 B"},
+	} {
+		k := &shrinker{first: &attempt{Case: wa}, best: candidate{text: make([]byte, tc.size)}}
+		k.valid.Store(tc.valid)
+		k.unanswered.Store(tc.unanswered)
+		wantText(t, []string{k.gaveUp(tc.ctx, 10*time.Second)}, tc.want)
+	}
+}
+
+func TestSlowProgramIsSaidNotToShrink(t *testing.T) {
+	s := scripted(t, echoSuite(t, complete), 1, func(int) result.Case { return tle })
+	s.From = &Given{Name: "given", Input: testcase.Bytes([]byte("5\n"))}
+	first := s.tryGiven(t.Context())
+	first.tc.Input = testcase.Bytes(bytes.Repeat([]byte("x"), 2*smallSize))
+	s.minimize(t.Context(), first)
+	wantText(t, s.result.Notes, "no small input that still breaks the time limit")
 }
