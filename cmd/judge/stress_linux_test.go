@@ -73,7 +73,7 @@ func TestRunShrinksOnATerminalOnly(t *testing.T) {
 		wantExit(t, cmd, 1)
 		return term.screen()
 	}
-	shrunk := regexp.MustCompile(`(?s)WA on sample/1.*WA on a smaller input.*\nWA  [^\n]*\n\z`)
+	shrunk := regexp.MustCompile(`(?s)WA on sample/1.*\nWA  .*WA on a smaller input`)
 	seen := screen()
 	for tries := 0; tries < 5 && !shrunk.MatchString(seen); tries++ { // on a busy machine, one second may not be enough to shrink
 		seen = screen()
@@ -83,7 +83,7 @@ func TestRunShrinksOnATerminalOnly(t *testing.T) {
 	}
 	piped, _ := judgeInRepository(args...).Output()
 	for _, out := range []string{string(piped), screen("--no-shrink"), screen("--json")} {
-		if strings.Contains(out, "a smaller input:") || !strings.Contains(out, "WA") {
+		if strings.Contains(out, "WA on a smaller input") || !strings.Contains(out, "WA") {
 			t.Errorf("want the verdict alone, got\n%s", out)
 		}
 	}
