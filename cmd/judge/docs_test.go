@@ -19,6 +19,7 @@ var notRun = map[string]string{
 	"go test ":               "these are the tests and benchmarks themselves",
 	"go install ./cmd/judge": "TestMain runs it",
 	".ci/":                   ".ci/run is CI, and calls the other scripts",
+	"cd examples/contestant": "the page's setup copies that folder",
 	"cmd/judge verify sum":   "the reader has yet to write this built-in",
 	"judge receive":          "it listens until Ctrl-C; internal/author/receive tests it on a free port",
 	"nats-server":            ".ci/cluster runs it",
@@ -30,10 +31,10 @@ var notRun = map[string]string{
 // setups maps a page to a script that creates the files its commands expect. The file
 // "stdin" is each command's standard input.
 var setups = map[string]string{
-	"README.md":          `cp -R "$REPO/problems" .`,
+	"README.md":          `cp -R "$REPO/examples/contestant/." .`,
 	"examples/README.md": `cp -R "$REPO/examples" .`,
 
-	"docs/guides/contestant.md": `gcc -O2 -o mysol "$RIGHT"; cp "$REPO/problems/bossroom/solutions/wa_empty_revives.c" sol.c`,
+	"docs/guides/contestant.md": `cp -R "$REPO/examples/contestant/." .; gcc -O2 -o mysol "$RIGHT"`,
 	"docs/guides/teacher.md":    `cp -R "$REPO/examples/problems" "$REPO/examples/class/submissions" .`,
 	"docs/guides/setter.md":     `printf '2\n5 6\n' >stdin; printf '2\r\n-7 9 \r\n' >corner.txt; echo 9 >corner-expected.txt`,
 
@@ -58,7 +59,7 @@ var edits = map[string]string{
 var (
 	callsJudge = regexp.MustCompile(`^(printf [^|]*\| )?judge `)
 	// These commands are given a wrong program, and exit with 1. All others exit with 0.
-	rejects  = regexp.MustCompile(`(bossroom|my-problem) sol\.|/wa_|Average\.c|grade submissions|--against`)
+	rejects  = regexp.MustCompile(`(bossroom|my-problem|stress) sol\.|--debug|/wa_|Average\.c|grade submissions|--against`)
 	localize = strings.NewReplacer(
 		"go run ./cmd/judge", "judge", // TestMain has built it
 		"/autograder", "autograder", // stay inside the test's folder
@@ -125,8 +126,8 @@ func runPage(t *testing.T, setup string, commands []string) {
 		case !rejects.MatchString(command):
 			run(command, 0)
 		default:
-			if out := run(command, 1); !strings.Contains(out, "WA") {
-				t.Errorf("%s finds no wrong answer:\n%s", command, out)
+			if out := run(command, 1); !strings.Contains(out, "WA") && !strings.Contains(out, "RE") {
+				t.Errorf("%s finds no failure:\n%s", command, out)
 			}
 		}
 	}

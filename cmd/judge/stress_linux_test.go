@@ -23,17 +23,20 @@ func judgeInRepository(args ...string) *exec.Cmd {
 func TestReadmeShowsARealFailure(t *testing.T) {
 	skipIfShort(t)
 	t.Parallel()
-	testenv.Need(t, "gcc")
+	testenv.Need(t, "g++", "python3")
 	readme, err := os.ReadFile(filepath.Join(repository, "README.md"))
 	must(t, err)
-	shown := regexp.MustCompile("(?s)```text\n(.*?)```.*?`judge (stress [^`]+)`").FindStringSubmatch(string(readme))
+	shown := regexp.MustCompile("(?s)\ncd (\\S+).*?\njudge (stress [^\n]+).*?```text\n(.*?)\n```").FindStringSubmatch(string(readme))
 	if shown == nil {
 		t.Fatal("the README shows no failure")
 	}
-	out, _ := judgeInRepository(strings.Fields(shown[2])...).Output()
-	count := regexp.MustCompile(`\d+ inputs?`) // other jobs may have tried a few more
-	if !strings.HasSuffix(count.ReplaceAllString(string(out), ""), count.ReplaceAllString(shown[1], "")) {
-		t.Errorf("judge %s prints\n%s", shown[2], out)
+	cmd := judgeInRepository(append(strings.Fields(shown[2]), "--explain", "--budget", "60s")...)
+	cmd.Dir = filepath.Join(repository, shown[1])
+	out, _ := cmd.Output()
+	for part := range strings.SplitSeq(shown[3], "\n\n") {
+		if !strings.Contains(string(out), part) {
+			t.Errorf("judge %s prints\n%s\nwhich lacks\n%s", shown[2], out, part)
+		}
 	}
 }
 
