@@ -52,10 +52,12 @@ func (g *grading) explain(ctx context.Context, r *result.Result) {
 	}
 	var err error
 	r.Cached = false
-	if r.Diagnosis, err = e.diagnose(ctx, first); err != nil {
-		r.ExplainFailed = true
+	r.Diagnosis, err = e.diagnose(ctx, first)
+	r.ExplainFailed = err != nil || g.prog.LacksSanitizers()
+	if err != nil {
 		r.Note = strings.TrimSpace(r.Note + "\nno line to name: " + display.ValidUTF8([]byte(result.RedactError(err))))
-	} else if g.results != nil && ctx.Err() == nil {
+	}
+	if g.results != nil && !r.ExplainFailed && ctx.Err() == nil {
 		g.results.byName().Put(g.results.diagnosisKey(first.Case), r.Diagnosis)
 	}
 }

@@ -58,6 +58,14 @@ func (p *Program) Ordinary() *Program {
 	return p
 }
 
+// LacksSanitizers reports whether a checked build in p's language has had to do without them.
+func (p *Program) LacksSanitizers() (lacks bool) {
+	if s, ok := p.backend.(*sourceProgram); ok {
+		_, lacks = s.b.noSanitizers.Load(s.lang)
+	}
+	return lacks
+}
+
 // sanitizerFailure matches what a linker or a starting program says of a sanitizer that does not work.
 var sanitizerFailure = lazyRegexp(`(?:-l|lib|clang_rt\.|__)(?:asan|ubsan)|Sanitizer|ASan|fsanitize`)
 

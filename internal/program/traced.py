@@ -36,7 +36,7 @@ def report_calls(main: int) -> None:
         os.write(2, os.fsencode("\njudge: still running\n" + trace))
         time.sleep(0.005)
     if not stack_bytes:  # else the stack may yet overflow
-        os._exit(0)
+        os._exit(1)
 
 
 if stack_bytes:

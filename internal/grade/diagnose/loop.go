@@ -6,15 +6,17 @@ import (
 	"strings"
 )
 
-// parseLoop reads the traces that a checked build or a traced run prints as its time runs out. The calls that
-// they all share have not returned, so the loop is in the function inside those. Of its lines
-// that were seen, the first is the nearest to the head of the loop.
+const stillRunningHeading = "\njudge: still running\n"
+
+// parseLoop reads the traces that a checked build or a traced run prints as its time runs out.
+// The calls that they all share have not returned, so the loop is in the function inside those.
+// Of its lines that were seen, the first is the nearest to the head of the loop.
 func parseLoop(r Run) *finding {
 	if !r.Stuck {
 		return nil
 	}
 	var traces [][]frame // outermost first
-	for _, text := range strings.Split(r.Stderr, "\njudge: still running\n")[1:] {
+	for _, text := range strings.Split(r.Stderr, stillRunningHeading)[1:] {
 		if frames := framesIn(cFrame(), text); frames != nil {
 			slices.Reverse(frames)
 			traces = append(traces, frames)

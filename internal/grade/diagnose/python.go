@@ -9,6 +9,8 @@ import (
 	"github.com/judge/judge/internal/program"
 )
 
+const pythonHeading = "Traceback (most recent call last):\n"
+
 var (
 	pythonFrame  = lazyRegexp(`(?m)^  File "(?P<file>.+)", line (?P<line>\d+)(?:,? in (?P<function>.+))?`)
 	pythonThread = lazyRegexp(`Exception in thread .*:\n$`)
@@ -32,13 +34,16 @@ var (
 
 // parsePython reads what CPython and PyPy print, by themselves or in a traced run.
 func parsePython(r Run) *finding {
+	if strings.LastIndex(r.Stderr, stillRunningHeading) > strings.LastIndex(r.Stderr, pythonHeading) {
+		r.Crashed = false // it outlived every exception, and the traced run ended it
+	}
 	return cmp.Or(pythonException(r), pythonCrash(r), parseLoop(r))
 }
 
 // pythonException reads tracebacks. The first that ended a thread is the
 // cause, since the main thread can then only fail for lack of its work. Else it is the last.
 func pythonException(r Run) *finding {
-	parts := strings.Split(r.Stderr, "Traceback (most recent call last):\n")
+	parts := strings.Split(r.Stderr, pythonHeading)
 	var last *finding
 	inThread := false
 	for i := 1; i < len(parts); i++ {
