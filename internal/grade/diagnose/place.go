@@ -86,6 +86,9 @@ func ownFile(files []program.OwnFile, name string) *program.OwnFile {
 }
 
 func lineOf(text []byte, number int) ([]byte, bool) {
+	if !bytes.ContainsRune(text, '\n') { // compilers also end a line at a lone carriage return
+		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
+	}
 	for line := range bytes.Lines(text) {
 		if number--; number == 0 {
 			return line, true

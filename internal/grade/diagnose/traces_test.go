@@ -98,6 +98,14 @@ func TestTraces(t *testing.T) {
 	}
 }
 
+func TestEveryLineEndCounts(t *testing.T) {
+	for _, text := range []string{"a\nb\nc", "a\r\nb\r\nc", "a\rb\rc"} {
+		if line, _ := lineOf([]byte(text), 2); shorten(line) != "b" {
+			t.Errorf("line 2 of %q is %q", text, line)
+		}
+	}
+}
+
 // FuzzTraces gives every parser the same stderr. A diagnosis must be short, and name only a
 // line that the program has.
 func FuzzTraces(f *testing.F) {
