@@ -87,6 +87,16 @@ func unsolved(tc testcase.Case, l lack, why string) solution {
 	return solution{tc: tc, lack: l}
 }
 
+// noteDoubtfulBrute says when the brute force's run suggests that the program is not at fault for f.
+func (s *session) noteDoubtfulBrute(f *attempt) {
+	switch {
+	case f.lack == bruteCrashed && f.Verdict != result.WA:
+		s.note("The brute force crashes on this input too, so check that the input is valid.")
+	case f.lack == answered && f.bruteTime > 0 && f.Verdict == result.WA && f.tc.Answer.Size() == 0:
+		s.note("The brute force printed nothing on this input, so check that it writes its answer to stdout.")
+	}
+}
+
 // bruteFault returns the JE for an error of checking the brute force, or nil. A
 // contradiction is shown like a WA, with the brute force's output.
 func (s *session) bruteFault(ctx context.Context, err error) *attempt {

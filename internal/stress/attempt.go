@@ -110,10 +110,13 @@ func (s *session) judgeTest(ctx context.Context, src source, wait time.Duration)
 	return f
 }
 
-// smallestFailingTest returns the failure on the smallest stored test below a size, or nil.
-// It skips the tests that have passed, and the failures that are not wanted.
-func (s *session) smallestFailingTest(ctx context.Context, below int64, passed map[string]bool, wanted func(*attempt) bool) *attempt {
-	tests := slices.DeleteFunc(suite.StoredUpTo(s.tests, below-1), func(t problem.Test) bool { return passed[t.Name] })
+// smallestFailingTest returns the failure on the smallest stored test that is smaller than the
+// input of first, or nil. It skips the tests that have passed, and the failures that are not
+// wanted. A hidden test, which is not explained, never replaces an input that may be shown.
+func (s *session) smallestFailingTest(ctx context.Context, first *attempt, passed map[string]bool, wanted func(*attempt) bool) *attempt {
+	tests := slices.DeleteFunc(suite.StoredUpTo(s.tests, first.tc.Input.Size()-1), func(t problem.Test) bool {
+		return passed[t.Name] || s.hidden(testSource(&t)) && !s.hidden(first.source)
+	})
 	attempts := make([]*attempt, len(tests))
 	i := replay.First(ctx, s.jobs, len(tests), func(i int) bool {
 		attempts[i] = s.judgeTest(ctx, testSource(&tests[i]), maxWait)

@@ -71,7 +71,7 @@ func (s *session) search(ctx context.Context) *attempt {
 	default:
 		ctx, cancel := context.WithTimeout(ctx, max(minShrinkTime, s.Budget)/3)
 		defer cancel()
-		if smaller := s.smallestFailingTest(ctx, f.tc.Input.Size(), x.testsPassed, func(*attempt) bool { return true }); smaller != nil {
+		if smaller := s.smallestFailingTest(ctx, f, x.testsPassed, func(*attempt) bool { return true }); smaller != nil {
 			s.tally.count(smaller, 1)
 			f = smaller
 		}

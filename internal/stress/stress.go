@@ -156,9 +156,8 @@ func (s *session) stress(ctx context.Context) *Result {
 	if first != nil {
 		r.OriginalBytes, r.Source = first.tc.Input.Size(), first.source.String()
 		best := s.minimize(ctx, first)
-		if s.report(ctx, first, best); best.lack == bruteCrashed && r.Verdict != result.WA {
-			s.note("The brute force crashes on this input too, so check that the input is valid.")
-		}
+		s.report(ctx, first, best)
+		s.noteDoubtfulBrute(best)
 	}
 	s.reportTally()
 	r.Runs, r.Interrupted = s.runs.Load(), ctx.Err() != nil
@@ -206,7 +205,7 @@ func (s *session) smallerTest(ctx context.Context, first *attempt, run *result.R
 	for _, c := range run.Cases {
 		passed[c.Name] = c.Verdict == result.AC
 	}
-	return s.smallestFailingTest(ctx, first.tc.Input.Size(), passed, func(f *attempt) bool { return alike(first.Case, f.Case) })
+	return s.smallestFailingTest(ctx, first, passed, func(f *attempt) bool { return alike(first.Case, f.Case) })
 }
 
 func (s *session) note(format string, args ...any) {
