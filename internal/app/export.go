@@ -36,8 +36,10 @@ func (a *App) export(ctx context.Context, p *problem.Problem, dir, format string
 	if p.Dir != "" && (format != "tests" || p.ReadOnly || p.Loose || p.Samples != nil) && inside(dir, p.Dir) {
 		return Usagef("%q is inside the problem itself; name another folder", dir)
 	}
+	if err := p.RequireAnswers(); err != nil {
+		return usage(err)
+	}
 	a.replaceLimits(p)
-	a.warnAll(p.RequireAnswers())
 	s, err := a.openSuite(p)
 	if err != nil {
 		return err

@@ -5,11 +5,14 @@ import (
 	"context"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/judge/judge/internal/author/add"
+	"github.com/judge/judge/internal/base/display"
 	"github.com/judge/judge/internal/grade"
 	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/grade/testcase"
+	"github.com/judge/judge/internal/problem"
 )
 
 // An Input is the user's own input to [App.Run].
@@ -54,6 +57,9 @@ func (a *App) openGiven(ctx context.Context, s *suite.Suite, in *Input) (*grade.
 	if given.Input, err = s.Read(ctx, bytes.NewReader(input.Text)); err != nil {
 		return nil, err
 	}
+	if tests := testsOfInput(s.Problem, in.Path); tests != nil && tests[0].Answer != nil && s.Problem.LacksSolver() {
+		a.warn("the stored answer is not used with --input; for that, give --test %s", display.ShellQuote(tests[0].Name))
+	}
 	progress := a.ui.StartProgress()
 	defer progress.Stop()
 	progress.Doing("validating")
@@ -71,4 +77,19 @@ func (a *App) openGiven(ctx context.Context, s *suite.Suite, in *Input) (*grade.
 		a.warn("%s is not a valid input: %s", given.Name, reason)
 	}
 	return given, nil
+}
+
+// testsOfInput returns the stored tests whose input is this very file.
+func testsOfInput(p *problem.Problem, file string) (tests []problem.Test) {
+	given, err := os.Stat(file)
+	for _, t := range p.Tests {
+		if err == nil && t.Input != nil && sameFile(given, t.Input.Disk) {
+			tests = append(tests, t)
+		}
+	}
+	return tests
+}
+
+func isHiddenInput(p *problem.Problem, file string) bool {
+	return slices.ContainsFunc(testsOfInput(p, file), func(t problem.Test) bool { return p.Group(t.Group).Hidden })
 }

@@ -195,7 +195,9 @@ func (s *batchSession) suiteOf(ctx context.Context, name string) (_ *suite.Suite
 		}
 		s.onClose(p.Close)
 	}
-	s.warnAll(p.RequireAnswers())
+	if err := p.RequireAnswers(); err != nil {
+		return nil, usage(err)
+	}
 	if b.Runner == nil && p.Limits.Time == 0 && s.TimeLimit == 0 {
 		if b, err = s.openContainedBuilder(s.hide...); err != nil {
 			return nil, fmt.Errorf("cannot derive the time limit of %s here, so give --time-limit: %w", p.ID, err)

@@ -185,7 +185,7 @@ func (a *App) openSubmission(ctx context.Context, name, path string, opened func
 	}()
 	if name == WorkingFolder && p.Loose {
 		p.Advice.AddTests = "save a sample in this folder as 1.in and 1.ans, name a problem before the program, " +
-			"or give an input: `run` takes --input FILE, and `stress` --gen PROGRAM"
+			"or give --gen PROGRAM; `run` also takes --input FILE"
 	}
 	spec, err := program.FromPath(path)
 	if err != nil {

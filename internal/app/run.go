@@ -41,6 +41,9 @@ func (a *App) Run(ctx context.Context, o RunOptions) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
+	if o.Input == nil && s.Problem.UseGivenGenerator() {
+		s = suite.New(s.Problem, s.Builder)
+	}
 	if o.Debug {
 		if prog = prog.Checked(); prog == prog.Ordinary() {
 			a.warnOnce(prog.Name() + " is judged as it is, since only sources in C, C++ and Rust have a checked build")

@@ -5,15 +5,12 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
-	"slices"
 	"time"
 
 	"github.com/judge/judge/internal/author/add"
 	"github.com/judge/judge/internal/grade"
 	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/grade/testcase"
-	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/stress"
 )
 
@@ -100,18 +97,6 @@ func readGiven(ctx context.Context, s *suite.Suite, o StressOptions) (*stress.Gi
 		err = suite.HiddenError(inputs[0].Source+" did not pass validation", err)
 	}
 	return &stress.Given{Name: inputs[0].Source, Group: o.Group, Input: tc.Input, Hidden: hidden}, err
-}
-
-// isHiddenInput reports whether file is the stored input of a hidden test.
-func isHiddenInput(p *problem.Problem, file string) bool {
-	given, err := os.Stat(file)
-	return err == nil && slices.ContainsFunc(p.Tests, func(t problem.Test) bool {
-		if t.Input == nil || !p.Group(t.Group).Hidden {
-			return false
-		}
-		stored, err := os.Stat(t.Input.Disk)
-		return err == nil && os.SameFile(given, stored)
-	})
 }
 
 // saveFound adds a failing input as a test, unless it is one already.

@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"slices"
 
 	"github.com/judge/judge/internal/author/verify"
 	"github.com/judge/judge/internal/problem"
@@ -38,9 +39,14 @@ func (a *App) Verify(ctx context.Context, names []string, done func(r *verify.Re
 func (a *App) problemsToVerify(names []string) (problems []*problem.Problem, broken []error, err error) {
 	if len(names) == 0 {
 		problems, broken, err = a.listProblems()
-		for _, p := range problems {
+		problems = slices.DeleteFunc(problems, func(p *problem.Problem) bool {
 			a.warnAll(p.Warnings)
-		}
+			err := p.RequireAnswers()
+			if err != nil {
+				broken = append(broken, err)
+			}
+			return err != nil
+		})
 	}
 	for _, name := range names {
 		p, err := a.openProblem(name)
@@ -48,6 +54,9 @@ func (a *App) problemsToVerify(names []string) (problems []*problem.Problem, bro
 			return nil, nil, err
 		}
 		a.onClose(p.Close)
+		if err := p.RequireAnswers(); err != nil {
+			return nil, nil, usage(err)
+		}
 		problems = append(problems, p)
 	}
 	return problems, broken, err
@@ -55,7 +64,6 @@ func (a *App) problemsToVerify(names []string) (problems []*problem.Problem, bro
 
 func (a *App) verifyProblem(ctx context.Context, p *problem.Problem) (*verify.Result, error) {
 	a.replaceLimits(p)
-	a.warnAll(p.RequireAnswers())
 	s, err := a.openSuite(p)
 	if err != nil {
 		return nil, err

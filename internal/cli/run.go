@@ -48,7 +48,7 @@ error and 3 if the judge itself failed.`,
 			case input != "":
 				o.Input = &app.Input{Path: input, Stdin: c.stdin(cmd.Context())}
 			}
-			reports, err := c.openReports(o.Problem, o.Program)
+			reports, err := c.openReports(o.Problem, o.Program, input)
 			if err != nil {
 				return err
 			}

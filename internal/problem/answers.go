@@ -1,7 +1,8 @@
 package problem
 
 import (
-	"slices"
+	"fmt"
+	"path/filepath"
 
 	"github.com/judge/judge/internal/base/fsutil"
 	"github.com/judge/judge/internal/program"
@@ -36,23 +37,25 @@ func (p *Problem) CheckAnswers() error {
 	return nil
 }
 
-// RequireAnswers is for a command in which a test must not pass unchecked. It leaves out
-// the inputs that nothing can answer, and returns a warning if there are any. From then on
-// it is an error if the brute force cannot finish a test.
-func (p *Problem) RequireAnswers() (warnings []string) {
+// RequireAnswers is for a command in which a test must not pass unchecked. It returns an error
+// if nothing can answer a test: leaving that out would change a grade because one file is lost.
+// From then on it is also an error if the brute force cannot finish a test.
+func (p *Problem) RequireAnswers() error {
 	p.AnswersRequired = true
+	if len(p.Tests) == 0 && len(p.Unanswered) > 0 {
+		return fmt.Errorf("problem %q has no reference and no test with an answer; %s", p.ID, p.Advice.AddReference)
+	}
 	if !p.AnswersOptional || !p.LacksSolver() {
 		return nil
 	}
-	var names []string
-	p.Tests = slices.DeleteFunc(p.Tests, func(t Test) bool {
-		if t.Answer == nil {
-			names = append(names, t.Name)
+	var inputs []string
+	for _, t := range p.Tests {
+		if t.Input != nil && t.Answer == nil {
+			inputs = append(inputs, filepath.Join(p.Dir, t.Input.Path))
 		}
-		return t.Answer == nil
-	})
-	if names == nil {
+	}
+	if inputs == nil {
 		return nil
 	}
-	return []string{"left out test " + fsutil.AndMore(names[0], len(names)-1) + " of " + p.ID + ", for lack of an answer" + p.Advice.NoAnswer}
+	return fmt.Errorf("there is no answer to %s%s", fsutil.AndMore(inputs[0], len(inputs)-1), p.Advice.NoAnswer)
 }

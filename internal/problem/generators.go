@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,6 +26,10 @@ func (g Generator) Arguments(seed int) []string {
 
 // LastSeed returns the greatest seed that the generator takes.
 func (g Generator) LastSeed() int { return cmp.Or(g.MaxSeed, math.MaxInt32) }
+
+func (g *Generator) test(seed int) Test {
+	return Test{Name: path.Join(g.Group, g.Name+"-"+strconv.Itoa(seed)), Group: g.Group, Generator: g, Seed: seed}
+}
 
 func (l *loader) generators() error {
 	seen, total := map[[2]string]bool{}, 0

@@ -146,6 +146,20 @@ func (p *Problem) setGenerator(spec program.Spec) error {
 	return nil
 }
 
+// UseGivenGenerator gives a problem with no tests some from the generator of Overrides.Gen, if
+// there is one. It reports whether it has.
+func (p *Problem) UseGivenGenerator() bool {
+	const count = 20
+	if len(p.Tests) > 0 || p.Overrides.Gen == "" {
+		return false
+	}
+	for seed := 1; seed <= count; seed++ {
+		p.Tests = append(p.Tests, p.Generators[0].test(seed))
+	}
+	p.AnswersOptional = true
+	return true
+}
+
 func (p *Problem) setValidator(spec program.Spec) error {
 	if solver := p.Solver(); solver != nil && solver.Builtin != "" {
 		// A built-in solver assumes what its own validator has checked.

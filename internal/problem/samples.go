@@ -12,6 +12,9 @@ const AddedName = "added"
 // IsAdded reports whether a test has the name that judge gives to those it adds.
 func IsAdded(test string) bool { return strings.HasPrefix(path.Base(test), AddedName+"-") }
 
+// SampleNoAnswer is [Advice.NoAnswer] for a folder of samples.
+const SampleNoAnswer = "; add its answer beside it, move it away, or give --brute PROGRAM"
+
 // Samples says how a folder names its tests, where that is not as in judge's own tests/.
 type Samples struct {
 	Named    Layout   // of a test with any name
@@ -32,6 +35,7 @@ func (p Pattern) Path(test string) string { return p.Prefix + test + p.Suffix }
 func (p *Problem) UseSamples(plain *Problem) {
 	generated := slices.DeleteFunc(p.Tests, func(t Test) bool { return t.Input != nil })
 	p.Tests, p.Samples, p.AnswersOptional = append(plain.Tests, generated...), plain.Samples, true
+	p.Advice.NoAnswer = SampleNoAnswer
 	p.dropWarnings(misplacedTests)
 	p.dropWarnings(misnamedTests)
 	p.Warnings = append(p.Warnings, plain.Warnings...)

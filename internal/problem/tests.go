@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 )
@@ -31,12 +30,12 @@ func (l *loader) tests() error {
 	for i := range l.p.Generators {
 		g := &l.p.Generators[i]
 		for seed := 1; seed <= g.Count; seed++ {
-			name := path.Join(g.Group, g.Name+"-"+strconv.Itoa(seed))
-			if file := stored[name]; file != nil {
+			t := g.test(seed)
+			if file := stored[t.Name]; file != nil {
 				return l.doc.Errorf(fmt.Sprintf("generator.%d.name", i),
-					"generator %q makes a test %q, and so does %s; rename one of them", g.Name, name, l.Show(file.Path))
+					"generator %q makes a test %q, and so does %s; rename one of them", g.Name, t.Name, l.Show(file.Path))
 			}
-			tests = append(tests, Test{Name: name, Group: g.Group, Generator: g, Seed: seed})
+			tests = append(tests, t)
 		}
 	}
 	l.p.Tests = tests

@@ -167,7 +167,7 @@ func (p *loadedProblem) load(ctx context.Context, conn *queue.Conn, b *program.B
 	if err != nil {
 		return err
 	}
-	found.RequireAnswers() // the grader has printed the warnings
+	found.AnswersRequired = true // the grader has checked the stored answers
 	if found.Limits.Time == 0 {
 		found.Limits.Time = c.Time
 	}

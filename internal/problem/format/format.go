@@ -125,7 +125,7 @@ func (f *format) describe(p *problem.Problem, path string, onDisk bool) {
 	p.Advice.AddTests = "save a sample in its folder as 1.in and 1.ans"
 	p.Advice.AddValidator = "give --validator PROGRAM"
 	p.Advice.AddWrongSolution = "a " + problem.ConfigFile + " lets you add one as solutions/wa_NAME"
-	p.Advice.NoAnswer = "; add NAME.out or NAME.ans for NAME.in, move the input away, or give --brute PROGRAM"
+	p.Advice.NoAnswer = problem.SampleNoAnswer
 	if p.Limits == plain.DefaultLimits {
 		p.Origin += fmt.Sprintf(", by default %s and %s", units.Duration(p.Limits.Time), units.Size(p.Limits.Memory))
 	}
@@ -136,7 +136,8 @@ func (f *format) describe(p *problem.Problem, path string, onDisk bool) {
 func loadWithSamples(fsys fs.FS, id, dir string) (*problem.Problem, error) {
 	own := func(t problem.Test) bool { return t.Input != nil && !problem.IsAdded(t.Name) }
 	p, err := problem.Load(fsys, id, dir)
-	if err != nil || slices.ContainsFunc(p.Tests, own) || p.Scored() { // a sample is in no group that has points
+	// A sample is in no group that has points. An interactive problem's is a dialogue, not an input.
+	if err != nil || slices.ContainsFunc(p.Tests, own) || p.Scored() || p.Interactor != nil && len(p.Tests) > 0 {
 		return p, err
 	}
 	samples, err := common.Read(plain.ReadTests, fsys, id, dir)
