@@ -30,6 +30,10 @@ func (cHooks) checks(s *snapshot) []checks {
 		// out of AddressSanitizer's heap, where a large vm.mmap_rnd_bits could put it.
 		always = append(always, "-fno-pie", "-no-pie")
 	}
+	if s.mentions(`operator\s+delete\s*(\[\s*\]\s*)?\([^,()]*\)`) {
+		// AddressSanitizer's sized delete does not call the program's own, as the library's does.
+		always = append(always, "-fno-sized-deallocation")
+	}
 	sanitizers := []string{"-fsanitize=address,integer-divide-by-zero", "-fno-sanitize-recover=all"}
 	traps := []string{"-fsanitize-undefined-trap-on-error"} // these need no library
 
@@ -59,20 +63,22 @@ var slowHeaders = [][2]string{
 
 // debugModeFlags turn on libstdc++'s debug mode, which checks every use of a container.
 func (s *snapshot) debugModeFlags() []string {
-	mentions := func(pattern string) bool {
-		re := regexp.MustCompile(pattern)
-		return slices.ContainsFunc(s.files, func(f *source) bool { return !f.isData && re.Match(f.data) })
-	}
 	flags := []string{"-O0", "-D_GLIBCXX_DEBUG"}
-	if mentions(`ext/pb_ds|extc\+\+\.h`) {
+	if s.mentions(`ext/pb_ds|extc\+\+\.h`) {
 		flags = append(flags, "-D__JUDGE_PB_DS")
 	}
 	for _, h := range slowHeaders {
-		if !mentions(`extc\+\+\.h|` + h[1]) {
+		if !s.mentions(`extc\+\+\.h|` + h[1]) {
 			flags = append(flags, "-D"+h[0])
 		}
 	}
 	return flags
+}
+
+// mentions reports whether a source matches the pattern.
+func (s *snapshot) mentions(pattern string) bool {
+	re := regexp.MustCompile(pattern)
+	return slices.ContainsFunc(s.files, func(f *source) bool { return !f.isData && re.Match(f.data) })
 }
 
 func (rustHooks) checks(*snapshot) []checks {
