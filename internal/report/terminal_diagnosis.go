@@ -27,6 +27,7 @@ func (t Terminal) Explanation(d *result.Diagnosis, why string) {
 		t.println()
 		t.diagnosis(d)
 	case why != "":
+		t.println()
 		t.println(t.Palette.Dim("no line to name: " + display.Escape(firstLine(why))))
 	}
 }

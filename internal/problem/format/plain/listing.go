@@ -24,6 +24,7 @@ type listing struct {
 	// pair fills in these.
 	tests   []test
 	orphans []string // answers with no input
+	strays  []string // see dropStrays
 }
 
 // A file is an input or an answer.
@@ -132,8 +133,25 @@ func (l *listing) pair() {
 		return !t.doubtful() && t.answer != nil && !problem.IsAdded(t.name)
 	}) {
 		l.tests = slices.DeleteFunc(l.tests, test.doubtful)
+		l.dropStrays()
 	}
 	slices.SortFunc(l.tests, compareTests)
+}
+
+// dropStrays drops each input with no answer, such as notes-in-2024.txt, that is named
+// neither NAME.in nor like an answered test.
+func (l *listing) dropStrays() {
+	answered := map[problem.Pattern]bool{}
+	for _, t := range l.tests {
+		answered[t.input.pattern] = answered[t.input.pattern] || t.answer != nil
+	}
+	l.tests = slices.DeleteFunc(l.tests, func(t test) bool {
+		stray := !answered[t.input.pattern] && !strings.EqualFold(t.input.pattern.Suffix, ".in")
+		if stray {
+			l.strays = append(l.strays, t.input.Path)
+		}
+		return stray
+	})
 }
 
 // rank says how surely the layout holds the folder's tests.
@@ -186,6 +204,7 @@ func (l *listing) warn() {
 		}
 	}
 	l.warnSkipped(unused, "its test also has a file that is called an answer")
+	l.warnSkipped(l.strays, "it has no answer, and is not named like the tests; --input runs it")
 	l.warnSkipped(l.orphans, "an answer needs an input of the same name")
 	l.warnSkipped(slices.DeleteFunc(l.folders, l.lacksInputs), "tests in a folder further down are not read; give that folder")
 }

@@ -36,6 +36,8 @@ func TestRead(t *testing.T) {
 		"Makefile.in requirements.in":                             "no tests",
 
 		"1.in 1.out 2.in":                "1 2 []",
+		"in1.txt out1.txt in2.txt":       "1 2 []",
+		"1.in 1.out notes-in-2024.txt":   "1 [skipped p/notes-in-2024.txt: it has no answer",
 		"1.in 1.out 2.out":               "1 [skipped p/2.out: an answer needs",
 		"1.in 1.out big/2.in":            "1 [skipped p/big: tests in a folder",
 		"test/1.in test/1.out mine.in":   "1 [skipped p/mine.in: the tests are those in p/test]",
