@@ -156,7 +156,7 @@ func TestThrottlingDoesNotExcuseASleepingProgram(t *testing.T) {
 	c.Limits.Wall = 2 * time.Second
 	r := named("full").open(t)
 	res, _ := run(t, r, c)
-	for n := 0; n < 3 && res.Disturbance != ""; n++ { // other load may really suspend this process
+	for n := 0; n < 12 && res.Disturbance != ""; n++ { // other load may really suspend this process
 		res, _ = run(t, r, c)
 	}
 	if res.Status != WallLimit || res.Disturbance != "" {

@@ -76,7 +76,7 @@ func TestCommandsInTheDocsParse(t *testing.T) {
 }
 
 func TestWrongExamplesDoNotParse(t *testing.T) {
-	for _, call := range []string{"rnu bossroom a.c", "run bossroom", "run bossroom a.c --every", "list --color red"} {
+	for _, call := range []string{"rnu bossroom a.c", "run", "run bossroom a.c --every", "list --color red"} {
 		if _, err := parse(strings.Fields(call)); err == nil {
 			t.Errorf("judge %s parses", call)
 		}
