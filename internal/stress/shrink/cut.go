@@ -1,6 +1,10 @@
 package shrink
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/judge/judge/internal/spec/infer"
+)
 
 // maxItems bounds the memory spent on a header number that is not really a count.
 const maxItems = 1 << 24
@@ -22,7 +26,7 @@ func (in *parsedInput) cutCase(ci int, a axis, st *strategy, kept, keptCols []in
 	if keptCols == nil {
 		keptCols = kept
 	}
-	c := cut{in.schema, st, a, in.cases[ci], in.length(in.cases[ci], a), kept, keptCols}
+	c := cut{in.schema, st, a, in.Cases[ci], in.Length(in.Cases[ci], a), kept, keptCols}
 	if len(kept) >= c.n || c.n > maxItems {
 		return nil
 	}
@@ -30,12 +34,12 @@ func (in *parsedInput) cutCase(ci int, a axis, st *strategy, kept, keptCols []in
 	if c.mode == contractEdge {
 		edges = c.edgeRule(c.indexFields)
 	}
-	for ri, r := range c.rules {
-		if r.rows.uses(a) && ri != edges {
-			blocks[ri] = pick(blocks[ri], c.positions(r.rows, kept))
+	for ri, r := range c.Rules {
+		if r.Rows.Uses(a) && ri != edges {
+			blocks[ri] = pick(blocks[ri], c.positions(r.Rows, kept))
 		}
-		if r.cols.uses(a) {
-			blocks[ri] = pickColumns(blocks[ri], c.positions(r.cols, keptCols), r.chars)
+		if r.Cols.Uses(a) {
+			blocks[ri] = pickColumns(blocks[ri], c.positions(r.Cols, keptCols), r.Chars)
 		}
 	}
 	setCount(blocks, a, len(kept))
@@ -46,32 +50,32 @@ func (in *parsedInput) cutCase(ci int, a axis, st *strategy, kept, keptCols []in
 }
 
 func setCount(blocks [][]row, a axis, n int) {
-	if a.col >= 0 {
-		blocks[a.rule] = []row{withInt(blocks[a.rule][0], a.col, n)}
+	if a.Col >= 0 {
+		blocks[a.Rule] = []row{infer.WithInt(blocks[a.Rule][0], a.Col, n)}
 	}
 }
 
 // positions returns which of z rows or columns belong to the kept items.
-func (c cut) positions(z size, kept []int) (out []int) {
-	each := z.mul
+func (c cut) positions(z infer.Size, kept []int) (out []int) {
+	each := z.Mul
 	switch {
-	case z.product && z.of == c.axis:
-		each = headerCount(c.old, z.by)
-	case z.product:
-		for i := range headerCount(c.old, z.of) {
+	case z.Product && z.Of == c.axis:
+		each = infer.HeaderCount(c.old, z.By)
+	case z.Product:
+		for i := range infer.HeaderCount(c.old, z.Of) {
 			for _, j := range kept {
 				out = append(out, i*c.n+j)
 			}
 		}
 		return out
-	case z.add < 0: // the first item has no entry, as a root has no parent
+	case z.Add < 0: // the first item has no entry, as a root has no parent
 		for _, i := range kept[min(1, len(kept)):] {
 			out = append(out, i-1)
 		}
 		return out
-	case z.add > 0:
+	case z.Add > 0:
 		return append(slices.Clone(kept), c.n)
-	case z.mul == 1:
+	case z.Mul == 1:
 		return kept
 	}
 	for _, i := range kept {
@@ -105,29 +109,29 @@ func pickColumns(rows []row, cols []int, chars bool) []row {
 
 // referencedItems lists the items of an axis that a strategy's index fields refer to in case ci.
 func (in *parsedInput) referencedItems(ci int, a axis, st *strategy) (items []int) {
-	for ri, rows := range in.cases[ci] {
+	for ri, rows := range in.Cases[ci] {
 		for _, r := range rows {
 			for col, token := range r {
-				f := in.fieldOf(ri, r, col)
+				f := in.FieldOf(ri, r, col)
 				if !st.indexFields[f] {
 					continue
 				}
-				if letter := in.stats[f].letter; letter != 0 {
+				if letter := in.Stats[f].Letter; letter != 0 {
 					for i := range len(token) {
 						items = append(items, int(token[i])-int(letter))
 					}
-				} else if v, ok := parseInt(token); ok {
+				} else if v, ok := infer.ParseInt(token); ok {
 					items = append(items, v-st.base)
 				}
 			}
 		}
 	}
 	slices.Sort(items)
-	n := in.length(in.cases[ci], a)
+	n := in.Length(in.Cases[ci], a)
 	return slices.DeleteFunc(slices.Compact(items), func(i int) bool { return i < 0 || i >= n })
 }
 
 // square reports whether the axis is both sides of a grid.
 func (sc *schema) square(a axis) bool {
-	return slices.ContainsFunc(sc.rules, func(r rule) bool { return r.rows.uses(a) && r.cols.uses(a) })
+	return slices.ContainsFunc(sc.Rules, func(r infer.Rule) bool { return r.Rows.Uses(a) && r.Cols.Uses(a) })
 }

@@ -47,7 +47,7 @@ func (s *search) cutBy(sc *schema, thorough bool) {
 	for _, coarse := range []bool{true, false} {
 		for again := true; again; {
 			before := len(s.best)
-			for ci := range min(len(c.in.cases), maxCases) {
+			for ci := range min(len(c.in.Cases), maxCases) {
 				for _, a := range sc.axes() {
 					c.cutAxis(ci, a, coarse)
 				}
@@ -67,25 +67,25 @@ func (c *cutter) firstFailingInput(list candidates, build func(i int) *parsedInp
 	return i
 }
 
-func (c *cutter) length(ci int, a axis) int { return c.in.length(c.in.cases[ci], a) }
+func (c *cutter) length(ci int, a axis) int { return c.in.Length(c.in.Cases[ci], a) }
 
 func (c *cutter) cutCases() {
-	c.cutSpans(false, func() int { return len(c.in.cases) }, func(spans []span) int {
+	c.cutSpans(false, func() int { return len(c.in.Cases) }, func(spans []span) int {
 		return c.firstFailingInput(candidates{n: len(spans)}, func(i int) *parsedInput {
-			return c.in.withCases(pick(c.in.cases, spans[i].remaining(len(c.in.cases))))
+			return c.in.withCases(pick(c.in.Cases, spans[i].remaining(len(c.in.Cases))))
 		})
 	})
 }
 
 // truncateAllAxes keeps the first items of all axes at once, which saves tries on a large input.
 func (c *cutter) truncateAllAxes() {
-	if len(c.in.cases) > 1 || len(c.best) < largeInput {
+	if len(c.in.Cases) > 1 || len(c.best) < largeInput {
 		return
 	}
 	lengths := []int{8, 32, 128}
 	c.firstFailingInput(candidates{n: len(lengths)}, func(i int) *parsedInput {
 		in := c.in
-		for _, a := range filter(in.axes(), in.uses) {
+		for _, a := range filter(in.axes(), in.Uses) {
 			if next := in.cutCase(0, a, &strategy{}, appendRange(nil, 0, lengths[i]), nil); next != nil {
 				in = next
 			}
@@ -128,7 +128,7 @@ func (c *cutter) cutAxis(ci int, a axis, coarse bool) {
 	if c.in.square(a) && !coarse {
 		c.cutSquare(ci, a)
 	}
-	if length() == 1 && c.in.uses(a) && c.thorough { // cutSpans never empties a list
+	if length() == 1 && c.in.Uses(a) && c.thorough { // cutSpans never empties a list
 		c.firstFailingInput(candidates{n: 1}, func(int) *parsedInput { return c.in.cutCase(ci, a, &strategy{}, nil, nil) })
 	}
 }

@@ -3,12 +3,14 @@ package shrink
 import (
 	"slices"
 	"strings"
+
+	"github.com/judge/judge/internal/spec/infer"
 )
 
 // cutBrackets removes matching brackets from the last word of each line, with or
 // without what is between them, so that a balanced string stays balanced.
 func (s *search) cutBrackets() {
-	for at := 0; at < min(len(s.doc().rows), maxOneByOne); at++ {
+	for at := 0; at < min(len(s.doc().Rows), maxOneByOne); at++ {
 		word := func() string { r := s.row(at); return r[len(r)-1] }
 		if len(s.row(at)) == 0 || len(bracketPairs(word())) < 2 {
 			continue
@@ -56,16 +58,16 @@ func (s *search) textWithLastWord(at int, word string) string {
 	if word == "" {
 		return ""
 	}
-	rows, last := slices.Clone(s.doc().rows), len(s.row(at))-1
+	rows, last := slices.Clone(s.doc().Rows), len(s.row(at))-1
 	oldLen := len(rows[at][last])
-	rows[at] = withToken(rows[at], last, word)
+	rows[at] = infer.WithToken(rows[at], last, word)
 	for i := at; i >= max(at-1, 0); i-- {
 		for col, token := range rows[i] {
-			if n := intOrZero(token); n == oldLen || 2*n == oldLen {
-				rows[i] = withInt(rows[i], col, len(word)*n/oldLen)
-				return s.doc().join(rows)
+			if n := infer.IntOrZero(token); n == oldLen || 2*n == oldLen {
+				rows[i] = infer.WithInt(rows[i], col, len(word)*n/oldLen)
+				return s.doc().Join(rows)
 			}
 		}
 	}
-	return s.doc().join(rows)
+	return s.doc().Join(rows)
 }

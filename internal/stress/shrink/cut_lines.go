@@ -3,6 +3,8 @@ package shrink
 import (
 	"slices"
 	"strings"
+
+	"github.com/judge/judge/internal/spec/infer"
 )
 
 const (
@@ -24,10 +26,10 @@ func (s *search) cutInsideLines() {
 	}
 	in := s.parseBest()
 	var lines []int
-	at := len(in.caseCount)
-	for _, blocks := range in.cases {
+	at := len(in.CaseCount)
+	for _, blocks := range in.Cases {
 		for ri, rows := range blocks {
-			if cols := in.rules[ri].cols; cols.fixed() || cols.uncounted() && len(rows) == 1 {
+			if cols := in.Rules[ri].Cols; cols.Fixed() || cols.Uncounted() && len(rows) == 1 {
 				lines = appendRange(lines, at, at+len(rows))
 			}
 			at += len(rows)
@@ -36,7 +38,7 @@ func (s *search) cutInsideLines() {
 	if len(lines) > maxOneByOne {
 		lines = filter(lines, func(i int) bool { return len(strings.Join(s.row(i), " "))*maxOneByOne >= len(s.best) })
 	}
-	ragged := slices.ContainsFunc(in.rules, func(r rule) bool { return r.ragged })
+	ragged := slices.ContainsFunc(in.Rules, func(r infer.Rule) bool { return r.Ragged })
 	for _, i := range lines {
 		s.cutList(i, ragged)
 		for col := 0; col < min(len(s.row(i)), maxOneByOne); col++ {
@@ -47,7 +49,7 @@ func (s *search) cutInsideLines() {
 
 // row returns a row of the best input, or nil past the end.
 func (s *search) row(i int) row {
-	if rows := s.doc().rows; i < len(rows) {
+	if rows := s.doc().Rows; i < len(rows) {
 		return rows[i]
 	}
 	return nil
@@ -58,12 +60,12 @@ func (s *search) row(i int) row {
 func (s *search) cutList(at int, ragged bool) {
 	r := s.row(at)
 	for col := range min(len(r), 3) {
-		n := intOrZero(r[col])
+		n := infer.IntOrZero(r[col])
 		for start := col + 1; start <= col+2 && n > 0; start++ {
 			each := (len(r) - start) / n
 			// A count of 1 or 2 often matches by chance, so it must be in the plainest layout.
-			doubtful := n < 3 && (!ragged && len(r) > maxTuple || each > 1 || start > col+1)
-			if each < 1 || each > maxTuple || each*n != len(r)-start || doubtful {
+			doubtful := n < 3 && (!ragged && len(r) > infer.MaxTuple || each > 1 || start > col+1)
+			if each < 1 || each > infer.MaxTuple || each*n != len(r)-start || doubtful {
 				continue
 			}
 			before := s.best
@@ -71,11 +73,11 @@ func (s *search) cutList(at int, ragged bool) {
 			s.cutSpans(false, length, func(spans []span) int {
 				return s.firstFailing(candidates{n: len(spans), build: func(i int) string {
 					r, kept := s.row(at), spans[i].remaining(length())
-					next := withInt(r[:start], col, len(kept))
+					next := infer.WithInt(r[:start], col, len(kept))
 					for _, k := range kept {
 						next = append(next, r[start+k*each:][:each]...)
 					}
-					return s.doc().textWithRow(at, next)
+					return s.doc().TextWithRow(at, next)
 				}})
 			})
 			if s.best != before {
@@ -88,10 +90,10 @@ func (s *search) cutList(at int, ragged bool) {
 // cutWord cuts characters from a word, and updates its length if that is earlier in the row.
 func (s *search) cutWord(at, col int) {
 	r := s.row(at)
-	if len(r[col]) < 2 || isInt(r[col]) && len(r[col]) < minDigitsAsWord {
+	if len(r[col]) < 2 || infer.IsInt(r[col]) && len(r[col]) < minDigitsAsWord {
 		return
 	}
-	lengthCol := slices.IndexFunc(r[:col], func(token string) bool { return intOrZero(token) == len(r[col]) })
+	lengthCol := slices.IndexFunc(r[:col], func(token string) bool { return infer.IntOrZero(token) == len(r[col]) })
 	word := func() string {
 		if r := s.row(at); col < len(r) {
 			return r[col]
@@ -106,11 +108,11 @@ func (s *search) cutWord(at, col int) {
 			skip:    func(int) bool { return invalid >= maxInvalid && !anyValid },
 			observe: func(_ int, o Outcome, _ bool) { invalid, anyValid = invalid+1, anyValid || o != Invalid },
 			build: func(i int) string {
-				next := withToken(s.row(at), col, string(pick([]byte(word()), spans[i].remaining(len(word())))))
+				next := infer.WithToken(s.row(at), col, string(pick([]byte(word()), spans[i].remaining(len(word())))))
 				if lengthCol >= 0 {
-					next = withInt(next, lengthCol, len(next[col]))
+					next = infer.WithInt(next, lengthCol, len(next[col]))
 				}
-				return s.doc().textWithRow(at, next)
+				return s.doc().TextWithRow(at, next)
 			},
 		})
 	})
@@ -121,7 +123,7 @@ func (s *search) cutWord(at, col int) {
 func (s *search) cutWithoutSchema() {
 	s.cutBrackets()
 	s.cutLines(-1, 0)
-	for at := 0; at < min(len(s.doc().rows), maxCountLines); at++ {
+	for at := 0; at < min(len(s.doc().Rows), maxCountLines); at++ {
 		for col := 0; col < len(s.row(at)) && len(s.row(at)) <= maxCountTokens; col++ {
 			s.cutLines(at, col)
 		}
@@ -133,11 +135,11 @@ func (s *search) cutWithoutSchema() {
 func (s *search) cutLines(at, col int) {
 	length := func() int {
 		if at < 0 {
-			return len(s.doc().rows)
+			return len(s.doc().Rows)
 		}
-		return min(intOrZero(s.row(at)[col]), len(s.doc().rows)-at-1)
+		return min(infer.IntOrZero(s.row(at)[col]), len(s.doc().Rows)-at-1)
 	}
-	if in := s.parseBest(); len(s.best) <= tinyInput && in.cost < confidentCost || length() < 2 {
+	if in := s.parseBest(); len(s.best) <= tinyInput && in.Cost < confidentCost || length() < 2 {
 		return
 	}
 	triesLeft := maxInvalidLineCuts
@@ -152,11 +154,11 @@ func (s *search) cutLines(at, col int) {
 			},
 			build: func(i int) string {
 				d, n := s.doc(), length()
-				head, kept := slices.Clone(d.rows[:at+1]), spans[i].remaining(n)
+				head, kept := slices.Clone(d.Rows[:at+1]), spans[i].remaining(n)
 				if at >= 0 {
-					head[at] = withInt(head[at], col, intOrZero(head[at][col])-n+len(kept))
+					head[at] = infer.WithInt(head[at], col, infer.IntOrZero(head[at][col])-n+len(kept))
 				}
-				return d.join(head, pick(d.rows[at+1:], kept), d.rows[at+1+n:])
+				return d.Join(head, pick(d.Rows[at+1:], kept), d.Rows[at+1+n:])
 			},
 		})
 	})

@@ -3,6 +3,8 @@ package shrink
 import (
 	"slices"
 	"strconv"
+
+	"github.com/judge/judge/internal/spec/infer"
 )
 
 // renumber rewrites the index fields in blocks that have already been cut, and
@@ -12,8 +14,8 @@ func (c cut) renumber(blocks [][]row, edges int) bool {
 	if edges >= 0 {
 		merged = c.contract(blocks[edges])
 	}
-	for ri, rl := range c.rules {
-		perItem := rl.rows.uses(c.axis) || rl.cols.uses(c.axis)
+	for ri, rl := range c.Rules {
+		perItem := rl.Rows.Uses(c.axis) || rl.Cols.Uses(c.axis)
 		if !c.hasIndexField(ri) || perItem && ri != edges && c.renumberPerItem(blocks, ri) {
 			continue
 		}
@@ -37,8 +39,8 @@ func (c cut) renumber(blocks [][]row, edges int) bool {
 		}
 		blocks[ri] = out
 		if canDrop {
-			setCount(blocks, rl.rows.of, len(out))
-		} else if rl.rows.counted() && rl.rows.value(blocks) != len(out) {
+			setCount(blocks, rl.Rows.Of, len(out))
+		} else if rl.Rows.Counted() && rl.Rows.Value(blocks) != len(out) {
 			return false
 		}
 	}
@@ -47,7 +49,7 @@ func (c cut) renumber(blocks [][]row, edges int) bool {
 
 func (c cut) hasIndexField(ri int) bool {
 	for f := range c.indexFields {
-		if f.rule == ri {
+		if f.Rule == ri {
 			return true
 		}
 	}
@@ -57,13 +59,13 @@ func (c cut) hasIndexField(ri int) bool {
 // hasOwnCount reports whether a rule's rows are an axis that no other size uses,
 // so that any of them can be deleted.
 func (c cut) hasOwnCount(ri int) bool {
-	z := c.rules[ri].rows
-	for i, r := range c.rules {
-		if i != ri && r.rows.uses(z.of) || r.cols.uses(z.of) {
+	z := c.Rules[ri].Rows
+	for i, r := range c.Rules {
+		if i != ri && r.Rows.Uses(z.Of) || r.Cols.Uses(z.Of) {
 			return false
 		}
 	}
-	return z.mul == 1 && z.add == 0 && !z.product
+	return z.Mul == 1 && z.Add == 0 && !z.Product
 }
 
 // renumberRow returns nil if drop is set and the row refers to an item that was cut.
@@ -71,15 +73,15 @@ func (c cut) renumberRow(ri int, r row, merged []int, drop bool) row {
 	out := slices.Clone(r)
 	nth, startCol, newStart := 0, -1, 0
 	for col, token := range r {
-		f := c.fieldOf(ri, r, col)
-		if !c.indexFields[f] || col == 0 && c.rules[ri].ragged && !c.tagged[ri] && startsWithCount(r) {
+		f := c.FieldOf(ri, r, col)
+		if !c.indexFields[f] || col == 0 && c.Rules[ri].Ragged && !c.Tagged[ri] && infer.StartsWithCount(r) {
 			continue
 		}
-		if letter := c.stats[f].letter; letter != 0 {
+		if letter := c.Stats[f].Letter; letter != 0 {
 			out[col] = c.renumberLetters(token, letter)
 			continue
 		}
-		item, ok := parseInt(token)
+		item, ok := infer.ParseInt(token)
 		if item -= c.base; !ok || item < 0 || item > c.n {
 			continue
 		}
@@ -97,7 +99,7 @@ func (c cut) renumberRow(ri int, r row, merged []int, drop bool) row {
 		case c.mode == resizeRange:
 			index = min(index, len(kept)-1)
 			if lengthCol := col + len(c.indexFields); lengthCol < len(r) {
-				if length := intOrZero(r[lengthCol]); length > 0 && item+length <= c.n {
+				if length := infer.IntOrZero(r[lengthCol]); length > 0 && item+length <= c.n {
 					end, _ := slices.BinarySearch(kept, item+length)
 					out[lengthCol] = strconv.Itoa(max(end-index, 1))
 				}
@@ -105,14 +107,14 @@ func (c cut) renumberRow(ri int, r row, merged []int, drop bool) row {
 		case found:
 		case drop:
 			return nil
-		case nth == 1 && f.col >= 0 && !c.rules[ri].header:
+		case nth == 1 && f.Col >= 0 && !c.Rules[ri].Header:
 			// Two indices may be a range, so the first moves up and the second down.
 			index = min(index, len(kept)-1)
 			startCol, newStart = col, index
 		default:
 			index = max(index-1, 0)
 		}
-		if nth == 2 && startCol >= 0 && intOrZero(r[startCol])-c.base <= item && !c.square(c.axis) {
+		if nth == 2 && startCol >= 0 && infer.IntOrZero(r[startCol])-c.base <= item && !c.square(c.axis) {
 			index = max(index, newStart) // a range must not end before it starts
 		}
 		out[col] = strconv.Itoa(index + c.base)
@@ -138,9 +140,9 @@ func (c cut) renumberLetters(word string, first byte) string {
 // renumberPerItem renumbers a block that has one index for each item, as either a
 // permutation or a list of parents. It returns false if the block is neither.
 func (c cut) renumberPerItem(blocks [][]row, ri int) bool {
-	rl := c.rules[ri]
-	oneRow := rl.rows.fixed()
-	if rl.chars || rl.ragged || c.mode == capValue || !oneRow && (!rl.cols.fixed() || c.indexFields[field{rule: ri, col: 1}]) {
+	rl := c.Rules[ri]
+	oneRow := rl.Rows.Fixed()
+	if rl.Chars || rl.Ragged || c.mode == capValue || !oneRow && (!rl.Cols.Fixed() || c.indexFields[field{Rule: ri, Col: 1}]) {
 		return false
 	}
 	before, after := intList(c.old[ri], oneRow), intList(blocks[ri], oneRow)
@@ -168,7 +170,7 @@ func (c cut) renumberPerItem(blocks [][]row, ri int) bool {
 		if oneRow {
 			rows[0][i] = strconv.Itoa(v)
 		} else {
-			rows[i] = withInt(rows[i], 0, v)
+			rows[i] = infer.WithInt(rows[i], 0, v)
 		}
 	}
 	blocks[ri] = rows
@@ -208,7 +210,7 @@ func intList(rows []row, oneRow bool) (out []int) {
 			r = r[:min(1, len(r))]
 		}
 		for _, token := range r {
-			out = append(out, intOrZero(token))
+			out = append(out, infer.IntOrZero(token))
 		}
 	}
 	return out
@@ -231,7 +233,7 @@ func (c cut) contract(edges []row) []int {
 		return v
 	}
 	for _, e := range edges {
-		u, v := intOrZero(e[0])-c.base, intOrZero(e[1])-c.base
+		u, v := infer.IntOrZero(e[0])-c.base, infer.IntOrZero(e[1])-c.base
 		if min(u, v) < 0 || max(u, v) >= c.n {
 			continue
 		}

@@ -3,6 +3,8 @@ package shrink
 import (
 	"maps"
 	"slices"
+
+	"github.com/judge/judge/internal/spec/infer"
 )
 
 const (
@@ -65,20 +67,20 @@ func (sc *schema) axes() (out []axis) {
 			out = append(out, a)
 		}
 	}
-	for _, r := range slices.Backward(sc.rules) {
-		for _, z := range []size{r.rows, r.cols} {
-			if !z.fixed() {
-				add(z.of)
+	for _, r := range slices.Backward(sc.Rules) {
+		for _, z := range []infer.Size{r.Rows, r.Cols} {
+			if !z.Fixed() {
+				add(z.Of)
 			}
-			if z.product {
-				add(z.by)
+			if z.Product {
+				add(z.By)
 			}
 		}
 	}
 	// An early header may count items that have no rows, like the vertices of an edge list.
-	for ri, r := range sc.rules {
-		for col := 0; r.header && col < r.cols.add && ri < 2; col++ {
-			add(axis{ri, col})
+	for ri, r := range sc.Rules {
+		for col := 0; r.Header && col < r.Cols.Add && ri < 2; col++ {
+			add(axis{Rule: ri, Col: col})
 		}
 	}
 	return out
@@ -86,24 +88,23 @@ func (sc *schema) axes() (out []axis) {
 
 // analyze gives the schema its field statistics and strategies, unless it has them.
 func (in *parsedInput) analyze() {
-	if in.strategies != nil {
+	if in.Stats != nil {
 		return
 	}
-	in.strategies = map[axis][]*strategy{}
-	fields, axes := in.learnFields(), in.axes()
+	fields, axes := in.LearnFields(in.Input), in.axes()
 	reach := in.measureReach(axes)
 	for _, a := range axes {
 		fitting := filter(fields, func(f field) bool {
 			r, ok := reach[a][f]
-			isCount := in.inHeader(f) && (axis{f.rule, f.col} == a || in.uses(axis{f.rule, f.col}))
-			isTag := in.tagged[f.rule] && f.col == 0
+			isCount := in.inHeader(f) && (f.Axis() == a || in.Uses(f.Axis()))
+			isTag := in.Tagged[f.Rule] && f.Col == 0
 			return ok && r <= 1 && !isCount && !isTag
 		})
 		likely := filter(fitting, func(f field) bool {
-			return reach[a][f] > likelyReach || in.inHeader(f) || in.stats[f].n < fewValues && reach[a][f] > likelyReachOfFew
+			return reach[a][f] > likelyReach || in.inHeader(f) || in.Stats[f].N < fewValues && reach[a][f] > likelyReachOfFew
 		})
 		closest := filter(fitting, func(f field) bool {
-			return !slices.ContainsFunc(axes, func(b axis) bool { return in.uses(b) && reach[b][f] > reach[a][f] && reach[b][f] <= 1 })
+			return !slices.ContainsFunc(axes, func(b axis) bool { return in.Uses(b) && reach[b][f] > reach[a][f] && reach[b][f] <= 1 })
 		})
 		in.addStrategies(a, fitting, likely, closest)
 	}
@@ -116,19 +117,19 @@ func (in *parsedInput) measureReach(axes []axis) map[axis]map[field]float64 {
 	for _, a := range axes {
 		reach[a] = map[field]float64{}
 	}
-	for _, blocks := range in.cases[:min(len(in.cases), maxSampledCases)] {
-		stats := in.stats
-		if len(in.cases) > 1 {
-			_, stats = in.collectStats(blocks)
+	for _, blocks := range in.Cases[:min(len(in.Cases), maxSampledCases)] {
+		stats := in.Stats
+		if len(in.Cases) > 1 {
+			_, stats = in.CollectStats(blocks)
 		}
 		for _, a := range axes {
-			n := in.length(blocks, a)
+			n := in.Length(blocks, a)
 			for f, st := range stats {
 				share := 2.0
-				if st.numeric && st.lo >= -1 && n > 0 {
-					share = float64(st.hi) / float64(n)
-				} else if st.letter != 0 && st.hi < n && n <= 26 {
-					share = float64(st.hi+1) / float64(n)
+				if st.Numeric && st.Lo >= -1 && n > 0 {
+					share = float64(st.Hi) / float64(n)
+				} else if st.Letter != 0 && st.Hi < n && n <= 26 {
+					share = float64(st.Hi+1) / float64(n)
 				}
 				reach[a][f] = max(reach[a][f], share)
 			}
@@ -145,31 +146,31 @@ func (in *parsedInput) addStrategies(a axis, fitting, likely, closest []field) {
 	inBody := func(f field) bool { return !in.inHeader(f) }
 	// A block with a row for each item describes the items, and seldom indexes them.
 	elsewhere := func(f field) bool {
-		rows := in.rules[f.rule].rows
-		return inBody(f) && (!rows.uses(a) || rows.add != 0)
+		rows := in.Rules[f.Rule].Rows
+		return inBody(f) && (!rows.Uses(a) || rows.Add != 0)
 	}
 	// Indices come first in a record; weights, lengths and directions follow.
 	leading := func(fields []field, n int) []field {
-		return filter(fields, func(f field) bool { return elsewhere(f) && f.col >= 0 && (f.col < n || f.tag != "" && f.col == n) })
+		return filter(fields, func(f field) bool { return elsewhere(f) && f.Col >= 0 && (f.Col < n || f.Tag != "" && f.Col == n) })
 	}
-	ofRule := func(ri int) []field { return filter(fitting, func(f field) bool { return f.rule == ri }) }
+	ofRule := func(ri int) []field { return filter(fitting, func(f field) bool { return f.Rule == ri }) }
 	headers := filter(fitting, in.inHeader)
 
-	if in.uses(a) {
+	if in.Uses(a) {
 		in.strategies[a] = []*strategy{{}} // nothing indexes the axis
 	} else if len(headers) == len(fitting) {
 		return
 	}
-	if slices.ContainsFunc(in.rules, func(r rule) bool { return r.rows.uses(a) && !r.cols.fixed() || r.cols.uses(a) && !r.rows.fixed() }) {
+	if slices.ContainsFunc(in.Rules, func(r infer.Rule) bool { return r.Rows.Uses(a) && !r.Cols.Fixed() || r.Cols.Uses(a) && !r.Rows.Fixed() }) {
 		// The axis is a side of a grid, so records may hold rectangles or coordinate pairs.
-		for ri := range in.rules {
+		for ri := range in.Rules {
 			add(leading(ofRule(ri), 2), resizeRange, moveToNeighbor)
 		}
 		for parity := range 2 {
-			add(filter(fitting, func(f field) bool { return f.col >= 0 && f.col%2 == parity }), moveToNeighbor)
+			add(filter(fitting, func(f field) bool { return f.Col >= 0 && f.Col%2 == parity }), moveToNeighbor)
 		}
 	}
-	if in.uses(a) {
+	if in.Uses(a) {
 		add(headers, capValue)
 	}
 	add(append(leading(likely, 2), headers...), contractEdge, dropRow, moveToNeighbor)
@@ -177,7 +178,7 @@ func (in *parsedInput) addStrategies(a axis, fitting, likely, closest []field) {
 	add(filter(likely, elsewhere), dropRow, moveToNeighbor)
 	add(likely, dropRow, moveToNeighbor)
 	add(filter(likely, inBody), contractEdge, dropRow, moveToNeighbor)
-	for ri := range slices.Backward(in.rules) {
+	for ri := range slices.Backward(in.Rules) {
 		add(leading(ofRule(ri), 1), dropRow)
 	}
 	add(leading(fitting, 2), contractEdge, dropRow, moveToNeighbor)
@@ -190,9 +191,9 @@ func (in *parsedInput) addStrategy(a axis, fields []field, modes []mode) {
 	set, hasZero, hasLength := map[field]bool{}, false, false
 	for _, f := range fields {
 		set[f] = true
-		if st := in.stats[f]; st.numeric {
-			hasZero = hasZero || st.lo <= 0
-			hasLength = hasLength || len(in.cases) == 1 && st.hi == in.length(in.cases[0], a)
+		if st := in.Stats[f]; st.Numeric {
+			hasZero = hasZero || st.Lo <= 0
+			hasLength = hasLength || len(in.Cases) == 1 && st.Hi == in.Length(in.Cases[0], a)
 		}
 	}
 	bases := []int{1}
@@ -209,13 +210,13 @@ func (in *parsedInput) addStrategy(a axis, fields []field, modes []mode) {
 	}
 }
 
-func (sc *schema) inHeader(f field) bool { return sc.rules[f.rule].header }
+func (sc *schema) inHeader(f field) bool { return sc.Rules[f.Rule].Header }
 
 // edgeRule returns the first rule whose rows start with two indices, or -1.
 func (sc *schema) edgeRule(indexFields map[field]bool) int {
-	for ri, r := range sc.rules {
-		if !r.rows.fixed() && !r.ragged && r.cols.fixed() && r.cols.add >= 2 &&
-			indexFields[field{rule: ri, col: 0}] && indexFields[field{rule: ri, col: 1}] {
+	for ri, r := range sc.Rules {
+		if !r.Rows.Fixed() && !r.Ragged && r.Cols.Fixed() && r.Cols.Add >= 2 &&
+			indexFields[field{Rule: ri, Col: 0}] && indexFields[field{Rule: ri, Col: 1}] {
 			return ri
 		}
 	}

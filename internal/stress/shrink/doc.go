@@ -5,30 +5,12 @@
 // edits that keep to it. The caller judges each edited input, a candidate, so a
 // wrong guess costs only tries.
 //
-// # Terms
-//
-//	4 5       rule 0: a header, which counts two axes: 4 vertices and 5 edges
-//	5 1 9 7   rule 1: one row, with a column for each vertex
-//	1 2       rule 2: a row for each edge, with two columns
-//	2 3
-//	...
-//
-// A schema is a guess at the format: a list of rules that describes one case,
-// and how cases repeat. A rule matches a block of rows, and a row is the tokens
-// of a line. An axis is a list of items, such as the vertices. A field is the
-// tokens that have the same meaning, such as the first column of rule 2.
+// Package infer finds the format, and defines schema, rule, axis and field.
 //
 // To cut items from an axis is to lower its count, delete their rows and
 // columns, and renumber the fields that index the axis. The text does not show
 // which fields those are, so each axis has several strategies, and those that
 // keep giving invalid candidates are ruled out.
-//
-// # Inferring the format
-//
-// This part is document.go and schema*.go. It needs only a text, and runs no
-// candidate. tokenize splits the text into rows, inferSchemas returns the
-// likeliest schemas, schema.parse splits the rows into cases and blocks, and
-// learnFields collects each field's range of values.
 //
 // # Stages
 //

@@ -4,6 +4,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strconv"
+
+	"github.com/judge/judge/internal/spec/infer"
 )
 
 const (
@@ -47,7 +49,7 @@ func (s *search) randomWalk() bool {
 			},
 		})
 		if i >= 0 {
-			if next := current.parse(tokenize(build(i))); next != nil {
+			if next := current.parse(infer.Tokenize(build(i))); next != nil {
 				current = next
 			}
 		}
@@ -74,16 +76,16 @@ func (in *parsedInput) randomNeighbor(rng *rand.Rand) string {
 
 // randomCut cuts one case or one item. It returns nil if its choice cannot be cut.
 func (in *parsedInput) randomCut(rng *rand.Rand) *parsedInput {
-	ci := rng.IntN(len(in.cases))
-	if len(in.cases) > 1 && rng.IntN(4) == 0 {
-		return in.withCases(slices.Delete(slices.Clone(in.cases), ci, ci+1))
+	ci := rng.IntN(len(in.Cases))
+	if len(in.Cases) > 1 && rng.IntN(4) == 0 {
+		return in.withCases(slices.Delete(slices.Clone(in.Cases), ci, ci+1))
 	}
 	axes := in.axes()
 	if len(axes) == 0 {
 		return nil
 	}
 	a := oneOf(rng, axes...)
-	n, strategies := in.length(in.cases[ci], a), in.rankedStrategies(a)
+	n, strategies := in.Length(in.Cases[ci], a), in.rankedStrategies(a)
 	if n < 2 || n > maxWalkItems || len(strategies) == 0 {
 		return nil
 	}
@@ -102,21 +104,21 @@ func (in *parsedInput) randomCut(rng *rand.Rand) *parsedInput {
 // addItem adds the value of item i to that of item j, so that cutting i keeps their
 // sum. The value is an array's element, or the last column of a record of odd width.
 func (in *parsedInput) addItem(ci int, a axis, i, j int) *parsedInput {
-	blocks := slices.Clone(in.cases[ci])
+	blocks := slices.Clone(in.Cases[ci])
 	add := func(r row, col int, token string) row {
-		if v, ok := parseInt(r[col]); ok {
-			return withInt(r, col, v+intOrZero(token))
+		if v, ok := infer.ParseInt(r[col]); ok {
+			return infer.WithInt(r, col, v+infer.IntOrZero(token))
 		}
 		return r
 	}
-	for ri, r := range in.rules {
+	for ri, r := range in.Rules {
 		rows := slices.Clone(blocks[ri])
 		switch {
-		case r.chars || r.ragged:
-		case r.cols.uses(a) && len(rows) == 1 && max(i, j) < len(rows[0]):
+		case r.Chars || r.Ragged:
+		case r.Cols.Uses(a) && len(rows) == 1 && max(i, j) < len(rows[0]):
 			rows[0] = add(rows[0], j, rows[0][i])
-		case r.rows.uses(a) && r.cols.fixed() && r.cols.add%2 == 1 && max(i, j) < len(rows):
-			rows[j] = add(rows[j], r.cols.add-1, rows[i][r.cols.add-1])
+		case r.Rows.Uses(a) && r.Cols.Fixed() && r.Cols.Add%2 == 1 && max(i, j) < len(rows):
+			rows[j] = add(rows[j], r.Cols.Add-1, rows[i][r.Cols.Add-1])
 		}
 		blocks[ri] = rows
 	}
@@ -141,21 +143,21 @@ func (g *valueGrid) swapChars(rng *rand.Rand) {
 // jump to the largest of its field, so that an overflow needs fewer numbers.
 func (g *valueGrid) mutate(rng *rand.Rand, n int, grow bool) string {
 	if len(g.cells) == 0 {
-		return g.join(g.rows)
+		return g.Join(g.rows)
 	}
 	cells, fields := make([]cell, n), groupBy(g.cells, byField)
 	for i := range cells {
 		// Half the time pick a field first, or a grid would get nearly all changes.
 		cells[i] = oneOf(rng, oneOf(rng, g.cells, oneOf(rng, fields...))...)
 	}
-	return g.join(g.edited(cells, func(i int, old string) string {
+	return g.Join(g.edited(cells, func(i int, old string) string {
 		c := cells[i]
 		peers := fields[slices.IndexFunc(fields, func(cells []cell) bool { return cells[0].field == c.field })]
-		switch peer, st := g.token(oneOf(rng, peers...)), g.stats[c.field]; {
-		case st != nil && (c.chars || !isInt(old)):
+		switch peer, st := g.token(oneOf(rng, peers...)), g.Stats[c.field]; {
+		case st != nil && (c.chars || !infer.IsInt(old)):
 			return mutateWord(rng, old, peer, st, c.chars)
-		case st != nil && st.numeric:
-			return mutateInt(rng, old, peer, st.lo, min(st.hi, g.maxIndex(c.field)), grow)
+		case st != nil && st.Numeric:
+			return mutateInt(rng, old, peer, st.Lo, min(st.Hi, g.maxIndex(c.field)), grow)
 		default:
 			return peer
 		}
@@ -164,10 +166,10 @@ func (g *valueGrid) mutate(rng *rand.Rand, n int, grow bool) string {
 
 // maxIndex is the largest valid value of a field that is known to index an axis.
 func (in *parsedInput) maxIndex(f field) int {
-	limit := maxCount * maxCount
+	limit := infer.MaxCount * infer.MaxCount
 	for _, a := range in.axes() {
-		if st := in.rankedStrategies(a); len(st) > 0 && st[0].indexFields[f] && st[0].failing > 0 && len(in.cases) == 1 {
-			limit = min(limit, in.length(in.cases[0], a)-1+st[0].base)
+		if st := in.rankedStrategies(a); len(st) > 0 && st[0].indexFields[f] && st[0].failing > 0 && len(in.Cases) == 1 {
+			limit = min(limit, in.Length(in.Cases[0], a)-1+st[0].base)
 		}
 	}
 	return limit
@@ -176,7 +178,7 @@ func (in *parsedInput) maxIndex(f field) int {
 // mutateInt returns an extreme value, peer (another of the field), an adjacent
 // value or a small one. least and hi are the field's range.
 func mutateInt(rng *rand.Rand, old, peer string, least, hi int, grow bool) string {
-	v, lo := intOrZero(old), min(least, 1)
+	v, lo := infer.IntOrZero(old), min(least, 1)
 	switch choice := rng.IntN(8); {
 	case len(old) > 3 && choice < 4, grow && choice == 0 && len(old) > 1:
 		if v < 0 {
@@ -197,16 +199,16 @@ func mutateInt(rng *rand.Rand, old, peer string, least, hi int, grow bool) strin
 
 // mutateWord swaps a keyword for another, deletes a character, or replaces one by
 // a character that the field has held.
-func mutateWord(rng *rand.Rand, old, peer string, st *fieldStats, fixedLength bool) string {
-	sample := oneOf(rng, st.samples...)
-	if !fixedLength && st.keywords() {
+func mutateWord(rng *rand.Rand, old, peer string, st *infer.FieldStats, fixedLength bool) string {
+	sample := oneOf(rng, st.Samples...)
+	if !fixedLength && st.Keywords() {
 		return sample
 	}
 	pool := []byte(peer)
-	if len(st.samples) > 1 && rng.IntN(3) == 0 || st.letter == 0 || st.lo > 0 {
+	if len(st.Samples) > 1 && rng.IntN(3) == 0 || st.Letter == 0 || st.Lo > 0 {
 		pool = append(pool, sample[:min(len(sample), 64)]...)
 	} else {
-		pool = append(pool, st.letter, st.letter+byte(min(st.hi, 1)))
+		pool = append(pool, st.Letter, st.Letter+byte(min(st.Hi, 1)))
 	}
 	out := []byte(old)
 	if !fixedLength && len(out) > 1 && rng.IntN(2) == 0 {

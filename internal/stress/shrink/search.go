@@ -4,6 +4,8 @@ import (
 	"context"
 	"crypto/sha256"
 	"sync"
+
+	"github.com/judge/judge/internal/spec/infer"
 )
 
 type digest = [sha256.Size]byte
@@ -15,7 +17,7 @@ type search struct {
 	try  func(context.Context, []byte) Outcome
 
 	best     string
-	bestDoc  *document          // see doc
+	bestDoc  *infer.Document    // see doc
 	schema   *schema            // the one that has worked best
 	rejected map[fieldValue]int // see lower
 
@@ -35,9 +37,9 @@ func newSearch(ctx context.Context, input string, jobs int, try func(context.Con
 func (s *search) stopped() bool { return s.ctx.Err() != nil }
 
 // doc returns the best input, tokenized.
-func (s *search) doc() *document {
+func (s *search) doc() *infer.Document {
 	if s.bestDoc == nil {
-		s.bestDoc = tokenize(s.best)
+		s.bestDoc = infer.Tokenize(s.best)
 	}
 	return s.bestDoc
 }

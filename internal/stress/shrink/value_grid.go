@@ -1,6 +1,10 @@
 package shrink
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/judge/judge/internal/spec/infer"
+)
 
 // A cell is a token that is not a count, so its value can change on its own.
 type cell struct {
@@ -17,31 +21,31 @@ type valueGrid struct {
 }
 
 func (in *parsedInput) valueGrid() *valueGrid {
-	g := &valueGrid{parsedInput: in, rows: slices.Clone(in.caseCount)}
-	for _, blocks := range in.cases {
+	g := &valueGrid{parsedInput: in, rows: slices.Clone(in.CaseCount)}
+	for _, blocks := range in.Cases {
 		for ri, rows := range blocks {
-			rl := in.rules[ri]
+			rl := in.Rules[ri]
 			for _, r := range rows {
-				ownCount := len(r) > 1+maxTuple && !rl.cols.counted() && (rl.ragged || len(rows) == 1) && startsWithCount(r)
+				ownCount := len(r) > 1+infer.MaxTuple && !rl.Cols.Counted() && (rl.Ragged || len(rows) == 1) && infer.StartsWithCount(r)
 				for col, token := range r {
-					if isCount := rl.header && in.uses(axis{ri, col}) || col == 0 && ownCount; token != "" && !isCount {
-						g.cells = append(g.cells, cell{len(g.rows), col, in.fieldOf(ri, r, col), rl.chars})
+					if isCount := rl.Header && in.Uses(axis{Rule: ri, Col: col}) || col == 0 && ownCount; token != "" && !isCount {
+						g.cells = append(g.cells, cell{len(g.rows), col, in.FieldOf(ri, r, col), rl.Chars})
 					}
 				}
 				g.rows = append(g.rows, r)
 			}
 		}
 	}
-	g.rows = append(g.rows, in.endMarker...)
+	g.rows = append(g.rows, in.EndMarker...)
 	return g
 }
 
 func (g *valueGrid) token(c cell) string { return g.rows[c.row][c.col] }
-func (g *valueGrid) value(c cell) int    { return intOrZero(g.token(c)) }
+func (g *valueGrid) value(c cell) int    { return infer.IntOrZero(g.token(c)) }
 
 // intCells lists the cells that hold an int.
 func (g *valueGrid) intCells() []cell {
-	return filter(g.cells, func(c cell) bool { return !c.chars && isInt(g.token(c)) })
+	return filter(g.cells, func(c cell) bool { return !c.chars && infer.IsInt(g.token(c)) })
 }
 
 // An edit returns the new token for the i-th of some cells.
@@ -63,7 +67,7 @@ func (g *valueGrid) edited(cells []cell, e edit) []row {
 
 // tryEdits applies the first edit that gives a smaller failing input, if any does.
 func (s *search) tryEdits(g *valueGrid, cells []cell, edits ...edit) bool {
-	i := s.firstFailing(candidates{n: len(edits), build: func(i int) string { return g.join(g.edited(cells, edits[i])) }})
+	i := s.firstFailing(candidates{n: len(edits), build: func(i int) string { return g.Join(g.edited(cells, edits[i])) }})
 	if i >= 0 {
 		g.rows = g.edited(cells, edits[i])
 	}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/judge/judge/internal/spec/infer"
 )
 
 // A pass that spends tries on each number is skipped if there are more than these.
@@ -30,7 +32,7 @@ type fieldValue struct {
 }
 
 func mapInt(f func(v int) int) edit {
-	return func(_ int, old string) string { return strconv.Itoa(f(intOrZero(old))) }
+	return func(_ int, old string) string { return strconv.Itoa(f(infer.IntOrZero(old))) }
 }
 
 // isNumber accepts decimals and big integers too.
@@ -46,7 +48,7 @@ func (s *search) lowerTogether() {
 	}
 	g := s.parseBest().valueGrid()
 	all := g.intCells()
-	rules, fields := groupBy(all, func(c cell) int { return c.field.rule }), groupBy(all, byField)
+	rules, fields := groupBy(all, func(c cell) int { return c.field.Rule }), groupBy(all, byField)
 	for _, cells := range slices.Concat([][]cell{all}, rules, fields) {
 		for again := len(cells) > 1; again && !s.stopped(); {
 			again = s.tryEdits(g, cells, g.bulkEdits(cells)...)
@@ -97,7 +99,7 @@ func (g *valueGrid) bulkEdits(cells []cell) []edit {
 // flatten sets ever shorter runs of a field to 1, or to 0 if its range has that.
 func (s *search) flatten(g *valueGrid, cells []cell) {
 	least := "1"
-	if st := g.stats[cells[0].field]; st != nil && st.lo <= 0 {
+	if st := g.Stats[cells[0].field]; st != nil && st.Lo <= 0 {
 		least = "0"
 	}
 	todo := filter(cells, func(c cell) bool { return smaller(least, g.token(c)) })
@@ -139,7 +141,7 @@ func (s *search) lower(g *valueGrid, cells []cell) {
 		key := func(i int) fieldValue { return fieldValue{cells[0].field, options[i]} }
 		i := s.firstFailing(candidates{
 			n:     len(options),
-			build: func(i int) string { return g.join(g.edited(cells, setTo(options[i]))) },
+			build: func(i int) string { return g.Join(g.edited(cells, setTo(options[i]))) },
 			skip:  func(i int) bool { return s.rejected[key(i)] >= maxRejections },
 			observe: func(i int, o Outcome, _ bool) {
 				if o == Invalid {
@@ -188,7 +190,7 @@ func simplerNumbers(token string) []string {
 	return out
 }
 
-func nines(digits int) int { return intOrZero(strings.Repeat("9", digits)) }
+func nines(digits int) int { return infer.IntOrZero(strings.Repeat("9", digits)) }
 
 // lowerPairs changes two numbers at once so that their difference, sum or ratio stays.
 func (s *search) lowerPairs() {

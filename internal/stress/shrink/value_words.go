@@ -38,8 +38,8 @@ func (s *search) simplifyWords() {
 
 // simplifyWord tries the other keywords for a keyword, and otherwise letter at each position.
 func (s *search) simplifyWord(g *valueGrid, c cell, letter string) {
-	if st := g.stats[c.field]; st != nil && !c.chars && st.keywords() {
-		for _, keyword := range st.samples {
+	if st := g.Stats[c.field]; st != nil && !c.chars && st.Keywords() {
+		for _, keyword := range st.Samples {
 			s.tryEdits(g, []cell{c}, setTo(keyword))
 		}
 		return

@@ -1,4 +1,6 @@
-package shrink
+package infer
+
+import "slices"
 
 // The cost of a schema is the sum of these. Each part costs more the rarer it is in
 // real formats, or the more easily it matches by chance. Only the ratios matter.
@@ -36,62 +38,62 @@ const (
 )
 
 // ruleCost is the cost of adding a rule that matches the next n rows.
-func (p *prefix) ruleCost(d *document, r rule, n int) int {
-	first := d.rows[p.at]
-	cost := costRule + p.sizeCost(r.rows, n == 0, size{})
-	if n > 0 && r.rows.counted() && len(first) > maxTuple && int(d.sameWidth[p.at]) > n {
+func (p *prefix) ruleCost(d *Document, r Rule, n int) int {
+	first := d.Rows[p.at]
+	cost := costRule + p.sizeCost(r.Rows, n == 0, Size{})
+	if n > 0 && r.Rows.Counted() && len(first) > MaxTuple && int(d.sameWidth[p.at]) > n {
 		cost += costSplitRun
 	}
 	switch {
-	case r.header:
-		words := filter(first, func(token string) bool { return !isInt(token) })
+	case r.Header:
+		words := slices.DeleteFunc(slices.Clone(first), IsInt)
 		return cost + costHeaderToken*len(first) + costHeaderWord*len(words)
-	case r.ragged && r.rows.fixed():
+	case r.Ragged && r.Rows.Fixed():
 		return cost + costRagged + costRaggedRow
-	case r.ragged && r.rows.uncounted():
+	case r.Ragged && r.Rows.Uncounted():
 		return cost + costRagged + costRaggedUncounted
-	case r.ragged:
+	case r.Ragged:
 		return cost + costRagged
-	case r.cols.fixed():
-		return cost + costRecords + costRecordColumn*r.cols.add
-	case r.chars && r.cols.counted() && len(first) == 1 && isInt(first[0]) && len(first[0]) < 10:
+	case r.Cols.Fixed():
+		return cost + costRecords + costRecordColumn*r.Cols.Add
+	case r.Chars && r.Cols.Counted() && len(first) == 1 && IsInt(first[0]) && len(first[0]) < 10:
 		cost += costDigitsAsChars
 	}
-	return cost + p.sizeCost(r.cols, false, r.rows)
+	return cost + p.sizeCost(r.Cols, false, r.Rows)
 }
 
 // sizeCost is the cost of one size of a new rule. If z is its columns, rows is
 // its rows, and otherwise zero.
-func (p *prefix) sizeCost(z size, empty bool, rows size) int {
-	if z.fixed() {
+func (p *prefix) sizeCost(z Size, empty bool, rows Size) int {
+	if z.Fixed() {
 		return 0
 	}
-	if z.uncounted() {
+	if z.Uncounted() {
 		return costUncounted
 	}
-	cost, n := 0, headerCount(p.blocks, z.of)
+	cost, n := 0, HeaderCount(p.blocks, z.Of)
 	switch {
-	case z.add < 0:
+	case z.Add < 0:
 		cost = costMinusOne
-	case z.add > 0 || z.mul > 1 || z.product:
-		cost = costFormula + costMultiple*z.mul
+	case z.Add > 0 || z.Mul > 1 || z.Product:
+		cost = costFormula + costMultiple*z.Mul
 	}
 	if n <= 2 && cost > 0 {
 		cost += costSmallFormula
 	}
-	used := func(a axis) bool { return p.uses(a) || rows.uses(a) }
-	narrow := !rows.fixed() && n <= maxTuple
+	used := func(a Axis) bool { return p.Uses(a) || rows.Uses(a) }
+	narrow := !rows.Fixed() && n <= MaxTuple
 	switch {
 	case empty:
 		return cost + costEmptyBlock
-	case used(z.of) && narrow && !rows.uses(z.of):
+	case used(z.Of) && narrow && !rows.Uses(z.Of):
 		return cost + costReusedCount + costNarrowReused
-	case used(z.of):
+	case used(z.Of):
 		return cost + costReusedCount
 	case narrow:
 		cost += costNarrow
 	}
-	if z.of.col > 0 && !used(axis{z.of.rule, z.of.col - 1}) {
+	if z.Of.Col > 0 && !used(Axis{z.Of.Rule, z.Of.Col - 1}) {
 		cost += costSkippedCount
 	}
 	return cost - rewardCount

@@ -1,4 +1,4 @@
-package shrink
+package infer
 
 import (
 	"slices"
@@ -6,49 +6,49 @@ import (
 	"strings"
 )
 
-// A row is the tokens of a line. Rows are shared, so copy one to change it.
-type row = []string
+// A Row is the tokens of a line. Rows are shared, so copy one to change it.
+type Row = []string
 
-// A document is a text split into rows.
-type document struct {
-	rows []row
-	lineEnding
+// A Document is a text split into rows.
+type Document struct {
+	Rows []Row
+	LineEnding
 	// How many consecutive rows, from each on, have the same number of tokens, and how
 	// many are single words of the same length. They let a rule match in O(1).
 	sameWidth, sameLength []int32
 }
 
-type lineEnding struct {
+type LineEnding struct {
 	eol        string
 	noFinalEOL bool
 }
 
-func tokenize(text string) *document {
-	d := &document{lineEnding: lineEnding{"\n", !strings.HasSuffix(text, "\n")}}
+func Tokenize(text string) *Document {
+	d := &Document{LineEnding: LineEnding{"\n", !strings.HasSuffix(text, "\n")}}
 	lines := strings.Count(text, "\n")
 	for _, eol := range []string{"\r\n", " \n"} {
 		if lines > 0 && strings.Count(text, eol) == lines {
 			d.eol = eol
 		}
 	}
-	d.rows = make([]row, 0, lines+1)
+	d.Rows = make([]Row, 0, lines+1)
 	for line := range strings.SplitSeq(strings.TrimSuffix(text, d.eol), d.eol) {
-		var r row
+		var r Row
 		if line != "" {
 			r = strings.Split(line, " ")
 		}
-		d.rows = append(d.rows, r)
+		d.Rows = append(d.Rows, r)
 	}
-	n := len(d.rows)
+	n := len(d.Rows)
 	d.sameWidth, d.sameLength = make([]int32, n), make([]int32, n)
-	for i, r := range slices.Backward(d.rows) {
+	for i, r := range slices.Backward(d.Rows) {
 		d.sameWidth[i] = 1
 		if len(r) == 1 {
 			d.sameLength[i] = 1
 		}
-		if i+1 < n && len(r) == len(d.rows[i+1]) {
+		if i+1 < n && len(r) == len(d.Rows[i+1]) {
 			d.sameWidth[i] += d.sameWidth[i+1]
-			if len(r) == 1 && len(r[0]) == len(d.rows[i+1][0]) {
+			if len(r) == 1 && len(r[0]) == len(d.Rows[i+1][0]) {
 				d.sameLength[i] += d.sameLength[i+1]
 			}
 		}
@@ -56,8 +56,8 @@ func tokenize(text string) *document {
 	return d
 }
 
-// join is the inverse of tokenize.
-func (e lineEnding) join(blocks ...[]row) string {
+// Join is the inverse of Tokenize.
+func (e LineEnding) Join(blocks ...[]Row) string {
 	var b strings.Builder
 	for _, rows := range blocks {
 		for _, r := range rows {
@@ -76,15 +76,15 @@ func (e lineEnding) join(blocks ...[]row) string {
 	return b.String()
 }
 
-func (d *document) textWithRow(at int, r row) string {
-	return d.join(d.rows[:at], []row{r}, d.rows[at+1:])
+func (d *Document) TextWithRow(at int, r Row) string {
+	return d.Join(d.Rows[:at], []Row{r}, d.Rows[at+1:])
 }
 
 // maxDigits is the longest number that always fits in an int.
 const maxDigits = 18
 
-// parseInt reads an integer in canonical form. It returns 0 for any other token.
-func parseInt(token string) (int, bool) {
+// ParseInt reads an integer in canonical form. It returns 0 for any other token.
+func ParseInt(token string) (int, bool) {
 	digits := strings.TrimPrefix(token, "-")
 	if digits == "" || len(digits) > maxDigits || digits[0] == '0' && len(token) > 1 {
 		return 0, false
@@ -102,18 +102,13 @@ func parseInt(token string) (int, bool) {
 	return v, true
 }
 
-func intOrZero(token string) int { v, _ := parseInt(token); return v }
-func isInt(token string) bool    { _, ok := parseInt(token); return ok }
+func IntOrZero(token string) int { v, _ := ParseInt(token); return v }
+func IsInt(token string) bool    { _, ok := ParseInt(token); return ok }
 
-func withToken(r row, col int, token string) row {
+func WithToken(r Row, col int, token string) Row {
 	r = slices.Clone(r)
 	r[col] = token
 	return r
 }
 
-func withInt(r row, col, v int) row { return withToken(r, col, strconv.Itoa(v)) }
-
-// filter returns a new slice of the items for which keep is true.
-func filter[T any](items []T, keep func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
-}
+func WithInt(r Row, col, v int) Row { return WithToken(r, col, strconv.Itoa(v)) }
