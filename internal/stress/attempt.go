@@ -16,12 +16,13 @@ import (
 	"github.com/judge/judge/internal/stress/replay"
 )
 
-// A source is where an input came from: a test, a generator or the user.
+// A source is where an input came from: a test, a generator, an edit or the user.
 type source struct {
 	test      *problem.Test
 	generator *problem.Generator // also for a generated test
 	seed      int
 	given     *Given
+	edited    bool   // the search made the given input, by editing a valid one
 	group     string // that the input is validated for
 }
 
@@ -74,8 +75,8 @@ func (s *session) generate(ctx context.Context, src source) (testcase.Data, erro
 }
 
 // judgeInput runs the program on an input that is not a test. wait is as for solve.
-func (s *session) judgeInput(ctx context.Context, src source, input testcase.Data, wait time.Duration) *attempt {
-	start, sol := time.Now(), solution{tc: testcase.Case{Input: input}}
+func (s *session) judgeInput(ctx context.Context, src source, tc testcase.Case, wait time.Duration) *attempt {
+	start, sol := time.Now(), solution{tc: tc}
 	err := s.validate(ctx, src, sol.tc)
 	if err == nil {
 		sol, err = s.solve(ctx, sol.tc, wait)

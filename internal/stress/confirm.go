@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/grade/testcase"
 	"github.com/judge/judge/internal/result"
 )
 
@@ -25,9 +26,9 @@ const (
 // tryGiven judges the user's input. The user has seen it fail, so it is repeated if it passes.
 func (s *session) tryGiven(ctx context.Context) *attempt {
 	src := source{given: s.From, group: s.From.Group}
-	f := s.judgeInput(ctx, src, s.From.Input, maxWait) // a crash need not wait for the answer
+	f := s.judgeInput(ctx, src, testcase.Case{Input: s.From.Input}, maxWait) // a crash need not wait for the answer
 	if f.lack == bruteLate && f.Unchecked {
-		f = s.judgeInput(ctx, src, s.From.Input, 0)
+		f = s.judgeInput(ctx, src, testcase.Case{Input: s.From.Input}, 0)
 	}
 	for start, passes := time.Now(), 1; !f.failed() && passes < maxRepeats && time.Since(start) < repeatTime; passes++ {
 		elapsed := f.elapsed

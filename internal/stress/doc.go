@@ -7,7 +7,8 @@
 // and, for an RE, the same signal and exit code. [Run] works in four stages:
 //
 //  1. search tries inputs until one fails. A stream is a series of inputs: the problem's
-//     tests, the stored ones smallest first, or one generator's for a series of seeds. Every
+//     tests, the stored ones smallest first, one generator's for a series of seeds, or the
+//     edits of known inputs that the validator accepts, which come late and seldom. Every
 //     input has a position in one order, which interleaves the streams and gives small inputs
 //     the most turns. Jobs may postpone a slow stream, but after a failure they go back for
 //     all that comes before it. The earliest failure wins, unless a smaller stored test fails.
@@ -33,6 +34,6 @@
 //
 // The order depends only on the seed and the problem, so a seed gives the same input
 // whatever the number of jobs, unless time runs out, an input is late or the program is
-// flaky. Only the counts of inputs and runs vary. One exception: when a generator is retired,
-// because it is constant or cannot take other seeds, its inputs that are under way still count.
+// flaky. Only the counts of inputs and runs vary. One exception: when a stream is retired,
+// because it gives no new input or cannot take other seeds, its inputs that are under way still count.
 package stress

@@ -76,6 +76,7 @@ func (s *session) search(ctx context.Context) *attempt {
 			f = smaller
 		}
 	}
+	s.noteEdit(f)
 	s.checkSeeds(ctx, x.streams, f)
 	return f
 }
@@ -83,7 +84,9 @@ func (s *session) search(ctx context.Context) *attempt {
 // noteUntried says what a search that found nothing has left out.
 func (x *searcher) noteUntried() {
 	p := x.suite.Problem
-	if len(p.Generators) == 0 {
+	if len(p.Generators) == 0 && x.tally.newInputs > 0 {
+		x.note("The problem has no generator, so the new inputs were edits of its tests. For more variety, give --gen PROGRAM.")
+	} else if len(p.Generators) == 0 {
 		x.note("The problem has no generator, so only its stored tests were tried. For new inputs, give --gen PROGRAM.")
 	} else if x.tally.newInputs == 0 {
 		x.note("The search ended before any new input was tried; give it a longer --budget.")
@@ -150,7 +153,7 @@ func (x *searcher) next() (t *trial) {
 func nextTrial(streams []*stream, limit *position) *trial {
 	var best *stream
 	for _, st := range streams {
-		ready := !st.done && !st.measuring && (limit == nil || st.position().before(*limit))
+		ready := !st.done && !st.busy && (limit == nil || st.position().before(*limit))
 		if ready && (best == nil || st.priority() < best.priority()) {
 			best = st
 		}
@@ -159,9 +162,8 @@ func nextTrial(streams []*stream, limit *position) *trial {
 		return nil
 	}
 	t := &trial{stream: best, k: best.next, position: best.position(), measure: best.step == 0}
-	if t.measure {
-		best.measuring = true
-	} else {
+	best.busy = t.measure || best.edits != nil
+	if !t.measure {
 		best.next++
 		best.done = best.next == len(best.tests) // a generator has no end
 	}
@@ -199,10 +201,14 @@ func (x *searcher) record(t *trial, f *attempt) {
 func (x *searcher) do(ctx context.Context, t *trial) *attempt {
 	st := t.stream
 	switch rest := max(time.Until(x.deadline), minWait); {
+	case t.retry != nil && st.edits != nil:
+		return x.judgeEdit(ctx, st, t.retry.source, t.retry.tc, rest)
+	case st.edits != nil:
+		return x.tryEdit(ctx, st)
 	case t.retry != nil && st.generator == nil:
 		return x.judgeTest(ctx, t.retry.source, rest)
 	case t.retry != nil:
-		return x.judgeInput(ctx, t.retry.source, t.retry.tc.Input, rest)
+		return x.judgeInput(ctx, t.retry.source, t.retry.tc, rest)
 	case st.generator == nil:
 		return x.judgeTest(ctx, testSource(&st.tests[t.k]), x.wait(0))
 	}
@@ -216,7 +222,7 @@ func (x *searcher) do(ctx context.Context, t *trial) *attempt {
 	}
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	st.step, st.measuring = stepFor(size), false
+	st.step, st.busy = stepFor(size), false
 	return nil
 }
 
@@ -238,7 +244,7 @@ func (x *searcher) tryGenerated(ctx context.Context, st *stream, src source) *at
 	x.mu.Unlock()
 	var f *attempt
 	if !repeated {
-		if f = x.judgeInput(ctx, src, input, x.wait(input.Size())); f.failed() {
+		if f = x.judgeInput(ctx, src, testcase.Case{Input: input}, x.wait(input.Size())); f.failed() {
 			return f
 		}
 	}

@@ -54,7 +54,7 @@ func TestOrderOfInputs(t *testing.T) {
 		return false
 	}))
 	streams := s.streams()
-	for _, st := range streams[1:] {
+	for _, st := range streams[1:3] {
 		size, _ := s.measure(t.Context(), st.generator)
 		st.step = stepFor(size)
 	}
@@ -121,7 +121,7 @@ func TestSearchReportsAFaultyProblem(t *testing.T) {
 
 // These searches end although they have a minute left.
 func TestSearchRetiresGenerators(t *testing.T) {
-	tests := echoSuite(t, complete+generators("constant", "crash", "invalid"))
+	tests := echoSuite(t, complete+strings.ReplaceAll(generators("constant", "crash", "invalid"), "count", "group = 'g'\ncount")+hiddenGroup) // so nothing is edited
 	tests.Problem.Generators[1].FixedSeedsOnly, tests.Problem.Generators[2].FixedSeedsOnly = true, true
 	for _, jobs := range []int{1, 4} {
 		s := scripted(t, tests, jobs, func(int) result.Case { time.Sleep(time.Millisecond); return ac })

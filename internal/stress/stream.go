@@ -37,17 +37,19 @@ func (p position) before(q position) bool {
 	return cmp.Or(cmp.Compare(p.at, q.at), p.stream-q.stream) < 0
 }
 
-// A stream is a series of inputs: a generator's, or the problem's tests. Input k is at
+// A stream is a series of inputs: a generator's, the problem's tests, or edits. Input k is at
 // start + (k+1) × step. A generator is first measured, at start, to find its step.
 type stream struct {
-	generator   *problem.Generator // nil for the tests
+	generator   *problem.Generator // nil for the tests and for edits
+	edits       *editing
 	tests       []problem.Test
 	index       int
 	start, step float64
 
-	next            int           // the first input that no trial has taken
-	spent           time.Duration // by its trials
-	measuring, done bool
+	next  int           // the first input that no trial has taken
+	spent time.Duration // by its trials
+	busy  bool          // a trial is measuring it, or making its next edit
+	done  bool
 
 	variety
 }
@@ -57,13 +59,16 @@ func (st *stream) position() position {
 	return position{st.start + float64(st.next+1)*st.step, st.index}
 }
 
-// priority is the next trial's position, or later if the generator has been slow. The
+// priority is the next trial's position, or later if the stream has been slow. The
 // lowest goes first.
 func (st *stream) priority() float64 {
-	if st.generator == nil {
+	spent := st.spent
+	if st.edits != nil {
+		spent *= editTimeFactor
+	} else if st.generator == nil {
 		return st.position().at
 	}
-	return max(st.position().at, st.start+float64(st.spent)/float64(timePerUnit))
+	return max(st.position().at, st.start+float64(spent)/float64(timePerUnit))
 }
 
 func stepFor(size int64) float64 { return math.Pow(float64(size+1), stepExponent) }
@@ -71,7 +76,7 @@ func stepFor(size int64) float64 { return math.Pow(float64(size+1), stepExponent
 // searchOnly reports whether a generator makes no tests, and so is meant for searching.
 func searchOnly(g *problem.Generator) bool { return g.Count == 0 }
 
-// streams returns the tests, the search-only generators, and then the other generators.
+// streams returns the tests, the search-only generators, the other generators, and then the edits.
 func (s *session) streams() []*stream {
 	p := s.suite.Problem
 	var all []*stream
@@ -86,7 +91,7 @@ func (s *session) streams() []*stream {
 			}
 		}
 	}
-	return all
+	return append(all, s.editStreams(len(all))...)
 }
 
 // searchedTests returns a problem's tests, and the unanswered ones but for those of a

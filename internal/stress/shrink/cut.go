@@ -23,13 +23,19 @@ type cut struct {
 // cutCase returns the input with only the kept items on one axis of case ci, or
 // nil if that cannot be done. keptCols may be nil.
 func (in *parsedInput) cutCase(ci int, a axis, st *strategy, kept, keptCols []int) *parsedInput {
+	if n := in.Length(in.Cases[ci], a); len(kept) >= n || n > maxItems {
+		return nil
+	}
+	return in.withItems(ci, a, st, kept, keptCols)
+}
+
+// withItems is cutCase for any list of items. If the strategy renumbers nothing, they may
+// repeat and come in any order.
+func (in *parsedInput) withItems(ci int, a axis, st *strategy, kept, keptCols []int) *parsedInput {
 	if keptCols == nil {
 		keptCols = kept
 	}
 	c := cut{in.schema, st, a, in.Cases[ci], in.Length(in.Cases[ci], a), kept, keptCols}
-	if len(kept) >= c.n || c.n > maxItems {
-		return nil
-	}
 	blocks, edges := slices.Clone(c.old), -1
 	if c.mode == contractEdge {
 		edges = c.edgeRule(c.indexFields)
@@ -84,11 +90,11 @@ func (c cut) positions(z infer.Size, kept []int) (out []int) {
 	return out
 }
 
-// pick returns the items at the given indices, skipping those past the end.
+// pick returns the items at the given indices, skipping those out of range.
 func pick[T any](items []T, indices []int) []T {
 	out := make([]T, 0, len(indices))
 	for _, i := range indices {
-		if i < len(items) {
+		if 0 <= i && i < len(items) {
 			out = append(out, items[i])
 		}
 	}

@@ -23,6 +23,11 @@
 //     stage 3 runs again.
 //  5. bisectNumbers finds the least failing value of the last long numbers.
 //
+// # Edits for a search
+//
+// An [Editor] (editor*.go) uses the same schemas, cuts and cells to make new valid inputs
+// of any size, for a search that has no failure yet.
+//
 // # Guarantees
 //
 // The result is the input or a candidate that was seen to fail, and is never
