@@ -14,6 +14,9 @@ type fold struct {
 	op   Op      // Sum, Least, Most or Count, unless rule is set
 	rule *Rule   // a Require or a Sorted
 	kept []*Expr // the names to pair, if no item feeds it
+
+	inner   []*fold // those in arg that have kept values too
+	isInner bool    // the fold around it works out its total, once
 }
 
 // A total is the result of a fold so far.
@@ -73,8 +76,15 @@ func (e *Env) feedSorted(f *fold, t *total) {
 
 // total returns the result of f for the values so far.
 func (e *Env) total(f *fold) total {
-	if f.kept == nil {
+	if f.kept == nil || f.isInner {
 		return e.totals[f.id]
+	}
+	return e.foldKept(f)
+}
+
+func (e *Env) foldKept(f *fold) total {
+	for _, inner := range f.inner {
+		e.totals[inner.id] = e.foldKept(inner)
 	}
 	n, broken := e.paired(f.kept)
 	t := total{broken: broken}

@@ -89,8 +89,9 @@ type Var struct {
 	Depth    int     // how many repeats are around it
 	Items    []*Item // more than one if several branches of an either have the name
 
-	keep  int // the least Depth of the expressions that need its values kept, or -1
-	start int // its first index in Env.starts
+	keep  int  // the least Depth of the expressions that need its values kept, or -1
+	used  bool // by an expression or a rule
+	start int  // its first index in Env.starts
 }
 
 // A Repeat matches Body several times: Count times, or else to the end of the input if
@@ -236,7 +237,6 @@ type Pattern struct {
 
 	ascii  [128]bool // Ranges, as a table
 	spaces bool      // it can match a space
-	size   int       // how many operations it has
 }
 
 // A Range is the characters from Lo to Hi, both included.
