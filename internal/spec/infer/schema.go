@@ -145,23 +145,30 @@ func (sc *Schema) Parse(d *Document) *Input {
 		wantCases = 1
 	}
 	for at < end && len(in.Cases) != wantCases {
-		start, blocks := at, make([][]Row, 0, len(sc.Rules))
-		for _, r := range sc.Rules {
-			n := r.match(d, at, end, blocks)
-			if n < 0 {
-				return nil
-			}
-			blocks, at = append(blocks, d.Rows[at:at+n]), at+n
-		}
-		if at == start {
+		blocks, next := sc.matchCase(d, at, end)
+		if next == at {
 			return nil
 		}
-		in.Cases = append(in.Cases, blocks)
+		in.Cases, at = append(in.Cases, blocks), next
 	}
 	if at != end || len(in.Cases) == 0 || wantCases >= 0 && len(in.Cases) != wantCases {
 		return nil
 	}
 	return in
+}
+
+// matchCase returns the blocks of the case that starts at a row, and the row
+// after it. If there is no such case, it returns nil and the same row.
+func (sc *Schema) matchCase(d *Document, start, end int) (blocks [][]Row, at int) {
+	blocks, at = make([][]Row, 0, len(sc.Rules)), start
+	for _, r := range sc.Rules {
+		n := r.match(d, at, end, blocks)
+		if n < 0 {
+			return nil, start
+		}
+		blocks, at = append(blocks, d.Rows[at:at+n]), at+n
+	}
+	return blocks, at
 }
 
 // Text is the inverse of Parse.

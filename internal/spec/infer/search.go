@@ -27,8 +27,9 @@ type prefix struct {
 
 // Schemas returns up to n schemas that match the document, likeliest first,
 // and at least one. It is a beam search that adds a rule in each round and
-// prefers low costs: see cost.go.
-func Schemas(d *Document, n int) []*Schema {
+// prefers low costs: see cost.go. The schemas match the others too, but the
+// costs come from d alone.
+func Schemas(d *Document, n int, others ...*Document) []*Schema {
 	found := []*Schema{{Rules: []Rule{{Rows: uncountedSize(0, UncountedRows), Ragged: true}}, Cost: costAnyText}}
 	beam := []*prefix{{}}
 	if first := d.Rows[0]; len(first) == 1 || len(first) == 2 {
@@ -48,6 +49,9 @@ func Schemas(d *Document, n int) []*Schema {
 		beam = beam[:0]
 		perRow := map[int]int{}
 		for _, p := range next {
+			if slices.ContainsFunc(others, p.contradicts) {
+				continue
+			}
 			if perRow[p.at]++; perRow[p.at] > maxPerRow || p.Cost > cheapest+maxExtraCost {
 				continue
 			}
@@ -57,12 +61,24 @@ func Schemas(d *Document, n int) []*Schema {
 				continue
 			}
 			for _, sc := range p.completions(d) {
-				found, cheapest = append(found, sc), min(cheapest, sc.Cost)
+				if !slices.ContainsFunc(others, func(o *Document) bool { return sc.Parse(o) == nil }) {
+					found, cheapest = append(found, sc), min(cheapest, sc.Cost)
+				}
 			}
 		}
 	}
 	slices.SortStableFunc(found, func(a, b *Schema) int { return a.Cost - b.Cost })
 	return found[:min(n, len(found))]
+}
+
+// contradicts reports whether the document does not start with these rules.
+func (p *prefix) contradicts(d *Document) bool {
+	at := 0
+	if p.HasCaseCount {
+		at = 1
+	}
+	blocks, _ := p.matchCase(d, at, len(d.Rows))
+	return blocks == nil
 }
 
 // extensions returns the prefix extended by each rule that matches the next rows.
