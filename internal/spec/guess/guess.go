@@ -1,0 +1,125 @@
+// Package guess writes an input spec from example inputs.
+//
+// Package infer finds a schema that all the examples share. A draft lays that out
+// as the blocks, lines and columns of a spec (draft.go), where a column is one name
+// with every value that it took. Each column then gets a pattern (patterns.go) or
+// bounds (bounds.go), and each list the rules that it keeps (rules.go).
+//
+// An input that the guess allows should be valid, so the guess stays near what it
+// saw. It should also find bugs, so it leaves out what the examples probably keep
+// by chance. The thresholds between those two aims are set by measurement: see
+// docs/performance.md.
+package guess
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/judge/judge/internal/base/textfile"
+	"github.com/judge/judge/internal/spec"
+	"github.com/judge/judge/internal/spec/infer"
+)
+
+// MaxBytes is the most that the examples may hold together.
+const MaxBytes = 64 << 20
+
+// Bounds on the search for a schema.
+const (
+	maxLeads   = 3    // examples that it starts from
+	leadBytes  = 4000 // up to here, a larger example says more
+	maxSchemas = 8    // from each of them
+)
+
+// Spec returns the text of a spec that accepts every example, once byte order
+// marks, CRLF and blanks at the ends of lines and of the file are cleaned away.
+func Spec(ctx context.Context, examples [][]byte) (string, error) {
+	texts, err := cleanAll(examples)
+	if err != nil {
+		return "", err
+	}
+	docs := make([]*infer.Document, len(texts))
+	for i, text := range texts {
+		docs[i] = infer.Tokenize(text)
+	}
+	for _, sc := range schemas(ctx, texts, docs) {
+		d := newDraft(sc, docs)
+		if d == nil {
+			continue
+		}
+		accepts := func() bool { return acceptsAll(ctx, d.String(), texts) }
+		d.describeColumns()
+		d.findRules(accepts)
+		d.reconcileBounds()
+		if accepts() {
+			return fmt.Sprintf("# A guess from %s. Check it against the statement, above all the bounds.\n%v", countExamples(len(texts)), d), nil
+		}
+	}
+	if ctx.Err() != nil {
+		return "", ctx.Err()
+	}
+	return "", errors.New("the examples share no format that a spec can state")
+}
+
+func countExamples(n int) string {
+	if n == 1 {
+		return "1 example"
+	}
+	return fmt.Sprintf("%d examples", n)
+}
+
+// cleanAll returns the different examples that are not empty, shortest first.
+func cleanAll(examples [][]byte) (texts []string, err error) {
+	total := 0
+	for _, example := range examples {
+		if total += len(example); total > MaxBytes {
+			return nil, fmt.Errorf("the examples hold more than %d MiB", MaxBytes>>20)
+		}
+		text := clean(example)
+		if !utf8.ValidString(text) || strings.ContainsFunc(text, func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' }) {
+			return nil, errors.New("an example is not UTF-8 text")
+		}
+		if text != "\n" {
+			texts = append(texts, text)
+		}
+	}
+	if len(texts) == 0 {
+		return nil, errors.New("there is no example input")
+	}
+	slices.Sort(texts)
+	slices.SortStableFunc(texts, func(a, b string) int { return len(a) - len(b) })
+	return slices.Compact(texts), nil
+}
+
+func clean(example []byte) string {
+	var b strings.Builder
+	b.Grow(len(example) + 1)
+	for line := range bytes.Lines(textfile.Decode(example)) {
+		b.Write(bytes.TrimRight(line, " \t\r\n"))
+		b.WriteByte('\n')
+	}
+	return strings.TrimRight(b.String(), "\n") + "\n"
+}
+
+// schemas lists those that all the examples match, likeliest first.
+func schemas(ctx context.Context, texts []string, docs []*infer.Document) (found []*infer.Schema) {
+	// In a tiny example any number could count anything, and a huge one is slow to search.
+	end := max(1, len(slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return len(text) > leadBytes })))
+	for i := end - 1; i >= max(0, end-maxLeads) && ctx.Err() == nil; i-- {
+		found = append(found, infer.Schemas(docs[i], maxSchemas, docs...)...)
+	}
+	slices.SortStableFunc(found, func(a, b *infer.Schema) int { return a.Cost - b.Cost })
+	return found
+}
+
+func acceptsAll(ctx context.Context, text string, examples []string) bool {
+	s, err := spec.Parse("guess", []byte(text))
+	return err == nil && !slices.ContainsFunc(examples, func(example string) bool {
+		return s.Validate(ctx, strings.NewReader(example)) != nil
+	})
+}
