@@ -23,6 +23,7 @@ type AddOptions struct {
 // Add adds tests to a problem.
 func (a *App) Add(ctx context.Context, o AddOptions) (*add.Result, error) {
 	a.startRunner()
+	a.needsSpec = true
 	if _, err := os.Lstat(a.Problems); errors.Is(err, fs.ErrNotExist) {
 		a.ProblemsGiven = false // it may be missing, as a built-in's first added test creates it
 	}
@@ -55,8 +56,8 @@ func (a *App) Add(ctx context.Context, o AddOptions) (*add.Result, error) {
 		return nil, err
 	}
 	a.warnAll(append(skipped, r.Warnings...))
-	if len(p.Validators) == 0 && r.Added > 0 {
-		a.warn("problem %q has no validator, so nothing checked the input against its rules", p.ID)
+	if !p.Validates() && r.Added > 0 {
+		a.warn("problem %q has no validator or spec, so nothing checked the input against its rules", p.ID)
 	}
 	return r, nil
 }

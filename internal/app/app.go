@@ -92,6 +92,9 @@ type App struct {
 	cache          *cache.Cache                   // nil until opened
 	temporaryCache bool                           // Close removes it
 
+	inputsOnly bool // the command only describes or makes inputs
+	needsSpec  bool // with no validator, it cannot go on without the folder's spec
+
 	graded string   // the folder of submissions, from which no setting is read
 	warned sync.Map // the texts of warnOnce
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -56,7 +57,7 @@ func needFolder(what, dir string) error {
 
 // openProblem loads the problem that a PROBLEM argument names. The caller closes it.
 func (a *App) openProblem(name string) (*problem.Problem, error) {
-	return a.open(name, a.Overrides.Gen != "" || a.Overrides.Brute != "")
+	return a.open(name, a.Overrides.Gen != "" || a.Overrides.Spec != "" || a.Overrides.Brute != "")
 }
 
 // openOrStart is openProblem for a command that can do without tests, and so without a
@@ -73,7 +74,7 @@ func (a *App) open(name string, mayBeEmpty bool) (*problem.Problem, error) {
 		return nil, err
 	}
 	c := a.Catalog()
-	c.Override = func(p *problem.Problem) error { return p.Override(a.Overrides) }
+	c.Override = a.prepare
 	find := c.Find
 	if mayBeEmpty {
 		find = c.FindOrEmpty
@@ -89,6 +90,25 @@ func (a *App) open(name string, mayBeEmpty bool) (*problem.Problem, error) {
 			display.Count(n, "test"), n+len(p.Unanswered))
 	}
 	return p, nil
+}
+
+// prepare applies the overrides to a problem that was loaded, and deals with a fault in the
+// spec of its folder. Judging a program on tests goes on without that spec.
+func (a *App) prepare(p *problem.Problem) error {
+	if err := p.Override(a.Overrides); err != nil {
+		return err
+	}
+	if a.inputsOnly {
+		p.ForInputs()
+	}
+	switch {
+	case p.SkippedSpec == nil:
+	case a.inputsOnly, a.needsSpec && !p.Validates():
+		return p.SkippedSpec
+	default:
+		p.Warnings = append(p.Warnings, fmt.Sprintf("%s is not used: %v", problem.DefaultSpec, p.SkippedSpec))
+	}
+	return nil
 }
 
 // openSuite returns the tests of p, with a builder whose programs cannot see them.
@@ -185,7 +205,7 @@ func (a *App) openSubmission(ctx context.Context, name, path string, opened func
 	}()
 	if name == WorkingFolder && p.Loose {
 		p.Advice.AddTests = "save a sample in this folder as 1.in and 1.ans, name a problem before the program, " +
-			"or give --gen PROGRAM; `run` also takes --input FILE"
+			"or give --gen PROGRAM or --spec FILE; `run` also takes --input FILE"
 	}
 	spec, err := program.FromPath(path)
 	if err != nil {

@@ -12,7 +12,7 @@ import (
 	"github.com/judge/judge/internal/grade/testcase"
 )
 
-// ErrInvalidInput says that the problem's validator has refused the input of Solve.
+// ErrInvalidInput says that the problem's spec or validator has refused the input of Solve.
 var ErrInvalidInput = errors.New("the input is not valid")
 
 // Solve returns a problem's id, and its solver's answer to the input in stdin.

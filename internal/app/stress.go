@@ -33,6 +33,7 @@ type StressOptions struct {
 // Stress looks for the smallest input on which a program fails. If only saving that
 // input fails, it returns both the result and the error.
 func (a *App) Stress(ctx context.Context, o StressOptions) (*stress.Result, error) {
+	a.needsSpec = true
 	s, prog, err := a.openSubmission(ctx, o.Problem, o.Program, nil)
 	if err != nil {
 		return nil, err

@@ -92,6 +92,9 @@ func (s *batchSession) applyTrust(ctx context.Context) error {
 	for _, path := range s.Overrides.Programs() {
 		s.exclude[path] = "one of the problem's programs"
 	}
+	if path := s.Overrides.Spec; path != "" {
+		s.exclude[path] = "the problem's spec"
+	}
 	// A submission names its own interpreter and libraries, which could be a
 	// classmate's program or the reference.
 	s.hide = slices.AppendSeq(append(credentialFiles(), s.dir), maps.Keys(s.exclude))

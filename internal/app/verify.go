@@ -16,6 +16,7 @@ func (a *App) Verify(ctx context.Context, names []string, done func(r *verify.Re
 		return nil, Usagef("%s changes one problem; name exactly one", flag)
 	}
 	a.startRunner()
+	a.needsSpec = true
 	problems, broken, err := a.problemsToVerify(names)
 	if err != nil {
 		return nil, err

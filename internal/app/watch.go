@@ -136,7 +136,7 @@ func (w *watchSession) watchArguments() {
 		}
 	}
 	w.files.Reset()
-	for _, path := range append(w.Overrides.Programs(), w.run.Program, w.LanguagesFile) {
+	for _, path := range append(w.Overrides.Files(), w.run.Program, w.LanguagesFile) {
 		if path != "" {
 			w.files.Add(w.absolute(path))
 		}

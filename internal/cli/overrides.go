@@ -9,7 +9,7 @@ import (
 )
 
 // overrideNames are the flags that fill in or replace a part of the problem.
-var overrideNames = []string{"brute", "gen", "validator", "checker", "tolerance", "ignore-case"}
+var overrideNames = []string{"brute", "gen", "validator", "spec", "checker", "tolerance", "ignore-case"}
 
 // overrideFlags adds those flags, except the ones that mean nothing to the command.
 func (c *call) overrideFlags(cmd *cobra.Command, except ...string) {
@@ -25,9 +25,10 @@ func (c *call) overrideFlags(cmd *cobra.Command, except ...string) {
 		{"checker", &o.Checker, "judge outputs with `PROGRAM`, a checker in the testlib protocol"},
 	} {
 		if !slices.Contains(except, f.name) {
-			flags.Var(value[string]{f.path, parseProgram}, f.name, f.usage)
+			flags.Var(value[string]{f.path, parsePath("a program")}, f.name, f.usage)
 		}
 	}
+	flags.Var(value[string]{&o.Spec, parsePath("a spec")}, "spec", "check and make inputs with the input spec in `FILE`")
 	if !slices.Contains(except, "tolerance") {
 		flags.Var(optional[float64]{&o.Tolerance, parseTolerance}, "tolerance", "accept numbers with an absolute or relative error of `X`, such as 1e-6")
 		completeWith(cmd, "tolerance", "1e-4", "1e-6", "1e-9")
@@ -37,11 +38,13 @@ func (c *call) overrideFlags(cmd *cobra.Command, except ...string) {
 	}
 }
 
-func parseProgram(path string) (string, error) {
-	if path == "" {
-		return "", errors.New("name a program, or leave the flag out")
+func parsePath(what string) func(string) (string, error) {
+	return func(path string) (string, error) {
+		if path == "" {
+			return "", errors.New("name " + what + ", or leave the flag out")
+		}
+		return path, nil
 	}
-	return path, nil
 }
 
 func parseTolerance(text string) (float64, error) {

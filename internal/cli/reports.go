@@ -29,7 +29,7 @@ func (c *call) reportFlag(cmd *cobra.Command) {
 // to stdout, the text for people moves to stderr.
 func (c *call) openReports(inputs ...string) (*app.Reports, error) {
 	reports, err := c.app.OpenReports(app.ReportOptions{
-		Requests: c.reportRequests, Inputs: append(inputs, c.app.Overrides.Programs()...),
+		Requests: c.reportRequests, Inputs: append(inputs, c.app.Overrides.Files()...),
 		Stdout: c.stdout, Stderr: c.stderr, StdoutTaken: c.json,
 	})
 	if err == nil && reports.OnStdout {

@@ -16,7 +16,7 @@ type Advice struct {
 var configAdvice = Advice{
 	AddTests:             "put NAME.in and NAME.ans in its tests folder",
 	AddReference:         `add reference = "FILE" to its ` + ConfigFile + ", or give --brute PROGRAM",
-	AddValidator:         `add validator = "FILE"`,
+	AddValidator:         `describe the input in ` + DefaultSpec + `, or add validator = "FILE"`,
 	AddWrongSolution:     "add a likely mistake as solutions/wa_NAME, or a slow method as solutions/tle_NAME",
 	NoAnswer:             "; add its .ans file, or a reference to " + ConfigFile,
 	CheckerFile:          ConfigFile,

@@ -29,6 +29,7 @@ type Config struct {
 	OutputLimit *Amount                    `toml:"output_limit"`
 	Reference   *string                    `toml:"reference"`
 	Brute       *string                    `toml:"brute"`
+	Spec        *string                    `toml:"spec"`
 	Validator   *string                    `toml:"validator"`
 	Checker     CheckerConfig              `toml:"checker,omitempty"`
 	Interactor  *ToolConfig                `toml:"interactor"`
@@ -66,12 +67,13 @@ type GroupConfig struct {
 	Requires      []string `toml:"requires,omitempty"`
 	Hidden        bool     `toml:"hidden,omitempty"`
 	ValidatorArgs []string `toml:"validator_args,omitempty"`
+	Constraints   []string `toml:"constraints,omitempty"`
 }
 
 // A GeneratorConfig is a [[generator]] table.
 type GeneratorConfig struct {
 	Name    string    `toml:"name"`
-	Program string    `toml:"program"`
+	Program string    `toml:"program,omitempty"`
 	Args    *[]string `toml:"args"`
 	Count   int       `toml:"count"`
 	Group   string    `toml:"group,omitempty"`
@@ -126,6 +128,7 @@ func (l *loader) readConfig() error {
 		return err
 	}
 	l.doc, err = tomlfile.Decode(l.Show(ConfigFile), data, &l.config)
+	l.p.doc = l.doc
 	doc, format := l.doc, l.config.Format
 	if err != nil {
 		// A newer format may have unknown keys; report the format, not them.

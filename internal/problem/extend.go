@@ -38,6 +38,7 @@ func (p *Problem) Extend(fsys fs.FS, dir string) error {
 	}
 	f.noteUnanswered(&next)
 	next.sortTests()
+	next.findSpec(f)
 	if dir != "" {
 		next.Dir, next.Origin = dir, p.Origin+" + "+dir
 	}

@@ -91,7 +91,7 @@ func (l *loader) groups() error {
 		l.p.groupAt[c.Name] = i
 		l.p.Groups = append(l.p.Groups, Group{
 			Name: c.Name, Points: c.Points, ScorePerTest: c.Scoring == "each",
-			Requires: c.Requires, Hidden: c.Hidden, ValidatorArgs: c.ValidatorArgs,
+			Requires: c.Requires, Hidden: c.Hidden, ValidatorArgs: c.ValidatorArgs, Constraints: c.Constraints,
 		})
 	}
 	return nil
@@ -120,6 +120,23 @@ func (p *Problem) GroupNames() []string {
 		}
 	}
 	return names
+}
+
+// CheckGroup returns an error for a name that no group, test or generator has.
+func (p *Problem) CheckGroup(name string) error {
+	names := p.GroupNames()
+	for _, t := range p.Tests {
+		names = append(names, t.Group)
+	}
+	for _, g := range p.Generators {
+		names = append(names, g.Group)
+	}
+	if name == "" || slices.Contains(names, name) {
+		return nil
+	}
+	slices.Sort(names)
+	names = slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == "" })
+	return fmt.Errorf("problem %q has no group %q; %s", p.ID, name, suggestion(name, names))
 }
 
 // warnGroups warns where the declared groups and the tests disagree,

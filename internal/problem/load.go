@@ -17,7 +17,7 @@ import (
 // which keeps links from leading outside it.
 //
 // A problem with no tests loads, so that tests can be added to it. So does one that lacks
-// answers, which a flag may give; see [Problem.CheckAnswers].
+// answers or a spec, which a flag may give; see [Problem.CheckAnswers] and [Problem.CheckSpec].
 func Load(fsys fs.FS, id, dir string) (*Problem, error) {
 	f, err := NewTree(fsys, id, dir)
 	if err != nil {
@@ -26,13 +26,12 @@ func Load(fsys fs.FS, id, dir string) (*Problem, error) {
 	l := loader{Tree: f, p: &Problem{ID: id, Dir: dir, Origin: cmp.Or(dir, "built-in"), Advice: configAdvice}}
 	for _, step := range []func() error{
 		l.readConfig, l.names, l.limits, l.allowances, l.programs, l.checker, l.interactor,
-		l.groups, l.generators, l.tests, l.statements, l.solutions,
+		l.groups, l.generators, l.inputSpec, l.tests, l.statements, l.solutions,
 	} {
 		if err := step(); err != nil {
 			return nil, err
 		}
 	}
-	l.p.doc = l.doc
 	return l.p, nil
 }
 

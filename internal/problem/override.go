@@ -19,6 +19,7 @@ const NoChecker = "; --checker PROGRAM can judge outputs"
 // that name, and the zero value changes nothing.
 type Overrides struct {
 	Brute, Gen, Validator, Checker string // the paths of programs
+	Spec                           string `json:",omitempty"` // the path of a spec
 
 	Tolerance  *float64
 	IgnoreCase *bool
@@ -48,8 +49,19 @@ func (o Overrides) Programs() (paths []string) {
 	return paths
 }
 
+// Files returns the paths of the programs and the spec that o names.
+func (o Overrides) Files() []string {
+	if o.Spec == "" {
+		return o.Programs()
+	}
+	return append(o.Programs(), o.Spec)
+}
+
 // Flag returns one of the flags that o stands for, or "".
 func (o Overrides) Flag() string {
+	if o.Spec != "" {
+		return "--spec"
+	}
 	if flags := o.programFlags(); len(flags) > 0 {
 		return flags[0].name
 	}
@@ -69,7 +81,7 @@ func (o Overrides) comparisonFlag() string {
 // Override applies o. After an error the problem must not be used.
 func (p *Problem) Override(o Overrides) error {
 	headers := p.headers()
-	return p.OverrideWith(o, func(path string) (program.Spec, error) {
+	return p.OverrideWith(o, o.Spec, func(path string) (program.Spec, error) {
 		spec, err := program.FromPath(path)
 		if err == nil {
 			spec.Include = findTestlib(spec, headers, p.Dir)
@@ -78,9 +90,15 @@ func (p *Problem) Override(o Overrides) error {
 	})
 }
 
-// OverrideWith is Override on a machine where the paths mean nothing, so find gives the programs.
-func (p *Problem) OverrideWith(o Overrides, find func(path string) (program.Spec, error)) error {
+// OverrideWith is Override on a machine where the paths mean nothing, so find gives the
+// programs, and specPath is where the spec is.
+func (p *Problem) OverrideWith(o Overrides, specPath string, find func(path string) (program.Spec, error)) error {
 	p.Overrides, p.FlagPrograms = o, map[string]program.Spec{}
+	if o.Spec != "" {
+		if err := p.replaceSpec(o.Spec, specPath); err != nil {
+			return err
+		}
+	}
 	for _, f := range o.programFlags() {
 		spec, err := find(f.path)
 		if err == nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/judge/judge/checker"
 	"github.com/judge/judge/internal/base/tomlfile"
 	"github.com/judge/judge/internal/program"
+	"github.com/judge/judge/internal/spec"
 )
 
 // A Problem is everything known about a problem before any program is built
@@ -60,6 +61,12 @@ type Problem struct {
 	Checker    Checker
 	Interactor *Tool
 
+	// InputSpec, if set, says which inputs are valid, together with the Validators. See also SpecOf.
+	InputSpec *spec.Spec
+	SpecFile  SpecFile
+	// SkippedSpec is the fault for which the folder's DefaultSpec is not used.
+	SkippedSpec error
+
 	// TrustBrute makes the brute force answer even where there is a reference.
 	TrustBrute bool
 	// GivenTimeLimit, if set, is the user's in place of the problem's. The brute force's follows it.
@@ -95,6 +102,9 @@ type Problem struct {
 	doc      *tomlfile.Doc  // problem.toml, for warnings that come after loading
 	groupAt  map[string]int // see IndexGroups
 	closers  []io.Closer
+
+	specErr    error                 // see CheckSpec
+	groupSpecs map[string]*spec.Spec // of the groups that have constraints
 }
 
 // Submission returns spec with the files and the limits that p has for building one.
@@ -264,9 +274,10 @@ type Group struct {
 	Requires      []string // earlier groups that must pass in full
 	Hidden        bool
 	ValidatorArgs []string
+	Constraints   []string // rules that are added to the spec
 }
 
-// A Generator is a program that prints an input.
+// A Generator makes inputs, with a program or by drawing them from a spec.
 type Generator struct {
 	Name    string
 	Program program.Spec

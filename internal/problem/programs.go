@@ -27,24 +27,33 @@ func (l *loader) program(key, name string, functions ...string) (*program.Spec, 
 		return &program.Spec{Name: name, Builtin: builtin}, nil
 	}
 
-	file := path.Clean(strings.ReplaceAll(name, `\`, "/"))
-	switch {
-	case file == ".":
-		return nil, l.doc.Errorf(key, `no program is named; write %s = "FILE", with a file in the problem's folder`, key[strings.LastIndexByte(key, '.')+1:])
-	case !fs.ValidPath(file):
-		return nil, l.doc.Errorf(key, "%q is outside the problem's folder; copy it in, and give its path from there", name)
+	file, info, err := l.namedFile(key, "program", name)
+	if err != nil {
+		return nil, err
 	}
-	info, err := fs.Stat(l.fsys, file)
-	switch _, linkErr := fs.ReadLink(l.fsys, file); {
-	case errors.Is(err, fs.ErrNotExist) && linkErr != nil:
-		return nil, l.doc.Errorf(key, "%q does not exist; %s", name, l.suggestFile(file))
-	case err != nil:
-		return nil, l.doc.Errorf(key, "%w", l.explain(file, err))
-	case !info.Mode().IsRegular() && !info.IsDir():
+	if !info.Mode().IsRegular() && !info.IsDir() {
 		return nil, l.doc.Errorf(key, "%q is neither a file nor a folder; name a program", name)
 	}
 	l.programPaths = append(l.programPaths, file)
 	return &program.Spec{Name: name, FS: l.fsys, Path: file, Include: testlibFolder(l.fsys)}, nil
+}
+
+// namedFile finds the file or folder that key names. what is its job, for errors.
+func (l *loader) namedFile(key, what, name string) (file string, info fs.FileInfo, err error) {
+	switch file = path.Clean(strings.ReplaceAll(name, `\`, "/")); {
+	case file == ".":
+		return "", nil, l.doc.Errorf(key, `no %s is named; write %s = "FILE", with a file in the problem's folder`, what, key[strings.LastIndexByte(key, '.')+1:])
+	case !fs.ValidPath(file):
+		return "", nil, l.doc.Errorf(key, "%q is outside the problem's folder; copy it in, and give its path from there", name)
+	}
+	info, err = fs.Stat(l.fsys, file)
+	switch _, linkErr := fs.ReadLink(l.fsys, file); {
+	case errors.Is(err, fs.ErrNotExist) && linkErr != nil:
+		return "", nil, l.doc.Errorf(key, "%q does not exist; %s", name, l.suggestFile(file))
+	case err != nil:
+		return "", nil, l.doc.Errorf(key, "%w", l.explain(file, err))
+	}
+	return file, info, nil
 }
 
 // testlibFolder returns the folder of the problem's testlib.h as an include path, so

@@ -72,7 +72,7 @@ func (cl *cleaner) variant(ctx context.Context, text []byte) *variant {
 func (cl *cleaner) clean(ctx context.Context, c *candidate) error {
 	p := cl.suite.Problem
 	c.raw, c.Cleaned = decode(c.input)
-	if len(p.Validators) == 0 {
+	if !p.Validates() {
 		switch {
 		case len(c.raw) == 0, len(bytes.TrimSpace(applyFixes(c.raw, blank))) == 0 && comparesWords(p):
 			c.refuse("the input is empty")
@@ -183,7 +183,7 @@ func (cl *cleaner) changesTest(ctx context.Context, f fix, before, after *varian
 		return !isNumeric(before.text) || !comparesWords(p) && len(p.Checker.Tools) == 0, nil
 	}
 	// If validated tests have trailing blanks, the setter put them there on purpose.
-	deliberate := len(p.Validators) > 0 && !isNumeric(before.text) && bytes.Equal(after.text, trimLines(before.text, " \t")) && cl.stored().trailingBlanks
+	deliberate := p.Validates() && !isNumeric(before.text) && bytes.Equal(after.text, trimLines(before.text, " \t")) && cl.stored().trailingBlanks
 	return deliberate || changesAnswer(ctx, p, before, after), nil
 }
 

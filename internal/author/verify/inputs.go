@@ -13,14 +13,15 @@ import (
 )
 
 type validation struct {
-	Reason string      `json:",omitempty"` // why the input is invalid
-	Bounds []kit.Bound `json:",omitempty"` // from a built-in validator
+	Reason string `json:",omitempty"` // why the input is invalid
+	BySpec bool   `json:",omitempty"` // it is the spec that says so
+	Goals  []goal `json:",omitempty"` // from the spec and a built-in validator
 }
 
 func (v *verifier) validateInputs(ctx context.Context) {
 	p := v.problem
 	validators := v.usableValidators(ctx)
-	if len(validators) == 0 {
+	if len(validators) == 0 && p.InputSpec == nil {
 		return
 	}
 	var keys []string
@@ -32,28 +33,39 @@ func (v *verifier) validateInputs(ctx context.Context) {
 		}
 		keys = append(keys, key)
 	}
+	subject := p.SpecFile.Name
+	if len(validators) > 0 {
+		subject = p.Validators[0].Name
+	}
 	valid := 0
 	step[validation]{
 		doing: "validating inputs",
 		work: func(t *test) (validation, error) {
 			key := memo.Key("valid", memo.Key(keys...), memo.Key(p.Group(t.Group).ValidatorArgs...), t.input.Digest,
 				fmt.Sprintf("%q %s", t.Rules.ValidatorArgs, p.ValidatorProtocol), suite.RulesKey(t.Rules))
+			if rules := p.SpecOf(t.Group); rules != nil {
+				key = memo.Key(key, p.SpecFile.Name, rules.Source(), t.Group)
+			}
 			return memo.Do(v.stepCache, key, func() (validation, error) { return v.validate(ctx, t, validators) })
 		},
 		apply: func(t *test, found validation, err error) {
 			switch {
 			case err != nil:
-				v.reportError(checkInputs, p.Validators[0].Name, t, err)
+				v.reportError(checkInputs, subject, t, err)
 			case found.Reason != "":
 				t.usable = false
-				fix := "correct the input, or the validator if the input is allowed"
+				wrong, judge := "the input", "the validator"
 				if t.Generator != nil {
-					fix = "correct the generator or its arguments, or the validator if the input is allowed"
+					wrong = "the generator or its arguments"
 				}
+				if found.BySpec {
+					judge = "the spec"
+				}
+				fix := fmt.Sprintf("correct %s, or %s if the input is allowed", wrong, judge)
 				v.report(Fault, checkInputs, t.file(), t, "the input is invalid: "+found.Reason, fix)
 			case t.index < len(v.tests): // not an extra input
 				valid++
-				t.bounds = found.Bounds
+				t.goals = found.Goals
 			}
 		},
 	}.run(ctx, v, filter(slices.Concat(v.tests, v.extraInputs), usable))
@@ -85,43 +97,31 @@ func (v *verifier) validate(ctx context.Context, t *test, validators []int) (fou
 	if err != nil {
 		return found, err
 	}
+	seen := newCoverage()
+	if found.Reason, err = v.suite.ValidateBySpec(ctx, tc, t.Group, seen); err != nil || found.Reason != "" {
+		found.BySpec = true
+		return found, err
+	}
+	found.Goals = seen.goals(v.problem.SpecFile.Name)
 	for _, i := range validators {
 		if found.Reason, err = v.suite.ValidateBy(ctx, i, tc, t.Group); err != nil || found.Reason != "" {
 			return found, err
 		}
 	}
 	for _, b := range v.suite.Builder.Builtins {
-		if strings.HasPrefix(v.problem.Validators[0].Builtin, b.ID+"/") {
+		if len(validators) > 0 && strings.HasPrefix(v.problem.Validators[0].Builtin, b.ID+"/") {
 			text, err := tc.Input.ReadAll(ctx)
-			if err == nil {
-				found.Bounds, err = kit.Validate(text, b.Validate)
+			if err != nil {
+				return found, err
+			}
+			bounds, err := kit.Validate(text, b.Validate)
+			for _, bound := range bounds {
+				found.Goals = append(found.Goals, boundGoals(v.problem.Validators[0].Name, bound)...)
 			}
 			return found, err
 		}
 	}
 	return found, nil
-}
-
-// checkBounds warns of each end of a range that no test reaches. It reports
-// whether the validator names ranges, and all their ends are reached.
-func (v *verifier) checkBounds() bool {
-	reached := map[string]kit.Bound{}
-	for _, t := range v.tests {
-		for _, b := range t.bounds {
-			old := reached[b.Name]
-			reached[b.Name] = kit.Bound{AtMin: old.AtMin || b.AtMin, AtMax: old.AtMax || b.AtMax}
-		}
-	}
-	all := len(reached) > 0
-	for name, b := range reached {
-		for end, ok := range map[string]bool{"least": b.AtMin, "greatest": b.AtMax} {
-			if !ok {
-				all = false
-				v.report(Warning, checkInputs, v.problem.Validators[0].Name, nil, fmt.Sprintf("no test has %s at its %s value", name, end), "add a test that does")
-			}
-		}
-	}
-	return all
 }
 
 // findDuplicates warns of each test whose input an earlier one has.

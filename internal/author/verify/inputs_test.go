@@ -3,7 +3,6 @@ package verify
 import (
 	"testing"
 
-	"github.com/judge/judge/internal/program"
 	"github.com/judge/judge/internal/program/kit"
 )
 
@@ -44,8 +43,11 @@ func TestCheckBounds(t *testing.T) {
 		{[]kit.Bound{low, {Name: "k", AtMax: true}}, []kit.Bound{high}, false, []string{"warning valid [] no test has k at its least value"}},
 	} {
 		v := bareVerifier(1, "1", "2")
-		v.problem.Validators = []program.Spec{{Name: "valid"}}
-		v.tests[0].bounds, v.tests[1].bounds = tc.first, tc.second
+		for i, bounds := range [][]kit.Bound{tc.first, tc.second} {
+			for _, b := range bounds {
+				v.tests[i].goals = append(v.tests[i].goals, boundGoals("valid", b)...)
+			}
+		}
 		if all := v.checkBounds(); all != tc.all {
 			t.Errorf("%+v: got %v", tc, all)
 		}

@@ -13,7 +13,6 @@ import (
 	"github.com/judge/judge/internal/grade"
 	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/problem"
-	"github.com/judge/judge/internal/program/kit"
 	"github.com/judge/judge/internal/program/memo"
 	"github.com/judge/judge/internal/result"
 )
@@ -52,7 +51,7 @@ type test struct {
 	inputKey    string // of the file or generator call that makes its input
 	input       inputInfo
 	madeAt      time.Time // zero if its input was cached
-	bounds      []kit.Bound
+	goals       []goal
 	contentKey  string // of its input and answer
 	blankAnswer bool
 }
@@ -110,7 +109,8 @@ func (v *verifier) saveCaches() {
 
 // file names the file that a test's input comes from.
 func (t *test) file() string {
-	if t.Input != nil {
+	switch {
+	case t.Input != nil:
 		return t.Input.Path
 	}
 	return t.Generator.Program.Name
@@ -158,8 +158,8 @@ func (v *verifier) checkLayout() {
 				"put tests in tests/"+g.Name+", or remove the group")
 		}
 	}
-	if len(p.Validators) == 0 {
-		v.report(Warning, checkInputs, p.Advice.ValidatorFile, nil, "there is no validator, so nothing holds the inputs to the statement", p.Advice.AddValidator)
+	if !p.Validates() {
+		v.report(Warning, checkInputs, p.Advice.ValidatorFile, nil, "there is no validator or spec, so nothing holds the inputs to the statement", p.Advice.AddValidator)
 	}
 	if !slices.ContainsFunc(p.Solutions, func(s problem.Solution) bool { return !hasVerdict(s.Expect, result.AC) }) {
 		v.report(Warning, checkSolutions, "solutions", nil, "there is no wrong solution, so nothing shows that the tests catch one", p.Advice.AddWrongSolution)

@@ -82,8 +82,11 @@ func decode(name string, data []byte, v any, strict bool) (*Doc, error) {
 // Errorf returns an error on the line of keyPath. If the file lacks that key,
 // it is on the line of the nearest table around it, or else on line 1.
 func (d *Doc) Errorf(keyPath, format string, args ...any) error {
-	return fmt.Errorf("%s:%d: %w", d.name, d.line(keyPath), fmt.Errorf(format, args...))
+	return fmt.Errorf("%s: %w", d.Place(keyPath), fmt.Errorf(format, args...))
 }
+
+// Place returns the "FILE:LINE" that Errorf would start with.
+func (d *Doc) Place(keyPath string) string { return fmt.Sprintf("%s:%d", d.name, d.line(keyPath)) }
 
 func (d *Doc) line(path string) int {
 	lines := d.lines()

@@ -7,6 +7,7 @@ import (
 	"path"
 	"path/filepath"
 	"strconv"
+	"testing/fstest"
 
 	"github.com/judge/judge/internal/batch/pack"
 	"github.com/judge/judge/internal/grade/suite"
@@ -14,12 +15,15 @@ import (
 	"github.com/judge/judge/internal/program"
 )
 
-// sentOverrides are the flags that change a problem, with the programs that they name.
+// sentOverrides are the flags that change a problem, with the files that they name.
 type sentOverrides struct {
 	Flags    problem.Overrides
 	Programs map[string]sentProgram // by the path in Flags
 	Files    blobRefs
 }
+
+// sentSpec is where the spec is in sentOverrides.Files.
+const sentSpec = "spec"
 
 // A sentProgram says where a program is in sentOverrides.Files.
 type sentProgram struct {
@@ -50,12 +54,15 @@ func overridesOf(s *suite.Suite) (sent sentOverrides, trees []pack.Tree, err err
 		}
 		sent.Programs[name] = at
 	}
+	if sent.Flags.Spec != "" {
+		trees = append(trees, pack.Tree{Name: sentSpec, FS: fstest.MapFS{sentSpec: {Data: s.Problem.SpecFile.Text, Mode: 0o644}}, Path: sentSpec})
+	}
 	return sent, trees, nil
 }
 
 // apply overrides p with the programs in dir, where Files is unpacked.
 func (sent sentOverrides) apply(p *problem.Problem, dir string) error {
-	return p.OverrideWith(sent.Flags, func(name string) (program.Spec, error) {
+	return p.OverrideWith(sent.Flags, filepath.Join(dir, sentSpec), func(name string) (program.Spec, error) {
 		at := sent.Programs[name]
 		if !fs.ValidPath(at.Path) {
 			return program.Spec{}, errors.New("the job is damaged")

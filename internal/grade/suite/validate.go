@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,6 +15,7 @@ import (
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/program"
 	"github.com/judge/judge/internal/program/fault"
+	"github.com/judge/judge/internal/spec"
 	"github.com/judge/judge/runner"
 )
 
@@ -25,8 +27,37 @@ const (
 )
 
 // Validate returns why the input of tc cannot be a test of the group, or "" if it
-// can. With no validator, any input can.
+// can. The spec and each validator must agree. With none of them, any input can.
 func (s *Suite) Validate(ctx context.Context, tc testcase.Case, group string) (reason string, err error) {
+	if reason, err = s.askSpec(ctx, tc, group); reason != "" || err != nil {
+		return reason, err
+	}
+	return s.askValidators(ctx, tc, group)
+}
+
+func (s *Suite) askSpec(ctx context.Context, tc testcase.Case, group string) (reason string, err error) {
+	return s.ValidateBySpec(ctx, tc, group, nil)
+}
+
+// ValidateBySpec is Validate by the spec alone. seen, if set, is told what the input holds.
+func (s *Suite) ValidateBySpec(ctx context.Context, tc testcase.Case, group string, seen spec.Observer) (reason string, err error) {
+	rules := s.Problem.SpecOf(group)
+	if rules == nil {
+		return "", nil
+	}
+	input, release, err := tc.Input.Open(ctx)
+	if err != nil {
+		return "", err
+	}
+	defer release()
+	err = rules.Read(ctx, input, seen)
+	if errors.As(err, new(*spec.Invalid)) {
+		return quote(err.Error()), nil
+	}
+	return "", err
+}
+
+func (s *Suite) askValidators(ctx context.Context, tc testcase.Case, group string) (reason string, err error) {
 	for i := range s.Problem.Validators {
 		if reason, err = s.ValidateBy(ctx, i, tc, group); reason != "" || err != nil {
 			break
@@ -72,7 +103,13 @@ func (s *Suite) validate(ctx context.Context, validator int, tc testcase.Case, g
 // invalid as it stands, it is tried again without trailing blanks, so an input whose
 // blanks matter is never changed. It returns the case that it validated last.
 func (s *Suite) ValidateTyped(ctx context.Context, tc testcase.Case, group string) (_ testcase.Case, reason string, err error) {
-	reason, err = s.Validate(ctx, tc, group)
+	return validateTyped(ctx, tc, group, s.Validate)
+}
+
+type validateFunc func(ctx context.Context, tc testcase.Case, group string) (reason string, err error)
+
+func validateTyped(ctx context.Context, tc testcase.Case, group string, validate validateFunc) (_ testcase.Case, reason string, err error) {
+	reason, err = validate(ctx, tc, group)
 	if reason == "" || tc.Input.Size() > maxTrimmed {
 		return tc, reason, err
 	}
@@ -82,7 +119,7 @@ func (s *Suite) ValidateTyped(ctx context.Context, tc testcase.Case, group strin
 	}
 	if trimmed := trimBlanks(text); !bytes.Equal(trimmed, text) {
 		tc = tc.WithInput(trimmed)
-		reason, err = s.Validate(ctx, tc, group)
+		reason, err = validate(ctx, tc, group)
 	}
 	return tc, reason, err
 }
@@ -93,7 +130,7 @@ func (s *Suite) validateForBuiltin(ctx context.Context, solver *program.Spec, t 
 	if solver.Builtin == "" || t.Input == nil || t.Input.Disk == "" {
 		return nil
 	}
-	_, reason, err := s.ValidateTyped(ctx, tc, t.Group)
+	_, reason, err := validateTyped(ctx, tc, t.Group, s.askValidators)
 	if reason != "" {
 		return fmt.Errorf("%s is not a valid input: %s", t.Input.Disk, reason)
 	}

@@ -41,7 +41,8 @@ type Catalog struct {
 // for in Dir before the built-ins. The caller closes the problem.
 func (c Catalog) Find(name string) (*problem.Problem, error) { return c.complete(c.find(name)) }
 
-// complete applies the overrides to a problem that was loaded, and checks that it has answers.
+// complete applies the overrides to a problem that was loaded, and checks that it has its
+// spec and its answers.
 func (c Catalog) complete(p *problem.Problem, err error) (*problem.Problem, error) {
 	if err != nil {
 		return nil, err
@@ -49,7 +50,7 @@ func (c Catalog) complete(p *problem.Problem, err error) (*problem.Problem, erro
 	if c.Override != nil {
 		err = c.Override(p)
 	}
-	if err = cmp.Or(err, p.CheckAnswers()); err != nil {
+	if err = cmp.Or(err, p.CheckSpec(), p.CheckAnswers()); err != nil {
 		p.Close()
 		return nil, err
 	}

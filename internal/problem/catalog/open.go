@@ -27,7 +27,7 @@ func Holds(dir string) bool {
 func (c Catalog) FindOrEmpty(name string) (*problem.Problem, error) {
 	p, err := c.Find(name)
 	if errors.Is(err, format.ErrNotProblem) && isRealDir(name+"/") {
-		return c.complete(format.Empty(folderID(name), filepath.Clean(name)), nil)
+		return c.complete(format.Empty(folderID(name), filepath.Clean(name)))
 	}
 	return p, err
 }

@@ -21,6 +21,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"slices"
 	"strings"
 
@@ -84,7 +85,9 @@ func Read(fsys fs.FS, names []string, id, dir, path string) (p *problem.Problem,
 	switch {
 	case !slices.Contains(names, problem.ConfigFile):
 		f = cmp.Or(detect(names), plainFolder)
-		p, err = common.Read(f.read, fsys, id, dir)
+		if p, err = common.Read(f.read, fsys, id, dir); err == nil {
+			err = p.FindSpec(fsys, dir)
+		}
 	case dir == "":
 		f = &format{name: "zip file"}
 		p, err = problem.Load(fsys, id, dir)
@@ -107,10 +110,10 @@ func Read(fsys fs.FS, names []string, id, dir, path string) (p *problem.Problem,
 }
 
 // Empty returns a plain folder with no tests yet, for a folder that is [ErrNotProblem].
-func Empty(id, dir string) *problem.Problem {
+func Empty(id, dir string) (*problem.Problem, error) {
 	p := &problem.Problem{ID: id, Limits: plain.DefaultLimits, AnswersOptional: true}
 	plainFolder.describe(p, dir, true)
-	return p
+	return p, p.FindSpec(os.DirFS(dir), dir)
 }
 
 // describe fills in what follows from the format that p was read from.
@@ -123,7 +126,7 @@ func (f *format) describe(p *problem.Problem, path string, onDisk bool) {
 	}
 	p.ReadOnly, p.Loose = !onDisk, onDisk
 	p.Advice.AddTests = "save a sample in its folder as 1.in and 1.ans"
-	p.Advice.AddValidator = "give --validator PROGRAM"
+	p.Advice.AddValidator = "describe the input in " + problem.DefaultSpec + ", or give --validator PROGRAM"
 	p.Advice.AddWrongSolution = "a " + problem.ConfigFile + " lets you add one as solutions/wa_NAME"
 	p.Advice.NoAnswer = problem.SampleNoAnswer
 	if p.Limits == plain.DefaultLimits {

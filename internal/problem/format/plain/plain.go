@@ -51,7 +51,7 @@ func Uses(entry string) bool {
 	if n, ok := parseName(".", entry); ok && !isLayoutFolder(entry) {
 		return (n.test != "" || n.word != "out") && entry != "a.out"
 	}
-	return entry == taskFile || entry == problem.ConfigFile || isLayoutFolder(entry)
+	return entry == taskFile || entry == problem.ConfigFile || entry == problem.DefaultSpec || isLayoutFolder(entry)
 }
 
 // Read reads a folder that has no other format.
