@@ -43,6 +43,7 @@ type slot struct {
 	text    string
 	numbers []Int
 	texts   []string
+	letters int64 // bytes in texts
 	lines   []int32
 }
 
@@ -77,7 +78,7 @@ func (e *Env) Round(r *Repeat) {
 		}
 		s := &e.slots[v.ID]
 		if v.keep >= r.Depth && !e.keepAll { // no rule looks back past this round
-			s.numbers, s.texts, s.lines = s.numbers[:0], s.texts[:0], s.lines[:0]
+			s.numbers, s.texts, s.letters, s.lines = s.numbers[:0], s.texts[:0], 0, s.lines[:0]
 		}
 		e.starts[v.start+r.Depth] = len(s.numbers) + len(s.texts)
 	}
@@ -104,7 +105,7 @@ func (e *Env) SetText(it *Item, text string) {
 	s := &e.slots[it.Var.ID]
 	s.text = text
 	if e.keepAll || it.Var.keep >= 0 {
-		s.texts = append(s.texts, text)
+		s.texts, s.letters = append(s.texts, text), s.letters+int64(len(text))
 		e.keepLine(s)
 	}
 	for _, f := range it.folds {
@@ -116,6 +117,14 @@ func (e *Env) keepLine(s *slot) {
 	if e.line > 0 {
 		s.lines = append(s.lines, int32(min(e.line, math.MaxInt32)))
 	}
+}
+
+func (e *Env) keptBytes() (n int64) {
+	const perValue = 20 // an Int or a string, and its line
+	for i := range e.slots {
+		n += perValue*int64(len(e.slots[i].lines)) + e.slots[i].letters
+	}
+	return n
 }
 
 // Value returns the latest value of a Number.

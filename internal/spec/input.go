@@ -12,6 +12,7 @@ import (
 // Limits on reading one input, far above real use.
 const (
 	maxHeld      = 1 << 28 // bytes of one text, or of the branches being tried
+	maxKept      = 1 << 30 // bytes of the values that rules keep
 	freeSteps    = 1 << 26 // of rules, patterns and branches, for any input
 	stepsPerByte = 200
 )
@@ -36,6 +37,12 @@ type reader struct {
 	doubt    *Either // the latest that had to choose among branches of different lengths
 }
 
+func (s *Spec) newReader(ctx context.Context, input io.Reader, observer Observer) *reader {
+	r := &reader{ctx: ctx, src: input, env: s.newEnv(false), observer: observer, pos: &Pos{File: s.file}}
+	r.matcher.r, r.env.line = r, 1
+	return r
+}
+
 func (r *reader) offset() int64 { return r.dropped + int64(r.at) }
 
 // stop ends the reading at a limit.
@@ -57,6 +64,9 @@ func (r *reader) mayGoOn() bool {
 	}
 	if r.env.work > freeSteps+stepsPerByte*(r.dropped+int64(len(r.buf))) {
 		r.stop("checking takes too long; move rules about many values out of repeats, and let branches and patterns match in one way only")
+	}
+	if r.env.keptBytes() > maxKept {
+		r.stop("the rules need more than %d GiB of values at once; use fewer values, or a validator program", maxKept>>30)
 	}
 	if r.err == nil {
 		r.nextStop = r.env.work + 1<<16

@@ -22,7 +22,7 @@ func Parse(file string, text []byte) (*Spec, error) {
 	if len(text) > maxSpecBytes {
 		return nil, fmt.Errorf("%s:1: a spec has at most %d KiB; is this an input, and not its description?", file, maxSpecBytes>>10)
 	}
-	return parse(file, string(textfile.Decode(text)), nil)
+	return parse(file, strings.ReplaceAll(string(textfile.Decode(text)), "\r", "\n"), nil)
 }
 
 // With returns s with more rules, which errors name by where. A bare expression is a
@@ -114,8 +114,9 @@ func (p *parser) addRules() (rules []Node) {
 		p.scanner, p.depth = scanner{text: c.text, pos: Pos{File: fmt.Sprintf("%s: %s", c.where, quote(strings.TrimPrefix(c.text, "require ")))}}, 0
 		p.failed[c] = catch(func() {
 			rule := p.rule()
-			if p.peek() != 0 || !utf8.ValidString(c.text) {
-				p.fail("%s follows the rule; give each rule a string of its own", p.found())
+			if p.skipLines(); p.peek() != 0 {
+				p.pos.Line = 0
+				p.fail("a rule is one line, outside any block; give each rule a string of its own")
 			}
 			rule.Pos.File = c.where
 			rules = append(rules, rule)

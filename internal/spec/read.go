@@ -32,8 +32,7 @@ func (s *Spec) Validate(ctx context.Context, input io.Reader) error { return s.R
 
 // Read is Validate that also reports to observer, unless that is nil.
 func (s *Spec) Read(ctx context.Context, input io.Reader, observer Observer) error {
-	r := &reader{ctx: ctx, src: input, env: s.newEnv(false), observer: observer, pos: &Pos{File: s.file}}
-	r.matcher.r, r.env.line = r, 1
+	r := s.newReader(ctx, input, observer)
 	err := r.nodes(s.Body)
 	if err == nil && len(r.ahead(1)) > 0 {
 		if err = r.unexpected("the end of the input"); r.take('\n') {

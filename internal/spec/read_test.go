@@ -1,7 +1,9 @@
 package spec
 
 import (
+	"context"
 	"errors"
+	"fmt"
 	"io"
 	"strings"
 	"testing"
@@ -183,6 +185,71 @@ func TestValidate(t *testing.T) {
 		s := mustParse(t, test.spec)
 		for i := 0; i < len(test.cases); i += 2 {
 			wantVerdict(t, s, test.cases[i], test.cases[i+1])
+		}
+	}
+}
+
+// A recorder writes down what Read reports.
+type recorder struct{ strings.Builder }
+
+func (r *recorder) Value(_ *Env, it *Item, v Value) {
+	fmt.Fprintf(r, "%s=%v%s(%v..%v) ", it.Var.Name, v.Number, v.Text, v.Lo, v.Hi)
+}
+func (r *recorder) Round(_ *Repeat, more bool) { fmt.Fprint(r, more, " ") }
+func (r *recorder) Branch(_ *Either, i int)    { fmt.Fprint(r, "#", i, " ") }
+
+func TestReadReportsOnlyTheBranchTaken(t *testing.T) {
+	var got recorder
+	s := mustParse(t, "repeat until eof { either { x=1..5 } or { x=1..5 y=x..9 s=/a/ } }")
+	err := s.Read(t.Context(), strings.NewReader("2 3 a\n4\n"), &got)
+	if want := "true #1 x=2(1..5) y=3(2..9) s=0a(0..0) true #0 x=4(1..5) false "; err != nil || got.String() != want {
+		t.Errorf("got %q, %v; want %q", &got, err, want)
+	}
+}
+
+func TestRestoreUndoesValuesAndSums(t *testing.T) {
+	s := mustParse(t, "repeat 3 { x=1..9 };require sum(x) < 5")
+	repeat, rule := s.Body[0].(*Repeat), s.Body[1].(*Rule)
+	x := repeat.Body[0].(*Line).Items[0]
+	env := s.NewEnv()
+	var mark Mark
+	for _, value := range []int64{1, 9} {
+		env.Save(&mark)
+		env.Round(repeat)
+		env.Set(x, IntOf(value))
+	}
+	if env.Check(rule) == nil {
+		t.Error("1+9 is below 5")
+	}
+	env.Restore(&mark)
+	env.Round(repeat)
+	env.Set(x, IntOf(2))
+	if got := fmt.Sprint(env.Values(x.Var, 0), env.Values(x.Var, 1), env.Check(rule)); got != "[1 2] [2] <nil>" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestStreamingHoldsNoValues(t *testing.T) {
+	s := mustParse(t, `repeat until eof {;h=1..9 w=1..9 a[2]=1..9;distinct a;either { "a" } or { "a" x=1..9 };};sorted h;require sum(h*w) < 1e9 && max(a) < 9;require h < w`)
+	input := strings.NewReader(strings.Repeat("1 2 3 4\na\n", 1e5))
+	r := s.newReader(t.Context(), input, nil)
+	if err := r.nodes(s.Body); err != nil || r.env.keptBytes() > 100 || cap(r.buf) > 1<<18 {
+		t.Errorf("kept %d bytes of values and %d of input; error %v", r.env.keptBytes(), cap(r.buf), err)
+	}
+}
+
+func TestWhatStopsTheReadingIsNoVerdict(t *testing.T) {
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+	one := mustParse(t, "n=1..1")
+	nested := mustParse(t, strings.Repeat("either { ", 45)+"x=1..1"+strings.Repeat(" } or { x=1..1 }", 45))
+	for want, err := range map[string]error{
+		"context canceled":        one.Validate(cancelled, strings.NewReader("1\n")),
+		"timeout":                 one.Validate(t.Context(), iotest.TimeoutReader(strings.NewReader("1\n"))),
+		"checking takes too long": nested.Validate(t.Context(), strings.NewReader("1\n")),
+	} {
+		if _, invalid := errors.AsType[*Invalid](err); err == nil || invalid || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
 		}
 	}
 }

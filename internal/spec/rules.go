@@ -74,7 +74,9 @@ func (e *Env) checkDistinct(r *Rule, n int) error {
 	hash := func(i int) (sum uint64) {
 		for _, x := range r.Names {
 			if x.isText() {
-				sum = mix(sum ^ maphash.String(seed, e.Texts(x.Var, x.Depth)[i]))
+				text := e.Texts(x.Var, x.Depth)[i]
+				sum = mix(sum ^ maphash.String(seed, text))
+				e.work += int64(len(text) / 16)
 			} else {
 				sum = mix(sum ^ e.Values(x.Var, x.Depth)[i].lo)
 			}
