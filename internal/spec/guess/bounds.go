@@ -149,7 +149,7 @@ func (c *column) compare(earlier *column) comparison {
 
 // relate bounds c by the earlier numbers that it never passes: the scalars of its case, and those on its own line.
 func (c *column) relate(scalars []*column) {
-	if !c.isWhole() || len(c.values) == 0 {
+	if !c.isWhole() || len(c.values) == 0 || c.lo == c.hi {
 		return
 	}
 	earlier := slices.Clone(scalars)
@@ -241,6 +241,8 @@ func (d *draft) reconcileBounds() {
 		if c.number == nil {
 			continue
 		}
+		c.upper = slices.DeleteFunc(c.upper, func(u bound) bool { return u.lo+u.add >= c.hi && u.hi+u.add > c.hi })
+		c.lower = slices.DeleteFunc(c.lower, func(l bound) bool { return l.hi+l.add <= c.lo && l.lo+l.add < c.lo })
 		for _, u := range c.upper {
 			c.hi = min(c.hi, u.hi+u.add)
 		}

@@ -109,7 +109,7 @@ func newDraft(sc *infer.Schema, docs []*infer.Document) *draft {
 		d.caseCount = &block{}
 		t := d.caseCount.addRecords(caseCounts).columns[0]
 		t.isSize, d.cases.count = true, count{of: t, mul: 1}
-	case slices.Max(casesInEach) > 1:
+	case slices.Max(casesInEach) > 1 || sc.HasEndMarker && !sc.Rules[len(sc.Rules)-1].Rows.Uncounted() && len(docs[0].Rows[0]) == len(strings.Fields(d.endMarker)):
 		d.cases = d.uncounted(casesInEach)
 	}
 	sc.LearnFields(all)
@@ -205,15 +205,19 @@ func (b *block) addRows(rows []record, tagged bool) {
 	}
 	if kinds := byKind(rows, true); kinds != nil && tagged && len(kinds) < len(rows) {
 		b.addBranches(kinds, true)
-	} else if kinds := byKind(rows, false); kinds != nil && !slices.ContainsFunc(rows, hasWord) {
+	} else if kinds := byKind(rows, false); kinds != nil && !slices.ContainsFunc(rows, func(r record) bool { return hasWord(r.Row) }) {
 		b.addBranches(kinds, false)
 	} else {
 		b.addText(rows)
 	}
 }
 
-func hasWord(r record) bool {
-	return slices.ContainsFunc(r.Row, func(token string) bool { return !infer.IsInt(token) })
+func hasWord(tokens []string) bool { return slices.ContainsFunc(tokens, isWords) }
+
+// isNumbers reports whether a text has only what numbers and spaces are written with.
+func isNumbers(text string) bool { return !isWords(text) && strings.ContainsAny(text, "0123456789") }
+func isWords(text string) bool {
+	return strings.ContainsFunc(text, func(r rune) bool { return kindOf(r) != '0' && r != '-' && r != '.' && r != ' ' })
 }
 
 func sameWidth(rows []record) bool {
@@ -341,7 +345,7 @@ func (d *draft) describeColumns() {
 		c.order = i
 		c.setRange()
 		if c.line.block == d.caseCount {
-			c.hi = c.most
+			c.lo, c.hi = 1, max(c.most, 2)
 			continue
 		}
 		c.relate(scalars)

@@ -29,13 +29,6 @@ import (
 // MaxBytes is the most that the examples may hold together.
 const MaxBytes = 64 << 20
 
-// Bounds on the search for a schema.
-const (
-	maxLeads   = 3    // examples that it starts from
-	leadBytes  = 4000 // up to here, a larger example says more
-	maxSchemas = 8    // from each of them
-)
-
 // Spec returns the text of a spec that accepts every example, once byte order
 // marks, CRLF and blanks at the ends of lines and of the file are cleaned away.
 func Spec(ctx context.Context, examples [][]byte) (string, error) {
@@ -47,7 +40,7 @@ func Spec(ctx context.Context, examples [][]byte) (string, error) {
 	for i, text := range texts {
 		docs[i] = infer.Tokenize(text)
 	}
-	for _, sc := range schemas(ctx, texts, docs) {
+	for _, sc := range schemas(ctx, docs) {
 		d := newDraft(sc, docs)
 		if d == nil {
 			continue
@@ -104,17 +97,6 @@ func clean(example []byte) string {
 		b.WriteByte('\n')
 	}
 	return strings.TrimRight(b.String(), "\n") + "\n"
-}
-
-// schemas lists those that all the examples match, likeliest first.
-func schemas(ctx context.Context, texts []string, docs []*infer.Document) (found []*infer.Schema) {
-	// In a tiny example any number could count anything, and a huge one is slow to search.
-	end := max(1, len(slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return len(text) > leadBytes })))
-	for i := end - 1; i >= max(0, end-maxLeads) && ctx.Err() == nil; i-- {
-		found = append(found, infer.Schemas(docs[i], maxSchemas, docs...)...)
-	}
-	slices.SortStableFunc(found, func(a, b *infer.Schema) int { return a.Cost - b.Cost })
-	return found
 }
 
 func acceptsAll(ctx context.Context, text string, examples []string) bool {

@@ -25,12 +25,17 @@ type prefix struct {
 	at     int // the first row that is not matched yet
 }
 
+// AnyText returns the schema that matches every document.
+func AnyText() *Schema {
+	return &Schema{Rules: []Rule{{Rows: uncountedSize(0, UncountedRows), Ragged: true}}, Cost: costAnyText}
+}
+
 // Schemas returns up to n schemas that match the document, likeliest first,
 // and at least one. It is a beam search that adds a rule in each round and
 // prefers low costs: see cost.go. The schemas match the others too, but the
 // costs come from d alone.
 func Schemas(d *Document, n int, others ...*Document) []*Schema {
-	found := []*Schema{{Rules: []Rule{{Rows: uncountedSize(0, UncountedRows), Ragged: true}}, Cost: costAnyText}}
+	found := []*Schema{AnyText()}
 	beam := []*prefix{{}}
 	if first := d.Rows[0]; len(first) == 1 || len(first) == 2 {
 		if cases := IntOrZero(first[0]); cases > 0 && cases < len(d.Rows) {
@@ -167,6 +172,7 @@ func (p *prefix) completions(d *Document) (out []*Schema) {
 	return out
 }
 
+// IsEndMarker reports whether a row looks like those that end an input, such as "0 0".
 func IsEndMarker(r Row) bool {
 	return len(r) > 0 && !slices.ContainsFunc(r, func(token string) bool {
 		return token != "0" && token != "-1" && !slices.Contains(endWords, strings.ToLower(token))
