@@ -12,7 +12,7 @@ const (
 	smallRows  = 500 // and tokens in a row; up to here, a larger example says more
 	maxLeads   = 3   // examples that a search starts from
 	maxChecks  = 16  // examples that each step of it must match
-	maxRanked  = 150 // schemas from each search, if the examples are small
+	maxRanked  = 250 // schemas from each search, if the examples are small
 	maxSchemas = 12  // that are tried in the end
 )
 
@@ -28,7 +28,8 @@ const (
 	doubtBranch      = 12 // each branch of an either that starts with a number
 	doubtMixedText   = 45 // rows are taken as text, and some are only numbers
 	doubtMixedArray  = 30 // an array has numbers and words
-	doubtMarkerAsRow = 35 // every example ends in the likes of "0 0", and that is taken as data
+	doubtMarkerAsRow = 60 // every example ends in the likes of "0 0", and that is taken as data
+	doubtOpenCases   = 25 // cases have neither a count nor an end marker
 	doubtLoneMarker  = 15 // an end marker follows a single case
 )
 
@@ -75,6 +76,9 @@ func (d *draft) doubt(sc *infer.Schema, docs []*infer.Document) (sum int) {
 	}
 	if sc.HasEndMarker && !sc.MultiCase && len(sc.Rules) > 1 {
 		sum += doubtLoneMarker
+	}
+	if sc.MultiCase && !sc.HasCaseCount && !sc.HasEndMarker {
+		sum += doubtOpenCases
 	}
 	for _, b := range d.blocks {
 		if n := b.count; n.of != nil && (n.add > 0 || n.mul > 1) {

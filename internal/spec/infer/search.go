@@ -7,9 +7,8 @@ import (
 
 // Bounds on the search for a schema.
 const (
-	beamWidth    = 48
-	maxPerRow    = beamWidth / 4 // prefixes that end at the same row, so that the beam stays varied
-	maxExtraCost = 100           // a prefix this far above the cheapest schema is unlikely to catch up
+	minBeam      = 48  // prefixes; the beam is wider if more schemas are wanted
+	maxExtraCost = 100 // a prefix this far above the cheapest schema is unlikely to catch up
 	maxRules     = 12
 	maxHeader    = 8 // tokens; a longer row is a list
 	MaxTuple     = 3 // tokens; a row this short is a record, never a list without a count
@@ -43,7 +42,8 @@ func Schemas(d *Document, n int, others ...*Document) []*Schema {
 			beam = append(beam, &prefix{Schema: Schema{HasCaseCount: true, MultiCase: true, Cost: cost}, at: 1})
 		}
 	}
-	cheapest := costAnyText
+	cheapest, width := costAnyText, max(minBeam, n)
+	maxPerRow := width / 4 // prefixes that end at the same row, so that the beam stays varied
 	rank := func(p *prefix) int { return p.Cost - rewardCoverage*p.at/len(d.Rows) }
 	for range maxRules {
 		var next []*prefix
@@ -60,7 +60,7 @@ func Schemas(d *Document, n int, others ...*Document) []*Schema {
 			if perRow[p.at]++; perRow[p.at] > maxPerRow || p.Cost > cheapest+maxExtraCost {
 				continue
 			}
-			if len(beam) < beamWidth {
+			if len(beam) < width {
 				beam = append(beam, p)
 			} else if p.at < len(d.Rows)-1 { // one that has reached the end needs no place in the beam
 				continue
