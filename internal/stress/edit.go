@@ -57,7 +57,7 @@ type original struct {
 // editStreams returns the streams of edits, whose indices start at first. There are none
 // unless something can tell which edits are valid.
 func (s *session) editStreams(first int) (all []*stream) {
-	if len(s.suite.Problem.Validators) == 0 {
+	if !s.suite.Problem.Validates() {
 		return nil
 	}
 	shared := new(originals)

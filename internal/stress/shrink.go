@@ -162,7 +162,7 @@ func (k *shrinker) reduce(ctx context.Context, c candidate) {
 		c.text = replay.Shrink(ctx, in, k.jobs, generate, func(text []byte) bool { return try(ctx, text) == shrink.Fails }).Text
 		k.keep(c)
 	}
-	c.text = shrink.Text(ctx, c.text, k.jobs, try)
+	c.text = shrink.Text(ctx, c.text, k.suite.Problem.SpecOf(c.source.group), k.jobs, try)
 	k.keep(c)
 }
 

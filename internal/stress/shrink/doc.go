@@ -23,6 +23,12 @@
 //     stage 3 runs again.
 //  5. bisectNumbers finds the least failing value of the last long numbers.
 //
+// # With a spec
+//
+// A spec says which lists an input has, so nothing need be inferred to cut them: spec.go
+// cuts and simplifies through package choices, before stage 2 and as a pass of stage 3.
+// The other passes still run, and the spec discards their invalid candidates at no cost.
+//
 // # Edits for a search
 //
 // An [Editor] (editor*.go) uses the same schemas, cuts and cells to make new valid inputs

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"github.com/judge/judge/internal/spec"
 )
 
 // A format is a small problem to shrink inputs of. solve validates its input, and
@@ -119,9 +121,13 @@ func (ft format) failingInput(tb testing.TB, bug int, seed uint64) string {
 
 // checkedShrink runs Text and checks what it promises for any input.
 func checkedShrink(tb testing.TB, input string, jobs int, outcome func(string) Outcome) (result string, tries int) {
+	return checkedShrinkWithin(tb, input, nil, jobs, outcome)
+}
+
+func checkedShrinkWithin(tb testing.TB, input string, rules *spec.Spec, jobs int, outcome func(string) Outcome) (result string, tries int) {
 	var mu sync.Mutex
 	tried := map[string]bool{}
-	result = string(Text(context.Background(), []byte(input), jobs, func(_ context.Context, text []byte) Outcome {
+	result = string(Text(context.Background(), []byte(input), rules, jobs, func(_ context.Context, text []byte) Outcome {
 		mu.Lock()
 		if tried[string(text)] {
 			tb.Errorf("tried twice: %q", text)

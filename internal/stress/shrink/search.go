@@ -5,6 +5,8 @@ import (
 	"crypto/sha256"
 	"sync"
 
+	"github.com/judge/judge/internal/spec"
+	"github.com/judge/judge/internal/spec/choices"
 	"github.com/judge/judge/internal/spec/infer"
 )
 
@@ -16,10 +18,13 @@ type search struct {
 	jobs int
 	try  func(context.Context, []byte) Outcome
 
-	best     string
-	bestDoc  *infer.Document    // see doc
-	schema   *schema            // the one that has worked best
-	rejected map[fieldValue]int // see lower
+	spec *spec.Spec // or nil
+
+	best        string
+	bestChoices *choices.Choices   // see choices
+	bestDoc     *infer.Document    // see doc
+	schema      *schema            // the one that has worked best
+	rejected    map[fieldValue]int // see lower
 
 	// outcomes includes speculative tries, which depend on jobs. Decisions may
 	// depend only on visited, the candidates that a single job would have tried.
@@ -99,7 +104,7 @@ func (s *search) firstFailing(list candidates) int {
 		s.visited[c.id] = true
 		if s.outcomes[c.id] == Fails {
 			if smaller(c.text, s.best) {
-				s.best, s.bestDoc = c.text, nil
+				s.best, s.bestDoc, s.bestChoices = c.text, nil, nil
 			}
 			return i
 		}

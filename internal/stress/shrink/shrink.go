@@ -1,8 +1,11 @@
 package shrink
 
 import (
+	"bytes"
 	"context"
 	"strings"
+
+	"github.com/judge/judge/internal/spec"
 )
 
 // Outcome is the result of trying a candidate.
@@ -27,10 +30,18 @@ const firstSchemas, laterSchemas = 6, 3
 
 // Text returns the smallest failing input it finds, the best so far if ctx
 // ends. Inputs are ordered by length, then lexicographically, and input itself
-// is assumed to fail. try is called from up to jobs goroutines.
-func Text(ctx context.Context, input []byte, jobs int, try func(ctx context.Context, candidate []byte) Outcome) []byte {
-	s := newSearch(ctx, string(input), jobs, try)
+// is assumed to fail. try is called from up to jobs goroutines. If rules is not nil,
+// it guides the edits, and try gets only texts that it accepts.
+func Text(ctx context.Context, input []byte, rules *spec.Spec, jobs int, try func(ctx context.Context, candidate []byte) Outcome) []byte {
+	s := newSearch(ctx, string(input), jobs, func(ctx context.Context, text []byte) Outcome {
+		if rules != nil && rules.Validate(ctx, bytes.NewReader(text)) != nil {
+			return Invalid
+		}
+		return try(ctx, text)
+	})
+	s.spec = rules
 	s.normalizeSpace()
+	s.cutLists()
 	s.cutBulk()
 	s.repeatPasses()
 	reduced := s.best
@@ -86,6 +97,7 @@ func (s *search) repeatPasses() {
 	passes := []func(){
 		func() { s.lowerTogether(); cutAxes(); s.cutInsideLines() },
 		func() { s.lowerEach(); s.simplifyWords(); cutAxes() },
+		func() { s.cutLists(); s.simplifyChoices() },
 		s.lowerPairs,
 		s.cutByNewSchemas,
 		s.cutWithoutSchema,

@@ -76,7 +76,7 @@ func TestBigCutsComeFirst(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	ft, tries := listFormats()[0], 0
-	got := Text(ctx, []byte(g.String()), 1, func(_ context.Context, text []byte) Outcome {
+	got := Text(ctx, []byte(g.String()), nil, 1, func(_ context.Context, text []byte) Outcome {
 		if tries++; tries == 5 {
 			cancel()
 		}
