@@ -160,6 +160,9 @@ func (r *reader) word() []byte {
 
 // unexpected says that the input does not go on with what was wanted.
 func (r *reader) unexpected(wanted string) error {
+	if r.trying > 0 {
+		return errNoMatch
+	}
 	rest := r.ahead(3)
 	found := "the end of the input"
 	switch {

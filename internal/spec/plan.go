@@ -15,7 +15,9 @@ func (s *Spec) plan(nodes []Node) {
 			s.planExprs(nil, node.Count)
 			s.plan(node.Body)
 		case *Either:
+			node.oneLine = true
 			for _, branch := range node.Branches {
+				node.oneLine = node.oneLine && isOneLine(branch)
 				s.plan(branch)
 			}
 		case *Rule:

@@ -75,6 +75,9 @@ func (it *Item) name(i int64) string {
 }
 
 func (r *reader) missing(it *Item, i int64) error {
+	if r.trying > 0 {
+		return errNoMatch
+	}
 	wanted := it.name(i)
 	if it.Count != nil {
 		wanted += " of " + r.env.describe(it.Count)
@@ -97,6 +100,8 @@ func (r *reader) number(it *Item, i int64, lo, hi Int) error {
 	}
 	value, size := scanNumber(rest, it.Var.Decimals)
 	switch {
+	case r.trying > 0 && (size == 0 || value.Less(lo) || hi.Less(value)):
+		return errNoMatch
 	case size == 0:
 		return r.misspelt(it, i)
 	case value.Less(lo):
@@ -199,6 +204,8 @@ func (r *reader) text(it *Item, i int64, last bool, later []*Item) error {
 	switch {
 	case m.err != nil:
 		return m.err
+	case !matched && r.trying > 0:
+		return errNoMatch
 	case !matched && (len(text) == 0 || r.offset() == 0 && bytes.HasPrefix(text, []byte("\uFEFF"))):
 		return r.missing(it, i)
 	case !matched:

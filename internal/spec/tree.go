@@ -113,6 +113,8 @@ type Repeat struct {
 type Either struct {
 	Pos      Pos
 	Branches [][]Node
+
+	oneLine bool // each branch is, so the first that fits is the longest
 }
 
 // RuleKind is the first word of a rule.
