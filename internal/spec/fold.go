@@ -33,6 +33,7 @@ func (e *Env) feed(f *fold, t *total) {
 		return
 	}
 	e.fault = nil
+	e.work += int64(f.arg.size)
 	switch {
 	case f.rule != nil && f.rule.Kind == Sorted:
 		e.feedSorted(f, t)
@@ -94,7 +95,6 @@ func (e *Env) foldKept(f *fold) total {
 		e.feed(f, &t)
 	}
 	e.fault, e.line, e.index = fault, line, 0
-	e.work += int64(n) * int64(f.arg.size)
 	return t
 }
 

@@ -154,15 +154,15 @@ func (m *matcher) reach(p *Pattern, from []int32) (to []int32) {
 	if len(from) == 0 || !m.r.spend(8+int64(len(from))) {
 		return nil
 	}
-	switch {
-	case p.Op == Class:
+	switch p.Op {
+	case Class:
 		return m.reachRun(p, from, 1, 1)
-	case p.Op == Sequence:
+	case Sequence:
 		for _, sub := range p.Subs {
 			from = m.reach(sub, from)
 		}
 		return from
-	case p.Op == Choice:
+	case Choice:
 		for _, sub := range p.Subs {
 			to = union(to, m.reach(sub, from))
 			m.r.spend(int64(len(to)))

@@ -28,6 +28,9 @@ func (p *parser) declare(it *Item, v Var) {
 	if p.here.order++; p.here.order > maxItems {
 		p.fail("a spec has at most %d names; use arrays and repeat", maxItems)
 	}
+	if len(it.Var.Items) == maxSharing {
+		p.fail("more than %d branches have the name %s; merge some, or use other names", maxSharing, v.Name)
+	}
 	it.place, it.Var.Items = p.here, append(it.Var.Items, it)
 	for _, r := range around {
 		if !slices.Contains(r.vars, it.Var) {

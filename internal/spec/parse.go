@@ -13,6 +13,8 @@ import (
 const (
 	maxSpecBytes = 1 << 18
 	maxItems     = 2000
+	maxSharing   = 100 // branches with one name
+	maxNameBytes = 100
 	maxNesting   = 50
 	maxDecimals  = 36
 )
@@ -35,7 +37,7 @@ func (s *Spec) With(where string, rules []string) (*Spec, error) {
 	added := slices.Clone(s.added)
 	for _, rule := range rules {
 		rule = strings.TrimSpace(rule)
-		if !isRule((&scanner{text: rule}).keyword()) {
+		if first, _, _ := strings.Cut(rule, " "); !isRule(first) {
 			rule = "require " + rule
 		}
 		added = append(added, constraint{where, rule})
@@ -154,7 +156,7 @@ func (p *parser) repeat() *Repeat {
 	case p.peek() == '{' || p.atLineEnd():
 		p.fail("repeat needs a count or an end; write %s", forms)
 	case !p.takeWord("until"):
-		r.Count = p.count(true)
+		r.Count = p.count()
 	case p.peek() == '"':
 		r.Until = p.quoted()
 	case p.takeWord("eof") || p.takeWord("EOF"):
@@ -234,7 +236,7 @@ func (p *parser) item() *Item {
 	start := p.scanner
 	name := p.word()
 	if name != "" && p.take("[") {
-		it.Count = p.count(true)
+		it.Count = p.count()
 		p.expect("]")
 		if p.peek() == '[' {
 			p.fail("an array is one line; for a table write repeat %s { %s[m]=1..9 }", it.Count.Text, name)

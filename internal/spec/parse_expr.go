@@ -52,8 +52,8 @@ func (p *parser) single(spaced bool) *Expr {
 	return x
 }
 
-func (p *parser) count(spaced bool) *Expr {
-	x := p.whole(p.single(spaced))
+func (p *parser) count() *Expr {
+	x := p.whole(p.single(true))
 	if x.Op == Const && x.Value.hi < 0 {
 		p.fail("the count %s is below zero; use 0 or more", x.Text)
 	}

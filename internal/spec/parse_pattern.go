@@ -156,14 +156,14 @@ func (p *parser) times(sub *Pattern) *Pattern {
 		t.Max = one
 	case p.take("{"):
 		if p.skipBlanks(); p.peek() != ',' {
-			t.Min = p.count(true)
+			t.Min = p.count()
 			t.Max = t.Min
 		}
 		if p.take(",") {
 			if p.skipBlanks(); p.peek() == '}' {
 				t.Max = nil
 			} else {
-				t.Max = p.count(true)
+				t.Max = p.count()
 			}
 		}
 		if !p.take("}") {

@@ -50,7 +50,7 @@ var faultySpecs = [][2]string{
 	{"repeat 2 {;n=1..5;distinct n;}", "s:3: distinct needs many values"},
 	{"repeat 2 { n=1..5 p=1..n };permutation p", "s:2: the range of p changes"},
 	{"u[2]=1..3 v[2]=1..3;tree u v", "s:2: tree starts with the number of vertices"},
-	{"u[2]=1..3 v[2]=1..3;graph 3 u v conected", `s:2: "conected" does not belong in this rule`},
+	{"u[2]=1..3 v[2]=1..3;graph 3 u v weighted", `s:2: "weighted" does not belong in this rule`},
 	{"n=1..5;repeat n {;x=1..5;", "s:2: this { is never closed"},
 	{"n=1..5;repeat n;x=1..5", "s:3: expected {"},
 	{"n=1..5;}", "s:2: this } closes nothing"},

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/judge/judge/internal/base/display"
 )
 
 // A scanner is a position in the text of a spec. A copy of it looks ahead.
@@ -34,7 +36,7 @@ func catch(parse func()) (err error) {
 func (s *scanner) fail(format string, args ...any) { s.failAt(s.pos, format, args...) }
 
 func (*scanner) failAt(pos Pos, format string, args ...any) {
-	panic(syntaxError{fmt.Errorf("%v: %s", pos, fmt.Sprintf(format, args...))})
+	panic(syntaxError{fmt.Errorf("%v: %s", pos, display.Escape(fmt.Sprintf(format, args...)))})
 }
 
 // peek returns the next byte, or 0 at the end.
@@ -119,7 +121,11 @@ func (s *scanner) word() string {
 	if isDigit(rune(s.peek())) {
 		return ""
 	}
-	return s.takeWhile(func(c rune) bool { return c == '_' || isDigit(c) || unicode.IsLetter(c) })
+	word := s.takeWhile(func(c rune) bool { return c == '_' || isDigit(c) || unicode.IsLetter(c) })
+	if len(word) > maxNameBytes {
+		s.fail("%s is too long for a name; use at most %d bytes", quote(word), maxNameBytes)
+	}
+	return word
 }
 
 // keyword returns the next word without taking it, unless it names an item. So no word is reserved.
