@@ -92,6 +92,7 @@ program = "GENERATOR.c"
 type wrongSolution struct {
 	name, problem, program string
 	smallest               int64
+	flags                  []string
 }
 
 // benchmarkStress reports the share of solutions caught, the size of the inputs found
@@ -105,7 +106,7 @@ func benchmarkStress(b *testing.B, solutions []wrongSolution) {
 	for b.Loop() {
 		seed++
 		for _, q := range solutions {
-			r, seconds := runStress(b, q.problem, q.program, "--seed", fmt.Sprint(seed))
+			r, seconds := runStress(b, append([]string{q.problem, q.program, "--seed", fmt.Sprint(seed)}, q.flags...)...)
 			if times = append(times, seconds); !r.Found {
 				b.Errorf("%s was not caught with seed %d", q.name, seed)
 				continue
@@ -131,7 +132,7 @@ func BenchmarkStressBuiltins(b *testing.B) {
 	files, _ := filepath.Glob(filepath.Join(repository, "problems/*/solutions/*"))
 	for _, file := range files {
 		if name := filepath.Base(file); !strings.HasPrefix(name, "ac_") {
-			solutions = append(solutions, wrongSolution{name, filepath.Base(filepath.Dir(filepath.Dir(file))), file, smallestKnown[name]})
+			solutions = append(solutions, wrongSolution{name, filepath.Base(filepath.Dir(filepath.Dir(file))), file, smallestKnown[name], nil})
 		}
 	}
 	benchmarkStress(b, solutions)
@@ -142,9 +143,30 @@ func BenchmarkStressShapes(b *testing.B) {
 	var solutions []wrongSolution
 	for shape, smallest := range smallestOfShape {
 		dir := shapeProblem(b, shape)
-		solutions = append(solutions, wrongSolution{shape, dir, dir + "/WRONG.c", int64(len(smallest))})
+		solutions = append(solutions, wrongSolution{shape, dir, dir + "/WRONG.c", int64(len(smallest)), nil})
 	}
 	benchmarkStress(b, solutions)
+}
+
+// BenchmarkStressSpec gives each shape a spec in place of its generator and its validator.
+// It searches from the spec, and shrinks the generator's input of over 20 KB.
+func BenchmarkStressSpec(b *testing.B) {
+	var searched, stored []wrongSolution
+	for shape, smallest := range smallestOfShape {
+		dir := shapeProblem(b, shape)
+		large, err := exec.Command(testenv.CompileC(b, fmt.Sprintf("#include %q\n", dir+"/GENERATOR.c")), "1").Output()
+		if err != nil {
+			b.Fatal(err)
+		}
+		testenv.Write(b, dir+"/large.txt", string(large))
+		testenv.Write(b, dir+"/problem.toml", fmt.Sprintf("time_limit = 1\nreference = 'REFERENCE.c'\nspec = '%s.spec'\n", shape))
+		q := wrongSolution{shape, dir, dir + "/WRONG.c", int64(len(smallest)), nil}
+		searched = append(searched, q)
+		q.flags = []string{"--from", dir + "/large.txt"}
+		stored = append(stored, q)
+	}
+	b.Run("search", func(b *testing.B) { benchmarkStress(b, searched) })
+	b.Run("from", func(b *testing.B) { benchmarkStress(b, stored) })
 }
 
 // BenchmarkStressRate compares the inputs tried per second with the runs per second
