@@ -52,25 +52,25 @@ func (e *Editor) arrange(how, n, limit int) []int {
 // maxLength is the length that a list of n items may grow to, if it fills all of p.
 func (p parent) maxLength(n int) int { return n * (maxEditSize / (p.size + 1)) }
 
-// editItems rearranges the items of an axis, or adds one that has a new index.
+// editItems rearranges the items of an axis, or adds one that has a new number.
 func (e *Editor) editItems(p parent) (move, func() string) {
 	axes := p.axes()
 	if len(axes) == 0 {
 		return move{}, nil
 	}
-	ci, a, how := e.rng.IntN(len(p.Cases)), oneOf(e.rng, axes...), e.rng.IntN(arrangements+2)
+	ci, a, how := e.rng.IntN(len(p.Cases)), oneOf(e.rng, axes...), e.rng.IntN(arrangements+newNumbers)
 	n, strategies := p.Length(p.Cases[ci], a), p.strategies[a]
 	if n < 1 || n > p.size || len(strategies) == 0 {
 		return move{}, nil
 	}
 	m := move{schemaField{p.schema, field{Rule: a.Rule, Col: a.Col}}, "items", how}
 	if how >= arrangements {
-		return m, func() string { return e.addIndexed(p, ci, a, n+how-arrangements).text() }
+		return m, func() string { return e.addNew(p, ci, a, how-arrangements).text() }
 	}
 	st, limit := &strategy{}, p.maxLength(n)
 	if how == dropItem || how == keepSpan {
 		i := e.rng.IntN(min(len(strategies), maxUnusedStrategies))
-		st, m.variant = strategies[i], how+(i+2)*arrangements
+		st, m.variant = strategies[i], -how-i*arrangements
 	}
 	if p.square(a) {
 		limit = min(limit, 500)
@@ -78,22 +78,38 @@ func (e *Editor) editItems(p parent) (move, func() string) {
 	return m, func() string { return p.withItems(ci, a, st, e.arrange(how, n, limit), nil).text() }
 }
 
-// addIndexed adds a copy of an item in which one number is the new item's index. That
-// adds a leaf to a tree, or the largest value to a permutation.
-func (e *Editor) addIndexed(p parent, ci int, a axis, index int) *parsedInput {
+// The numbers that a new item may get.
+const (
+	indexFrom0 = iota
+	indexFrom1
+	aboveAll
+	newNumbers // how many there are
+)
+
+// addNew adds a copy of an item in which one number is new. That adds a leaf to a tree, or
+// a value to a permutation, or to a list that is distinct or sorted.
+func (e *Editor) addNew(p parent, ci int, a axis, number int) *parsedInput {
 	n := p.Length(p.Cases[ci], a)
 	in := p.withItems(ci, a, &strategy{}, append(appendRange(nil, 0, n), n-1-e.rng.IntN(max(n-1, 1))), nil)
 	blocks := slices.Clone(in.Cases[ci])
-	for ri, r := range in.Rules {
+	for ri, rl := range in.Rules {
 		last := len(blocks[ri]) - 1
-		if last < 0 || len(blocks[ri][last]) == 0 || r.Chars || r.Rows.Uses(a) == r.Cols.Uses(a) {
+		if last < 0 || len(blocks[ri][last]) == 0 || rl.Chars || rl.Rows.Uses(a) == rl.Cols.Uses(a) {
 			continue
 		}
 		col := len(blocks[ri][last]) - 1
-		if r.Rows.Uses(a) {
+		if rl.Rows.Uses(a) {
 			col = e.rng.IntN(min(col+1, 2))
 		}
-		blocks[ri] = append(slices.Clone(blocks[ri][:last]), infer.WithInt(blocks[ri][last], col, index))
+		r, v := blocks[ri][last], n+number
+		if !infer.IsInt(r[col]) {
+			continue
+		}
+		if number == aboveAll {
+			_, stats := in.CollectStats(in.Cases[ci])
+			v = stats[in.FieldOf(ri, r, col)].Hi + 1 + e.rng.IntN(2)
+		}
+		blocks[ri] = append(slices.Clone(blocks[ri][:last]), infer.WithInt(r, col, v))
 	}
 	return in.withCase(ci, blocks)
 }

@@ -46,3 +46,18 @@ func TestEditsFindBugsThatASampleMisses(t *testing.T) {
 		t.Fail()
 	}
 }
+
+// A validator may accept anything, so the editor must cope with any text.
+func FuzzEditor(f *testing.F) {
+	for _, text := range []string{"", "\n", " \n", "0\n", "1\n\n", "2 0\n\n\n", "-999999999999999999 999999999999999999", "3\né ü ö\r\n", "1\n1\n0 0\n"} {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		e := NewEditor([][]byte{[]byte(text)}, 1)
+		for range 100 {
+			if _, edit := e.Next(func(int, []byte) bool { return true }); len(edit) > maxEditSize || edit != nil && string(edit) == text {
+				t.Fatalf("%q was edited to %.90q", text, edit)
+			}
+		}
+	})
+}
