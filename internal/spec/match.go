@@ -207,8 +207,15 @@ func (m *matcher) reachTimes(sub *Pattern, from []int32, least, most int64) []in
 	if m.matchesNothing(sub) {
 		least = 0
 	}
-	n := int64(0)
+	const few = 8
+	n, tried := int64(0), false
 	for ; n < least && len(from) > 0; n++ {
+		if !tried && len(from) > few && least-n > few {
+			if to, ok := m.reachByCounts(sub, from, least-n, most-n); ok {
+				return to
+			}
+			tried = true
+		}
 		from = m.reach(sub, from)
 	}
 	// From here on, a position that was reached before gains nothing by more repeats.

@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"regexp"
 	"strings"
@@ -33,12 +34,27 @@ func TestPatternsAgreeWithRegexp(t *testing.T) {
 	}
 }
 
+func TestCountsOfAmbiguousGroupsAgreeWithRegexp(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	for range 300 {
+		least := 15 + r.IntN(25)
+		group := []string{"a|aa", "a|aaa", "aa|aaa", "a|aa|a{5}", "a|a{4}|b", "a|ab|ba|b", "[ab]{1,3}", "a+b?"}[r.IntN(8)]
+		pattern := fmt.Sprintf("(a{0,%d})(%s){%d,%d}", r.IntN(2)*12, group, least, least+r.IntN(2))
+		s, peer := mustParse(t, "s=/"+pattern+"/"), regexp.MustCompile("^"+pattern+"$")
+		for text := ""; len(text) < 130; text += string("ab"[r.IntN(40)/39]) {
+			if err := s.Validate(t.Context(), strings.NewReader(text+"\n")); (err == nil) != peer.MatchString(text) {
+				t.Fatalf("/%s/ on %q: %v", pattern, text, err)
+			}
+		}
+	}
+}
+
 // The limit on steps makes each of these fail, if it takes more than linear time.
 func TestLongTexts(t *testing.T) {
 	text := strings.Repeat("ab", 5e5)
 	for _, pattern := range []string{
 		"[ab]{n}", "(a|b){n}", "(ab){n/2}", "(ab|a|b){1,n}", "[ab]{1,n}[ab]{n/2}", "([ab]+)+b", "(a?b?){n}b", ".*a.*b.*a.*b",
-		"((a*){1e18}b){1,1e18}", "([ab]{1,1000}){1,n}b",
+		"((a*){1e18}b){1,1e18}", "([ab]{1,1000}){1,n}b", "(a|ab|b){n*3/4}", "([ab]{1,3}){n/2}", "([ab]|[ab]{3}){n/2}",
 	} {
 		s := mustParse(t, "n=1..1e6;s=/"+pattern+"/")
 		for end, want := range map[string]string{"\n": "", "c\n": "line 2: s "} {
