@@ -17,7 +17,7 @@ const (
 	smallValue = 9    // and a value up to here, unless it is one of a few codes
 	unlikely   = 0.02 // what has a lower chance than this is no accident
 	fullReach  = 0.9  // values that come this near to a number are bounded by it, however many they are
-	manyValues = 30   // with this many, what was not seen is probably not allowed
+	manyValues = 16   // with this many, what was not seen is probably not allowed
 )
 
 // A number is what is known of a numeric column. A real is scaled to a whole number.
@@ -165,6 +165,9 @@ func (c *column) relate(scalars []*column) {
 			continue
 		}
 		r := c.compare(e)
+		if c.most <= e.least && !near(float64(c.most+1)/float64(e.most+1)) {
+			continue // c stays low however high e is
+		}
 		strict := 0
 		if n > 3 && (inRow || c.isScalar()) || c.least == 0 && !c.isScalar() {
 			strict = 1

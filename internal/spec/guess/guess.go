@@ -26,8 +26,8 @@ import (
 	"github.com/judge/judge/internal/spec/infer"
 )
 
-// MaxBytes is the most that the examples may hold together.
-const MaxBytes = 64 << 20
+// maxBytes is the most that the examples may hold together.
+const maxBytes = 64 << 20
 
 // Spec returns the text of a spec that accepts every example, once byte order
 // marks, CRLF and blanks at the ends of lines and of the file are cleaned away.
@@ -70,8 +70,8 @@ func countExamples(n int) string {
 func cleanAll(examples [][]byte) (texts []string, err error) {
 	total := 0
 	for _, example := range examples {
-		if total += len(example); total > MaxBytes {
-			return nil, fmt.Errorf("the examples hold more than %d MiB", MaxBytes>>20)
+		if total += len(example); total > maxBytes {
+			return nil, fmt.Errorf("the examples hold more than %d MiB", maxBytes>>20)
 		}
 		text := clean(example)
 		if !utf8.ValidString(text) || strings.ContainsFunc(text, func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' }) {

@@ -174,7 +174,7 @@ func alphabet(texts []string) string {
 	for _, first := range "Aa" {
 		seen := slices.DeleteFunc(slices.Sorted(maps.Keys(set)), func(r rune) bool { return kindOf(r) != first })
 		// Letters that start the alphabet and leave no gap are probably all that are allowed.
-		if len(seen) >= manyLetters && int(seen[len(seen)-1]-first) >= len(seen) && total < manyValues*len(seen) {
+		if len(seen) >= manyLetters && int(seen[len(seen)-1]-first) >= len(seen) && total < 2*manyValues*len(seen) {
 			for r := first; r < first+26; r++ {
 				set[r] = true
 			}

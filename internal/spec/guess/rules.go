@@ -83,7 +83,7 @@ func (c *column) chances() (sorted, distinct float64) {
 		}
 	}
 	// Wide values are distinct by chance, but a generator that never repeats one may not be allowed to.
-	if len(lengths) >= manyValues/2 && sorted < unlikely {
+	if len(lengths) >= manyValues && sorted < unlikely {
 		distinct = 0
 	}
 	return sorted, distinct
