@@ -168,12 +168,14 @@ func (c *column) relate(scalars []*column) {
 		if c.most <= e.least && !near(float64(c.most+1)/float64(e.most+1)) {
 			continue // c stays low however high e is
 		}
+		// Among many values, a bound is no accident if the two ranges overlap.
+		overlap := n >= manyValues && c.most > e.least && c.least < e.most
 		strict := 0
 		if n > 3 && (inRow || c.isScalar()) || c.least == 0 && !c.isScalar() {
 			strict = 1
 		}
 		switch {
-		case r.least >= 0 && near(r.reach) && (c.least >= -1 || inRow || e.least < 0):
+		case r.least >= 0 && (overlap || near(r.reach)) && (c.least >= -1 || inRow || e.least < 0):
 			b := bound{e, -min(r.least, strict)}
 			if !slices.ContainsFunc(c.upper, func(u bound) bool { return u.isBelow(b) }) {
 				c.upper = append(c.upper, b)
@@ -181,7 +183,7 @@ func (c *column) relate(scalars []*column) {
 			if !inRow && !c.isScalar() && r.reach > 0.5 {
 				c.hi = max(c.hi, e.hi+b.add)
 			}
-		case r.most <= 0 && near(r.depth) && (inRow || c.isScalar()):
+		case r.most <= 0 && (overlap || near(r.depth)) && (inRow || c.isScalar()):
 			b := bound{e, min(-r.most, strict)}
 			if !slices.ContainsFunc(c.lower, b.isBelow) {
 				c.lower = append(c.lower, b)
