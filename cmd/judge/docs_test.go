@@ -41,6 +41,7 @@ var setups = map[string]string{
 	"docs/builtin.md": `mkdir problems; cp -R "$REPO/problems/bossroom" problems; printf '1 3 1\nRRU\nA\n' >corner.txt`,
 	"docs/formats.md": `echo 'int main() {}' >sol.cpp; mkdir test contest; echo 1 >test/1.in; : >test/1.out
 		cp -R "$AVERAGE" contest/hello`,
+	"docs/inputs.md": `mkdir test; printf '3\n1 5 2\n' >test/1.in; echo 8 >test/1.out`,
 	"docs/reports.md": `mkdir -p submissions/{ann,bob} autograder/{submission,source/problems,results}
 		cp "$RIGHT" submissions/ann/bossroom.c; cp "$RIGHT" submissions/bob/bossroom.c
 		for i in 1 2; do judge grade submissions --shard $i/2 --json >shard-$i.json; done

@@ -228,6 +228,7 @@ func (a *App) openSubmission(ctx context.Context, name, path string, opened func
 		return nil, nil, err
 	}
 	a.warnIfUncontained(s.Builder.Runner)
+	a.warnIfRefused(ctx, s)
 	return s, prog, nil
 }
 

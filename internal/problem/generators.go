@@ -27,8 +27,19 @@ func (g Generator) Arguments(seed int) []string {
 // LastSeed returns the greatest seed that the generator takes.
 func (g Generator) LastSeed() int { return cmp.Or(g.MaxSeed, math.MaxInt32) }
 
-func (g *Generator) test(seed int) Test {
+// Test returns the generator's test for one seed.
+func (g *Generator) Test(seed int) Test {
 	return Test{Name: path.Join(g.Group, g.Name+"-"+strconv.Itoa(seed)), Group: g.Group, Generator: g, Seed: seed}
+}
+
+// VisibleGenerators returns those that are in no hidden group.
+func (p *Problem) VisibleGenerators() (visible []*Generator) {
+	for i := range p.Generators {
+		if g := &p.Generators[i]; !p.Group(g.Group).Hidden {
+			visible = append(visible, g)
+		}
+	}
+	return visible
 }
 
 func (l *loader) generators() error {

@@ -172,7 +172,7 @@ func (p *Problem) UseGivenGenerator() bool {
 		return false
 	}
 	for seed := 1; seed <= count; seed++ {
-		p.Tests = append(p.Tests, p.Generators[0].test(seed))
+		p.Tests = append(p.Tests, p.Generators[0].Test(seed))
 	}
 	p.AnswersOptional = true
 	return true

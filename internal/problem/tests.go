@@ -30,7 +30,7 @@ func (l *loader) tests() error {
 	for i := range l.p.Generators {
 		g := &l.p.Generators[i]
 		for seed := 1; seed <= g.Count; seed++ {
-			t := g.test(seed)
+			t := g.Test(seed)
 			if file := stored[t.Name]; file != nil {
 				return l.doc.Errorf(fmt.Sprintf("generator.%d.name", i),
 					"generator %q makes a test %q, and so does %s; rename one of them", g.Name, t.Name, l.Show(file.Path))

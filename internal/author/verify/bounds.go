@@ -7,6 +7,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/program/kit"
 	"github.com/judge/judge/internal/spec"
 )
@@ -105,6 +106,34 @@ func (c *coverage) goals(file string) (goals []goal) {
 	for e, taken := range c.branches {
 		for i, ok := range taken {
 			goals = append(goals, goal{file, fmt.Sprintf("no test takes branch %d of the either on line %d", i+1, e.Pos.Line), ok})
+		}
+	}
+	return goals
+}
+
+// constraintGoals returns a goal for each of a group's constraints that is a plain bound,
+// such as n <= 1000. nodes are those of the group's spec.
+func (c *coverage) constraintGoals(group string, nodes []spec.Node) (goals []goal) {
+	for _, node := range nodes {
+		switch node := node.(type) {
+		case *spec.Repeat:
+			goals = append(goals, c.constraintGoals(group, node.Body)...)
+		case *spec.Either:
+			goals = append(goals, c.constraintGoals(group, slices.Concat(node.Branches...))...)
+		case *spec.Rule:
+			x := node.Expr
+			if node.Pos.Line != 0 || node.Kind != spec.Require || x.Op != spec.Le && x.Op != spec.Ge {
+				continue
+			}
+			name, bound := x.Args[0], x.Args[1]
+			if name.Op != spec.Name || bound.Op != spec.Const || name.Decimals != bound.Decimals {
+				continue
+			}
+			reached := slices.ContainsFunc(name.Var.Items, func(it *spec.Item) bool {
+				s := c.items[it]
+				return s != nil && (s.least == bound.Value || s.most == bound.Value)
+			})
+			goals = append(goals, goal{problem.ConfigFile, fmt.Sprintf("no test of group %q reaches the bound of %s", group, x.Text), reached})
 		}
 	}
 	return goals

@@ -102,7 +102,9 @@ func (v *verifier) validate(ctx context.Context, t *test, validators []int) (fou
 		found.BySpec = true
 		return found, err
 	}
-	found.Goals = seen.goals(v.problem.SpecFile.Name)
+	if rules := v.problem.SpecOf(t.Group); rules != nil {
+		found.Goals = append(seen.goals(v.problem.SpecFile.Name), seen.constraintGoals(t.Group, rules.Body)...)
+	}
 	for _, i := range validators {
 		if found.Reason, err = v.suite.ValidateBy(ctx, i, tc, t.Group); err != nil || found.Reason != "" {
 			return found, err

@@ -10,7 +10,7 @@ import (
 	"github.com/judge/judge/internal/problem"
 )
 
-// maxExamples is how many stored tests a brute force or a checker is tried on.
+// maxExamples is how many stored tests a brute force, a checker or a spec is tried on.
 const maxExamples = 8
 
 // StoredUpTo returns those tests whose input is a file of at most this size, smallest first.
@@ -34,18 +34,42 @@ func StoredUpTo(all []problem.Test, size int64) (tests []problem.Test) {
 
 // examples returns the smallest tests that have a stored answer and may be quoted.
 func (s *Suite) examples(maxSize int64) []problem.Test {
-	tests := slices.DeleteFunc(StoredUpTo(s.Problem.Tests, maxSize), func(t problem.Test) bool { return t.Answer == nil || s.Problem.Group(t.Group).Hidden })
+	tests := slices.DeleteFunc(s.visible(StoredUpTo(s.Problem.Tests, maxSize)), func(t problem.Test) bool { return t.Answer == nil })
 	return tests[:min(len(tests), maxExamples)]
 }
 
-// A finding is found out once, unless the context of that attempt ends.
-type finding struct {
-	mu           sync.Mutex
-	known, value bool
-	err          error
+// visible removes the hidden tests from a list.
+func (s *Suite) visible(tests []problem.Test) []problem.Test {
+	return slices.DeleteFunc(tests, func(t problem.Test) bool { return s.Problem.Group(t.Group).Hidden })
 }
 
-func (f *finding) get(ctx context.Context, find func() (bool, error)) (bool, error) {
+// RefusedExample returns one of the smallest stored tests that the spec refuses, and why. The
+// reason is "" if there is none. Whatever uses a test reports that it cannot be read.
+func (s *Suite) RefusedExample(ctx context.Context) (t problem.Test, reason string) {
+	if s.Problem.InputSpec == nil {
+		return t, ""
+	}
+	tests := s.visible(StoredUpTo(s.Problem.Tests, smallSize))
+	for _, t := range tests[:min(len(tests), maxExamples)] {
+		if tc, err := s.Input(ctx, t); err == nil {
+			_, reason, _ := validateTyped(ctx, tc, t.Group, s.askSpec)
+			if reason != "" {
+				return t, reason
+			}
+		}
+	}
+	return t, ""
+}
+
+// A finding is found out once, unless the context of that attempt ends.
+type finding[T any] struct {
+	mu    sync.Mutex
+	known bool
+	value T
+	err   error
+}
+
+func (f *finding[T]) get(ctx context.Context, find func() (T, error)) (T, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if !f.known {

@@ -36,7 +36,8 @@ type Suite struct {
 
 	digests sync.Map // a *problem.File to its digest
 
-	bruteChecked, checksAlone finding
+	bruteChecked, checksAlone finding[bool]
+	guessed                   finding[guessed]
 
 	mu       sync.Mutex
 	programs map[*program.Spec]func() (*program.Program, error)
