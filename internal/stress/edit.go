@@ -55,9 +55,9 @@ type original struct {
 }
 
 // editStreams returns the streams of edits, whose indices start at first. There are none
-// unless something can tell which edits are valid.
+// unless something can tell which edits are valid, and which outputs are right.
 func (s *session) editStreams(first int) (all []*stream) {
-	if !s.suite.Problem.Validates() {
+	if p := s.suite.Problem; !p.Validates() || p.Checker.Missing() {
 		return nil
 	}
 	shared := new(originals)
@@ -165,7 +165,7 @@ func (s *session) judgeEdit(ctx context.Context, st *stream, src source, tc test
 	if ctx.Err() == nil {
 		st.edits.warning.Do(func() {
 			path, _ := s.suite.Path(ctx, tc.Input)
-			s.Warn(fmt.Sprintf("the search skipped %s that the validator accepts, %s, because %s", src, display.ShellQuote(path), why))
+			s.Warn(fmt.Sprintf("the search skipped %s that the %s accepts, %s, because %s", src, s.validatorName(), display.ShellQuote(path), why))
 		})
 	}
 	return nil
@@ -174,6 +174,14 @@ func (s *session) judgeEdit(ctx context.Context, st *stream, src source, tc test
 // noteEdit says that f, which may be nil, failed on an input that no person or generator made.
 func (s *session) noteEdit(f *attempt) {
 	if f != nil && f.source.edited {
-		s.note("This failure was found on %s that the validator accepted. If the statement forbids the input, the validator needs another rule.", f.source)
+		s.note("This failure was found on %s that the %s accepted. If the statement forbids the input, the %[2]s needs another rule.", f.source, s.validatorName())
 	}
+}
+
+// validatorName is what has the last word on whether an input is valid.
+func (s *session) validatorName() string {
+	if len(s.suite.Problem.Validators) == 0 {
+		return "spec"
+	}
+	return "validator"
 }

@@ -114,9 +114,10 @@ func (k *cut) copyBlocks(p *part) (out []block) {
 			k.lost = false
 		}
 		b := k.copy(&blocks[i])
-		if !(droppable && k.mode == Drop && k.lost || edges && k.isSpareEdge(&blocks[i], &b, seen)) {
-			out = append(out, b)
+		if droppable && k.mode == Drop && k.lost || edges && k.isSpareEdge(&blocks[i], &b, seen) {
+			continue
 		}
+		out = append(out, b)
 	}
 	if droppable {
 		if k.lost = lostBefore; count != nil {
