@@ -174,7 +174,7 @@ func (s *session) judgeEdit(ctx context.Context, st *stream, src source, tc test
 // noteEdit says that f, which may be nil, failed on an input that no person or generator made.
 func (s *session) noteEdit(f *attempt) {
 	if f != nil && f.source.edited {
-		s.note("This failure was found on %s that the %s accepted. If the statement forbids the input, the %[2]s needs another rule.", f.source, s.validatorName())
+		s.note("This failure was found on %s. The %s accepted the edit; if the statement forbids the input, the %[2]s needs another rule.", f.source, s.validatorName())
 	}
 }
 

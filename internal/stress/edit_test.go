@@ -29,7 +29,7 @@ func TestEditsFindTheSameFailureWithAnyJobs(t *testing.T) {
 			if seen[got] = true; got != want {
 				t.Errorf("seed %d, %d jobs: got %q, and otherwise %q", seed, jobs, got, want)
 			}
-			wantText(t, s.result.Notes, "an edit of test 1 that the validator accepted")
+			wantText(t, s.result.Notes, "an edit of test 1. The validator accepted")
 		}
 	}
 	if len(seen) < 2 {
