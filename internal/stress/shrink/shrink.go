@@ -41,6 +41,9 @@ func Text(ctx context.Context, input []byte, rules *spec.Spec, jobs int, try fun
 	})
 	s.spec = rules
 	s.normalizeSpace()
+	if rules != nil && len(s.best) > quickToReplay {
+		s.cutBulk()
+	}
 	s.cutLists()
 	s.cutBulk()
 	s.repeatPasses()

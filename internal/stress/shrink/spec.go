@@ -5,8 +5,9 @@ import (
 )
 
 const (
-	// Choices take many times the memory of their text, so a larger input is first cut as text.
-	maxReplayed = 4 << 20
+	// A cut of choices takes several times as long as one of text, so an input over
+	// quickToReplay is first cut as text. maxReplayed bounds their memory.
+	quickToReplay, maxReplayed = 256 << 10, 4 << 20
 
 	maxLists = 48 // only the first are cut; cutting those removes most others
 )
