@@ -64,3 +64,20 @@ func TestReferenceThatFailsOnAnEditIsAWarning(t *testing.T) {
 	}
 	wantText(t, warnings, "unlucky")
 }
+
+func TestEditsLeaveMostTurnsToASmallGenerator(t *testing.T) {
+	streams := scripted(t, echoSuite(t, complete+generators("short")), 1, nil).streams()
+	streams[0].step = stepFor(30)
+	edits := 0
+	for turn := range 1000 {
+		st := nextTrial(streams, nil).stream
+		if st.busy = false; st.edits != nil {
+			if edits++; turn < 50 {
+				t.Errorf("turn %d is an edit", turn)
+			}
+		}
+	}
+	if edits < 50 || edits > 125 {
+		t.Errorf("edits got %d of 1000 turns", edits)
+	}
+}
