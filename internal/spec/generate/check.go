@@ -1,0 +1,311 @@
+package generate
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/judge/judge/internal/spec"
+)
+
+// A check is a condition that a later part of the spec puts on earlier values.
+type check struct {
+	pos      spec.Pos
+	text     string
+	block    *block      // it applies only if this is entered
+	possible func() bool // false only if no values from here on can meet it
+	depth    int         // the least depth of the totals in it, or math.MaxInt
+}
+
+// addChecks gives each name the checks that its value can break. Those of rules come
+// first, since a rule is the better thing to blame.
+func (g *generator) addChecks() {
+	for _, n := range g.names {
+		n.ever = g.value(n)
+	}
+	for _, r := range g.rules {
+		if r.Kind == spec.Require {
+			for _, x := range conjuncts(r.Expr) {
+				g.addRequire(r, x)
+			}
+		} else if possible := g.capacityCheck(r); possible != nil {
+			first, names := r.names[0], g.used(r.Expr)
+			for _, n := range r.names {
+				names = append(names, g.used(n.limits()...)...)
+			}
+			names = append(append(names, g.used(first.Count)...), g.counters(first.block, r.depth)...)
+			g.add(&check{r.Pos, r.Text, r.block, possible, r.depth}, names)
+		}
+	}
+	for _, n := range g.names {
+		if n.Count != nil {
+			g.addCount(n.Pos, n.block, n.Count)
+		}
+		if n.rounds != nil || g.neverEmpty(n) {
+			continue
+		}
+		g.add(&check{n.Pos, n.text(), n.block, func() bool {
+			return !g.bounds(n).empty() || n.Count != nil && !zero.Less(g.estimate(n.Count).lo)
+		}, math.MaxInt}, g.used(n.Count), n.limits()...)
+	}
+	for _, b := range g.loops {
+		if b.rounds == nil {
+			g.addCount(b.repeat.Pos, b.parent, b.repeat.Count)
+		}
+	}
+}
+
+func (g *generator) neverEmpty(n *name) bool {
+	if n.pattern != nil {
+		return n.pattern.fixed
+	}
+	lo, hi := g.ends(n)
+	return !hi.lo.Less(lo.hi)
+}
+
+func (n *name) text() string {
+	switch {
+	case n.rounds != nil:
+		return "repeat until"
+	case n.pattern != nil:
+		return n.Var.Name + "=/" + n.Pattern.Text + "/"
+	}
+	return n.Var.Name + "=" + n.Lo.Text + ".." + n.Hi.Text
+}
+
+func (g *generator) addCount(pos spec.Pos, b *block, count *spec.Expr) {
+	if g.estimate(count).lo.Less(zero) {
+		g.add(&check{pos, count.Text + " >= 0", b, func() bool { return !g.estimate(count).hi.Less(zero) }, math.MaxInt}, nil, count)
+	}
+}
+
+func (g *generator) addRequire(r *rule, x *spec.Expr) {
+	c := &check{r.Pos, r.Text, r.block, func() bool { return g.estimate(x) != interval{} }, math.MaxInt}
+	l := g.listOf(x)
+	if l == nil {
+		g.add(c, nil, x)
+		return
+	}
+	holds := c.possible
+	c.possible = func() bool { // it is about each value of a list, which may have none
+		if g.current != nil && g.current.id == l.last.id {
+			g.pair = 1 + g.drawn(l.last, l.depth)
+			defer func() { g.pair = 0 }()
+		} else if !l.last.assumed && (l.last.order < g.at || g.times(l.last, l.depth).lo == zero) {
+			return true
+		}
+		return holds()
+	}
+	g.add(c, append(g.counters(l.last.block, l.depth), g.used(l.last.Count)...), x)
+}
+
+// add gives c to some names, to those in some expressions, and to all that these depend on.
+func (g *generator) add(c *check, names []*name, xs ...*spec.Expr) {
+	include := func(x *spec.Expr) {
+		x.Walk(func(x *spec.Expr) {
+			if l := g.lists[x]; l != nil {
+				c.depth = min(c.depth, l.depth)
+				for _, n := range g.byVar[l.last.id] {
+					names = append(append(names, g.used(n.Count)...), g.counters(n.block, l.depth)...)
+					g.addToBranches(c, n, l.depth)
+				}
+			}
+		})
+		names = append(names, g.used(x)...)
+	}
+	for _, x := range xs {
+		include(x)
+	}
+	names = append(names, g.counters(c.block, 0)...)
+	for i := 0; i < len(names); i++ {
+		if n := names[i]; len(n.checks) == 0 || n.checks[len(n.checks)-1] != c {
+			n.checks = append(n.checks, c)
+			for _, x := range n.limits() {
+				include(x)
+			}
+		}
+	}
+}
+
+// addToBranches gives c, which has a total of n, to each either around n.
+func (g *generator) addToBranches(c *check, n *name, depth int) {
+	for b := n.block; b.parent != nil && b.depth >= depth; b = b.parent {
+		for _, s := range b.parent.steps {
+			if !slices.Contains(s.branches, b) {
+				continue
+			}
+			for _, branch := range s.branches {
+				if !slices.Contains(branch.checks, c) {
+					branch.checks = append(branch.checks, c)
+				}
+			}
+		}
+	}
+}
+
+// broken returns the first of checks that can no longer be met, or nil.
+func (g *generator) broken(checks []*check) *check {
+next:
+	for _, c := range checks {
+		if !g.spend(2) || c.possible() {
+			continue
+		}
+		for b := c.block; !b.open; b = b.parent {
+			if b.order < g.at || g.rounds(b).lo == zero {
+				continue next
+			}
+		}
+		return c
+	}
+	return nil
+}
+
+// allows reports whether n could be within values, for all that checks can tell.
+func (g *generator) allows(n *name, checks []*check, values interval) bool {
+	assumed, guess := n.assumed, n.guess
+	n.assumed, n.guess = true, values
+	ok := g.broken(checks) == nil
+	n.assumed, n.guess = assumed, guess
+	return ok
+}
+
+// A direction says which end of an interval a search wants.
+type direction bool
+
+const (
+	lowest  direction = false
+	highest direction = true
+)
+
+// extreme returns the lowest or highest of values that checks allow for n. It is
+// quickest if that is near hint.
+func (g *generator) extreme(n *name, checks []*check, values interval, d direction, hint spec.Int) (spec.Int, bool) {
+	// An interval can seem possible though no value in it is, so the search may have to go on.
+	for tries := 0; tries < 200 && !values.empty(); tries++ {
+		first := func(count uint64) (end spec.Int, part interval) {
+			if d == highest {
+				end = sub(values.hi, zero.Plus(count))
+				return end, interval{end, values.hi}
+			}
+			return values.lo.Plus(count), interval{values.lo, values.lo.Plus(count)}
+		}
+		end, part := first(0)
+		if g.allows(n, checks, part) {
+			return end, true
+		}
+		span := interval{zero, zero.Plus(math.MaxUint64)}.clamp(sub(values.hi, values.lo)).Above(zero)
+		near := interval{}.hull(point(sub(values.clamp(hint), end))).abs().hi.Above(zero)
+		count, found := search(span, near, func(count uint64) bool {
+			_, part := first(count)
+			return count > 0 && g.allows(n, checks, part)
+		})
+		if !found {
+			break
+		}
+		if hint, _ = first(count); d == highest {
+			values.hi = hint
+		} else {
+			values.lo = hint
+		}
+	}
+	return zero, false
+}
+
+// search returns the least number up to span for which ok holds, as it does for all
+// above it. It tries steps that double from near, and then halves what is left.
+func search(span, near uint64, ok func(uint64) bool) (uint64, bool) {
+	near = min(near, span)
+	lo, hi := uint64(0), near
+	if ok(near) {
+		for step := uint64(1); step > 0 && step <= hi; step *= 2 {
+			if !ok(hi - step) {
+				lo = hi - step + 1
+				break
+			}
+			hi -= step
+		}
+	} else {
+		if near == span || !ok(span) {
+			return 0, false
+		}
+		lo, hi = near+1, span
+		for step := uint64(1); step > 0 && step <= hi-lo; step *= 2 {
+			if ok(lo + step - 1) {
+				hi = lo + step - 1
+				break
+			}
+			lo += step
+		}
+	}
+	for lo < hi {
+		if mid := lo + (hi-lo)/2; ok(mid) {
+			hi = mid
+		} else {
+			lo = mid + 1
+		}
+	}
+	return hi, true
+}
+
+// narrow cuts both ends of values to what checks allow for n.
+func (g *generator) narrow(n *name, checks []*check, values interval) (interval, bool) {
+	if len(checks) == 0 {
+		return values, !values.empty()
+	}
+	lo, ok := g.extreme(n, checks, values, lowest, n.trade.narrowed.lo)
+	if !ok {
+		return values, false
+	}
+	values.lo = lo
+	if values.hi, ok = g.extreme(n, checks, values, highest, n.trade.narrowed.hi); !ok {
+		values.hi = lo
+	}
+	n.trade.narrowed = values
+	return values, true
+}
+
+// nearest returns an allowed value near v, within values that were narrowed.
+func (g *generator) nearest(n *name, values interval, v spec.Int) spec.Int {
+	if below, ok := g.extreme(n, n.checks, interval{values.lo, v}, highest, v); ok {
+		return below
+	}
+	return values.lo
+}
+
+// narrowRanges applies to each name, once and for all, the checks that hold for each of
+// its values. Estimates then know that a group's n <= 1000 also limits whatever needs n.
+func (g *generator) narrowRanges() {
+	for pass, changed := 0, true; pass < 4 && changed; pass++ {
+		changed = false
+		for _, n := range slices.Backward(g.names) {
+			checks := slices.DeleteFunc(slices.Clone(n.checks), func(c *check) bool {
+				return c.depth < n.block.depth || c.depth != math.MaxInt && n.Count != nil
+			})
+			for b := n.block; b.parent != nil; b = b.parent {
+				b.open = true
+			}
+			if values, ok := g.narrow(n, checks, g.bounds(n)); ok && values != n.ever && values.size().Less(zero.Plus(math.MaxUint64)) {
+				n.ever, changed = values, true
+			}
+			for b := n.block; b.parent != nil; b = b.parent {
+				b.open = false
+			}
+		}
+	}
+}
+
+// blame names the check that leaves n none of its values.
+func (g *generator) blame(n *name, values interval) error {
+	for i, c := range n.checks {
+		if _, ok := g.narrow(n, n.checks[:i+1], values); !ok {
+			what := "number of rounds"
+			if n.pattern != nil {
+				what = "length of " + n.Var.Name
+			} else if n.rounds == nil {
+				what = "value of " + n.Var.Name
+			}
+			return unmet(c.pos, c.text, fmt.Sprintf("no %s allows it", what))
+		}
+	}
+	return unmet(n.Pos, n.text(), "no value is left in its range")
+}
