@@ -176,6 +176,34 @@ func TestWorkerTakesTheFlagsThatChangeAProblem(t *testing.T) {
 	}
 }
 
+func TestWorkerDrawsTestsFromASpec(t *testing.T) {
+	skipIfShort(t)
+	t.Parallel()
+	c := newCluster(t)
+	const add = "read a b; echo $((a + b))"
+	c.script("a.sh", add)
+	c.script("b.sh", "read a b; echo $((a % 100 + b))")
+	c.script("c.sh", "read a b; echo $((a / 2 * 2 + b))")
+	must(t, os.Chmod(c.write("problems/drawn/add.sh", "#!/bin/sh\n"+add), 0o755))
+	must(t, os.Chmod(c.write("problems/drawn/even.sh", "#!/bin/sh\nread a b; exit $((a % 2))"), 0o755))
+	c.write("problems/drawn/problem.toml", "time_limit = 20\nreference = 'add.sh'\nvalidator = 'even.sh'\n[[generator]]\nname = 'g'\ncount = 5\n")
+	c.write("problems/drawn/input.spec", "a=0..99 b=0..99\n")
+	c.write("large.spec", "a=100..999 b=0..99\n")
+	c.write("odd.spec", "a=1..1 b=0..99\n")
+	must(t, os.Mkdir(c.dir+"/bare", 0o755))
+	c.worker()
+	for flags, want := range map[string]string{
+		"--problem drawn":                   "AC AC AC",
+		"--problem drawn --spec large.spec": "AC WA AC",
+		"--problem ./bare --spec odd.spec --brute problems/drawn/add.sh": "AC AC WA",
+	} {
+		code := min(strings.Count(want, "WA"), 1)
+		queued := c.grade(strings.Fields(flags)...).result(code)
+		wantVerdicts(t, queued, want)
+		wantSame(t, c.gradeLocally(strings.Fields(flags)...).result(code), queued)
+	}
+}
+
 func TestWorkerReadsSourcesInTheGradersEncoding(t *testing.T) {
 	skipIfShort(t)
 	t.Parallel()

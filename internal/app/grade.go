@@ -195,6 +195,9 @@ func (s *batchSession) suiteOf(ctx context.Context, name string) (_ *suite.Suite
 		}
 		s.onClose(p.Close)
 	}
+	if !p.LacksSolver() {
+		p.UseGivenGenerator()
+	}
 	if err := p.RequireAnswers(); err != nil {
 		return nil, usage(err)
 	}

@@ -78,7 +78,7 @@ func (c *call) rootCommand() *cobra.Command {
 	root.PersistentFlags().Var(choice(&c.color, colorModes), "color", "colour the output `WHEN`: auto, always or never")
 	completeWith(root, "color", colorModes...)
 	root.AddCommand(
-		c.runCommand(), c.stressCommand(), c.showCommand(), c.solveCommand(), c.specCommand(), c.listCommand(), c.receiveCommand(),
+		c.runCommand(), c.stressCommand(), c.showCommand(), c.solveCommand(), c.specCommand(), c.genCommand(), c.listCommand(), c.receiveCommand(),
 		c.gradeCommand(), c.reportCommand(), c.workerCommand(),
 		c.newCommand(), c.addCommand(), c.verifyCommand(), c.exportCommand(),
 		c.doctorCommand(), c.cleanCommand(), c.completionCommand(), c.versionCommand(),

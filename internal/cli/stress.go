@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"math/rand/v2"
 
 	"github.com/spf13/cobra"
 
@@ -66,7 +65,7 @@ func (c *call) stress(cmd *cobra.Command, o app.StressOptions) error {
 	case o.Group != "" && !o.Save && o.From == "":
 		return app.Usagef("--group needs --save or --from")
 	case !cmd.Flags().Changed("seed"):
-		o.Seed = 1 + rand.IntN(999_999)
+		o.Seed = newSeed()
 	}
 	o.Explain = c.explains(cmd)
 	o.Searched = func(r *stress.Result) { c.printText(r, func(t report.Terminal) { t.Stress(r) }) }

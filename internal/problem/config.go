@@ -75,6 +75,7 @@ type GeneratorConfig struct {
 	Name    string    `toml:"name"`
 	Program string    `toml:"program,omitempty"`
 	Args    *[]string `toml:"args"`
+	Size    string    `toml:"size,omitempty"`
 	Count   int       `toml:"count"`
 	Group   string    `toml:"group,omitempty"`
 }

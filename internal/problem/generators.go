@@ -8,6 +8,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/judge/judge/internal/spec"
+	"github.com/judge/judge/internal/spec/generate"
 )
 
 // SeedMark is the placeholder for the seed in a generator's Args.
@@ -30,6 +33,11 @@ func (g Generator) LastSeed() int { return cmp.Or(g.MaxSeed, math.MaxInt32) }
 // Test returns the generator's test for one seed.
 func (g *Generator) Test(seed int) Test {
 	return Test{Name: path.Join(g.Group, g.Name+"-"+strconv.Itoa(seed)), Group: g.Group, Generator: g, Seed: seed}
+}
+
+// SpecGenerator returns a generator that draws from s, and makes no tests.
+func SpecGenerator(s *spec.Spec, group string, size generate.Size) *Generator {
+	return &Generator{Name: "spec", Spec: s, Size: size, Group: group, Args: []string{SeedMark}}
 }
 
 // VisibleGenerators returns those that are in no hidden group.
@@ -64,20 +72,56 @@ func (l *loader) generators() error {
 		}
 		seen[[2]string{c.Group, c.Name}], total = true, total+c.Count
 
-		spec, err := l.program(key+"program", c.Program, "generate")
-		if err != nil {
+		g := Generator{Name: c.Name, Args: []string{SeedMark}, Count: c.Count, Group: c.Group}
+		fill := l.programGenerator
+		if c.Program == "" {
+			fill = l.specGenerator
+		}
+		if err := fill(key, c, &g); err != nil {
 			return err
-		}
-		g := Generator{Name: c.Name, Program: *spec, Args: []string{SeedMark}, Count: c.Count, Group: c.Group}
-		if c.Args != nil {
-			g.Args = *c.Args
-		}
-		// A built-in derives its seed from the test's name.
-		seeded := spec.Builtin != "" || slices.ContainsFunc(g.Args, func(arg string) bool { return strings.Contains(arg, SeedMark) })
-		if g.Count > 1 && !seeded {
-			l.warnAt(key+"args", "generator %q gets the same arguments for all its %d tests; add %q to args", g.Name, g.Count, SeedMark)
 		}
 		l.p.Generators = append(l.p.Generators, g)
 	}
 	return nil
+}
+
+func (l *loader) programGenerator(key string, c GeneratorConfig, g *Generator) error {
+	if c.Size != "" {
+		return l.doc.Errorf(key+"size", "size is for a generator that draws from the spec; remove size or program")
+	}
+	found, err := l.program(key+"program", c.Program, "generate")
+	if err != nil {
+		return err
+	}
+	if g.Program = *found; c.Args != nil {
+		g.Args = *c.Args
+	}
+	// A built-in derives its seed from the test's name.
+	seeded := found.Builtin != "" || slices.ContainsFunc(g.Args, func(arg string) bool { return strings.Contains(arg, SeedMark) })
+	if g.Count > 1 && !seeded {
+		l.warnAt(key+"args", "generator %q gets the same arguments for all its %d tests; add %q to args", g.Name, g.Count, SeedMark)
+	}
+	return nil
+}
+
+// specGenerator leaves g.Spec to bindSpec.
+func (l *loader) specGenerator(key string, c GeneratorConfig, g *Generator) error {
+	if c.Args != nil {
+		return l.doc.Errorf(key+"args", `no program is named to take args; write program = "FILE", or remove args to draw from the spec`)
+	}
+	if c.Size != "" && g.Size.UnmarshalText([]byte(c.Size)) != nil {
+		return l.doc.Errorf(key+"size", "unknown size %q; %s", c.Size, suggestion(c.Size, []string{"small", "medium", "max"}))
+	}
+	// The first of its group and size makes the inputs that `judge gen` prints. A second must make others.
+	if slices.ContainsFunc(l.p.Generators, func(o Generator) bool { return o.Program.Name == "" && o.Group == g.Group && o.Size == g.Size }) {
+		g.Args = append(g.Args, g.Name)
+	}
+	return nil
+}
+
+// dropUnboundGenerators removes those that have neither a program nor a spec, and their tests.
+func (p *Problem) dropUnboundGenerators() {
+	unbound := func(g Generator) bool { return g.Program.Name == "" && g.Spec == nil }
+	p.Tests = slices.DeleteFunc(p.Tests, func(t Test) bool { return t.Generator != nil && unbound(*t.Generator) })
+	p.Generators = slices.DeleteFunc(slices.Clone(p.Generators), unbound) // the tests point into the old list
 }

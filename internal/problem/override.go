@@ -10,6 +10,7 @@ import (
 
 	"github.com/judge/judge/checker"
 	"github.com/judge/judge/internal/program"
+	"github.com/judge/judge/internal/spec/generate"
 )
 
 // NoChecker ends a warning that no longer holds once that flag is given.
@@ -164,15 +165,32 @@ func (p *Problem) setGenerator(spec program.Spec) error {
 	return nil
 }
 
-// UseGivenGenerator gives a problem with no tests some from the generator of Overrides.Gen, if
-// there is one. It reports whether it has.
+// UseGivenGenerator gives a problem with no tests some from the generator of Overrides.Gen, else
+// from a spec that a flag names or a plain folder holds. It reports whether it has.
 func (p *Problem) UseGivenGenerator() bool {
-	const count = 20
-	if len(p.Tests) > 0 || p.Overrides.Gen == "" {
-		return false
+	add := func(g *Generator, count int) {
+		for seed := 1; seed <= count; seed++ {
+			p.Tests = append(p.Tests, g.Test(seed))
+		}
 	}
-	for seed := 1; seed <= count; seed++ {
-		p.Tests = append(p.Tests, p.Generators[0].Test(seed))
+	draw := func(size generate.Size, count int) {
+		g := SpecGenerator(p.InputSpec, "", size)
+		g.Name = size.String()
+		add(g, count)
+	}
+	switch {
+	case len(p.Tests) > 0:
+		return false
+	case p.Overrides.Gen != "":
+		add(&p.Generators[0], 20)
+	case p.InputSpec == nil || p.Overrides.Spec == "" && !p.Loose:
+		return false
+	case p.Brute != nil && p.Reference == nil: // it would only run out of time on the larger ones
+		draw(generate.Small, 20)
+	default:
+		draw(generate.Small, 10)
+		draw(generate.Medium, 5)
+		draw(generate.Max, 5)
 	}
 	p.AnswersOptional = true
 	return true

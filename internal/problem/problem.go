@@ -9,6 +9,7 @@ import (
 	"github.com/judge/judge/internal/base/tomlfile"
 	"github.com/judge/judge/internal/program"
 	"github.com/judge/judge/internal/spec"
+	"github.com/judge/judge/internal/spec/generate"
 )
 
 // A Problem is everything known about a problem before any program is built
@@ -285,6 +286,10 @@ type Generator struct {
 	Count   int      // of its tests; 0 if only `judge stress` uses it
 	Group   string
 	MaxSeed int // the greatest seed that it takes; 0 is any positive int32
+
+	// Spec, if set, is drawn from in place of running a Program. Args then seed the draws.
+	Spec *spec.Spec
+	Size generate.Size
 
 	// FixedSeedsOnly means that it need only work with its tests' seeds. If it fails with
 	// another, `judge stress` stops using it, and the problem has no error.

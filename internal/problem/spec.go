@@ -50,6 +50,7 @@ func (p *Problem) ForInputs() {
 	p.noAnswer = nil
 	if errors.Is(p.specErr, errEmptySpec) || errors.As(p.specErr, new(missingSpec)) {
 		p.specErr = nil
+		p.dropUnboundGenerators()
 	}
 }
 
@@ -89,6 +90,14 @@ func (p *Problem) bindSpec() error {
 				return err
 			}
 			p.groupSpecs[g.Name] = narrowed
+		}
+	}
+	for i := range p.Generators {
+		if g := &p.Generators[i]; g.Program.Name == "" {
+			if g.Spec = p.SpecOf(g.Group); g.Spec == nil {
+				return missing(fmt.Sprintf("generator.%d.program", i),
+					fmt.Sprintf(`no program is named for generator %q, and there is no spec to draw from; write program = "FILE", or`, g.Name))
+			}
 		}
 	}
 	return nil

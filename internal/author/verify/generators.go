@@ -70,7 +70,7 @@ func (v *verifier) regenerate(ctx context.Context) {
 		return
 	}
 	for _, t := range tests {
-		if t.Generator.Program.Builtin == "" && ctx.Err() == nil { // srand(time(0)) repeats itself within a second
+		if t.Generator.Spec == nil && t.Generator.Program.Builtin == "" && ctx.Err() == nil { // srand(time(0)) repeats itself within a second
 			time.Sleep(time.Until(t.madeAt.Truncate(time.Second).Add(time.Second + clockLag)))
 		}
 	}

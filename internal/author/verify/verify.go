@@ -112,6 +112,8 @@ func (t *test) file() string {
 	switch {
 	case t.Input != nil:
 		return t.Input.Path
+	case t.Generator.Spec != nil:
+		return problem.ConfigFile
 	}
 	return t.Generator.Program.Name
 }

@@ -58,9 +58,12 @@ func programsOf(s *suite.Suite) (specs []*program.Spec) {
 	for _, tool := range s.Tools() {
 		add(&tool.Program)
 	}
+	validates := false
 	for _, t := range p.Tests {
-		if t.Input == nil {
+		if t.Input == nil && t.Generator.Spec == nil {
 			add(&t.Generator.Program)
+		} else if t.Input == nil {
+			validates = true // the validators filter what is drawn
 		}
 		if t.Answer == nil {
 			add(p.Solver())
@@ -68,6 +71,9 @@ func programsOf(s *suite.Suite) (specs []*program.Spec) {
 	}
 	if p.Reference != nil && p.Reference.Builtin != "" { // a built-in reference runs only on validated inputs
 		add(p.Reference)
+		validates = true
+	}
+	if validates {
 		for i := range p.Validators {
 			add(&p.Validators[i])
 		}

@@ -163,10 +163,11 @@ func (p *loadedProblem) load(ctx context.Context, conn *queue.Conn, b *program.B
 		return err
 	}
 	override := func(p *problem.Problem) error { return c.Overrides.apply(p, dir) }
-	found, err := catalog.Catalog{Builtins: b.Builtins, Override: override}.Find(name)
+	found, err := catalog.Catalog{Builtins: b.Builtins, Override: override}.FindOrEmpty(name)
 	if err != nil {
 		return err
 	}
+	found.UseGivenGenerator()
 	found.AnswersRequired = true // the grader has checked the stored answers
 	if found.Limits.Time == 0 {
 		found.Limits.Time = c.Time

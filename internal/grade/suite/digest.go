@@ -110,7 +110,7 @@ func (d *digester) test(ctx context.Context, t problem.Test) {
 	if t.Input != nil {
 		d.file(ctx, "input", t.Input)
 	} else {
-		d.program("generator", &t.Generator.Program)
+		d.generator(t.Generator)
 		for _, arg := range t.Generator.Arguments(t.Seed) {
 			d.add("argument", arg)
 		}
@@ -124,6 +124,14 @@ func (d *digester) test(ctx context.Context, t problem.Test) {
 	}
 	if d.suite.BruteSolves() {
 		d.program(bruteRole, d.suite.Problem.Brute)
+	}
+}
+
+func (d *digester) generator(g *problem.Generator) {
+	if g.Spec != nil {
+		d.drawing(g)
+	} else {
+		d.program("generator", &g.Program)
 	}
 }
 

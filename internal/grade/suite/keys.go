@@ -39,8 +39,15 @@ func (s *Suite) inputKey(ctx context.Context, t problem.Test) (string, error) {
 	if t.Input != nil {
 		return s.fileDigest(ctx, t.Input)
 	}
-	key, err := s.ProgramKey(ctx, "generator", &t.Generator.Program)
+	key, err := s.generatorKey(ctx, t.Generator)
 	return cache.Key(append([]string{key}, t.Generator.Arguments(t.Seed)...)...), err
+}
+
+func (s *Suite) generatorKey(ctx context.Context, g *problem.Generator) (string, error) {
+	if g.Spec != nil {
+		return s.drawKey(ctx, g)
+	}
+	return s.ProgramKey(ctx, "generator", &g.Program)
 }
 
 // AnswerKey identifies a test's answer, together with InputKey.

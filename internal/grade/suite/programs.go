@@ -97,7 +97,9 @@ func (s *Suite) Prebuild(ctx context.Context, jobs int) {
 		build(bruteRole, p.Brute)
 	}
 	for i := range p.Generators {
-		build("generator", &p.Generators[i].Program)
+		if g := &p.Generators[i]; g.Spec == nil {
+			build("generator", &g.Program)
+		}
 	}
 	_ = builds.Wait()
 }

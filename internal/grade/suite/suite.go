@@ -113,6 +113,9 @@ func (s *Suite) Generate(ctx context.Context, t problem.Test) (testcase.Data, er
 }
 
 func (s *Suite) generate(ctx context.Context, t problem.Test, w io.Writer) error {
+	if t.Generator.Spec != nil {
+		return s.draw(ctx, t, w)
+	}
 	c := call{role: "generator", spec: &t.Generator.Program, args: t.Generator.Arguments(t.Seed), test: t.Name}
 	run, stderr, err := s.call(ctx, c, w)
 	if err != nil || run.Status == runner.OK {

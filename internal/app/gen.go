@@ -1,0 +1,111 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/judge/judge/internal/grade/suite"
+	"github.com/judge/judge/internal/grade/testcase"
+	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/spec/generate"
+)
+
+// GenOptions say which input [App.Gen] makes.
+type GenOptions struct {
+	Problem string
+	Seed    int
+	Size    generate.Size
+	Group   string
+}
+
+// A Generated is one new input.
+type Generated struct {
+	Problem   string
+	Input     testcase.Data
+	Generator string // the name of the one that printed it; "" if it was drawn from a spec
+	Guessed   bool   // that spec is a guess
+}
+
+// Gen makes one input: from the problem's spec, else a generator, else a guessed spec.
+func (a *App) Gen(ctx context.Context, o GenOptions) (_ *Generated, err error) {
+	s, err := a.openInputs(ctx, o.Problem)
+	if err != nil {
+		return nil, err
+	}
+	p := s.Problem
+	defer p.Close()
+	if err := p.CheckGroup(o.Group); err != nil {
+		return nil, Usagef("--group: %w", err)
+	}
+	made := &Generated{Problem: p.ID}
+	generators := []*problem.Generator{problem.SpecGenerator(p.SpecOf(o.Group), o.Group, o.Size)}
+	switch {
+	case p.InputSpec != nil && (a.Overrides.Gen == "" || a.Overrides.Spec != ""):
+	case len(p.Generators) > 0:
+		if generators, err = a.generatorsFor(p, o); err != nil {
+			return nil, err
+		}
+	default:
+		made.Guessed = true
+		if _, generators[0].Spec, err = a.guess(ctx, s); err != nil {
+			return nil, err
+		}
+	}
+
+	progress := a.ui.StartProgress()
+	defer progress.Stop()
+	progress.Doing("generating")
+	g, input, err := generateBySize(ctx, s, generators, o)
+	if errors.As(err, new(suite.DrawError)) {
+		err = usage(err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if made.Input = input; g.Spec == nil {
+		made.Generator = g.Name
+	}
+	return made, nil
+}
+
+// generatorsFor returns the generators to run: one that the seed picks, or for a size all.
+func (a *App) generatorsFor(p *problem.Problem, o GenOptions) ([]*problem.Generator, error) {
+	var generators []*problem.Generator
+	for i := range p.Generators {
+		if g := &p.Generators[i]; g.Group == o.Group || o.Group == "" && !p.Group(g.Group).Hidden || a.Overrides.Gen != "" {
+			generators = append(generators, g)
+		}
+	}
+	switch {
+	case generators == nil && o.Group == "":
+		return nil, Usagef("each generator of problem %q belongs to a hidden group; name one with --group", p.ID)
+	case generators == nil:
+		return nil, Usagef("problem %q has no spec, and no generator in group %q; leave --group out", p.ID, o.Group)
+	case o.Size == generate.Mixed:
+		return generators[o.Seed%len(generators):][:1], nil
+	case len(generators) == 1:
+		a.warn("--size has no effect: there is no spec, and only one generator to choose from")
+	}
+	return generators, nil
+}
+
+// generateBySize runs each generator, and returns the smallest, the middle or the largest input.
+func generateBySize(ctx context.Context, s *suite.Suite, generators []*problem.Generator, o GenOptions) (*problem.Generator, testcase.Data, error) {
+	inputs := map[*problem.Generator]testcase.Data{}
+	for _, g := range generators {
+		seed := o.Seed
+		if seed > g.LastSeed() {
+			seed = (seed-1)%g.LastSeed() + 1
+		}
+		input, err := s.Generate(ctx, g.Test(seed))
+		if err != nil {
+			return nil, input, err
+		}
+		inputs[g] = input
+	}
+	slices.SortStableFunc(generators, func(a, b *problem.Generator) int { return cmp.Compare(inputs[a].Size(), inputs[b].Size()) })
+	at := map[generate.Size]int{generate.Medium: len(generators) / 2, generate.Max: len(generators) - 1}[o.Size]
+	return generators[at], inputs[generators[at]], nil
+}
