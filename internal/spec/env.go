@@ -45,6 +45,7 @@ type slot struct {
 	texts   []string
 	letters int64 // bytes in texts
 	lines   []int32
+	dropped bool
 }
 
 // NewEnv returns an environment that keeps every value that is set.
@@ -53,6 +54,9 @@ func (s *Spec) NewEnv() *Env { return s.newEnv(true) }
 func (s *Spec) newEnv(keepAll bool) *Env {
 	return &Env{keepAll: keepAll, state: state{make([]slot, len(s.Vars)), make([]int, s.starts), make([]total, s.folds)}}
 }
+
+// Drop lets e keep only the latest value of v, unless a rule needs the others.
+func (e *Env) Drop(v *Var) { e.slots[v.ID].dropped = true }
 
 // A Mark is a state that an Env can go back to. Its size does not depend on the values,
 // and saving into a used Mark allocates nothing.
@@ -91,7 +95,7 @@ func (e *Env) Round(r *Repeat) {
 func (e *Env) Set(it *Item, value Int) {
 	s := &e.slots[it.Var.ID]
 	s.number = value
-	if e.keepAll || it.Var.keep >= 0 {
+	if e.keepAll && !s.dropped || it.Var.keep >= 0 {
 		s.numbers = append(s.numbers, value)
 		e.keepLine(s)
 	}
@@ -104,7 +108,7 @@ func (e *Env) Set(it *Item, value Int) {
 func (e *Env) SetText(it *Item, text string) {
 	s := &e.slots[it.Var.ID]
 	s.text = text
-	if e.keepAll || it.Var.keep >= 0 {
+	if e.keepAll && !s.dropped || it.Var.keep >= 0 {
 		s.texts, s.letters = append(s.texts, text), s.letters+int64(len(text))
 		e.keepLine(s)
 	}

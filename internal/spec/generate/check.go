@@ -33,6 +33,7 @@ func (g *generator) addChecks() {
 			for _, n := range r.names {
 				names = append(names, g.used(n.limits()...)...)
 			}
+			names = slices.DeleteFunc(names, func(n *name) bool { return slices.Contains(r.names, n) })
 			names = append(append(names, g.used(first.Count)...), g.counters(first.block, r.depth)...)
 			g.add(&check{r.Pos, r.Text, r.block, possible, r.depth}, names)
 		}

@@ -16,6 +16,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 
 	"github.com/judge/judge/internal/program/kit"
 	"github.com/judge/judge/internal/spec"
@@ -85,6 +86,11 @@ func newGenerator(ctx context.Context, s *spec.Spec, r *kit.Rand) *generator {
 
 func (g *generator) reset() {
 	g.env, g.out, g.weight, g.here = g.spec.NewEnv(), g.out[:0], 0, g.root
+	for _, v := range g.spec.Vars {
+		if !g.listed[v.ID] {
+			g.env.Drop(v)
+		}
+	}
 	g.view = view{hidden: math.MaxInt}
 	g.work, g.allowed, g.wild = 0, baseWork, false
 }
@@ -167,6 +173,9 @@ func (g *generator) allow(weight int64) {
 func (g *generator) charge(pos spec.Pos, weight int64) error {
 	if g.weight += weight; g.weight > refuseWeight {
 		return tooLarge(pos)
+	}
+	if need := int(min(4*weight, 1<<22)); cap(g.out)-len(g.out) < need { // append alone would copy five times as much
+		g.out = slices.Grow(g.out, max(need, len(g.out)))
 	}
 	if g.allow(g.weight); !g.spend(weight) {
 		return fmt.Errorf("%v: finding values takes too long; simplify the counts and rules here, or write a generator", pos)

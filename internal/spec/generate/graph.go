@@ -62,7 +62,7 @@ func (p *planner) graph() error {
 	}
 
 	distinct := r.Simple || p.alsoDistinct(2) != nil
-	seen, parts := map[uint64]struct{}{}, components{}
+	seen, parts := p.newSet(), components{}
 	joining := forest || r.Connected && int64(p.count()) < n-1
 	accept := func(edge []spec.Int) bool {
 		u, v := edge[0], edge[1]
@@ -70,7 +70,9 @@ func (p *planner) graph() error {
 			return false
 		}
 		if r.Acyclic && r.Directed && rank(v) < rank(u) {
-			if u, v = v, u; !p.fits(u, v) {
+			turns := p.fits(v, u)
+			r.names[0].guess, r.names[1].guess = point(u), point(v) // as the caller assumed
+			if u, v = v, u; !turns {
 				return false
 			}
 			edge[0], edge[1] = u, v
@@ -81,7 +83,7 @@ func (p *planner) graph() error {
 		if r.Simple && !r.Directed && v.Less(u) {
 			u, v = v, u
 		}
-		return !distinct || isNew(seen, u, v)
+		return !distinct || seen.add(u, v)
 	}
 	for edge := range slices.Chunk(r.rows, 2) {
 		accept(edge)
@@ -92,8 +94,8 @@ func (p *planner) graph() error {
 			return nil
 		}
 	}
-	p.ordered = false
-	p.collect(p.full, accept)
+	p.ordered, p.dense = false, p.dense && !forest
+	p.fill(accept)
 	return nil
 }
 

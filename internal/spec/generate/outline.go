@@ -8,14 +8,15 @@ import (
 
 // An outline is the tree of a spec, with room for what the generator knows of each part.
 type outline struct {
-	root  *block
-	names []*name   // in order
-	byVar [][]*name // by Var.ID; branches may share a Var
-	rules []*rule
-	loops []*block
-	lists map[*spec.Expr]*list // what each sum, min, max and len goes through
-	ids   int                  // for generator.last
-	order int                  // of the latest name, block or rule
+	root   *block
+	names  []*name   // in order
+	byVar  [][]*name // by Var.ID; branches may share a Var
+	rules  []*rule
+	listed []bool // by Var.ID: a rule or a total uses its values
+	loops  []*block
+	lists  map[*spec.Expr]*list // what each sum, min, max and len goes through
+	ids    int                  // for generator.last
+	order  int                  // of the latest name, block or rule
 
 	ambiguous bool     // a reader could split an input otherwise than it was written
 	doubt     spec.Pos // the likeliest place for that
@@ -128,6 +129,7 @@ func (o *outline) newBlock(parent *block, repeat *spec.Repeat, nodes []spec.Node
 	} else if parent != nil {
 		b.depth = parent.depth
 	}
+	o.next() // between the names before b, and b itself
 	b.order = o.next()
 	for _, node := range nodes {
 		s := &step{}
@@ -223,10 +225,16 @@ func (o *outline) findLists() {
 	for _, r := range o.rules {
 		all = append(all, r.Expr)
 	}
+	o.listed = make([]bool, len(o.byVar))
+	for _, r := range o.rules {
+		all = append(all, r.Names...)
+	}
 	o.lists = map[*spec.Expr]*list{}
 	for _, x := range all {
 		x.Walk(func(x *spec.Expr) {
-			if x.Op >= spec.Sum {
+			if x.Op == spec.Name && x.List {
+				o.listed[x.Var.ID] = true
+			} else if x.Op >= spec.Sum {
 				o.lists[x] = o.listOf(x.Args[0])
 			}
 		})

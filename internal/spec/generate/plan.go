@@ -2,6 +2,7 @@ package generate
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 
 	"github.com/judge/judge/internal/program/kit"
@@ -29,6 +30,7 @@ type planner struct {
 	*generator
 	rule    *rule
 	want    int
+	dense   bool     // it wants a good part of all the tuples that there are
 	inTurn  []*name  // the names, in the order in which they are drawn
 	within  interval // all values are also in this
 	ordered bool     // the tuples were made in an order that is worth keeping
@@ -47,7 +49,8 @@ func (g *generator) plan(r *rule, first *name) error {
 	default:
 		g.allow(g.weight + weight)
 	}
-	p := &planner{g, r, int(want), slices.SortedFunc(slices.Values(r.names), byOrder), anything, false}
+	p := &planner{generator: g, rule: r, want: int(want), inTurn: slices.SortedFunc(slices.Values(r.names), byOrder), within: anything}
+	p.dense = want > 50 && whole(capacity.hi) <= 2*want
 	old := g.view
 	g.at, g.current, g.partial = first.start(r.depth), nil, true
 	r.rows = slices.Grow(r.rows[:0], p.want*len(r.names))
@@ -56,8 +59,8 @@ func (g *generator) plan(r *rule, first *name) error {
 	case r.isGraph():
 		err = p.graph()
 	case len(r.names) > 1 || !p.distinctValues():
-		seen := make(map[uint64]struct{}, p.want)
-		p.collect(p.full, func(tuple []spec.Int) bool { return isNew(seen, tuple...) })
+		seen := p.newSet()
+		p.fill(func(tuple []spec.Int) bool { return seen.add(tuple...) })
 	}
 	p.release()
 	if g.view = old; err == nil && int64(p.count()) < least {
@@ -70,14 +73,29 @@ func (g *generator) plan(r *rule, first *name) error {
 func (p *planner) count() int { return len(p.rule.rows) / len(p.rule.names) }
 func (p *planner) full() bool { return p.count() >= p.want }
 
-func isNew(seen map[uint64]struct{}, tuple ...spec.Int) bool {
+// A set holds the hashes of tuples, in a fraction of the time that a map takes. Zero is a free slot.
+type set []uint64
+
+// newSet has room for all the tuples that fill can accept.
+func (p *planner) newSet() set { return make(set, 1<<bits.Len(uint(2*p.want+p.want/2+1))) }
+
+// add reports whether a tuple is new.
+func (s set) add(tuple ...spec.Int) bool {
 	var key uint64
 	for _, v := range tuple {
 		key = combine(key, hashNumber(v))
 	}
-	before := len(seen)
-	seen[key] = struct{}{}
-	return len(seen) > before
+	key |= 1 << 63
+	for i, probes := key, 0; probes < len(s); i, probes = i+1, probes+1 {
+		switch slot := &s[i&uint64(len(s)-1)]; *slot {
+		case key:
+			return false
+		case 0:
+			*slot = key
+			return true
+		}
+	}
+	return false
 }
 
 // distinctValues plans a single name, unless its checks rule out values within its range.
@@ -119,26 +137,41 @@ func (g *generator) sample(span uint64, count int) []uint64 {
 	return offsets
 }
 
+// fill adds tuples that accept takes, until there are enough.
+func (p *planner) fill(accept func(tuple []spec.Int) bool) {
+	if !p.dense {
+		p.collect(p.full, accept)
+		return
+	}
+	from := p.count()
+	p.enumerate(func() bool { return false }, accept)
+	if p.count() > p.want {
+		p.shuffle(from)
+		p.rule.rows = p.rule.rows[:p.want*len(p.inTurn)]
+	}
+}
+
+// offer adds the tuple that is assumed, if accept takes it.
+func (p *planner) offer(accept func(tuple []spec.Int) bool) bool {
+	r, end := p.rule, len(p.rule.rows)
+	for _, n := range r.names {
+		r.rows = append(r.rows, n.guess.lo)
+	}
+	if !accept(r.rows[end:]) {
+		r.rows = r.rows[:end]
+	}
+	return len(r.rows) > end
+}
+
 // collect adds the tuples that accept takes, until done. It draws them by their names'
 // styles, then evenly, and when even that finds few, it goes through them all.
 func (p *planner) collect(done func() bool, accept func(tuple []spec.Int) bool) {
-	tuple := make([]spec.Int, len(p.inTurn))
-	offer := func() bool {
-		for i, n := range p.rule.names {
-			tuple[i] = n.guess.lo
-		}
-		ok := accept(tuple)
-		if ok {
-			p.rule.rows = append(p.rule.rows, tuple...)
-		}
-		return ok
-	}
 	styles := make([]style, len(p.inTurn))
 	for i, n := range p.inTurn {
 		styles[i] = n.style
 	}
 	for misses, streak := 0, 0; !done() && misses < 100+p.want && p.spend(8); {
-		if p.drawTuple(styles) && offer() {
+		if p.drawTuple(styles) && p.offer(accept) {
 			streak = 0
 			continue
 		}
@@ -150,10 +183,15 @@ func (p *planner) collect(done func() bool, accept func(tuple []spec.Int) bool) 
 			}
 		}
 	}
+	p.enumerate(done, accept)
+}
+
+// enumerate offers every tuple that the checks allow, until done.
+func (p *planner) enumerate(done func() bool, accept func(tuple []spec.Int) bool) {
 	var all func(names []*name)
 	all = func(names []*name) {
 		if len(names) == 0 {
-			offer()
+			p.offer(accept)
 			return
 		}
 		n := names[0]
@@ -200,7 +238,7 @@ func (p *planner) drawTuple(styles []style) bool {
 	return true
 }
 
-// fits reports whether the ranges and the checks allow a tuple.
+// fits assumes a tuple, and reports whether the ranges and the checks allow it.
 func (p *planner) fits(tuple ...spec.Int) bool {
 	for i, n := range p.rule.names {
 		n.assumed, n.guess = true, point(tuple[i])
@@ -216,11 +254,6 @@ func (p *planner) fits(tuple ...spec.Int) bool {
 // arrange puts the tuples in order: as a sorted rule asks, or else as the first name's style has it.
 func (p *planner) arrange() {
 	r, width := p.rule, len(p.rule.names)
-	swap := func(i, j int) {
-		for k := range width {
-			r.rows[i*width+k], r.rows[j*width+k] = r.rows[j*width+k], r.rows[i*width+k]
-		}
-	}
 	count, order := p.count(), r.names[0].style.order
 	column := slices.IndexFunc(r.names, func(n *name) bool { return n.sorted != nil })
 	if column >= 0 {
@@ -237,15 +270,27 @@ func (p *planner) arrange() {
 	case count == 0 || order == rising:
 	case order == falling:
 		for i := range count / 2 {
-			swap(i, count-1-i)
+			p.swap(i, count-1-i)
 		}
 	case order == mostlyOne && p.ordered: // nearly in order
 		for range kit.Pick(p.rand, 1, 1, 3) {
-			swap(p.rand.Int(0, count-1), p.rand.Int(0, count-1))
+			p.swap(p.rand.Int(0, count-1), p.rand.Int(0, count-1))
 		}
 	default:
-		for i := range count - 1 {
-			swap(i, p.rand.Int(i, count-1))
-		}
+		p.shuffle(0)
+	}
+}
+
+// shuffle reorders the tuples from a position on.
+func (p *planner) shuffle(from int) {
+	for i, last := from, p.count()-1; i < last; i++ {
+		p.swap(i, p.rand.Int(i, last))
+	}
+}
+
+func (p *planner) swap(i, j int) {
+	rows, width := p.rule.rows, len(p.rule.names)
+	for k := range width {
+		rows[i*width+k], rows[j*width+k] = rows[j*width+k], rows[i*width+k]
 	}
 }

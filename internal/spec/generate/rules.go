@@ -79,7 +79,7 @@ func (o *outline) plannable(r *rule) bool {
 		if n.role == sizing || n.sorted != nil && (len(r.names) == 1 || n.sorted.depth != r.depth) {
 			return false
 		}
-		for x, l := range o.lists { // in any order, the answer is the same
+		for x, l := range o.lists { // a plan cannot keep to a total
 			if l != nil && x.Op != spec.Count && r.Kind != spec.Permutation && slices.Contains(o.used(x), n) {
 				return false
 			}
