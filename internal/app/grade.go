@@ -198,6 +198,10 @@ func (s *batchSession) suiteOf(ctx context.Context, name string) (_ *suite.Suite
 	if !p.LacksSolver() {
 		p.UseGivenGenerator()
 	}
+	drawn := func(t problem.Test) bool { return t.Generator != nil && t.Generator.Spec != nil }
+	if s.Overrides.Spec != "" && len(p.Tests) > 0 && !slices.ContainsFunc(p.Tests, drawn) {
+		s.warn("--spec has no effect: no test of problem %q is drawn from a spec", p.ID)
+	}
 	if err := p.RequireAnswers(); err != nil {
 		return nil, usage(err)
 	}

@@ -17,6 +17,7 @@ import (
 // DefaultSpec is the file that is a folder's spec if nothing names another.
 const DefaultSpec = "input.spec"
 
+// maxSpecSize only bounds the reading. [spec.Parse] has a lower limit.
 const maxSpecSize = units.MiB
 
 // errEmptySpec is the error of a spec with no text. In `judge spec > input.spec`, the
@@ -104,6 +105,7 @@ func (p *Problem) bindSpec() error {
 }
 
 // inputSpec reads the spec that problem.toml names, or else the folder's.
+// It keeps a fault for [Problem.CheckSpec], as a flag may give another spec.
 func (l *loader) inputSpec() error {
 	if l.config.Spec == nil {
 		l.p.findSpec(l.Tree)

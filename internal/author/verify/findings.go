@@ -9,6 +9,7 @@ import (
 	"syscall"
 
 	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/program"
 )
 
@@ -43,6 +44,9 @@ func (v *verifier) errorFinding(check, file string, t *test, err error) Finding 
 		return Finding{Level: Unchecked, Check: check, File: file, Message: "cannot use " + missing.Language + ": " + missing.Cause, Fix: missing.Fix}
 	}
 	f := Finding{Level: Fault, Check: check, File: file, Message: err.Error(), Fix: "correct the program that failed", test: t}
+	if errors.As(err, new(suite.DrawError)) {
+		f.Fix = "correct the spec, or the group's constraints"
+	}
 	if errors.As(err, new(syscall.Errno)) {
 		f.Level, f.Fix = Unchecked, "correct that on this machine, and verify again"
 	}
