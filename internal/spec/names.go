@@ -7,16 +7,32 @@ import (
 	"github.com/judge/judge/internal/base/suggest"
 )
 
+// A scope holds the latest item of each name that the spec, or one branch, has so far.
+// After an either, a name has one from each branch that gave it.
+type scope map[string][]*Item
+
+// latest returns the items that a name stands for here.
+func (p *parser) latest(name string) []*Item {
+	for _, s := range slices.Backward(p.scopes) {
+		if items := s[name]; items != nil {
+			return items
+		}
+	}
+	return nil
+}
+
 // declare gives an item its name. Branches of an either share a name's Var, if it is
-// the same kind of value in each.
+// the same kind of value in each. An item that reuses an earlier name gets another Var.
 func (p *parser) declare(it *Item, v Var) {
 	around := repeats(p.here.blocks)
 	v.Depth = len(around)
+	for _, old := range p.latest(v.Name) {
+		p.reuse(old)
+	}
+	p.scopes[len(p.scopes)-1][v.Name] = []*Item{it}
 	for _, old := range p.names[v.Name] {
-		if items := p.here.visible(old); len(items) > 0 {
-			p.fail("%s is already a name, from line %d; call this one something else, such as %[1]s2", v.Name, items[0].Pos.Line)
-		}
-		if old.Kind == v.Kind && old.Decimals == v.Decimals && old.Depth == v.Depth && (old.Items[0].Count == nil) == (it.Count == nil) {
+		sameKind := old.Kind == v.Kind && old.Decimals == v.Decimals && old.Depth == v.Depth && (old.Items[0].Count == nil) == (it.Count == nil)
+		if sameKind && len(p.here.visible(old)) == 0 {
 			it.Var = old
 		}
 	}
@@ -39,25 +55,34 @@ func (p *parser) declare(it *Item, v Var) {
 	}
 }
 
+// reuse notes that the item here takes the name of an old one, and refuses if that is unclear.
+func (p *parser) reuse(old *Item) {
+	name := old.Var.Name
+	if old.Pos.Line == p.pos.Line {
+		p.fail("%s comes twice on this line; call one something else, such as %[1]s2", name)
+	}
+	// A reader could take such a use for the value from the round before.
+	if p.here.commonRepeats(old.Var.usedAt) > p.here.commonRepeats(old.place) {
+		p.fail("this repeat uses the %s of line %d, and cannot also have its own; call this one something else, such as %[1]s2", name, old.Pos.Line)
+	}
+	p.spec.reused[name] = [2]int{old.Pos.Line, p.pos.Line}
+}
+
 // use returns what a name stands for here.
 func (p *parser) use(name string) *Expr {
-	var x *Expr
-	for _, v := range p.names[name] {
-		found := p.here.use(v)
-		if found != nil && x != nil {
-			p.fail("%s is a different kind of value in different branches; give each its own name", name)
-		}
-		if found != nil {
-			x = found
-		}
-	}
-	switch {
-	case x == nil && len(p.names[name]) > 0:
+	items := p.latest(name)
+	switch lines, unclear := p.unclear[name]; {
+	case unclear && p.pos.Line == 0:
+		p.fail("%s names the items on lines %d and %d of the spec; give the one that this rule is about its own name", name, lines[0], lines[1])
+	case items == nil && len(p.names[name]) > 0:
 		p.fail("%s belongs to another branch; use only names from this branch, or from before the either", name)
-	case x == nil:
+	case items == nil:
 		p.fail("%s is not an earlier name%s; a name can be used only after its item, such as %[1]s=1..100", name, similar(name, slices.Sorted(maps.Keys(p.names))))
+	case slices.ContainsFunc(items, func(it *Item) bool { return it.Var != items[0].Var }):
+		p.fail("%s is a different kind of value in different branches, or comes twice in one; give each its own name", name)
 	}
-	x.pos, x.Var.used = p.pos, true
+	x := p.here.use(items[0].Var)
+	x.pos, x.Var.used, x.Var.usedAt = p.pos, true, p.here
 	return x
 }
 
@@ -104,6 +129,8 @@ func (at place) common(other place) (n int) {
 	}
 	return n
 }
+
+func (at place) commonRepeats(other place) int { return len(repeats(at.blocks[:at.common(other)])) }
 
 // inEveryBranch reports whether one of items is met whichever branches are taken,
 // leaving out the n blocks that are around them all.

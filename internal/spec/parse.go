@@ -2,6 +2,7 @@ package spec
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -24,7 +25,7 @@ func Parse(file string, text []byte) (*Spec, error) {
 	if len(text) > maxSpecBytes {
 		return nil, fmt.Errorf("%s:1: a spec has at most %d KiB; is this an input, and not its description?", file, maxSpecBytes>>10)
 	}
-	return parse(file, strings.ReplaceAll(string(textfile.Decode(text)), "\r", "\n"), nil)
+	return parse(file, strings.ReplaceAll(string(textfile.Decode(text)), "\r", "\n"), nil, nil)
 }
 
 // With returns s with more rules, which errors name by where. A bare expression is a
@@ -42,26 +43,28 @@ func (s *Spec) With(where string, rules []string) (*Spec, error) {
 		}
 		added = append(added, constraint{where, rule})
 	}
-	return parse(s.file, s.text, added)
+	return parse(s.file, s.text, added, s.reused)
 }
 
 type parser struct {
 	scanner
-	spec   *Spec
-	names  map[string][]*Var // branches may give one name to different kinds of values
-	here   place
-	depth  int        // of brackets
-	loose  []*Pattern // the classes of the current item that have a space without naming it
-	toAdd  []constraint
-	failed map[constraint]error // why each did not fit the latest place
-	source strings.Builder
-	copied int // how much of the text is in source
+	spec    *Spec
+	names   map[string][]*Var // all that have had each name
+	scopes  []scope           // of the spec, and of each branch around here
+	unclear map[string][2]int // the reused names, which a rule of With cannot use
+	here    place
+	depth   int        // of brackets
+	loose   []*Pattern // the classes of the current item that have a space without naming it
+	toAdd   []constraint
+	failed  map[constraint]error // why each did not fit the latest place
+	source  strings.Builder
+	copied  int // how much of the text is in source
 }
 
-func parse(file, text string, added []constraint) (*Spec, error) {
-	s := &Spec{file: file, text: text, added: added}
-	p := &parser{scanner: scanner{text: text, pos: Pos{file, 1}}, spec: s, names: map[string][]*Var{},
-		toAdd: slices.Clone(added), failed: map[constraint]error{}}
+func parse(file, text string, added []constraint, unclear map[string][2]int) (*Spec, error) {
+	s := &Spec{file: file, text: text, added: added, reused: map[string][2]int{}}
+	p := &parser{scanner: scanner{text: text, pos: Pos{file, 1}}, spec: s, names: map[string][]*Var{}, scopes: []scope{{}},
+		unclear: unclear, toAdd: slices.Clone(added), failed: map[constraint]error{}}
 	err := catch(func() {
 		for i, line := range strings.Split(text, "\n") {
 			if !utf8.ValidString(line) || strings.Contains(line, "\x00") {
@@ -176,9 +179,14 @@ func (p *parser) either() *Either {
 	p.word()
 	toAdd := p.toAdd
 	left := slices.Clone(toAdd) // those that no branch takes
+	outer, given := p.scopes, scope{}
 	for {
-		p.toAdd = slices.Clone(toAdd)
+		own := scope{}
+		p.toAdd, p.scopes = slices.Clone(toAdd), append(slices.Clip(outer), own)
 		e.Branches = append(e.Branches, p.block(&block{either: e}, form))
+		for name, items := range own {
+			given[name] = append(given[name], items...)
+		}
 		left = slices.DeleteFunc(left, func(c constraint) bool { return !slices.Contains(p.toAdd, c) })
 		end := p.scanner
 		if p.skipLines(); p.keyword() != "or" {
@@ -187,7 +195,8 @@ func (p *parser) either() *Either {
 		}
 		p.word()
 	}
-	if p.toAdd = left; len(e.Branches) < 2 {
+	maps.Copy(outer[len(outer)-1], given)
+	if p.toAdd, p.scopes = left, outer; len(e.Branches) < 2 {
 		p.failAt(e.Pos, "this either has one branch; write %s", form)
 	}
 	return e

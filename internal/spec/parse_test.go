@@ -40,7 +40,11 @@ var faultySpecs = [][2]string{
 	{"n=1..5 require n > 1", "s:1: require follows an item"},
 	{"size=1..5;a[Size]=1..5", "s:2: Size is not an earlier name (did you mean size?)"},
 	{"n=1..n", "s:1: n is not an earlier name"},
-	{"n=1..5;;n=1..5", "s:3: n is already a name, from line 1"},
+	{"u=1..5 u=1..5", "s:1: u comes twice on this line"},
+	{"x=1..5;repeat 2 { x=x..9 }", "s:2: this repeat uses the x of line 1"},
+	{"n=1..5;repeat 2 {;a[n]=1..9;repeat 2 { n=1..9 };}", "s:4: this repeat uses the n of line 1"},
+	{`x=1..5;either { x=1..2 } or { "a" };y=1..x`, "s:3: x has no value in some branches"},
+	{"either { x=1..2 } or {;x=1..2;x=1..2;};require x > 1", "s:5: x is a different kind of value in different branches, or comes twice"},
 	{"a[2]=1..5;b=1..a", "s:2: a stands for many values here"},
 	{"a[2]=1..5;require a[1] > 1", "s:2: an expression cannot index a"},
 	{"a[2][2]=1..5", "s:1: an array is one line"},
@@ -147,6 +151,18 @@ func TestWith(t *testing.T) {
 		if _, err := base.With("group g", []string{rule}); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
+	}
+}
+
+func TestWithRefusesAReusedName(t *testing.T) {
+	base := mustParse(t, "n=1..9;repeat n { x=1..9 };repeat n { x=1..9 }")
+	s, err := base.With("group g", []string{"n < 3"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	const want = `group h: "x < n": x names the items on lines 2 and 3 of the spec`
+	if _, err := s.With("group h", []string{"x < n"}); err == nil || !strings.HasPrefix(err.Error(), want) {
+		t.Errorf("got %v, want %s", err, want)
 	}
 }
 

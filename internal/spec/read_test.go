@@ -151,6 +151,18 @@ var readTests = []struct {
 		"ab cd e !;x y;1 2 3 4;", "", "a b !;;1 2 3 4;", "",
 		"a b !;\xff;", `line 2: u has "\xff" as character 1`,
 	}},
+	{"repeat 2 { u=1..3 v=1..3 };tree 3 u v;repeat 2 { u=1..9 v=u..9 };distinct u v;require sum(u) < 9", []string{
+		"1 2;2 3;1 2;7 7;", "",
+		"1 2;2 1;1 2;7 7;", "line 2: u v is 2 1, which closes a cycle",
+		"1 2;2 3;5 4;", "line 3: v is 4, but at least u = 5",
+		"1 2;2 3;1 1;1 1;", "line 4: u v is 1 1 again",
+		"1 2;2 3;2 2;7 7;", "line 4: sum(u) is 9",
+	}},
+	{"repeat 2 {;n=1..3;a[n]=1..9;n=n..4;a=/a{n}/;};require sum(n) < 7", []string{
+		"1;5;2;aa;2;5 5;4;aaaa;", "",
+		"1;5;3;aaa;2;5 5;4;aaaa;", "line 8: sum(n) is 7",
+	}},
+	{`x=1..9;either { "a" x=1..2 } or { "b" y=1..x x=3..4 };z=1..x`, []string{"9;b 9 3;3;", "", "9;a 2;3;", "line 3: z is 3, but at most x = 2"}},
 	{"n=0..1;repeat 1e18 { repeat n { x=1..1 } }", []string{"0;", "", "1;1;", "line 3: expected x"}},
 	{"repeat until eof { repeat 0 { x=1..1 } }", []string{"", "", "1;", "line 1: expected the end of the input"}},
 	{"n=-1..1e18;a[n]=1..1", []string{"-1;;", "line 2: the count n is -1", "1000000000000000000;1;", "line 2: expected a[2]"}},

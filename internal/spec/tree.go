@@ -16,8 +16,9 @@ type Spec struct {
 
 	file   string
 	text   string
-	added  []constraint // by With
-	source string       // text, with the added rules in their places
+	added  []constraint      // by With
+	source string            // text, with the added rules in their places
+	reused map[string][2]int // the lines of two items that have the name, one after the other
 	folds  int
 	starts int
 }
@@ -80,7 +81,8 @@ type Item struct {
 	hi    Int
 }
 
-// A Var is a name. A real is held as a whole number: its value times 10^Decimals.
+// A Var is a name; one that a later item reuses has several. A real is
+// held as a whole number: its value times 10^Decimals.
 type Var struct {
 	ID       int // its index in Spec.Vars
 	Name     string
@@ -89,9 +91,10 @@ type Var struct {
 	Depth    int     // how many repeats are around it
 	Items    []*Item // more than one if several branches of an either have the name
 
-	keep  int  // the least Depth of the expressions that need its values kept, or -1
-	used  bool // by an expression or a rule
-	start int  // its first index in Env.starts
+	keep   int   // the least Depth of the expressions that need its values kept, or -1
+	used   bool  // by an expression or a rule
+	usedAt place // the latest use
+	start  int   // its first index in Env.starts
 }
 
 // A Repeat matches Body several times: Count times, or else to the end of the input if
