@@ -2,10 +2,13 @@ package choices
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
+	"github.com/judge/judge/internal/program/kit"
 	"github.com/judge/judge/internal/spec"
+	"github.com/judge/judge/internal/spec/generate"
 )
 
 // lines turns each semicolon into a line break.
@@ -68,6 +71,45 @@ func TestSimplifications(t *testing.T) {
 	for _, want := range []string{"100 100 100;long -50;", "102 100 101;long -50;", "900 300 500;long 0;", "900 300 500;no!;"} {
 		if !slices.Contains(got, want) {
 			t.Errorf("%q is not among %q", want, got)
+		}
+	}
+}
+
+// Whatever is generated must replay as it is, and most cuts of it must be valid.
+func TestGeneratedInputs(t *testing.T) {
+	for _, rules := range []string{
+		"t=1..9; repeat t {; n=1..30; repeat n-1 {; u=1..n v=1..n w=-9..9; }; tree n u v; p[n]=1..n; permutation p; }",
+		"n=1..30 m=n-1..n*(n-1)/2; repeat m {; u=0..n-1 v=0..n-1; }; graph n u v simple connected; s=0..n-1",
+		"n=1..30 m=0..n-1; repeat m {; u=1..n v=1..n; }; graph n u v directed acyclic",
+		`n=1..30; a[n]=1..99; sorted a strictly; repeat until eof {; either {; "1" x=1..n; } or {; "2" l=1..n r=l..n; }; }`,
+		`repeat until "0 0" {; h=1..9 w=1..9; repeat h {; s=/[.#]{w}/; }; ""; name=/[a-z]{1,h}/; }`,
+	} {
+		s, err := spec.Parse("input.spec", lines(rules))
+		if err != nil {
+			t.Fatal(err)
+		}
+		cuts, valid := 0, 0
+		for seed := range 40 {
+			var text strings.Builder
+			r := kit.NewRand(strconv.Itoa(seed))
+			if err := generate.Input(t.Context(), s, r, generate.Medium, &text); err != nil {
+				t.Fatal(err)
+			}
+			c := recovered(t, rules, text.String())
+			for i := 0; i < 4 && c.List(i).Len > 0; i++ {
+				l, kept := c.List(i), []int{0}
+				for j := 1; j < l.Len; j++ {
+					if r.Chance(1, 2) {
+						kept = append(kept, j)
+					}
+				}
+				if cuts++; l.Cut(kept, Merge) != nil || l.Cut(kept, Drop) != nil {
+					valid++
+				}
+			}
+		}
+		if 3*valid < 2*cuts {
+			t.Errorf("%s: only %d of %d cuts are valid", rules, valid, cuts)
 		}
 	}
 }
