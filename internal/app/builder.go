@@ -94,9 +94,13 @@ func (a *App) openCache() (*cache.Cache, error) {
 // dropTemporaryPaths keeps a result from naming a file that Close removes.
 func (a *App) dropTemporaryPaths(c *result.Case) {
 	for _, path := range c.Paths() {
-		if a.temporaryCache && strings.HasPrefix(*path, a.cache.Root()) {
-			*path = ""
-		}
+		a.dropTemporaryPath(path)
+	}
+}
+
+func (a *App) dropTemporaryPath(path *string) {
+	if a.temporaryCache && strings.HasPrefix(*path, a.cache.Root()) {
+		*path = ""
 	}
 }
 

@@ -115,6 +115,9 @@ func (a *App) saveFound(ctx context.Context, s *suite.Suite, r *stress.Result, o
 	case add.Added:
 		r.Saved = t.Name
 		r.Notes = append(r.Notes, "Saved as test "+t.Name+", in "+t.Input)
+		if !r.Validated {
+			r.Notes = append(r.Notes, "Only a guessed spec vouches for test "+t.Name+". If the statement forbids its input, delete it.")
+		}
 	case add.Duplicate:
 		r.Notes = append(r.Notes, "Nothing was saved: the input is already test "+t.Name+".")
 	default:
@@ -129,4 +132,5 @@ func (a *App) dropTemporaryInput(r *stress.Result) {
 		a.dropTemporaryPaths(r.Case)
 		r.InputPath = r.Case.Failure.InputPath
 	}
+	a.dropTemporaryPath(&r.OriginalPath)
 }

@@ -22,14 +22,19 @@ func (c *call) stressCommand() *cobra.Command {
 budget ends. Then shrink the input, and show it with the expected output and the
 actual one. Ctrl-C shows the best so far.
 
-With PROBLEM left out it is the working folder, which needs no tests if --gen is
-given. Answers come from --brute, else the reference, else the problem's brute
-force. With none, a checker that needs no answer decides; failing that, only
-crashes and broken limits are found. The result says what was not checked.
+With PROBLEM left out it is the working folder, which needs no tests if --gen or
+--spec is given. New inputs come from the generators and the spec, or else from a
+spec that is guessed from the samples. If only a guess vouches for the input
+shown, the result says "not validated": check that input against the statement.
+
+Answers come from --brute, else the reference, else the problem's brute force.
+With none, a checker that needs no answer decides; failing that, only crashes and
+broken limits are found. The result says what was not checked.
 
 The exit code is 0 if no failure was found, 1 if one was, 2 for a usage error and
 3 if the problem or the judge is at fault.`,
-		Example: `  judge stress sol.cpp --brute brute.py --gen gen.py
+		Example: `  judge stress sol.cpp --brute brute.py
+  judge stress sol.cpp --brute brute.py --gen gen.py
   judge stress bossroom sol.cpp
   judge stress bossroom sol.cpp --budget 60s --seed 7
   judge stress ./my-problem sol.py --from big.txt --save`,

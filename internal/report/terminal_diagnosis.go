@@ -15,7 +15,11 @@ func (t Terminal) Smaller(smaller *stress.Result) {
 		c.Name += ", " + smaller.Source
 	}
 	var text strings.Builder
-	Terminal{&text, t.Palette, t.Columns}.failure(&c)
+	block := Terminal{&text, t.Palette, t.Columns}
+	if block.failure(&c); !smaller.Validated {
+		block.guess(smaller)
+		block.stressNotes(smaller)
+	}
 	t.println()
 	t.println(strings.TrimRight(text.String(), "\n"))
 }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/judge/judge/internal/base/display"
@@ -26,9 +27,8 @@ func (t Terminal) Stress(r *stress.Result) {
 		t.failure(&c)
 		t.compileWarnings(r.Verdict, r.CompileWarnings)
 	}
-	for _, note := range r.Notes {
-		t.println(strings.Join(wrap(display.Escape(note), max(t.Columns, 40)), "\n"))
-	}
+	t.guess(r)
+	t.stressNotes(r)
 	if len(r.Notes) > 0 {
 		t.println()
 	}
@@ -41,6 +41,9 @@ func (t Terminal) Stress(r *stress.Result) {
 		parts = append(parts, "shrunk from "+units.Size(r.OriginalBytes)+" to "+units.Size(r.Bytes))
 	case r.Verdict == result.JE:
 		parts = append(parts, "the fault is not the program's")
+	}
+	if !r.Validated {
+		parts = append(parts, t.Palette.Warn("not validated"))
 	}
 	parts = append(parts, display.Count(int(r.Inputs), "input")+" tried")
 	if r.Case == nil && r.NewInputs == 0 {
@@ -58,4 +61,28 @@ func (t Terminal) Stress(r *stress.Result) {
 		prefix = t.verdict(r.Verdict) + "  "
 	}
 	t.println(prefix + t.joinDots(parts...))
+}
+
+func (t Terminal) stressNotes(r *stress.Result) {
+	for _, note := range r.Notes {
+		t.println(strings.Join(wrap(display.Escape(note), max(t.Columns, 40)), "\n"))
+	}
+}
+
+// guess writes the guessed spec, if there is one, and where the input from before shrinking is.
+func (t Terminal) guess(r *stress.Result) {
+	const maxLines = 30
+	if r.Guess == "" {
+		return
+	}
+	lines := slices.DeleteFunc(splitLines(r.Guess), func(line string) bool { return strings.HasPrefix(line, "#") })
+	t.label("guessed spec", "")
+	t.quoteMessage(lines[:min(len(lines), maxLines)])
+	if left := len(lines) - maxLines; left > 0 {
+		t.gutter(0).line(0, t.Palette.Dim("… "+display.Count(left, "more line")))
+	}
+	if r.OriginalPath != "" {
+		t.println(" ", t.Palette.Bold("unshrunk input"), display.ShellQuote(r.OriginalPath))
+	}
+	t.println()
 }

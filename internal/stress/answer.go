@@ -19,7 +19,8 @@ const (
 	bruteLate                // the search stopped waiting for the brute force
 	bruteLimited             // the brute force broke a limit
 	bruteCrashed
-	lacks // how many there are
+	invalid // the input was guessed, and is taken as invalid
+	lacks   // how many there are
 )
 
 // A solution is a case, with its answer or the reason why it has none.

@@ -21,8 +21,10 @@ type source struct {
 	test      *problem.Test
 	generator *problem.Generator // also for a generated test
 	seed      int
+	drawn     bool // the generator is a drawing
 	given     *Given
 	edited    bool   // the search made the given input, by editing a valid one
+	guessed   bool   // it was drawn from a guessed spec, or edited within one
 	group     string // that the input is validated for
 }
 
@@ -36,6 +38,8 @@ func (src source) String() string {
 		return src.given.Name
 	case src.test != nil:
 		return "test " + src.test.Name
+	case src.drawn:
+		return fmt.Sprintf("%s with seed %d", src.drawingName(), src.seed)
 	}
 	return fmt.Sprintf("generator %s with seed %d", src.generator.Name, src.seed)
 }
@@ -71,7 +75,11 @@ func alike(a, b result.Case) bool {
 
 func (s *session) generate(ctx context.Context, src source) (testcase.Data, error) {
 	name := fmt.Sprintf("%s-%d", src.generator.Name, src.seed)
-	return s.suite.Generate(ctx, problem.Test{Name: name, Generator: src.generator, Seed: src.seed})
+	t := problem.Test{Name: name, Generator: src.generator, Seed: src.seed}
+	if src.generator.Spec != nil {
+		return s.draw(ctx, t)
+	}
+	return s.suite.Generate(ctx, t)
 }
 
 // judgeInput runs the program on an input that is not a test. wait is as for solve.
@@ -79,12 +87,16 @@ func (s *session) judgeInput(ctx context.Context, src source, tc testcase.Case, 
 	start, sol := time.Now(), solution{tc: tc}
 	err := s.validate(ctx, src, sol.tc)
 	if err == nil {
-		sol, err = s.solve(ctx, sol.tc, wait)
+		sol, err = s.vet(ctx, src, sol.tc, wait)
 	}
 	if err != nil {
 		return judgeError(src, sol.tc, err)
 	}
-	f := s.run(ctx, src, sol)
+	run := s.run
+	if src.guessed {
+		run = s.judgeGuessed
+	}
+	f := run(ctx, src, sol)
 	f.elapsed = time.Since(start)
 	return f
 }

@@ -67,8 +67,6 @@ func (s *session) minimize(ctx context.Context, first *attempt) *attempt {
 	switch {
 	case ctx.Err() != nil:
 		gaveUp = "Shrinking was interrupted."
-	case len(s.suite.Problem.Validators) == 0:
-		gaveUp = "The input was not shrunk, because with no validator nothing could tell whether an edited one is legal. For that, give --validator PROGRAM."
 	case first.Verdict == result.TLE && best.tc.Input.Size() > smallSize:
 		gaveUp = "Shrinking gave up, because it found no small input that still breaks the time limit."
 	}
@@ -136,14 +134,14 @@ func (s *session) smallestConfirmed(ctx context.Context, first *attempt, candida
 		if first.Verdict == result.WA {
 			wait = 0
 		}
-		sol, err := s.solve(ctx, first.tc.WithInput(c.text), wait)
-		if err != nil {
+		sol, err := s.vet(ctx, c.source, first.tc.WithInput(c.text), wait)
+		if err != nil || sol.lack == invalid || sol.lack != answered && !s.vouched(first.source) {
 			continue
 		}
 		last, _ := s.repeat(ctx, first, &attempt{source: c.source, solution: sol})
 		switch {
 		case alike(first.Case, last.Case):
-			r.Shrunk = len(s.suite.Problem.Validators) > 0
+			r.Shrunk = s.suite.Problem.Validates() || c.source.guessed
 			if !r.Shrunk { // nothing was edited: this is another generated input
 				r.Source, r.OriginalBytes = c.source.String(), sol.tc.Input.Size()
 			}

@@ -126,11 +126,11 @@ func TestCandidatesNeedTheRealLimits(t *testing.T) {
 	}
 }
 
-func TestNoEditsWithoutAValidator(t *testing.T) {
-	s := scripted(t, echoSuite(t, withReference+generators("short")), 2, func(int) result.Case { return wa })
+func TestAGuessMustGainOverAGeneratorsInput(t *testing.T) {
+	s := scripted(t, echoSuite(t, withReference+generators("short")), 2, failsIf(func(n int) bool { return n >= 100 }))
 	s.From = given(123456)
 	r := s.stress(t.Context())
-	if wantText(t, []string{r.Source}, "generator short with seed"); r.Bytes != 4 || r.OriginalBytes != 4 || r.Shrunk {
+	if wantText(t, []string{r.Source}, "generator short with seed"); r.Bytes != 4 || r.OriginalBytes != 4 || r.Shrunk || !r.Validated {
 		t.Errorf("got %+v", r)
 	}
 }
@@ -157,7 +157,7 @@ func TestGaveUp(t *testing.T) {
 	}{
 		{ended, tinySize, 0, 0, ""},
 		{ended, 100, 9, 0, "stopped after 10 s; a longer --budget"},
-		{t.Context(), 100, 0, 0, "the validator refused every edit"},
+		{t.Context(), 100, 0, 0, "no edit of the input was valid"},
 		{t.Context(), 100, 9, 5, "got no answer"},
 		{t.Context(), 100, 9, 4, ""},
 		{t.Context(), 300, 9, 0, "gave up at 300 B"},

@@ -27,10 +27,18 @@
 // runs on it all the same, and a tally counts what could not be checked. A brute force first
 // gets a short time. If that is not enough, the input is late, and some of the jobs retry it.
 //
+// # Specs and guesses
+//
+// A drawing is a generator that the search adds, for inputs of one size from a spec
+// (draw.go). Where the problem lacks a generator, or anything that validates, a guessed
+// spec stands in (guess.go). An input is vouched for if it is a test, the user's or a
+// generator's own, or if the problem's spec or validator accepts it. Any other is only
+// guessed, so a solver that fails on it shows that it is invalid.
+//
 // # Guarantees
 //
-// An input is reported as a counterexample only if the validator accepts it and the
-// program has failed on it under the real limits.
+// An input is reported as a counterexample only if the program has failed on it under the
+// real limits, and it is vouched for or the result says that it is not Validated.
 //
 // The order depends only on the seed and the problem, so a seed gives the same input
 // whatever the number of jobs, unless time runs out, an input is late or the program is

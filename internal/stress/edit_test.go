@@ -47,9 +47,9 @@ func TestEditsReachTheBounds(t *testing.T) {
 }
 
 func TestOnlyVisibleTestsAreEditedAndOnlyWithAValidator(t *testing.T) {
-	for config, file := range map[string]string{complete + hiddenGroup: "tests/g/1.in", withReference: "tests/1.in"} {
+	for config, file := range map[string]string{complete + hiddenGroup: "tests/g/1.in", withReference + generators("constant"): "tests/1.in"} {
 		s := scripted(t, echoSuite(t, config, file, "5\n"), 2, failsIf(func(n int) bool { return n != 5 }))
-		if r := s.stress(t.Context()); r.Found || r.Inputs != 1 {
+		if r := s.stress(t.Context()); r.Found || r.Inputs > 2 {
 			t.Errorf("%s: got %+v", file, r)
 		}
 	}

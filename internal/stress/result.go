@@ -35,6 +35,13 @@ type Result struct {
 	Source        string `json:"source,omitempty"` // of the input that failed first
 	Flaky         bool   `json:"flaky,omitempty"`
 
+	// Validated is false if only a guessed spec vouches for the input. Guess is then that spec,
+	// and OriginalPath a file that holds the input before shrinking, if that differs. Guess is also
+	// set if nothing failed, and nothing else vouched for the new inputs.
+	Validated    bool   `json:"validated"`
+	Guess        string `json:"guessed_spec,omitempty"`
+	OriginalPath string `json:"original_path,omitempty"`
+
 	Inputs int64 `json:"inputs"` // tried by the search
 
 	// NewInputs are those that are not tests. Unchecked are those with no answer or
@@ -75,10 +82,10 @@ func (r *Result) Redact() {
 		return
 	}
 	r.Case.Redact()
-	r.Diagnosis = nil
+	r.Diagnosis, r.Guess, r.OriginalPath = nil, "", ""
 	r.Message, r.Input, r.Expected, r.Got, r.InputPath, r.Cut, r.Data = "", "", "", "", "", false, testcase.Data{}
-	if r.Flaky {
-		r.Notes = nil // they quote how a run ended
+	if r.Flaky || !r.Validated {
+		r.Notes = nil // they quote how a run ended, or speak of the guess
 	}
 	r.Notes = append(r.Notes, note)
 }
@@ -118,6 +125,7 @@ func (s *session) report(ctx context.Context, first, f *attempt) {
 		r.InputPath, _ = s.suite.Path(ctx, f.tc.Input) // the result is useful without it
 		c.Failure.InputPath = r.InputPath
 	}
+	s.reportGuess(ctx, first, f)
 }
 
 // excerpt returns the start of d. A failed read only shortens it.

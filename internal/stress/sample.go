@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/spec/generate"
 	"github.com/judge/judge/internal/stress/replay"
 	"github.com/judge/judge/internal/stress/shrink"
 )
@@ -13,7 +14,7 @@ const (
 	// A generator whose first input is over maxSampleSize is unlikely to write a small one.
 	maxSampleSize = 2048
 
-	// How many inputs a sample takes from each generator: more from a built-in one, which
+	// How many inputs a sample takes from each generator: more from one that
 	// needs no process. At most maxSampleRuns of them all are judged.
 	builtinSamples, programSamples, maxSampleRuns = 128, 16, 256
 
@@ -30,7 +31,7 @@ func (k *shrinker) sample(ctx context.Context, below int) (candidate, bool) {
 			continue
 		}
 		n := programSamples
-		if isBuiltin(g) {
+		if k.isCheap(g) {
 			n = builtinSamples
 		}
 		for i := range n {
@@ -62,23 +63,36 @@ func (k *shrinker) sample(ctx context.Context, below int) (candidate, bool) {
 	return pool[i], true
 }
 
-// sampledGenerators returns the search-only generators, or all if there is none.
+// sampledGenerators returns the search-only generators, or all if there is none, and the
+// drawings of small inputs.
 func (k *shrinker) sampledGenerators() (list []*problem.Generator) {
 	for i := range k.suite.Problem.Generators {
 		list = append(list, &k.suite.Problem.Generators[i])
 	}
 	if slices.ContainsFunc(list, searchOnly) {
-		return slices.DeleteFunc(list, func(g *problem.Generator) bool { return !searchOnly(g) })
+		list = slices.DeleteFunc(list, func(g *problem.Generator) bool { return !searchOnly(g) })
+	}
+	for _, d := range k.drawings {
+		// A failure that needs no guess is not given up for one that does.
+		if d.Size == generate.Small && (k.vouched(k.generatorSource(d.Generator, 0)) || k.first.source.guessed) {
+			list = append(list, d.Generator)
+		}
 	}
 	return list
 }
 
-func isBuiltin(g *problem.Generator) bool { return g.Program.Builtin != "" }
+// inProcess reports whether a generator is built in, or draws from a spec.
+func inProcess(g *problem.Generator) bool { return g.Program.Builtin != "" || g.Spec != nil }
 
-// restart shrinks further failures, if a built-in generator makes sampling cheap. They
+// isCheap reports whether a generator's inputs need no process, not even a validator's to filter them.
+func (k *shrinker) isCheap(g *problem.Generator) bool {
+	return inProcess(g) && (g.Spec == nil || len(k.suite.Problem.Validators) == 0)
+}
+
+// restart shrinks further failures, if sampling is cheap. They
 // may start at up to twice the best size.
 func (k *shrinker) restart(ctx context.Context) {
-	if !slices.ContainsFunc(k.sampledGenerators(), isBuiltin) {
+	if !slices.ContainsFunc(k.sampledGenerators(), k.isCheap) {
 		return
 	}
 	for range restarts {

@@ -51,6 +51,7 @@ func newSearcher(s *session) *searcher {
 // search returns the earliest failure or a smaller stored test that fails, or nil. Runs that
 // are under way when the budget ends may finish, because one of them may be a TLE.
 func (s *session) search(ctx context.Context) *attempt {
+	notGuessed := s.drawFromGuess(ctx)
 	x := newSearcher(s)
 	s.Progress("searching")
 	var wg sync.WaitGroup
@@ -65,7 +66,10 @@ func (s *session) search(ctx context.Context) *attempt {
 		crash := s.tally.crash
 		return judgeError(crash.source, crash.tc, errors.New(crash.tc.NoAnswer))
 	case f == nil:
-		x.noteUntried()
+		if fault := x.checkDraws(); fault != nil {
+			return fault
+		}
+		x.noteUntried(notGuessed)
 	case f.Verdict == result.JE:
 		return f
 	default:
@@ -81,14 +85,17 @@ func (s *session) search(ctx context.Context) *attempt {
 	return f
 }
 
-// noteUntried says what a search that found nothing has left out.
-func (x *searcher) noteUntried() {
+// noteUntried says what a search that found nothing has left out. notGuessed is from drawFromGuess.
+func (x *searcher) noteUntried(notGuessed string) {
 	p := x.suite.Problem
-	if len(p.Generators) == 0 && x.tally.newInputs > 0 {
-		x.note("The problem has no generator, so the new inputs were edits of its tests. For more variety, give --gen PROGRAM.")
-	} else if len(p.Generators) == 0 {
-		x.note("The problem has no generator, so only its stored tests were tried. For new inputs, give --gen PROGRAM.")
-	} else if x.tally.newInputs == 0 {
+	switch some := x.tally.newInputs > 0; {
+	case notGuessed != "" && some:
+		x.note("The problem has no generator, so the new inputs were only edits of its tests. %s", notGuessed)
+	case notGuessed != "":
+		x.note("The problem has no generator, so only its stored tests were tried. %s", notGuessed)
+	case x.guess != nil && some && p.Validates():
+		x.note("The problem has no generator, so the new inputs were guesses and edits that the validator accepted. %s", giveInputs)
+	case !some && x.tally.invalid == 0 && time.Now().After(x.deadline):
 		x.note("The search ended before any new input was tried; give it a longer --budget.")
 	}
 	untried := 0
@@ -217,7 +224,9 @@ func (x *searcher) do(ctx context.Context, t *trial) *attempt {
 		return x.tryGenerated(ctx, st, src)
 	}
 	size, err := x.measure(ctx, st.generator)
-	if err != nil {
+	if x.missed(st, err) {
+		size = smallSize
+	} else if err != nil {
 		return judgeError(src, testcase.Case{}, err)
 	}
 	x.mu.Lock()
@@ -230,6 +239,9 @@ func (x *searcher) do(ctx context.Context, t *trial) *attempt {
 func (x *searcher) tryGenerated(ctx context.Context, st *stream, src source) *attempt {
 	started := time.Now()
 	input, err := x.generate(ctx, src)
+	if x.missed(st, err) {
+		return nil
+	}
 	var digest string
 	if err == nil {
 		digest, err = input.Digest()
@@ -251,9 +263,11 @@ func (x *searcher) tryGenerated(ctx context.Context, st *stream, src source) *at
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	if x.passed[key] { // also if another trial has just had the same input
-		st.repeats++
+		st.repeats, st.stale = st.repeats+1, st.stale+1
+		st.done = st.done || st.generator.Spec != nil && st.stale >= maxStale
 		return nil
 	}
+	st.stale = 0
 	if len(x.passed) < maxPassed {
 		x.passed[key] = true
 	}

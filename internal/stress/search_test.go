@@ -203,7 +203,7 @@ func TestSearchStartsFromTheSmallestFailingTest(t *testing.T) {
 	for _, config := range []string{withReference, withReference + generators("long")} {
 		for _, jobs := range []int{1, 4} {
 			r := scripted(t, echoSuite(t, config, files...), jobs, failsIf(func(n int) bool { return n > 1 })).stress(t.Context())
-			if r.Source != "test b" || r.Input != "77\n" {
+			if r.Source != "test b" || r.OriginalBytes != 3 {
 				t.Errorf("%d jobs: got %+v", jobs, r)
 			}
 		}

@@ -31,6 +31,7 @@ const (
 // A variety records how much a generator's inputs differ.
 type variety struct {
 	generated, repeats int
+	stale              int // repeats since the last new input
 	first              source
 	firstDigest        string
 	varies             bool
@@ -40,7 +41,7 @@ type variety struct {
 // takesSeed reports whether a generator is a program that is meant to vary with its seed,
 // and not to write one test.
 func (s *session) takesSeed(g *problem.Generator) bool {
-	if g == nil || isBuiltin(g) || g.FixedSeedsOnly {
+	if g == nil || inProcess(g) || g.FixedSeedsOnly {
 		return false
 	}
 	return hasSeedMark(g) || g.Count != 1 || len(s.suite.Problem.Generators) == 1

@@ -41,6 +41,9 @@ const (
 	// A timeout does the same for a program that sleeps, and for the problem's own programs.
 	timeoutFactor, minTimeout = 5, 500 * time.Millisecond
 
+	// A brute force has at least vetWait to show, by crashing, that a guessed candidate is invalid.
+	vetWait = 250 * time.Millisecond
+
 	// startupTimeout ends the run that measures how long the program takes to start.
 	startupTimeout = 300 * time.Millisecond
 )
@@ -84,6 +87,7 @@ func (s *session) shrink(ctx context.Context, first *attempt, limit time.Duratio
 	if err != nil {
 		return nil, "The input was not shrunk, because it could not be read again."
 	}
+	noGuess := s.guessFor(ctx, first, text)
 	k := &shrinker{
 		session: s, first: first, best: candidate{text, first.source},
 		stall: time.AfterFunc(limit, cancel), stallTime: max(limit/4, time.Second),
@@ -92,18 +96,18 @@ func (s *session) shrink(ctx context.Context, first *attempt, limit time.Duratio
 	k.setSmallest(len(text))
 	k.setLimits(ctx)
 
-	editable := len(s.suite.Problem.Validators) > 0
-	if len(text) > smallSize || !editable {
+	if len(text) > smallSize || !s.suite.Problem.Validates() { // a generator's own input needs no guess
 		sampling, cancel := context.WithTimeout(ctx, limit/3)
 		if c, ok := k.sample(sampling, len(text)); ok {
 			k.keep(c)
 		}
 		cancel()
 	}
-	if editable {
-		k.reduce(ctx, k.best)
-		k.restart(ctx)
+	if noGuess != nil {
+		return k.candidates, fmt.Sprintf("The input was not shrunk, because %s. For that, describe it in input.spec, or give --validator PROGRAM.", s.whyNoGuess(first, noGuess))
 	}
+	k.reduce(ctx, k.best)
+	k.restart(ctx)
 	return k.candidates, k.gaveUp(ctx, limit)
 }
 
@@ -116,7 +120,7 @@ func (k *shrinker) gaveUp(ctx context.Context, limit time.Duration) string {
 	case ctx.Err() != nil && k.first.Verdict != result.TLE:
 		return fmt.Sprintf("Shrinking stopped after %s; a longer --budget gives it more time.", units.Duration(limit))
 	case valid == 0:
-		return "Shrinking gave up, because the validator refused every edit of the input."
+		return "Shrinking gave up, because no edit of the input was valid."
 	case 2*k.unanswered.Load() > valid:
 		return "Shrinking gave up, because most of the smaller inputs got no answer."
 	case size > smallSize:
@@ -148,21 +152,30 @@ func (k *shrinker) setLimits(ctx context.Context) {
 	k.timeout = max(minTimeout, timeoutFactor*elapsed)
 }
 
-// keep makes c the best if it is another text, and no larger.
+// keep makes c the best if it is another text, and no larger. It must be smaller if it needs
+// a guess and the best does not.
 func (k *shrinker) keep(c candidate) {
-	if len(c.text) <= len(k.best.text) && !bytes.Equal(c.text, k.best.text) {
+	most := len(k.best.text)
+	if k.vouched(k.best.source) && !k.vouched(c.source) {
+		most--
+	}
+	if len(c.text) <= most && !bytes.Equal(c.text, k.best.text) {
 		k.best, k.candidates = c, append(k.candidates, c)
 	}
 }
 
 // reduce shrinks an input by its generator's choices, if it can, and then by its text.
 func (k *shrinker) reduce(ctx context.Context, c candidate) {
+	rules := k.suite.Problem.SpecOf(c.source.group)
+	if !k.suite.Problem.Validates() {
+		rules, c.source.guessed = k.guess.spec, true
+	}
 	try := func(ctx context.Context, text []byte) shrink.Outcome { return k.try(ctx, c.source, text) }
 	if in, generate, ok := k.recordChoices(ctx, c); ok {
 		c.text = replay.Shrink(ctx, in, k.jobs, generate, func(text []byte) bool { return try(ctx, text) == shrink.Fails }).Text
 		k.keep(c)
 	}
-	c.text = shrink.Text(ctx, c.text, k.suite.Problem.SpecOf(c.source.group), k.jobs, try)
+	c.text = shrink.Text(ctx, c.text, rules, k.jobs, try)
 	k.keep(c)
 }
 
@@ -217,8 +230,10 @@ func (k *shrinker) judgeCandidate(ctx context.Context, src source, tc testcase.C
 	if k.first.Verdict == result.WA {
 		wait = 0
 	}
-	sol, err := k.solve(preparing, tc, wait)
-	if err != nil {
+	sol, err := k.vet(preparing, src, tc, wait)
+	if sol.lack == invalid {
+		return shrink.Invalid
+	} else if err != nil {
 		if k.unanswered.Add(1); preparing.Err() == nil {
 			k.warnOnce.Do(func() { k.warnSkipped(ctx, src, tc.Input, err) })
 		}
@@ -236,10 +251,16 @@ func (k *shrinker) judgeCandidate(ctx context.Context, src source, tc testcase.C
 	if c.Unchecked && k.first.Verdict == result.WA {
 		k.unanswered.Add(1)
 	}
-	if err == nil && alike(k.first.Case, c) || err != nil && tle && running.Err() != nil {
-		return shrink.Fails
+	if fails := err == nil && alike(k.first.Case, c) || err != nil && tle && running.Err() != nil; !fails {
+		return shrink.Passes
 	}
-	return shrink.Passes
+	if sol.lack == bruteLate && !k.vouched(src) { // the brute force was not asked, and may crash too
+		sol, _ = k.vet(ctx, src, tc, min(max(vetWait, waitFactor*k.tally.quickest), maxWait))
+	}
+	if sol.lack == invalid || k.cutShort(ctx, src, sol) {
+		return shrink.Invalid
+	}
+	return shrink.Fails
 }
 
 // warnSkipped warns that the reference failed on a valid input.

@@ -51,6 +51,9 @@ type stream struct {
 	busy  bool          // a trial is measuring it, or making its next edit
 	done  bool
 
+	misses   int // seeds for which a spec gave no input
+	lastMiss error
+
 	variety
 }
 
@@ -76,7 +79,8 @@ func stepFor(size int64) float64 { return math.Pow(float64(size+1), stepExponent
 // searchOnly reports whether a generator makes no tests, and so is meant for searching.
 func searchOnly(g *problem.Generator) bool { return g.Count == 0 }
 
-// streams returns the tests, the search-only generators, the other generators, and then the edits.
+// streams returns the tests, the search-only generators, the other generators, the drawings,
+// and then the edits.
 func (s *session) streams() []*stream {
 	p := s.suite.Problem
 	var all []*stream
@@ -90,6 +94,9 @@ func (s *session) streams() []*stream {
 				all = append(all, &stream{generator: g, index: len(all), start: float64(len(all)) / 2})
 			}
 		}
+	}
+	for _, d := range s.drawings {
+		all = append(all, &stream{generator: d.Generator, index: len(all), start: d.start + float64(len(all))/2})
 	}
 	return append(all, s.editStreams(len(all))...)
 }
@@ -110,7 +117,8 @@ func storedFirst(tests []problem.Test) []problem.Test {
 // generatorSource returns the source of a generator's input k. Its seed is a positive int32.
 func (s *session) generatorSource(g *problem.Generator, k int) source {
 	seed := kit.NewRand(strconv.Itoa(s.Seed), g.Name, strconv.Itoa(k)).Int(1, g.LastSeed())
-	return source{generator: g, seed: seed, group: g.Group}
+	drawn := s.isDrawing(g)
+	return source{generator: g, seed: seed, drawn: drawn, guessed: drawn && s.suite.Problem.InputSpec == nil, group: g.Group}
 }
 
 // measure returns the size of a generator's first input.

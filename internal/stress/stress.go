@@ -60,6 +60,9 @@ type session struct {
 	sizes  sync.Map    // a generator to the size of its first input
 	hurry  atomic.Bool // the user is waiting: in Smaller, or after an interrupt
 
+	drawings []drawing
+	guess    *guess // that inputs are drawn from or shrunk within, if any
+
 	// capture is grade.Capture for prog. Tests replace it.
 	capture func(ctx context.Context, limits problem.Limits, tc testcase.Case, n int64) (result.Case, []byte, error)
 }
@@ -72,22 +75,24 @@ func newSession(tests *suite.Suite, prog *program.Program, o Options) *session {
 	if o.Warn == nil {
 		o.Warn = func(string) {}
 	}
-	return &session{
+	s := &session{
 		Options: o, suite: tests, prog: prog, tests: searchedTests(tests.Problem),
 		limits: o.Grade.Limits(tests, prog.Language()),
 		jobs:   cmp.Or(o.Grade.Jobs, runtime.GOMAXPROCS(0)),
-		result: &Result{Problem: tests.Problem.ID, Seed: o.Seed},
+		result: &Result{Problem: tests.Problem.ID, Seed: o.Seed, Validated: true},
 		capture: func(ctx context.Context, limits problem.Limits, tc testcase.Case, n int64) (result.Case, []byte, error) {
 			return grade.Capture(ctx, tests, prog, limits, tc, n)
 		},
 	}
+	s.drawFromSpec()
+	return s
 }
 
 // Check returns an error if the problem has nothing to try. given says whether the user
 // supplies the input.
 func Check(s *suite.Suite, given bool) error {
 	p := s.Problem
-	if given || len(p.Tests)+len(p.Unanswered)+len(p.Generators) > 0 {
+	if given || p.InputSpec != nil || len(p.Tests)+len(p.Unanswered)+len(p.Generators) > 0 {
 		return nil
 	}
 	return s.Check()
@@ -158,6 +163,8 @@ func (s *session) stress(ctx context.Context) *Result {
 		best := s.minimize(ctx, first)
 		s.report(ctx, first, best)
 		s.noteDoubtfulBrute(best)
+	} else {
+		s.noteGuessedSearch()
 	}
 	s.reportTally()
 	r.Runs, r.Interrupted = s.runs.Load(), ctx.Err() != nil
@@ -183,7 +190,7 @@ func Smaller(ctx context.Context, tests *suite.Suite, prog *program.Program, o g
 	first := &attempt{source: testSource(t), solution: solution{tc: tc}, Case: *c, elapsed: c.Wall.Duration()}
 	best := cmp.Or(s.smallerTest(ctx, first, run), first)
 	s.result.Source = best.source.String()
-	if len(p.Validators) > 0 && !s.needsMissingAnswers(ctx, best) {
+	if !s.needsMissingAnswers(ctx, best) {
 		deadline, _ := ctx.Deadline()
 		reserve := min(max(confirmRuns*best.elapsed, smallerTime/5), smallerTime/2)
 		candidates, _ := s.shrink(ctx, best, time.Until(deadline)-reserve)

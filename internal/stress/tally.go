@@ -18,12 +18,19 @@ type tally struct {
 	unchecked         [lacks]int
 	byChecker         int // had no answer, and the checker needed none
 
+	invalid    int    // guessed inputs that were passed over, which no other count includes
+	whyInvalid string // of the first
+
 	quickest time.Duration // of the brute force's answers, or 0
 	crash    *attempt      // the first that the brute force crashed on
 }
 
 // count adds an attempt to the tally, or with n = -1 takes it back.
 func (t *tally) count(f *attempt, n int) {
+	if f.lack == invalid {
+		t.invalid, t.whyInvalid = t.invalid+n, cmp.Or(t.whyInvalid, f.tc.NoAnswer)
+		return
+	}
 	t.inputs += n
 	if f.source.test == nil {
 		t.newInputs += n
@@ -74,6 +81,9 @@ func (s *session) reportTally() {
 	if n := t.unchecked[bruteCrashed]; n > 0 {
 		s.note("The brute force crashed on %s, so the output was not checked there.%s", display.Count(n, "input"), s.firstCrash())
 	}
+	if t.invalid > 0 && !r.Found {
+		s.note("The search took %s as invalid. On the first, %s", display.Count(t.invalid, "guessed input"), firstAndLastLine(t.whyInvalid))
+	}
 	if t.byChecker > 0 {
 		s.note("There was no answer for %s, so the checker alone judged the output there.", display.Count(t.byChecker, "input"))
 	}
@@ -85,9 +95,14 @@ func (s *session) firstCrash() string {
 	if s.hidden(f.source) {
 		return ""
 	}
-	lines := strings.Split(f.tc.NoAnswer, "\n")
+	return " The first came from " + f.source.String() + ", and " + firstAndLastLine(f.tc.NoAnswer)
+}
+
+// firstAndLastLine shortens an error for a note: to how a program ended, and the end of its stderr.
+func firstAndLastLine(message string) string {
+	lines := strings.Split(message, "\n")
 	if len(lines) > 2 {
-		lines = []string{lines[0], lines[len(lines)-1]} // how it ended, and the end of its stderr
+		lines = []string{lines[0], lines[len(lines)-1]}
 	}
-	return " The first came from " + f.source.String() + ", and " + strings.Join(lines, ": ")
+	return strings.Join(lines, ": ")
 }

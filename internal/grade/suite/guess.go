@@ -28,16 +28,25 @@ const guessName = "the guessed spec"
 // generators, leaving out hidden groups. It guesses only once.
 func (s *Suite) Guess(ctx context.Context) (text string, sp *spec.Spec, err error) {
 	g, err := s.guessed.get(ctx, func() (g guessed, err error) {
-		examples, err := s.guessExamples(ctx)
-		if err != nil {
-			return g, err
-		}
-		if g.text, err = guess.Spec(ctx, examples); err == nil {
-			g.spec, err = spec.Parse(guessName, []byte(g.text))
-		}
+		g.text, g.spec, err = s.GuessWith(ctx)
 		return g, err
 	})
 	return g.text, g.spec, err
+}
+
+// GuessWith is Guess with more examples, which the spec then accepts too. It guesses anew each time.
+func (s *Suite) GuessWith(ctx context.Context, more ...[]byte) (text string, sp *spec.Spec, err error) {
+	examples, err := s.guessExamples(ctx)
+	if err != nil {
+		return "", nil, err
+	}
+	if examples = append(examples, more...); examples == nil {
+		return "", nil, errors.New("there is no input to guess from: it takes a sample or a generator's output that is not hidden, not empty, and at most " + units.Size(guessBytes))
+	}
+	if text, err = guess.Spec(ctx, examples); err == nil {
+		sp, err = spec.Parse(guessName, []byte(text))
+	}
+	return text, sp, err
 }
 
 type guessed struct {
@@ -76,9 +85,6 @@ func (s *Suite) guessExamples(ctx context.Context) ([][]byte, error) {
 		if !seen[string(input)] && total+len(input) <= guessBytes {
 			examples, seen[string(input)], total = append(examples, input), true, total+len(input)
 		}
-	}
-	if examples == nil {
-		return nil, errors.New("there is no input to guess from: it takes a sample or a generator's output that is not hidden, not empty, and at most " + units.Size(guessBytes))
 	}
 	return examples, nil
 }
