@@ -17,8 +17,8 @@ func (c *call) newCommand() *cobra.Command {
 		Use:   "new ID",
 		Short: "Start a problem",
 		Long: `Make a small complete problem in the folder ID under --problems, to edit into
-your own. It has a statement, samples, a reference, a brute force, a validator,
-a generator and a wrong solution, and passes judge verify as it stands.`,
+your own. It has a statement, samples, a reference, a brute force, an input spec
+and a wrong solution, and passes judge verify as it stands.`,
 		Example:           "  judge new stretch --lang python",
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(_ *cobra.Command, args []string) error {
@@ -42,12 +42,12 @@ func (c *call) printNextSteps(w io.Writer, id, dir, ext string) {
 	display.Table(w, [][]string{
 		{"  statement.md", "the task"},
 		{"  problem.toml", "its title, limits and generated tests"},
-		{"  validate" + ext, "the rules of an input"},
+		{"  input.spec", "what a valid input is; the tests are drawn from it"},
 		{"  solutions/", "the reference, and a wrong solution that the tests must catch"},
 		{"  brute" + ext, "a slow second opinion"},
-		{"  generate" + ext, "random inputs"},
 		{"  tests/", "samples and corner cases: delete these, and add your own"},
 	})
+	fmt.Fprintf(w, "\nvalidate%s and generate%[1]s are for what a spec cannot say, and unused until problem.toml names them.\n", ext)
 	fmt.Fprintln(w, "\nNext:")
 	for _, args := range [][]string{{"show", id}, {"add", id, "--group", "sample"}, {"verify", id}} {
 		fmt.Fprintln(w, " ", commandLine(append(args, c.problemsArgs()...)...))

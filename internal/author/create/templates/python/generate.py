@@ -1,17 +1,10 @@
-# The generator prints one input. Its arguments come from problem.toml:
-# SEED MIN_N MAX_N MIN_VALUE MAX_VALUE. The same arguments must give the same
-# input, so draw only from the seed, never from the clock.
+# Optional: a generator for inputs of a special shape. To use it, name it in
+# problem.toml. The same seed must give the same input, so never draw from the
+# clock. This example prints numbers whose signs alternate.
 import random
 import sys
 
-
-def main() -> None:
-    seed, min_n, max_n, min_value, max_value = map(int, sys.argv[1:])
-    rng = random.Random(seed)
-
-    n = rng.randint(min_n, max_n)
-    print(n)
-    print(*(rng.randint(min_value, max_value) for _ in range(n)))
-
-
-main()
+rng = random.Random(int(sys.argv[1]))
+n = 1000
+print(n)
+print(*((-1) ** i * rng.randint(1, 10**9) for i in range(n)))
