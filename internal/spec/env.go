@@ -210,14 +210,19 @@ func (e *Env) bound(x *Expr, decimals int, inward int64) Int {
 	return value
 }
 
-// Vertices returns the least vertex of a Tree or a Graph, and how many it has.
-func (e *Env) Vertices(r *Rule) (first Int, n int64, err error) {
+// FirstVertex returns the least vertex of a Tree or a Graph.
+func (r *Rule) FirstVertex() *Expr {
 	// The ends may have ranges of their own, as in u=2..n v=1..u-1.
 	lo := r.Names[0].Var.Items[0].Lo
 	if other := r.Names[1].Var.Items[0].Lo; other.Op == Const && (lo.Op != Const || other.Value.Less(lo.Value)) {
 		lo = other
 	}
-	if first, err = e.Eval(lo); err != nil {
+	return lo
+}
+
+// Vertices returns the least vertex of a Tree or a Graph, and how many it has.
+func (e *Env) Vertices(r *Rule) (first Int, n int64, err error) {
+	if first, err = e.Eval(r.FirstVertex()); err != nil {
 		return first, 0, err
 	}
 	n, err = e.Count(r.Expr)

@@ -113,6 +113,19 @@ func attach(f *fold, names, lists []*Expr) (attached bool) {
 	return attached
 }
 
+// Feeders returns the items at whose every value a List is evaluated, with the latest
+// values of its names. There are none if its names are paired by position.
+func (s *Spec) Feeders(list *Expr) (items []*Item) {
+	for _, v := range s.Vars {
+		for _, it := range v.Items {
+			if slices.ContainsFunc(it.folds, func(f *fold) bool { return f.arg == list }) {
+				items = append(items, it)
+			}
+		}
+	}
+	return items
+}
+
 func uniqueVars(names []*Expr) []*Expr {
 	names = slices.SortedFunc(slices.Values(names), func(a, b *Expr) int { return a.Var.ID - b.Var.ID })
 	return slices.CompactFunc(names, func(a, b *Expr) bool { return a.Var == b.Var })

@@ -228,16 +228,8 @@ func (r *reader) words(p *Pattern, last bool, later []*Item) (text []byte, match
 	line := r.matcher.text
 	r.spend(int64(len(line) / 32))
 	room := len(line)
-	for _, it := range later {
-		words := int64(1 + strings.Count(it.Literal, " "))
-		if it.Count != nil && it.Count.Op == Const {
-			words, _ = it.Count.Value.Int64()
-		} else if it.Count != nil {
-			words = 0 // its count may not have been read yet
-		}
-		for ; words > 0 && room > 0; words-- {
-			room = max(0, bytes.LastIndexByte(line[:room], ' '))
-		}
+	for words := LeastWords(later); words > 0 && room > 0; words-- {
+		room = max(0, bytes.LastIndexByte(line[:room], ' '))
 	}
 	text = line
 	for _, end := range r.matcher.prefixes(p) {
@@ -246,6 +238,20 @@ func (r *reader) words(p *Pattern, last bool, later []*Item) (text []byte, match
 		}
 	}
 	return text, matched
+}
+
+// LeastWords returns how many words a text with spaces leaves for the items after it.
+func LeastWords(items []*Item) (words int64) {
+	for _, it := range items {
+		switch {
+		case it.Count == nil:
+			words += int64(1 + strings.Count(it.Literal, " "))
+		case it.Count.Op == Const: // any other count may not have been read yet
+			n, _ := it.Count.Value.Int64()
+			words += min(n, maxHeld)
+		}
+	}
+	return words
 }
 
 // mismatch says why the matcher's text is not what an item's pattern allows.

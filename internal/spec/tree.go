@@ -244,6 +244,9 @@ type Pattern struct {
 	spaces bool      // it can match a space
 }
 
+// HasSpaces reports whether an item's pattern can match a space.
+func (p *Pattern) HasSpaces() bool { return p.spaces }
+
 // A Range is the characters from Lo to Hi, both included.
 type Range struct{ Lo, Hi rune }
 
