@@ -40,7 +40,9 @@ type exporter struct {
 	warnings  []string
 	warned    map[string]bool
 
-	validatorNames []string // in an ICPC package
+	// In an ICPC package, the names of the problem's validators and of the one written from its spec.
+	validatorNames []string
+	specValidator  string
 }
 
 // A ConflictError says that an export was refused, because it would have put two

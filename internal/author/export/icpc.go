@@ -107,33 +107,6 @@ func uuid(p *problem.Problem) string {
 	return fmt.Sprintf("%x-%x-%x-%x-%x", h[:4], h[4:6], h[6:8], h[8:10], h[10:16])
 }
 
-// addInputValidators adds each validator so that it exits with 42 for a valid input.
-func (e *exporter) addInputValidators() error {
-	if len(e.problem.Validators) == 0 {
-		e.warn("the problem has no validator, which an ICPC package needs; add one to input_validators/")
-	}
-	for _, spec := range e.problem.Validators {
-		b, err := e.readProgram(spec)
-		if err != nil {
-			return err
-		}
-		dir := e.names.unique("input_validators/" + safeName(b.name, true))
-		e.validatorNames = append(e.validatorNames, path.Base(dir))
-		switch {
-		case spec.Builtin != "" || e.problem.ValidatorProtocol == problem.ICPC:
-			e.addProgramFolder(b, dir)
-		case b.lang == "go": // an adapter's build script may not find go
-			b.Files[path.Join(path.Dir(b.Main), "a_icpc_exit.go")] = goExitSource
-			e.addProgramFolder(b, dir)
-		default:
-			if err := e.addAdapter(dir, []adapterProgram{{spec: spec, Role: "validator"}}); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
 // addChecker adds the output validator, unless the default one is enough. It returns
 // the function that gives a test's arguments for it.
 func (e *exporter) addChecker() (func(t problem.Test, partial bool) []string, error) {
@@ -193,8 +166,8 @@ func (e *exporter) addTestData() error {
 		if len(groupArgs) > 0 {
 			k["output_validator_args"] = groupArgs
 		}
-		if len(g.ValidatorArgs) > 0 {
-			k["input_validator_args"] = g.ValidatorArgs
+		if args := e.groupValidatorArgs(g.Group); args != nil {
+			k["input_validator_args"] = args
 		}
 		err = e.addYAML(dir+"/test_group.yaml", k)
 		for _, at := range g.tests {
@@ -218,11 +191,7 @@ func (e *exporter) addTestSettings(at int, k yamlMap) error {
 		k["args"] = t.Rules.ProgramArgs
 	}
 	if e.hasOwnValidatorArgs(t) {
-		byName := yamlMap{}
-		for i, args := range t.Rules.ValidatorArgs {
-			byName[e.validatorNames[i]] = args
-		}
-		k["input_validator_args"] = byName
+		k["input_validator_args"] = e.validatorArgsByName(e.problem.Group(t.Group), t.Rules.ValidatorArgs)
 	}
 	if f := t.Rules.Files; f != nil {
 		if err := e.addFolder(f.FS, f.Path, e.testPaths[at]+".files"); err != nil {

@@ -14,6 +14,7 @@ import (
 	"github.com/judge/judge/internal/base/units"
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/program"
+	"github.com/judge/judge/internal/spec/generate"
 )
 
 // A judgeExporter lays a problem out in judge's own format.
@@ -124,6 +125,9 @@ func (j *judgeExporter) addSolutions() error {
 }
 
 func (j *judgeExporter) addPrograms() (err error) {
+	if j.problem.InputSpec != nil {
+		j.config.Spec, j.files[problem.DefaultSpec] = new(problem.DefaultSpec), j.problem.SpecFile.Text
+	}
 	if j.config.Reference, err = j.addOnce(j.problem.Reference, "reference"); err != nil {
 		return err
 	}
@@ -220,7 +224,10 @@ func (j *judgeExporter) addGroups() error {
 	}
 	for _, g := range groups {
 		j.nameTests(g, path.Join("tests", newNames[g.Name]), false, problem.CompareNames)
-		c := problem.GroupConfig{Name: newNames[g.Name], Points: g.Points, Requires: renameGroups(g.Requires, newNames), Hidden: g.Hidden, ValidatorArgs: g.ValidatorArgs}
+		c := problem.GroupConfig{
+			Name: newNames[g.Name], Points: g.Points, Requires: renameGroups(g.Requires, newNames), Hidden: g.Hidden,
+			ValidatorArgs: g.ValidatorArgs, Constraints: g.Constraints,
+		}
 		if g.ScorePerTest {
 			c.Scoring = "each"
 		}
@@ -237,13 +244,17 @@ func (j *judgeExporter) addGroups() error {
 			j.warn("left out the generators that may not take every seed; their tests are in")
 			continue
 		}
-		name, err := j.addOnce(&g.Program, "generators/"+safeName(stem(g.Program.Path), false))
-		if err != nil {
-			return err
+		c := problem.GeneratorConfig{Name: path.Base(taken.unique(newNames[g.Group] + "/" + safeName(g.Name, false))), Group: newNames[g.Group]}
+		if g.Spec == nil {
+			name, err := j.addOnce(&g.Program, "generators/"+safeName(stem(g.Program.Path), false))
+			if err != nil {
+				return err
+			}
+			c.Program, c.Args = *name, new(append([]string{}, g.Args...))
+		} else if g.Size != generate.Mixed {
+			c.Size = g.Size.String()
 		}
-		j.config.Generators = append(j.config.Generators, problem.GeneratorConfig{
-			Name: path.Base(taken.unique(newNames[g.Group] + "/" + safeName(g.Name, false))), Program: *name, Args: new(append([]string{}, g.Args...)), Group: newNames[g.Group],
-		})
+		j.config.Generators = append(j.config.Generators, c)
 	}
 	return nil
 }
