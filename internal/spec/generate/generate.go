@@ -37,7 +37,7 @@ const (
 // gives the same result on every machine.
 const (
 	baseWork      = 2_000_000   // any attempt may take this
-	workPerWeight = 64          // and this for what it writes
+	workPerWeight = 256         // and this for what it writes
 	maxWork       = 300_000_000 // but no more than this
 	retryWork     = 10_000_000  // for the failed attempts at one size
 )
@@ -136,6 +136,7 @@ func (g *generator) search(size Size) error {
 func (g *generator) attempt(m mood) error {
 	g.reset()
 	g.mood, g.root.limit = m, m.limit
+	g.allow(min(m.limit, mediumWeight)) // choosing sizes comes before any output
 	for _, n := range g.names {
 		n.trade = trade{}
 	}

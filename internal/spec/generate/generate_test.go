@@ -151,6 +151,63 @@ func TestComposedSpecs(t *testing.T) {
 	}
 }
 
+// scramble returns lines whose bounds, counts and rules are any expressions of the names so far.
+func scramble(r *kit.Rand, depth int, names *[]string) string {
+	var expr func(depth int) string
+	name := func() string { return kit.Pick(r, (*names)[max(0, len(*names)-4):]...) }
+	expr = func(depth int) string {
+		switch kind := r.Int(0, 9); {
+		case kind < 3:
+			return kit.Pick(r, "0", "1", "2", "3", "7", "(-2)", "20")
+		case kind < 6 || depth == 0:
+			return name()
+		case kind == 6:
+			return kit.Pick(r, "sum", "min", "max", "len", "abs") + "(" + expr(depth-1) + ")"
+		}
+		return "(" + expr(depth-1) + kit.Pick(r, "+", "-", "*", "/", "%", "^", "<", "||") + expr(depth-1) + ")"
+	}
+	var text strings.Builder
+	for range r.Int(1, 3) {
+		switch kind := r.Int(0, 9); {
+		case kind < 5 || depth == 0 || text.Len() == 0:
+			x := "x" + strconv.Itoa(len(*names))
+			text.WriteString(x + kit.Pick(r, "", "", "["+expr(1)+"]") + "=" + kit.Pick(r, "0", "1", expr(1)) + ".." + kit.Pick(r, "9", "2.5", "30", expr(2)))
+			*names = append(*names, x)
+		case kind == 5:
+			text.WriteString("repeat " + kit.Pick(r, expr(1), `until "0"`) + " {;" + scramble(r, depth-1, names) + "}")
+		case kind == 6:
+			text.WriteString("either {;" + scramble(r, depth-1, names) + "} or {;" + scramble(r, depth-1, names) + "}")
+		case kind == 7:
+			text.WriteString("require " + expr(2) + kit.Pick(r, "<=", "!=", ">=") + expr(1))
+		default:
+			text.WriteString(kit.Pick(r, "distinct "+name(), "sorted "+name(), "permutation "+name(), "distinct "+name()+" "+name(), "graph 9 "+name()+" "+name()+" simple"))
+		}
+		text.WriteString(";")
+	}
+	return text.String()
+}
+
+// Whatever the spec, an input is valid, or else the error says where the spec is in the way.
+func TestScrambledSpecs(t *testing.T) {
+	met := 0
+	for seed := 0; met < 3000; seed++ {
+		r, names := kit.NewRand("scramble", strconv.Itoa(seed)), []string{"n"}
+		text := "n=1..6;" + scramble(r, 2, &names) + scramble(r, 2, &names)
+		s, err := spec.Parse("input.spec", []byte(strings.ReplaceAll(text, ";", "\n")))
+		if err != nil {
+			continue
+		}
+		g := newGenerator(t.Context(), s, r)
+		if err := g.attempt(g.newMood(kit.Pick(r, Small, Medium, large, Max), 0, 5000)); err != nil {
+			if !strings.HasPrefix(err.Error(), "input.spec:") {
+				t.Errorf("%s: %v", text, err)
+			}
+		} else if met++; !g.ambiguous && g.readBack() != nil {
+			t.Errorf("%s: %v\n%.200s", text, g.readBack(), g.out)
+		}
+	}
+}
+
 // If this fails, a seed gives other bytes than before: raise Version along with the hash.
 func TestSeedsArePinned(t *testing.T) {
 	h := sha256.New()

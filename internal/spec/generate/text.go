@@ -72,6 +72,7 @@ func (g *generator) lengths(p *pattern) (shortest, longest int64) {
 	if p.measured {
 		return p.shortest, p.longest
 	}
+	g.work++
 	switch p.Op {
 	case spec.Class:
 		shortest, longest = 1, int64(min(1, p.size))
@@ -111,6 +112,7 @@ func (g *generator) variety(p *pattern) spec.Int {
 		}
 		for count := least; count <= most && sum != infinity; count++ {
 			sum = add(sum, power(each, spec.IntOf(count)))
+			g.work += 4
 		}
 		return sum
 	}
