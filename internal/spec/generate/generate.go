@@ -1,12 +1,12 @@
 // Package generate writes inputs that a spec allows, in the shapes that a setter would try.
 //
 // It walks the spec once for each input (walk.go). Before it settles on a value, it looks
-// ahead: interval arithmetic over the names that are still to come (estimate.go) tells
-// whether a later range or rule would become impossible (check.go). That is how h*w <= 1e5
-// narrows w, and a simple graph narrows m. Sizes are chosen in size.go, and other values
-// follow a style (style.go). The values of distinct tuples and of graphs are planned
-// together (plan.go, graph.go). What looking ahead misses, a rule catches where it stands,
-// and that round is then drawn again.
+// ahead: interval arithmetic over the names that are still to come (estimate.go, total.go)
+// tells whether a later range or rule would become impossible (check.go), and a search
+// finds the values that remain (narrow.go). That is how h*w <= 1e5 narrows w, and a simple
+// graph narrows m. Sizes are chosen in size.go, and other values follow a style (style.go).
+// The values of distinct tuples and of graphs are planned together (plan.go, graph.go).
+// What looking ahead misses, a rule catches where it stands, and that round is drawn again.
 package generate
 
 import (

@@ -152,12 +152,17 @@ func (p *planner) tree(count int, rank func(spec.Int) uint64) {
 	} else if child != nil || fixed {
 		upward = 0
 	}
+	p.release()
+	free := !slices.ContainsFunc(r.names, func(n *name) bool { // every edge fits
+		lo, hi := p.ends(n)
+		return len(n.checks) > 0 || p.within.meet(interval{lo.hi, hi.lo}).meet(n.ever) != p.within
+	})
 	for i := 1; i < count && p.spend(8); i++ {
 		u, v := p.within.lo.Plus(vertices[p.parent(s, i, count)].offset), p.within.lo.Plus(vertices[i].offset)
 		if p.rand.Chance(upward, 2) {
 			u, v = v, u
 		}
-		if p.fits(u, v) {
+		if free || p.fits(u, v) {
 			r.rows = append(r.rows, u, v)
 		} else if !fixed && p.fits(v, u) {
 			r.rows = append(r.rows, v, u)

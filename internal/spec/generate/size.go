@@ -2,7 +2,6 @@ package generate
 
 import (
 	"fmt"
-	"math"
 	"math/big"
 	"slices"
 
@@ -47,6 +46,8 @@ const (
 	mediumWeight = 40_000
 	// usual is the most rounds or characters that are added where the spec sets no limit.
 	usual = 100_000
+	// usualWeight ends a repeat whose rounds have no limit.
+	usualWeight = 4_000_000
 )
 
 // A mood is what all the values of one input have in common.
@@ -74,11 +75,12 @@ func (g *generator) newMood(size Size, least, limit int64) mood {
 
 // A trade is what a size's earlier draws in this input found out.
 type trade struct {
-	narrowed interval // its latest range, as a hint for the next search
-	light    spec.Int // likewise, its highest value within the weight
-	draws    int
-	roomy    spec.Int // its highest value that leaves the later sizes all their room
-	rivals   bool     // a higher one takes room from them
+	narrowed  interval // its latest range, as a hint for the next search
+	light     spec.Int // likewise, its highest value within the weight
+	unlimited bool     // the spec sets it no upper bound
+	draws     int
+	roomy     spec.Int // its highest value that leaves the later sizes all their room
+	rivals    bool     // a higher one takes room from them
 }
 
 // drawSize chooses a count, a length, or a value that one depends on.
@@ -117,7 +119,7 @@ func (g *generator) sizes(n *name, bounds interval) (interval, bool) {
 	if !ok || values.exact() {
 		return values, ok
 	}
-	if n.Lo == nil && whole(values.hi) > endless/2 {
+	if n.trade.unlimited = n.Lo == nil && whole(values.hi) > endless/2; n.trade.unlimited {
 		values.hi = g.nearest(n, values, values.lo.Plus(usual))
 	}
 	top, ok := g.extreme(n, g.light, values, highest, n.trade.light)
@@ -171,57 +173,4 @@ func (g *generator) room(n *name, v spec.Int) spec.Int {
 		n.assumed = false
 	}
 	return product
-}
-
-// isLight reports whether the rest of the current round can stay within its weight.
-func (g *generator) isLight() bool {
-	return g.weight+g.weigh(g.here, g.here.step, heaviest) <= g.here.limit
-}
-
-func lightest(a, b int64) int64 { return min(a, b) }
-func heaviest(a, b int64) int64 { return max(a, b) }
-
-// weigh returns the least weight of what is left of b, from one of its steps on. Of the
-// branches of an either it counts the one that pick prefers.
-func (g *generator) weigh(b *block, from int, pick func(a, b int64) int64) (weight int64) {
-	for _, s := range b.steps[from:] {
-		weight += g.weighStep(s, pick)
-	}
-	return min(weight, math.MaxInt32)
-}
-
-func (g *generator) weighStep(s *step, pick func(a, b int64) int64) (weight int64) {
-	g.work++
-	if s.loop != nil {
-		return whole(mul(g.rounds(s.loop).lo, spec.IntOf(max(1, g.weigh(s.loop, 0, pick)))))
-	}
-	for i, b := range s.branches {
-		if each := g.weigh(b, 0, pick); i == 0 {
-			weight = each
-		} else {
-			weight = pick(weight, each)
-		}
-	}
-	for _, n := range s.line {
-		each, count := spec.IntOf(numberWeight), one
-		switch {
-		case n.order < g.at:
-			continue
-		case n.Kind == spec.Literal:
-			each = spec.IntOf(int64(len(n.Literal)) + 1)
-		case n.Kind == spec.Text:
-			each = g.value(n).lo.Plus(textWeight)
-		}
-		if n == g.current {
-			count = spec.IntOf(n.left + 1)
-		} else if n.Count != nil {
-			count = greater(zero, g.estimate(n.Count).lo)
-		}
-		weight += whole(mul(each, count))
-	}
-	return weight
-}
-
-func (g *generator) heaviestStep() spec.Pos {
-	return slices.MaxFunc(g.root.steps, func(a, b *step) int { return int(g.weighStep(a, lightest) - g.weighStep(b, lightest)) }).pos
 }

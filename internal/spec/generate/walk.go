@@ -102,11 +102,14 @@ func (g *generator) repeat(b *block) error {
 	g.here.step--
 	b.even = g.rand.Chance(1, 2) && (count > 3 || g.size < large) || slices.ContainsFunc(b.names, func(n *name) bool { return n.sorted != nil && n.Count == nil })
 	g.restyle(b)
+	start := g.weight
 	for b.left = count - 1; b.left >= 0 && err == nil; b.left-- {
 		if b.limit = limit - b.left*min(least, refuseWeight); b.even || g.size < large {
 			b.limit = g.weight + (limit-g.weight)/(b.left+1)
 		}
-		err = g.round(b)
+		if err = g.round(b); b.rounds != nil && b.rounds.trade.unlimited && g.weight-start > usualWeight {
+			break
+		}
 	}
 	if b.left = 0; b.rounds != nil && !b.repeat.EOF {
 		g.out = append(append(g.out, b.repeat.Until...), '\n')
