@@ -15,6 +15,7 @@ const (
 
 	smallSize  = 8    // nearly every problem allows a size up to here
 	smallValue = 9    // and a value up to here, unless it is one of a few codes
+	loneValue  = 20   // an input of a few numbers needs this much room to differ from the examples
 	unlikely   = 0.02 // what has a lower chance than this is no accident
 	fullReach  = 0.9  // values that come this near to a number are bounded by it, however many they are
 	manyValues = 16   // with this many, what was not seen is probably not allowed
@@ -113,6 +114,15 @@ func (c *column) setRange() {
 	case c.least < 0 && c.most > 1 && -c.least < c.most && c.least != -1 && n < manyValues:
 		c.lo = -c.most
 	}
+}
+
+// roundUp rounds a positive number up to one significant digit.
+func roundUp(v int) int {
+	unit := 1
+	for unit <= v/10 {
+		unit *= 10
+	}
+	return (v + unit - 1) / unit * unit
 }
 
 // hasFewCodes reports whether the values repeat so much that they are probably all there are.

@@ -25,6 +25,7 @@ type repeat struct {
 	count count
 	until string // a line
 	eof   bool
+	most  int // for those two: the most rounds in an example
 }
 
 func (r repeat) once() bool { return r == repeat{} }
@@ -125,11 +126,11 @@ func newDraft(sc *infer.Schema, docs []*infer.Document) *draft {
 func (d *draft) uncounted(times []int) (r repeat) {
 	switch {
 	case d.endMarker != "":
-		r.until, d.endMarker = d.endMarker, ""
+		r.until, r.most, d.endMarker = d.endMarker, slices.Max(times), ""
 	case slices.Min(times) == slices.Max(times):
 		r.count.add = times[0]
 	default:
-		r.eof = true
+		r.eof, r.most = true, slices.Max(times)
 	}
 	return r
 }
@@ -330,6 +331,7 @@ func (d *draft) columns() (all []*column) {
 // describeColumns gives each column bounds or a pattern.
 func (d *draft) describeColumns() {
 	var scalars []*column
+	noLists := d.cases.once() && !slices.ContainsFunc(d.columns(), func(c *column) bool { return c.isArray() || !c.line.block.once() })
 	for i, c := range d.columns() {
 		if !c.isText {
 			c.number = parseNumbers(c.tokens)
@@ -344,6 +346,9 @@ func (d *draft) describeColumns() {
 		}
 		c.order = i
 		c.setRange()
+		if noLists && c.isScalar() && !c.isSize && len(c.values) < manyValues {
+			c.hi = roundUp(max(c.hi, loneValue))
+		}
 		if c.line.block == d.caseCount {
 			c.lo, c.hi = 1, max(c.most, 2)
 			continue

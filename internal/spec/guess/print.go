@@ -17,7 +17,7 @@ func (d *draft) String() string {
 	for _, b := range d.blocks {
 		body = append(body, b.print()...)
 	}
-	out = append(out, d.cases.around(body)...)
+	out = append(out, d.cases.around(body, d.blocks[0].marksRound(false))...)
 	if d.endMarker != "" {
 		out = append(out, quote(d.endMarker))
 	}
@@ -82,17 +82,30 @@ func (b *block) print() []string {
 			body = append(body[:len(body)-1], enclose("} or", l.print())...)
 		}
 	}
-	return append(b.around(body), printRules(b.rules)...)
+	return append(b.around(body, b.marksRound(true)), printRules(b.rules)...)
 }
 
-func (r repeat) around(body []string) []string {
+// marksRound returns a column that has one number in each round of the block's own repeat, or else of the cases. It may be nil.
+func (b *block) marksRound(own bool) *column {
+	if l := b.lines[0]; (own || b.once()) && len(b.lines) == 1 && len(l.columns) > 0 && l.columns[0].number != nil && !l.columns[0].isArray() {
+		return l.columns[0]
+	}
+	return nil
+}
+
+// around puts the repeat around body. Where no count limits the rounds, rules about the values of mark do.
+func (r repeat) around(body []string, mark *column) []string {
+	var limits []string
+	if mark != nil && r.most > 0 {
+		limits = []string{"require len(" + mark.name + ") >= 1", fmt.Sprintf("require len(%s) <= %d", mark.name, max(r.most, smallSize))}
+	}
 	switch {
 	case r.once():
 		return body
 	case r.eof:
-		return enclose("repeat until eof", body)
+		return append(enclose("repeat until eof", body), limits...)
 	case r.until != "":
-		return enclose("repeat until "+quote(r.until), body)
+		return append(enclose("repeat until "+quote(r.until), body), limits...)
 	}
 	return enclose("repeat "+r.count.String(), body)
 }

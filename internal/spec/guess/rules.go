@@ -93,7 +93,11 @@ func (c *column) chances() (sorted, distinct float64) {
 func (f ruleFinder) list(c *column, n count) bool {
 	sorted, distinct := c.chances()
 	if c.number == nil {
-		return n.of != nil && sorted < suspicious && !hasFewWords(c.tokens) && distinct == 0 && f.try("distinct %s", c)
+		if n.of == nil || n.of.number == nil || sorted >= unlikely || !f.try("distinct %s", c) {
+			return false
+		}
+		n.of.hi = n.of.most // the pattern may allow no more texts
+		return true
 	}
 	mayBeSorted := sorted < unlikely && c.least < c.most
 	switch {
