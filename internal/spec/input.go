@@ -2,77 +2,13 @@ package spec
 
 import (
 	"bytes"
-	"context"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 )
 
-// Limits on reading one input, far above real use.
-const (
-	maxHeld      = 1 << 28 // bytes of one text, or of the branches being tried
-	maxKept      = 1 << 30 // bytes of the values that rules keep
-	freeSteps    = 1 << 26 // of rules, patterns and branches, for any input
-	stepsPerByte = 200
-)
-
-// A reader is one walk of a spec over an input. This file has its window on the input.
-type reader struct {
-	ctx      context.Context
-	src      io.Reader
-	buf      []byte
-	at       int   // the next byte of buf
-	dropped  int64 // bytes of input before buf
-	eof      bool
-	err      error // what stopped the reading; it says nothing of the input's validity
-	nextStop int64 // the work at which to look at ctx and the limit again
-	pos      *Pos  // what is being read
-
-	env      *Env
-	observer Observer
-	matcher  matcher
-	trials   []*trial // one for each either whose branches are being tried, and spare ones
-	trying   int
-	doubt    *Either // the latest that had to choose among branches of different lengths
-}
-
-func (s *Spec) newReader(ctx context.Context, input io.Reader, observer Observer) *reader {
-	r := &reader{ctx: ctx, src: input, env: s.newEnv(false), observer: observer, pos: &Pos{File: s.file}}
-	r.matcher.r, r.env.line = r, 1
-	return r
-}
-
+// offset returns how many bytes of the input have been read.
 func (r *reader) offset() int64 { return r.dropped + int64(r.at) }
-
-// stop ends the reading at a limit.
-func (r *reader) stop(format string, args ...any) {
-	if r.err == nil {
-		r.err = fmt.Errorf("%v: at line %d of the input, %s", *r.pos, r.env.line, fmt.Sprintf(format, args...))
-	}
-}
-
-// spend counts steps of work, and reports whether the reading may go on.
-func (r *reader) spend(steps int64) bool {
-	r.env.work += steps
-	return r.env.work < r.nextStop || r.mayGoOn()
-}
-
-func (r *reader) mayGoOn() bool {
-	if r.err == nil {
-		r.err = r.ctx.Err()
-	}
-	if r.env.work > freeSteps+stepsPerByte*(r.dropped+int64(len(r.buf))) {
-		r.stop("checking takes too long; move rules about many values out of repeats, and let branches and patterns match in one way only")
-	}
-	if r.env.keptBytes() > maxKept {
-		r.stop("the rules need more than %d GiB of values at once; use fewer values, or a validator program", maxKept>>30)
-	}
-	if r.err == nil {
-		r.nextStop = r.env.work + 1<<16
-	}
-	return r.err == nil
-}
 
 // fill reads more input, and reports whether there was any.
 func (r *reader) fill() bool {
@@ -87,7 +23,7 @@ func (r *reader) fill() bool {
 		r.buf = r.buf[:copy(r.buf, r.buf[done:])]
 		r.at, r.dropped = r.at-done, r.dropped+int64(done)
 	}
-	if len(r.buf) >= maxHeld {
+	if int64(len(r.buf)) >= r.limits.held {
 		r.stop("one text or one branch has more than %d MiB; split it, or start each branch with a word of its own", maxHeld>>20)
 		return false
 	}

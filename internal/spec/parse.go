@@ -91,16 +91,24 @@ func parse(file, text string, added []constraint, unclear map[string][2]int) (*S
 
 // nodes parses up to a } or the end.
 func (p *parser) nodes() (nodes []Node) {
+	var toEOF *Repeat
 	for p.skipLines(); p.peek() != '}' && p.peek() != 0; p.skipLines() {
-		switch word := p.keyword(); {
+		word := p.keyword()
+		if toEOF != nil && !isRule(word) {
+			p.fail(`the repeat on line %d reads to the end, so only rules can follow it; for a closing line write repeat until "0 0"`, toEOF.Pos.Line)
+		}
+		switch {
 		case word == "repeat":
-			nodes = append(nodes, p.repeat())
+			r := p.repeat()
+			if nodes = append(nodes, r); r.EOF {
+				toEOF = r
+			}
 		case word == "either":
 			nodes = append(nodes, p.either())
 		case word == "or":
 			p.fail("this or follows no branch; write either { ... } or { ... }")
 		case isRule(word):
-			nodes = append(nodes, p.rule())
+			nodes = append(nodes, p.rule().split()...)
 		default:
 			nodes = append(nodes, p.line())
 		}
@@ -124,7 +132,7 @@ func (p *parser) addRules() (rules []Node) {
 				p.fail("a rule is one line, outside any block; give each rule a string of its own")
 			}
 			rule.Pos.File = c.where
-			rules = append(rules, rule)
+			rules = append(rules, rule.split()...)
 			fmt.Fprintf(&p.source, "%s\n%s", main.text[p.copied:main.at], rule.Text)
 			p.copied = main.at
 		})

@@ -14,6 +14,22 @@ var ruleForms = map[RuleKind]string{
 	Graph:       "graph n u v, and then any of simple, connected, acyclic and directed",
 }
 
+// split makes a rule of each side of an && in a require, so that names with no values,
+// or with unequally many, do not affect the other side.
+func (r *Rule) split() []Node {
+	if r.Kind != Require || r.Expr.Op != And {
+		return []Node{r}
+	}
+	return requireEach(r.Pos, r.Expr)
+}
+
+func requireEach(pos Pos, x *Expr) []Node {
+	if x.Op == And {
+		return append(requireEach(pos, x.Args[0]), requireEach(pos, x.Args[1])...)
+	}
+	return []Node{&Rule{Pos: pos, Kind: Require, Text: "require " + x.Text, Expr: x}}
+}
+
 func (p *parser) rule() *Rule {
 	start := p.at
 	r := &Rule{Pos: p.pos, Kind: RuleKind(p.word())}
@@ -74,8 +90,10 @@ func (p *parser) ruleName(r *Rule) {
 		p.fail("%s needs whole numbers; give %s a range such as 1..n", r.Kind, name)
 	case slices.ContainsFunc(r.Names, func(other *Expr) bool { return other.Var == x.Var }):
 		p.fail("%s comes twice; write %s", name, ruleForms[r.Kind])
-	case r.Kind == Permutation && (x.Var.Items[0].Lo.variesWithin(x.Depth) || x.Var.Items[0].Hi.variesWithin(x.Depth)):
+	case r.Kind == Permutation && (x.item.Lo.variesWithin(x.Depth) || x.item.Hi.variesWithin(x.Depth)):
 		p.fail("the range of %s changes from round to round; put the rule inside the repeat, or use distinct", name)
+	case r.Kind == Permutation && slices.ContainsFunc(p.latest(name), func(it *Item) bool { return it.Lo.Text != x.item.Lo.Text || it.Hi.Text != x.item.Hi.Text }):
+		p.fail("the range of %s differs from branch to branch; put the rule inside each branch, or use distinct", name)
 	}
 	r.Names = append(r.Names, x)
 }

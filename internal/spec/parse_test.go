@@ -59,6 +59,8 @@ var faultySpecs = [][2]string{
 	{"n=1..5;repeat n;x=1..5", "s:3: expected {"},
 	{"n=1..5;}", "s:2: this } closes nothing"},
 	{"repeat until eof {;}", "s:1: this repeat describes no line"},
+	{`repeat until eof { n=1..5 };sorted n;"0"`, "s:3: the repeat on line 1 reads to the end"},
+	{`either { p[2]=1..2 } or { p[3]=1..3 };permutation p`, "s:2: the range of p differs from branch to branch"},
 	{"repeat until 0 { n=1..5 }", "s:1: until needs a line in quotes"},
 	{`either { "1" }`, "s:1: this either has one branch"},
 	{`either { x=1..2 } or { y=1..x }`, "s:1: x belongs to another branch"},

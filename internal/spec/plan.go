@@ -94,23 +94,31 @@ func (s *Spec) planFold(f, outer *fold) *fold {
 	return f
 }
 
-// attach gives f to the items at which each of names has one value, and reports whether there are any.
-func attach(f *fold, names, lists []*Expr) (attached bool) {
-	names, lists = uniqueVars(names), uniqueVars(lists)
-	for _, list := range lists {
+// attach gives f to the items at which each of names has one value, and reports whether it did.
+func attach(f *fold, names, lists []*Expr) bool {
+	names = uniqueVars(names)
+	var feeders []*Item
+	for _, list := range uniqueVars(lists) {
 		for _, it := range list.Var.Items {
-			if !slices.ContainsFunc(names, func(x *Expr) bool {
+			lacks := func(x *Expr) bool {
 				if x.Var == it.Var {
 					return false
 				}
 				there := it.place.use(x.Var)
 				return there == nil || there.List
-			}) {
-				it.folds, attached = append(it.folds, f), true
+			}
+			switch {
+			case !slices.ContainsFunc(names, lacks):
+				feeders = append(feeders, it)
+			case slices.ContainsFunc(names, func(x *Expr) bool { return !x.List && lacks(x) }):
+				return false // a name that these values need comes after them
 			}
 		}
 	}
-	return attached
+	for _, it := range feeders {
+		it.folds = append(it.folds, f)
+	}
+	return len(feeders) > 0
 }
 
 // Feeders returns the items at whose every value a List is evaluated, with the latest

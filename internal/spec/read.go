@@ -30,8 +30,39 @@ func (s *Spec) Validate(ctx context.Context, input io.Reader) error { return s.R
 
 // Read is Validate that also reports to observer, unless that is nil.
 func (s *Spec) Read(ctx context.Context, input io.Reader, observer Observer) error {
-	r := s.newReader(ctx, input, observer)
-	err := r.nodes(s.Body)
+	return s.newReader(ctx, input, observer).all(s.Body)
+}
+
+// A reader is one walk of a spec over an input.
+type reader struct {
+	ctx      context.Context
+	src      io.Reader
+	buf      []byte
+	at       int   // the next byte of buf
+	dropped  int64 // bytes of input before buf
+	eof      bool
+	err      error // what stopped the reading; it says nothing of the input's validity
+	nextStop int64 // the work at which to look at ctx and the limit again
+	limits   limits
+	pos      *Pos // what is being read
+
+	env      *Env
+	observer Observer
+	matcher  matcher
+	trials   []*trial // one for each either whose branches are being tried, and spare ones
+	trying   int
+	doubt    *Either // the latest that had to choose among branches of different lengths
+}
+
+func (s *Spec) newReader(ctx context.Context, input io.Reader, observer Observer) *reader {
+	r := &reader{ctx: ctx, src: input, env: s.newEnv(false), observer: observer, limits: limits{maxHeld, maxKept}, pos: &Pos{File: s.file}}
+	r.matcher.r, r.env.line = r, 1
+	return r
+}
+
+// all reads the whole input.
+func (r *reader) all(body []Node) error {
+	err := r.nodes(body)
 	if err == nil && len(r.ahead(1)) > 0 {
 		if err = r.unexpected("the end of the input"); r.take('\n') {
 			err = r.env.invalid("expected the end of the input, but found an empty line")

@@ -11,7 +11,7 @@ import (
 )
 
 func (r *reader) line(line *Line) (err error) {
-	first := true
+	start, first := r.offset(), true
 	for at, it := range line.Items {
 		count := int64(1)
 		if it.Count != nil {
@@ -45,7 +45,18 @@ func (r *reader) line(line *Line) (err error) {
 			}
 		}
 	}
+	if r.offset() == start && len(r.ahead(1)) == 0 {
+		return r.unexpected(line.empty())
+	}
 	return r.endLine()
+}
+
+// empty returns what a message calls the line where it has no text.
+func (line *Line) empty() string {
+	if v := line.Items[0].Var; v != nil {
+		return "a line for " + v.Name + ", even an empty one"
+	}
+	return line.Items[0].name(0)
 }
 
 func (r *reader) endLine() error {

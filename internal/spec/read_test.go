@@ -98,7 +98,9 @@ var readTests = []struct {
 	}},
 	{`n=0..3 a[n]=1..9;b[n]=1..9;"";"the end";require a <= b && max(a) < 9`, []string{
 		"0;;;the end;", "", "2 1 2;1 3;;the end;", "",
-		"2 1 4;1 3;;the end;", "line 2: a is 4 and b is 3 and max(a) is 4, but",
+		"2 1 4;1 3;;the end;", "line 2: a is 4 and b is 3, but a <= b is required",
+		"0;", "line 2: expected a line for b, even an empty one, but found the end of the input",
+		"0;;", "line 3: expected an empty line, but found the end of the input",
 		"0;;x;", `line 3: expected an empty line, but found "x"`,
 	}},
 	{"a[2]=1..9;b[2]=1..9;require a*9 > sum(a*b)", []string{"2 2;1 3;", "", "1 2;3 3;", "line 1: a is 1 and sum(a*b) is 9"}},
@@ -140,7 +142,7 @@ var readTests = []struct {
 	{`repeat 2 {;either { "1" x=1..5 } or { "1" x=1..9 y=1..x };require x != 3 && y != 2;};require sum(x) < 12`, []string{
 		"1 5;1 6 6;", "",
 		"1 6 7;", "line 1: y is 7, but at most x = 6",
-		"1 6 2;", "line 1: x is 6 and y is 2, but",
+		"1 6 2;", "line 1: y is 2, but",
 		"1 6 1;1 6 1;", "line 2: sum(x) is 12",
 	}},
 	{`either { "a" } or { "a";n=1..5 };k=1..9`, []string{
@@ -163,6 +165,17 @@ var readTests = []struct {
 		"1;5;3;aaa;2;5 5;4;aaaa;", "line 8: sum(n) is 7",
 	}},
 	{`x=1..9;either { "a" x=1..2 } or { "b" y=1..x x=3..4 };z=1..x`, []string{"9;b 9 3;3;", "", "9;a 2;3;", "line 3: z is 3, but at most x = 2"}},
+	{"k=0..9 n=0..2;a[n]=0..9;b[3]=0..9;require a != 0 && (b != 0 && max(a) < 9) && k > 0", []string{
+		"1 2;1 1;1 1 1;", "", "1 0;;1 1 1;", "",
+		"0 0;;1 1 1;", "line 3: k is 0, but k > 0 is required",
+		"1 0;;1 0 1;", "line 3: b is 0",
+	}},
+	{"either { a[2]=1..9 k=1..9 } or { \"k\" k=1..9 a[2]=1..9 };require a < k", []string{
+		"1 2 3;", "", "1 3 2;", "line 1: a is 3 and k is 2", "k 2 1 3;", "line 1: a is 3 and k is 2",
+	}},
+	{`either {;"a" p[3]=1..3;permutation p;} or {;"b" p[2]=0..1;permutation p;}`, []string{"a 3 1 2;", "", "b 1 0;", "", "b 1 1;", "line 1: p is 1 again"}},
+	{`either { "a" u[1]=0..1 v[1]=0..1 } or {;"b" u[1]=1..2 v[1]=1..2;tree 2 u v;}`, []string{"b 1 2;", ""}},
+	{"k=0..9;repeat 2 { v=k..k+2 u=v..k+2 };tree 3 u v", []string{"5;5 6;6 7;", ""}},
 	{"n=0..1;repeat 1e18 { repeat n { x=1..1 } }", []string{"0;", "", "1;1;", "line 3: expected x"}},
 	{"repeat until eof { repeat 0 { x=1..1 } }", []string{"", "", "1;", "line 1: expected the end of the input"}},
 	{"n=-1..1e18;a[n]=1..1", []string{"-1;;", "line 2: the count n is -1", "1000000000000000000;1;", "line 2: expected a[2]"}},
@@ -262,6 +275,25 @@ func TestWhatStopsTheReadingIsNoVerdict(t *testing.T) {
 	} {
 		if _, invalid := errors.AsType[*Invalid](err); err == nil || invalid || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
+func TestMemoryLimits(t *testing.T) {
+	const limit = 1 << 18
+	for _, test := range []struct{ spec, unit, want string }{
+		{"s=/a*/", "a", "s:1: at line 1 of the input, one text or one branch has more than 256 MiB"},
+		{"either { repeat until eof { x=1..1 } } or { repeat until eof { y=1..2 } }", "1;", "one text or one branch has more than"},
+		{"repeat until eof { x=1..1 };distinct x", "1;", "the rules need more than 1 GiB of values"},
+		{"repeat until eof { s=/a+/ };distinct s", strings.Repeat("a", 999) + ";", "the rules need more than"},
+	} {
+		s := mustParse(t, test.spec)
+		input := strings.NewReader(strings.Repeat(lines(test.unit), 8*limit/len(test.unit)))
+		r := s.newReader(t.Context(), input, nil)
+		r.limits = limits{limit, limit}
+		err := r.all(s.Body)
+		if _, invalid := errors.AsType[*Invalid](err); err == nil || invalid || !strings.Contains(err.Error(), test.want) || input.Len() < 4*limit {
+			t.Errorf("spec %q: got %v with %d bytes unread, want %s", test.spec, err, input.Len(), test.want)
 		}
 	}
 }

@@ -202,6 +202,7 @@ type Expr struct {
 	pos   Pos
 	shown int     // the most decimals that its numbers and names show
 	many  bool    // a List, and not only because a branch may not have been taken
+	item  *Item   // the first of a Name's items that is in no other branch
 	round *Repeat // the repeat at Depth
 	kept  bool    // a Name that is read from the kept values
 	fold  *fold
