@@ -213,7 +213,7 @@ func (e *Env) bound(x *Expr, decimals int, inward int64) Int {
 // FirstVertex returns the least vertex of a Tree or a Graph.
 func (r *Rule) FirstVertex() *Expr {
 	// The ends may have ranges of their own, as in u=2..n v=1..u-1.
-	lo, other := r.Names[0].item.Lo, r.Names[1].item.Lo
+	lo, other := r.Names[0].Item.Lo, r.Names[1].Item.Lo
 	if lo.variesWithin(r.Names[0].Depth) || other.Op == Const && (lo.Op != Const || other.Value.Less(lo.Value)) {
 		lo = other
 	}

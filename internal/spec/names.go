@@ -101,7 +101,7 @@ func (at place) use(v *Var) *Expr {
 		return nil
 	}
 	common := at.common(items[0].place)
-	x := &Expr{Op: Name, Var: v, item: items[0], Text: v.Name, Decimals: v.Decimals, shown: v.Decimals, size: 1}
+	x := &Expr{Op: Name, Var: v, Item: items[0], Text: v.Name, Decimals: v.Decimals, shown: v.Decimals, size: 1}
 	for _, x.round = range repeats(at.blocks[:common]) {
 		x.Depth++
 	}

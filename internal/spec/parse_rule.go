@@ -90,9 +90,9 @@ func (p *parser) ruleName(r *Rule) {
 		p.fail("%s needs whole numbers; give %s a range such as 1..n", r.Kind, name)
 	case slices.ContainsFunc(r.Names, func(other *Expr) bool { return other.Var == x.Var }):
 		p.fail("%s comes twice; write %s", name, ruleForms[r.Kind])
-	case r.Kind == Permutation && (x.item.Lo.variesWithin(x.Depth) || x.item.Hi.variesWithin(x.Depth)):
+	case r.Kind == Permutation && (x.Item.Lo.variesWithin(x.Depth) || x.Item.Hi.variesWithin(x.Depth)):
 		p.fail("the range of %s changes from round to round; put the rule inside the repeat, or use distinct", name)
-	case r.Kind == Permutation && slices.ContainsFunc(p.latest(name), func(it *Item) bool { return it.Lo.Text != x.item.Lo.Text || it.Hi.Text != x.item.Hi.Text }):
+	case r.Kind == Permutation && slices.ContainsFunc(p.latest(name), func(it *Item) bool { return it.Lo.Text != x.Item.Lo.Text || it.Hi.Text != x.Item.Hi.Text }):
 		p.fail("the range of %s differs from branch to branch; put the rule inside each branch, or use distinct", name)
 	}
 	r.Names = append(r.Names, x)

@@ -129,7 +129,7 @@ func firstRepeat(n int, hash func(i int) uint64, same func(i, j int) bool) int {
 
 func (e *Env) checkPermutation(r *Rule, n int) error {
 	x := r.Names[0]
-	lo, hi, err := e.Bounds(x.item)
+	lo, hi, err := e.Bounds(x.Item)
 	if err != nil {
 		return err
 	}

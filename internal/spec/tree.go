@@ -191,7 +191,8 @@ type Expr struct {
 	Value    Int
 	Quoted   string
 	Var      *Var
-	Decimals int // its result is scaled by 10^Decimals
+	Item     *Item // of a Name: the first of its items that is in no other branch
+	Decimals int   // its result is scaled by 10^Decimals
 	// List says that it stands for any number of values, since it uses an array, or a
 	// name from a block that has ended. Bounds and counts never do.
 	List bool
@@ -202,7 +203,6 @@ type Expr struct {
 	pos   Pos
 	shown int     // the most decimals that its numbers and names show
 	many  bool    // a List, and not only because a branch may not have been taken
-	item  *Item   // the first of a Name's items that is in no other branch
 	round *Repeat // the repeat at Depth
 	kept  bool    // a Name that is read from the kept values
 	fold  *fold

@@ -14,7 +14,7 @@ func renumberPermutations(b *block) {
 			continue
 		}
 		name := rule.Names[0].Var
-		if lo := name.Items[0].Lo; lo.Op == spec.Const {
+		if lo := rule.Names[0].Item.Lo; lo.Op == spec.Const {
 			for v, rank := range ranks(b.values(name)) {
 				v.number = lo.Value.Plus(rank)
 			}

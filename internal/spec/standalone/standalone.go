@@ -175,7 +175,7 @@ func (t *translator) rule(r *spec.Rule) string {
 	case spec.Sorted:
 		return fmt.Sprintf("is_sorted(%s, %s)", rows, boolean(r.Strictly))
 	case spec.Permutation:
-		return fmt.Sprintf("is_permutation(%s, %s)", rows, t.bounds(r.Names[0].Var.Items[0]))
+		return fmt.Sprintf("is_permutation(%s, %s)", rows, t.bounds(r.Names[0].Item))
 	}
 	return fmt.Sprintf("is_graph(%s, %s, count(%s), %s, %s, %s, %s)", rows, t.expr(r.FirstVertex(), nil), t.expr(r.Expr, nil),
 		boolean(r.Simple), boolean(r.Connected), boolean(r.Acyclic), boolean(r.Directed))

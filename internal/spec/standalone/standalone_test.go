@@ -39,6 +39,7 @@ var specs = []string{
 	`s=/[a-c ]{1,5}/ t=/[1 ]{1,3}/ "!";u=/.{0,3}/;v[2]=/\d \d/`,
 	`n=0..3 s=/(0|1[+-]?|){n,2}(ab)*[^a]/`,
 	`n=0..1;repeat 3 { repeat n { x=1..2 } };require min(x) == 1`,
+	`either {;"a" p[3]=1..3;permutation p;} or {;"b" p[2]=0..1;permutation p;};repeat 2 { p=1..3 };distinct p`,
 }
 
 // corrupt makes one small edit.
