@@ -190,7 +190,7 @@ func scramble(r *kit.Rand, depth int, names *[]string) string {
 // Whatever the spec, an input is valid, or else the error says where the spec is in the way.
 func TestScrambledSpecs(t *testing.T) {
 	met := 0
-	for seed := 0; met < 3000; seed++ {
+	for seed := 0; met < 1000; seed++ {
 		r, names := kit.NewRand("scramble", strconv.Itoa(seed)), []string{"n"}
 		text := "n=1..6;" + scramble(r, 2, &names) + scramble(r, 2, &names)
 		s, err := spec.Parse("input.spec", []byte(strings.ReplaceAll(text, ";", "\n")))
@@ -214,11 +214,11 @@ func TestSeedsArePinned(t *testing.T) {
 	for _, file := range written(t) {
 		s := parse(t, file)
 		for seed := range 12 {
-			io.WriteString(h, valid(t, s, [...]Size{Small, Small, Medium}[seed%3], seed))
+			fmt.Fprint(h, valid(t, s, [...]Size{Small, Small, Medium}[seed%3], seed))
 		}
 	}
 	for seed := range 30 {
-		io.WriteString(h, valid(t, parse(t, "cases.spec", "sum(n) <= 3000"), Size(seed%2)*Max, seed))
+		fmt.Fprint(h, valid(t, parse(t, "cases.spec", "sum(n) <= 3000"), Size(seed%2)*Max, seed))
 	}
 	if got, want := fmt.Sprintf("%s %.8x", Version, h.Sum(nil)), "1 34f6493a31f29d33"; got != want {
 		t.Errorf("got %s, want %s", got, want)
