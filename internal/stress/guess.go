@@ -71,10 +71,14 @@ func (s *session) guessFor(ctx context.Context, f *attempt, input []byte) error 
 	return s.setGuess(ctx, &guess{text: text, spec: rules}, f.tc)
 }
 
-// setGuess makes g the session's guess, unless the way that the solver reads shows it to be
-// wrong. The solver is tried on the smallest test, or else on valid.
+// setGuess makes g the session's guess, unless it has plainly missed the input's
+// structure. The solver is tried on the smallest test, or else on valid.
 func (s *session) setGuess(ctx context.Context, g *guess, valid testcase.Case) error {
-	if !s.suite.Problem.Validates() && s.suite.Solves() {
+	validates := s.suite.Problem.Validates()
+	if !validates && hasUntaggedBranches(g.spec.Body) {
+		return errors.New("judge cannot tell what decides how many numbers a line has")
+	}
+	if !validates && s.suite.Solves() {
 		if tests := suite.StoredUpTo(s.tests, maxSampleSize); len(tests) > 0 {
 			valid, _ = s.suite.Input(ctx, tests[0]) // the search reports a test that cannot be read
 		}
@@ -88,6 +92,25 @@ func (s *session) setGuess(ctx context.Context, g *guess, valid testcase.Case) e
 	}
 	s.guess = g
 	return nil
+}
+
+// hasUntaggedBranches reports whether an either has several branches that start with a number, and
+// not with a tag that tells them apart. A guess writes that for lines that it does not understand.
+func hasUntaggedBranches(body []spec.Node) bool {
+	return slices.ContainsFunc(body, func(n spec.Node) bool {
+		untagged := 0
+		switch n := n.(type) {
+		case *spec.Repeat:
+			return hasUntaggedBranches(n.Body)
+		case *spec.Either:
+			for _, branch := range n.Branches {
+				if line, ok := branch[0].(*spec.Line); ok && line.Items[0].Kind == spec.Number {
+					untagged++
+				}
+			}
+		}
+		return untagged > 1
+	})
 }
 
 // whyNoGuess words an error of guessFor. A note is not redacted, and the error may quote f.
