@@ -211,3 +211,17 @@ func TestSmallerFindsAStoredTest(t *testing.T) {
 		t.Errorf("got %+v", r)
 	}
 }
+
+func TestSmallerShrinksWithinAGuess(t *testing.T) {
+	tests := echoSuite(t, withReference, "tests/1.in", "1\n", "tests/2.in", "99999\n")
+	prog := st.Program(t, tests.Builder, "sol.sh", st.Sh+"read n; echo $((n < 50 ? n : 0))")
+	run, err := grade.Run(t.Context(), tests, prog, grade.Options{})
+	st.Must(t, err)
+	var r *Result
+	for try := 0; r == nil && try < 10; try++ { // it gives up soon on a busy machine
+		r = Smaller(t.Context(), tests, prog, grade.Options{}, run)
+	}
+	if r == nil || !r.Shrunk || r.Validated || r.Guess == "" || !strings.HasSuffix(r.OriginalPath, "2.in") {
+		t.Errorf("got %+v", r)
+	}
+}
