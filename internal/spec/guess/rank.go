@@ -24,6 +24,7 @@ const (
 	doubtColFormula  = 12 // the same, or n-1, for a width
 	doubtTuple       = 30 // a count is the width of rows that are always just 1 or 2 wide
 	doubtTriple      = 6
+	doubtFirstOfTwo  = 3  // in "5 5" before five records, the second number is the likelier count
 	doubtTinyCount   = 12 // a count of rows is always the same, and at most 2
 	doubtBranch      = 12 // each branch of an either that starts with a number
 	doubtMixedText   = 45 // rows are taken as text, and some are only numbers
@@ -86,6 +87,11 @@ func (d *draft) doubt(sc *infer.Schema, docs []*infer.Document) (sum int) {
 		} else if n.of != nil && len(differentWords(n.of.tokens)) == 1 && infer.IntOrZero(n.of.tokens[0])+n.add <= 2 {
 			sum += doubtTinyCount
 		}
+		if n := b.count.of; n != nil && len(b.lines[0].columns) > 1 && len(n.line.columns) > 1 && n == n.line.columns[0] {
+			if next := n.line.columns[1]; !next.isSize && slices.Equal(next.tokens, n.tokens) {
+				sum += doubtFirstOfTwo
+			}
+		}
 		for _, l := range b.lines {
 			if len(b.lines) > 1 && len(l.columns) > 0 && !hasWord(l.columns[0].tokens) {
 				sum += doubtBranch
@@ -123,8 +129,10 @@ func (c *column) doubt() (sum int) {
 		sum += doubtColFormula
 	}
 	if widths := c.lengths(); len(widths) > 0 && slices.Min(widths) == slices.Max(widths) {
+		rows := c.line.block.count.of
+		apart := rows != nil && rows.line != c.count.of.line // the sides of a grid are on one line
 		switch width := widths[0]; {
-		case width <= 2 || formula && width <= 4:
+		case width <= 2 || (formula || apart) && width <= 4:
 			sum += doubtTuple
 		case width == 3 && !c.line.block.once():
 			sum += doubtTriple

@@ -3,6 +3,7 @@ package guess
 import (
 	"math"
 	"slices"
+	"strings"
 )
 
 // A rule stands after a block. Its text has a %s for each of its columns.
@@ -93,7 +94,7 @@ func (c *column) chances() (sorted, distinct float64) {
 func (f ruleFinder) list(c *column, n count) bool {
 	sorted, distinct := c.chances()
 	if c.number == nil {
-		if n.of == nil || n.of.number == nil || sorted >= unlikely || !f.try("distinct %s", c) {
+		if n.of == nil || c.length.of != nil || sorted >= unlikely || !f.try("distinct %s", c) {
 			return false
 		}
 		n.of.hi = n.of.most // the pattern may allow no more texts
@@ -104,7 +105,7 @@ func (f ruleFinder) list(c *column, n count) bool {
 	case distinct < suspicious && f.permutation(c, n):
 		return true
 	case mayBeSorted && f.try("sorted %s strictly", c),
-		!(mayBeSorted && f.try("sorted %s", c)) && distinct < suspicious && f.try("distinct %s", c):
+		(!mayBeSorted || !f.try("sorted %s", c)) && distinct < suspicious && f.try("distinct %s", c):
 		c.makeRoom(n)
 		return true
 	}
@@ -168,6 +169,7 @@ func (f ruleFinder) graph(u, v *column) bool {
 	}
 	first := min(u.least, v.least, 1)
 	oldU, oldV := *u.number, *v.number
+	rising := len(v.lower) > 0
 	candidates := slices.Concat(u.upper, v.upper)
 	if m.add == -1 {
 		candidates = append(candidates, bound{column: m.of})
@@ -181,7 +183,10 @@ func (f ruleFinder) graph(u, v *column) bool {
 		n.hi = max(n.hi, smallSize)
 		u.span(n, first)
 		v.span(n, first)
-		if n == m.of && f.try("tree %s %s %s", n, u, v) || n != m.of && f.edges(n, u, v, len(oldV.lower) > 0) {
+		if n == m.of && f.try("tree %s %s %s", n, u, v) || n != m.of && f.edges(n, u, v, rising) {
+			if rising {
+				f.tryRising(u, v)
+			}
 			u.role, v.role = "u", "v"
 			n.isSize = true
 			return true
@@ -191,6 +196,15 @@ func (f ruleFinder) graph(u, v *column) bool {
 	return false
 }
 
+// tryRising keeps the first end of each edge below the second, if the examples do.
+func (f ruleFinder) tryRising(u, v *column) {
+	u.upper[0].add--
+	if v.lower = []bound{{u, 1}}; !f.accepts() {
+		u.upper[0].add++
+		v.lower = nil
+	}
+}
+
 // edges finds the rule for m edges among n vertices. rising says that u is never above v.
 func (f ruleFinder) edges(n, u, v *column, rising bool) bool {
 	m := f.count.of
@@ -198,7 +212,7 @@ func (f ruleFinder) edges(n, u, v *column, rising bool) bool {
 		return false
 	}
 	for _, kind := range []string{"simple connected", "simple", "simple directed connected", "simple directed", "connected"} {
-		connected := kind[len(kind)-1] == 'd' && kind != "simple directed"
+		connected := strings.HasSuffix(kind, "connected")
 		if rising && !connected || !f.try("graph %s %s %s "+kind, n, u, v) {
 			continue
 		}
@@ -208,15 +222,7 @@ func (f ruleFinder) edges(n, u, v *column, rising bool) bool {
 			keepBelow(bound{n, -1}, bound{m, 0})
 		}
 		if kind != "connected" && m.order > n.order {
-			m.simpleOn, m.directed = n, kind[:min(8, len(kind))] == "simple d"
-		}
-		if rising {
-			u.upper[0].add--
-			v.lower = []bound{{u, 1}}
-			if !f.accepts() {
-				u.upper[0].add++
-				v.lower = nil
-			}
+			m.simpleOn, m.directed = n, strings.Contains(kind, "directed")
 		}
 		return true
 	}
