@@ -9,6 +9,7 @@ import (
 	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/grade/testcase"
 	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/spec"
 	"github.com/judge/judge/internal/spec/generate"
 )
 
@@ -40,34 +41,33 @@ func (a *App) Gen(ctx context.Context, o GenOptions) (_ *Generated, err error) {
 		return nil, Usagef("--group: %w", err)
 	}
 	made := &Generated{Problem: p.ID}
-	generators := []*problem.Generator{problem.SpecGenerator(p.SpecOf(o.Group), o.Group, o.Size)}
+	rules := p.SpecOf(o.Group)
 	switch {
-	case p.InputSpec != nil && (a.Overrides.Gen == "" || a.Overrides.Spec != ""):
+	case rules != nil && (a.Overrides.Gen == "" || a.Overrides.Spec != ""):
+		made.Input, err = a.draw(ctx, s, rules, o)
 	case len(p.Generators) > 0:
-		if generators, err = a.generatorsFor(p, o); err != nil {
-			return nil, err
-		}
+		made.Input, made.Generator, err = a.runGenerators(ctx, s, o)
 	default:
 		made.Guessed = true
-		if _, generators[0].Spec, err = a.guess(ctx, s); err != nil {
-			return nil, err
+		if _, rules, err = a.guess(ctx, s); err == nil {
+			made.Input, err = a.draw(ctx, s, rules, o)
 		}
 	}
+	return made, err
+}
 
+func (a *App) draw(ctx context.Context, s *suite.Suite, rules *spec.Spec, o GenOptions) (testcase.Data, error) {
 	progress := a.ui.StartProgress()
-	defer progress.Stop()
 	progress.Doing("generating")
-	g, input, err := generateBySize(ctx, s, generators, o)
+	input, shortfall, err := s.Draw(ctx, problem.SpecGenerator(rules, o.Group, o.Size).Test(o.Seed))
+	progress.Stop()
 	if errors.As(err, new(suite.DrawError)) {
-		err = usage(err)
+		return input, usage(err)
 	}
-	if err != nil {
-		return nil, err
+	if err == nil && shortfall != "" {
+		a.warn("this input is smaller than the spec allows: %s", shortfall)
 	}
-	if made.Input = input; g.Spec == nil {
-		made.Generator = g.Name
-	}
-	return made, nil
+	return input, err
 }
 
 // generatorsFor returns the generators to run: one that the seed picks, or for a size all.
@@ -91,8 +91,15 @@ func (a *App) generatorsFor(p *problem.Problem, o GenOptions) ([]*problem.Genera
 	return generators, nil
 }
 
-// generateBySize runs each generator, and returns the smallest, the middle or the largest input.
-func generateBySize(ctx context.Context, s *suite.Suite, generators []*problem.Generator, o GenOptions) (*problem.Generator, testcase.Data, error) {
+// runGenerators returns the smallest, the middle or the largest of their inputs, and the name of the one that printed it.
+func (a *App) runGenerators(ctx context.Context, s *suite.Suite, o GenOptions) (testcase.Data, string, error) {
+	generators, err := a.generatorsFor(s.Problem, o)
+	if err != nil {
+		return testcase.Data{}, "", err
+	}
+	progress := a.ui.StartProgress()
+	defer progress.Stop()
+	progress.Doing("generating")
 	inputs := map[*problem.Generator]testcase.Data{}
 	for _, g := range generators {
 		seed := o.Seed
@@ -101,11 +108,11 @@ func generateBySize(ctx context.Context, s *suite.Suite, generators []*problem.G
 		}
 		input, err := s.Generate(ctx, g.Test(seed))
 		if err != nil {
-			return nil, input, err
+			return input, "", err
 		}
 		inputs[g] = input
 	}
 	slices.SortStableFunc(generators, func(a, b *problem.Generator) int { return cmp.Compare(inputs[a].Size(), inputs[b].Size()) })
 	at := map[generate.Size]int{generate.Medium: len(generators) / 2, generate.Max: len(generators) - 1}[o.Size]
-	return generators[at], inputs[generators[at]], nil
+	return inputs[generators[at]], generators[at].Name, nil
 }

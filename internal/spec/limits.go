@@ -13,10 +13,13 @@ const (
 // limits holds maxHeld and maxKept, or less in a test.
 type limits struct{ held, kept int64 }
 
+// A LimitError says that reading reached a limit, so the input may or may not be valid.
+type LimitError struct{ error }
+
 // stop ends the reading at a limit.
 func (r *reader) stop(format string, args ...any) {
 	if r.err == nil {
-		r.err = fmt.Errorf("%v: at line %d of the input, %s", *r.pos, r.env.line, fmt.Sprintf(format, args...))
+		r.err = LimitError{fmt.Errorf("%v: at line %d of the input, %s", *r.pos, r.env.line, fmt.Sprintf(format, args...))}
 	}
 }
 

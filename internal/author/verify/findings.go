@@ -11,6 +11,7 @@ import (
 	"github.com/judge/judge/internal/base/display"
 	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/program"
+	"github.com/judge/judge/internal/spec"
 )
 
 // report adds a finding about test t, or with nil about no single test. The message is
@@ -46,6 +47,9 @@ func (v *verifier) errorFinding(check, file string, t *test, err error) Finding 
 	f := Finding{Level: Fault, Check: check, File: file, Message: err.Error(), Fix: "correct the program that failed", test: t}
 	if errors.As(err, new(suite.DrawError)) {
 		f.Fix = "correct the spec, or the group's constraints"
+	}
+	if errors.As(err, new(spec.LimitError)) {
+		f.File, f.Fix = v.problem.SpecFile.Name, "simplify the spec, and leave the costly rule to a validator"
 	}
 	if errors.As(err, new(syscall.Errno)) {
 		f.Level, f.Fix = Unchecked, "correct that on this machine, and verify again"

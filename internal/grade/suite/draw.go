@@ -24,14 +24,20 @@ const maxDraws, maxDrawnBytes = 200, 256 * units.MiB
 // validators refused every draw. Another seed may still give one.
 type DrawError struct{ error }
 
+// Draw is [Suite.Generate] for a generator with a spec. shortfall is as from [generate.Input].
+func (s *Suite) Draw(ctx context.Context, t problem.Test) (input testcase.Data, shortfall string, err error) {
+	input, err = s.collect(ctx, func(ctx context.Context, w io.Writer) error { return s.draw(ctx, t, w, &shortfall) })
+	return input, shortfall, err
+}
+
 // draw writes the input of a test whose generator has a spec: the first draw that the
 // validators accept.
-func (s *Suite) draw(ctx context.Context, t problem.Test, w io.Writer) error {
+func (s *Suite) draw(ctx context.Context, t problem.Test, w io.Writer, shortfall *string) error {
 	g := t.Generator
 	drawer := func(n int) producer {
-		return func(ctx context.Context, w io.Writer) error {
+		return func(ctx context.Context, w io.Writer) (err error) {
 			seed := slices.Concat([]string{g.Group, g.Size.String(), strconv.Itoa(n)}, g.Arguments(t.Seed))
-			err := generate.Input(ctx, g.Spec, kit.NewRand(seed...), g.Size, w)
+			*shortfall, err = generate.Input(ctx, g.Spec, kit.NewRand(seed...), g.Size, w)
 			if err != nil && ctx.Err() == nil {
 				return DrawError{err}
 			}

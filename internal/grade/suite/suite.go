@@ -114,7 +114,7 @@ func (s *Suite) Generate(ctx context.Context, t problem.Test) (testcase.Data, er
 
 func (s *Suite) generate(ctx context.Context, t problem.Test, w io.Writer) error {
 	if t.Generator.Spec != nil {
-		return s.draw(ctx, t, w)
+		return s.draw(ctx, t, w, new(string))
 	}
 	c := call{role: "generator", spec: &t.Generator.Program, args: t.Generator.Arguments(t.Seed), test: t.Name}
 	run, stderr, err := s.call(ctx, c, w)

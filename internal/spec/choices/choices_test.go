@@ -92,7 +92,7 @@ func TestGeneratedInputs(t *testing.T) {
 		for seed := range 40 {
 			var text strings.Builder
 			r := kit.NewRand(strconv.Itoa(seed))
-			if err := generate.Input(t.Context(), s, r, generate.Medium, &text); err != nil {
+			if _, err := generate.Input(t.Context(), s, r, generate.Medium, &text); err != nil {
 				t.Fatal(err)
 			}
 			c := recovered(t, rules, text.String())

@@ -24,9 +24,7 @@ func (g *generator) addChecks() {
 	}
 	for _, r := range g.rules {
 		if r.Kind == spec.Require {
-			for _, x := range conjuncts(r.Expr) {
-				g.addRequire(r, x)
-			}
+			g.addRequire(r)
 		} else if possible := g.capacityCheck(r); possible != nil {
 			first, names := r.names[0], g.used(r.Expr)
 			for _, n := range r.names {
@@ -79,7 +77,8 @@ func (g *generator) addCount(pos spec.Pos, b *block, count *spec.Expr) {
 	}
 }
 
-func (g *generator) addRequire(r *rule, x *spec.Expr) {
+func (g *generator) addRequire(r *rule) {
+	x := r.Expr
 	c := &check{r.Pos, r.Text, r.block, func() bool { return g.estimate(x) != interval{} }, math.MaxInt}
 	l := g.listOf(x)
 	if l == nil {

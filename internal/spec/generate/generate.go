@@ -11,6 +11,7 @@ package generate
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -58,19 +59,37 @@ type generator struct {
 	light  []*check   // the one check that sizes may break: that the input stays within its weight
 	view
 	wild bool // a round is being drawn again, so sizes vary even at Max
+	cut  bool // the weight has kept a size below what the spec allows
+
+	gaveUp error // why the size that was asked for was given up
 
 	work, allowed int64
 }
 
 // Input writes one input that s allows. The same spec, size and state of r give the same
 // bytes. If it finds none, it writes nothing, and the error names the rule in its way.
-func Input(ctx context.Context, s *spec.Spec, r *kit.Rand, size Size, w io.Writer) error {
+// If an input of size Max is smaller than s allows, shortfall says why.
+func Input(ctx context.Context, s *spec.Spec, r *kit.Rand, size Size, w io.Writer) (shortfall string, err error) {
 	g := newGenerator(ctx, s, r)
 	if err := g.search(size); err != nil {
-		return err
+		return "", err
 	}
-	_, err := w.Write(g.out)
-	return err
+	if size == Max {
+		shortfall = g.shortfall()
+	}
+	_, err = w.Write(g.out)
+	return shortfall, err
+}
+
+func (g *generator) shortfall() string {
+	if g.gaveUp != nil {
+		return g.gaveUp.Error()
+	}
+	// A round's share of the weight can cut a size though the whole input is far below it.
+	if g.cut && g.weight > maxWeight/2 {
+		return "drawing stops at about 11 million numbers or 44 million characters; write a generator for more"
+	}
+	return ""
 }
 
 func newGenerator(ctx context.Context, s *spec.Spec, r *kit.Rand) *generator {
@@ -92,7 +111,7 @@ func (g *generator) reset() {
 		}
 	}
 	g.view = view{hidden: math.MaxInt}
-	g.work, g.allowed, g.wild = 0, baseWork, false
+	g.work, g.allowed, g.wild, g.cut = 0, baseWork, false, false
 }
 
 // search makes attempts until one is valid. Where those of the size asked for keep
@@ -113,7 +132,11 @@ func (g *generator) search(size Size) error {
 		if size < large && tries > 30 {
 			now = kit.Pick(g.rand, Small, Small, Small, Medium)
 		}
-		err := g.attempt(g.newMood(now, least, limit))
+		m := g.newMood(now, least, limit)
+		if size >= large && tries%2 == 0 { // smaller values may meet a rule such as sum(a*b) <= 1e9 at this size
+			m.tame, m.reach = true, 1024>>(2*tries)
+		}
+		err := g.attempt(m)
 		if err == nil && g.ambiguous {
 			err = g.readBack()
 		}
@@ -125,6 +148,7 @@ func (g *generator) search(size Size) error {
 		case size < large && spent > retryWork:
 			return err
 		case size >= large && (spent > retryWork || tries >= 30):
+			g.gaveUp = cmp.Or(g.gaveUp, err)
 			if limit = min(limit, peak) / 8; limit < max(mediumWeight, least) {
 				size = Medium
 			}

@@ -53,7 +53,7 @@ func written(t testing.TB) []string {
 func valid(t testing.TB, s *spec.Spec, size Size, seed int) string {
 	t.Helper()
 	var out bytes.Buffer
-	err := Input(t.Context(), s, kit.NewRand(strconv.Itoa(seed)), size, &out)
+	_, err := Input(t.Context(), s, kit.NewRand(strconv.Itoa(seed)), size, &out)
 	if err == nil {
 		err = s.Validate(t.Context(), bytes.NewReader(out.Bytes()))
 	}
@@ -242,9 +242,24 @@ func TestRefusals(t *testing.T) {
 		{"repeat 1e9 {;repeat 1e9 {;a=1..2;};}", "input.spec:1: the input would have over"},
 	} {
 		var out bytes.Buffer
-		err := Input(t.Context(), parse(t, c.text), kit.NewRand(), Max, &out)
+		_, err := Input(t.Context(), parse(t, c.text), kit.NewRand(), Max, &out)
 		if err == nil || !strings.Contains(err.Error(), c.want) || out.Len() > 0 {
 			t.Errorf("%s: got %v and %d bytes, want %s", c.text, err, out.Len(), c.want)
+		}
+	}
+}
+
+func TestMaxIsLargestOrSaysWhyNot(t *testing.T) {
+	for _, c := range []struct{ text, shortfall string }{
+		{"n=1..1e4;a[n]=1..1e9;b[n]=1..1e9;require sum(a*b) <= 1e9", ""},
+		{"n=1..1e4;a[n]=1..1e9;b[n]=1..1e9;require sum(a*b) <= n+20", ""},
+		{"n=1..1e4;s=/[a-z]{n}/;require s == \"a\"", "input.spec:3: cannot meet"},
+	} {
+		var out bytes.Buffer
+		shortfall, err := Input(t.Context(), parse(t, c.text), kit.NewRand(), Max, &out)
+		largest := strings.HasPrefix(out.String(), "10000\n")
+		if err != nil || largest != (c.shortfall == "") || largest != (shortfall == "") || !strings.HasPrefix(shortfall, c.shortfall) {
+			t.Errorf("%s: got %.20q, %q, %v", c.text, out.Bytes(), shortfall, err)
 		}
 	}
 }
@@ -258,12 +273,15 @@ func TestHugeMaximumIsCapped(t *testing.T) {
 	if err := g.search(Max); err != nil || g.weight < maxWeight/2 || g.weight > maxWeight {
 		t.Errorf("got a weight of %d, %v", g.weight, err)
 	}
+	if got := g.shortfall(); !strings.Contains(got, "44 million characters") {
+		t.Errorf("got the shortfall %q", got)
+	}
 }
 
 func TestCancel(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if err := Input(ctx, parse(t, "graph.spec"), kit.NewRand(), Max, io.Discard); !errors.Is(err, context.Canceled) {
+	if _, err := Input(ctx, parse(t, "graph.spec"), kit.NewRand(), Max, io.Discard); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -290,7 +308,7 @@ func BenchmarkMax(b *testing.B) {
 			var validating time.Duration
 			for seed := 0; b.Loop(); seed++ {
 				out.Reset()
-				if err := Input(b.Context(), s, kit.NewRand(strconv.Itoa(seed)), Max, &out); err != nil {
+				if _, err := Input(b.Context(), s, kit.NewRand(strconv.Itoa(seed)), Max, &out); err != nil {
 					b.Fatal(err)
 				}
 				b.StopTimer()

@@ -28,6 +28,9 @@ const (
 // extreme returns the lowest or highest of values that checks allow for n. It is
 // quickest if that is near hint.
 func (g *generator) extreme(n *name, checks []*check, values interval, d direction, hint spec.Int) (spec.Int, bool) {
+	if g.endsAt(n, checks, values, d, hint) {
+		return hint, true
+	}
 	// An interval can seem possible though no value in it is, so the search may have to go on.
 	for tries := 0; tries < 200 && !values.empty(); tries++ {
 		first := func(count uint64) (end spec.Int, part interval) {
@@ -57,6 +60,16 @@ func (g *generator) extreme(n *name, checks []*check, values interval, d directi
 		}
 	}
 	return zero, false
+}
+
+// endsAt reports whether v is allowed, and the values beyond it are not. Under a limit on a
+// sum that holds round after round, and it is quicker to test than to search.
+func (g *generator) endsAt(n *name, checks []*check, values interval, d direction, v spec.Int) bool {
+	beyond := interval{values.lo, sub(v, one)}
+	if d == highest {
+		beyond = interval{add(v, one), values.hi}
+	}
+	return values.has(v) && !beyond.empty() && !g.allows(n, checks, beyond) && g.allows(n, checks, point(v))
 }
 
 // search returns the least number up to span for which ok holds, as it does for all

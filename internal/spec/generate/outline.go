@@ -254,13 +254,9 @@ func (o *outline) assignRoles() {
 	for _, r := range o.rules {
 		if names := o.used(r.Expr); r.Kind != spec.Require {
 			raise(sizing, names)
-		} else {
-			for _, x := range conjuncts(r.Expr) {
-				if names := o.used(x); len(names) == 2 && names[0].order != names[1].order {
-					slices.SortFunc(names, byOrder)
-					rivals[names[1]] = append(rivals[names[1]], names[0])
-				}
-			}
+		} else if len(names) == 2 && names[0].order != names[1].order {
+			slices.SortFunc(names, byOrder)
+			rivals[names[1]] = append(rivals[names[1]], names[0])
 		}
 	}
 	for _, n := range slices.Backward(o.names) {
@@ -275,14 +271,6 @@ func (o *outline) assignRoles() {
 }
 
 func byOrder(a, b *name) int { return a.order - b.order }
-
-// conjuncts splits a condition at each &&.
-func conjuncts(x *spec.Expr) []*spec.Expr {
-	if x.Op != spec.And {
-		return []*spec.Expr{x}
-	}
-	return append(conjuncts(x.Args[0]), conjuncts(x.Args[1])...)
-}
 
 // within reports whether b is outer, or inside it.
 func (b *block) within(outer *block) bool {

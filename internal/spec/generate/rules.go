@@ -188,10 +188,8 @@ func (g *generator) ordersOf(r *rule) orders {
 			if other.Kind != spec.Require || !a.block.within(other.block) {
 				continue
 			}
-			for _, x := range conjuncts(other.Expr) {
-				if x.Op >= spec.Eq && x.Op <= spec.Ge && x.Args[0].Var == a.Var && x.Args[1].Var == b.Var {
-					o &= [...]orders{same, below | above, below, below | same, above, above | same}[x.Op-spec.Eq]
-				}
+			if x := other.Expr; x.Op >= spec.Eq && x.Op <= spec.Ge && x.Args[0].Var == a.Var && x.Args[1].Var == b.Var {
+				o &= [...]orders{same, below | above, below, below | same, above, above | same}[x.Op-spec.Eq]
 			}
 		}
 		return o

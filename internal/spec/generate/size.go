@@ -128,6 +128,7 @@ func (g *generator) sizes(n *name, bounds interval) (interval, bool) {
 	}
 	if n.trade.light = top; top != values.hi {
 		values.hi = g.nearest(n, values, top)
+		g.cut = g.cut || n.order == g.at && !n.trade.unlimited
 	}
 	return values, true
 }

@@ -69,7 +69,7 @@ func TestAcceptsExactlyWhatTheSpecDoes(t *testing.T) {
 		parsed[text] = s
 		for seed := range 30 {
 			var valid bytes.Buffer
-			if err := generate.Input(t.Context(), s, kit.NewRand(fmt.Sprint(seed)), generate.Small, &valid); err != nil {
+			if _, err := generate.Input(t.Context(), s, kit.NewRand(fmt.Sprint(seed)), generate.Small, &valid); err != nil {
 				t.Fatal(text, err)
 			}
 			for input, i := valid.Bytes(), 0; i < 60; i++ {
