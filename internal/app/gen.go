@@ -19,6 +19,8 @@ type GenOptions struct {
 	Seed    int
 	Size    generate.Size
 	Group   string
+
+	Public bool // the input goes to a log that others read, so it cannot be a hidden test
 }
 
 // A Generated is one new input.
@@ -39,6 +41,9 @@ func (a *App) Gen(ctx context.Context, o GenOptions) (_ *Generated, err error) {
 	defer p.Close()
 	if err := p.CheckGroup(o.Group); err != nil {
 		return nil, Usagef("--group: %w", err)
+	}
+	if o.Public && p.Group(o.Group).Hidden {
+		return nil, Usagef("group %q is hidden, so its inputs are not printed in a CI log; `judge export` writes its tests to files", o.Group)
 	}
 	made := &Generated{Problem: p.ID}
 	rules := p.SpecOf(o.Group)

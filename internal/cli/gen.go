@@ -29,7 +29,7 @@ one, and prints it on stderr.`,
   judge gen ./my-problem --group small`,
 		ValidArgsFunction: c.completeProblemThen(cobra.ShellCompDirectiveNoFileComp),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			o.Problem = problemOrHere(args)
+			o.Problem, o.Public = problemOrHere(args), onActions()
 			return c.gen(cmd, o)
 		},
 	}

@@ -35,6 +35,9 @@ var misspelt = [][2]string{
 func (p *parser) expr(spaced bool) *Expr {
 	x := p.binary(0, spaced)
 	if spaced && p.peek() == '=' {
+		if rest, _, _ := strings.Cut(p.text[p.at:], "\n"); strings.Contains(rest, "..") {
+			p.fail("a rule cannot have a range; write it as in 1 <= %s && %[1]s <= 10", x.Text)
+		}
 		p.fail("= is no operator; write == to compare")
 	}
 	return x

@@ -38,7 +38,9 @@ func (p *parser) rule() *Rule {
 	}
 	switch r.Kind {
 	case Require:
-		r.Expr = p.numeric(p.expr(true))
+		if r.Expr = p.numeric(p.expr(true)); p.peek() == ',' {
+			p.fail("a comma does not join conditions; write &&")
+		}
 	case Distinct:
 		for p.ruleName(r); !p.atLineEnd(); {
 			p.ruleName(r)

@@ -36,6 +36,8 @@ var faultySpecs = [][2]string{
 	{"n=1..5;require n > 1 and n < 3", "s:2: and is no operator; write &&"},
 	{"n=1..5;require (n > 1", "s:2: expected )"},
 	{"n=1..5;require sqrt(n) > 1", "s:2: sqrt is no function"},
+	{"n=1..5;require n > 1, n < 3", "s:2: a comma does not join conditions; write &&"},
+	{"n=1..5;require n=1..3", "s:2: a rule cannot have a range; write it as in 1 <= n && n <= 10"},
 	{"n=1..5;requre n", "s:2: requre has no range and is no keyword (did you mean require?)"},
 	{"n=1..5 require n > 1", "s:1: require follows an item"},
 	{"size=1..5;a[Size]=1..5", "s:2: Size is not an earlier name (did you mean size?)"},

@@ -14,6 +14,7 @@ type check struct {
 	block    *block      // it applies only if this is entered
 	possible func() bool // false only if no values from here on can meet it
 	depth    int         // the least depth of the totals in it, or math.MaxInt
+	about    []*name     // of a require: the names in it
 }
 
 // addChecks gives each name the checks that its value can break. Those of rules come
@@ -32,7 +33,7 @@ func (g *generator) addChecks() {
 			}
 			names = slices.DeleteFunc(names, func(n *name) bool { return slices.Contains(r.names, n) })
 			names = append(append(names, g.used(first.Count)...), g.counters(first.block, r.depth)...)
-			g.add(&check{r.Pos, r.Text, r.block, possible, r.depth}, names)
+			g.add(&check{r.Pos, r.Text, r.block, possible, r.depth, nil}, names)
 		}
 	}
 	for _, n := range g.names {
@@ -44,7 +45,7 @@ func (g *generator) addChecks() {
 		}
 		g.add(&check{n.Pos, n.text(), n.block, func() bool {
 			return !g.bounds(n).empty() || n.Count != nil && !zero.Less(g.estimate(n.Count).lo)
-		}, math.MaxInt}, g.used(n.Count), n.limits()...)
+		}, math.MaxInt, nil}, g.used(n.Count), n.limits()...)
 	}
 	for _, b := range g.loops {
 		if b.rounds == nil {
@@ -73,13 +74,13 @@ func (n *name) text() string {
 
 func (g *generator) addCount(pos spec.Pos, b *block, count *spec.Expr) {
 	if g.estimate(count).lo.Less(zero) {
-		g.add(&check{pos, count.Text + " >= 0", b, func() bool { return !g.estimate(count).hi.Less(zero) }, math.MaxInt}, nil, count)
+		g.add(&check{pos, count.Text + " >= 0", b, func() bool { return !g.estimate(count).hi.Less(zero) }, math.MaxInt, nil}, nil, count)
 	}
 }
 
 func (g *generator) addRequire(r *rule) {
 	x := r.Expr
-	c := &check{r.Pos, r.Text, r.block, func() bool { return g.estimate(x) != interval{} }, math.MaxInt}
+	c := &check{r.Pos, r.Text, r.block, func() bool { return g.estimate(x) != interval{} }, math.MaxInt, g.used(x)}
 	l := g.listOf(x)
 	if l == nil {
 		g.add(c, nil, x)

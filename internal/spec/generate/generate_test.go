@@ -228,6 +228,7 @@ func TestSeedsArePinned(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	for _, c := range []struct{ text, want string }{
 		{"n=1..5;require n > 10", `input.spec:2: cannot meet "require n > 10": no value of n allows it`},
+		{"t=1..9;repeat t {;n=1..5;require n < 1;}", `input.spec:4: cannot meet "require n < 1": no value in range allows it`},
 		{"n=10..20;a[n]=1..5;distinct a", `input.spec:3: cannot meet "distinct a"`},
 		{"n=2..9;repeat n {;u=1..n v=1..n;};tree n u v", `input.spec:5: cannot meet "tree n u v"`},
 		{"n=1..4 m=7..9;repeat m {;u=1..n v=1..n;};graph n u v simple", `input.spec:5: cannot meet "graph n u v simple"`},

@@ -160,7 +160,9 @@ func (g *generator) blame(n *name, values interval) error {
 	for i, c := range n.checks {
 		if _, ok := g.narrow(n, n.checks[:i+1], values); !ok {
 			what := "number of rounds"
-			if n.pattern != nil {
+			if c.about != nil && !slices.Contains(c.about, n) && c.depth == math.MaxInt {
+				what = "value in range" // n only decides that the rule is reached
+			} else if n.pattern != nil {
 				what = "length of " + n.Var.Name
 			} else if n.rounds == nil {
 				what = "value of " + n.Var.Name
