@@ -66,7 +66,11 @@ func (a *App) guess(ctx context.Context, s *suite.Suite) (string, *spec.Spec, er
 // been narrowed to suit a brute force.
 func (a *App) warnIfRefused(ctx context.Context, s *suite.Suite) {
 	if t, reason := s.RefusedExample(ctx); reason != "" {
+		rules := s.Problem.SpecFile.Name
+		if len(s.Problem.Group(t.Group).Constraints) > 0 {
+			rules += fmt.Sprintf(", with the constraints of group %q,", t.Group)
+		}
 		a.warn("%s refuses test %s: %s\ncorrect whichever is wrong, unless the spec is meant to be narrower than the statement",
-			s.Problem.SpecFile.Name, t.Name, reason)
+			rules, t.Name, reason)
 	}
 }
