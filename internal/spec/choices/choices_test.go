@@ -54,6 +54,8 @@ func TestCut(t *testing.T) {
 		"dependent count":  {"n=1..9 k=1..n; a[k]=1..9", "3 3;7 8 9;", 0, []int{0}, Merge, "1 1;7;"},
 		"reals":            {"n=1..9; a[n]=0.00..20.00", "3;1.5 10 0.25;", 0, []int{0, 1}, Merge, "2;1.5 10;"},
 		"padded reals":     {"n=1..9; a[n]=0.00..20.00", "2;1.50 2.00;", 0, []int{1}, Merge, "1;2.00;"},
+		"a later branch":   {`n=1..9; either {; "a" u=1..99; } or {; "b" u=0..n-1 v=0..u; }`, "4;b 3 3;", 0, []int{0, 3}, Merge, "2;b 1 1;"},
+		"its tree":         {`n=1..9; either {; "a"; repeat 1 {; u=1..n; }; } or {; "b"; repeat n-1 {; u=0..n-1 v=0..n-1; }; tree n u v; }`, "4;b;3 1;1 0;2 1;", 0, []int{0, 2, 3}, Merge, "3;b;2 0;1 0;"},
 		"a broken rule":    {"n=1..9; a[n]=1..9; require sum(a) == 6", "3;1 2 3;", 0, []int{0, 1}, Merge, ""},
 	} {
 		if got := recovered(t, tc.rules, tc.text).List(tc.list).Cut(tc.kept, tc.mode); string(got) != string(lines(tc.want)) {

@@ -126,7 +126,7 @@ func (c *Choices) findLists() {
 		if hi.Op != spec.Name || hi.Var.Kind != spec.Number || hi.Var.Decimals > 0 {
 			continue
 		}
-		x, inherited := c.indices[hi.Var.Items[0]] // as in v=1..u-1
+		x, inherited := c.indices[hi.Item] // as in v=1..u-1
 		if !inherited {
 			x = index{hi.Var, 1}
 			if it.Hi.Op == spec.Sub && (it.Lo.Op != spec.Const || it.Lo.Value != spec.IntOf(1)) { // as in u=0..n-1

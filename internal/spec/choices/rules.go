@@ -71,7 +71,7 @@ func (k *cut) isSpareEdge(old, renumbered *block, seen map[[2]spec.Int]bool) boo
 // contract returns, for each vertex that is cut, the nearest kept one that edges lead to.
 // Merging those keeps a tree a tree, and a connected graph connected.
 func (k *cut) contract() map[int]int {
-	x := k.indices[k.graph.Names[0].Var.Items[0]]
+	x := k.indices[k.graph.Names[0].Item]
 	neighbours := map[int][]int{}
 	us, vs := k.ends(k.scope)
 	for i := range min(len(us), len(vs)) {
