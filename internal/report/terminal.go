@@ -143,6 +143,9 @@ func wrap(text string, columns int) []string {
 		if space := strings.LastIndexByte(part, ' '); space > len(part)/2 {
 			part = part[:space+1]
 		}
+		if open := strings.LastIndex(part, " `"); open > 0 && strings.Count(part[open:], "`") == 1 { // keep a quoted command whole
+			part = part[:open+1]
+		}
 		rows = append(rows, strings.TrimRight(part, " "))
 		text = strings.TrimPrefix(text, part)
 	}
