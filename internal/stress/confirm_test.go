@@ -155,7 +155,8 @@ func TestGaveUp(t *testing.T) {
 		valid, unanswered int64
 		want              string
 	}{
-		{ended, tinySize, 0, 0, ""},
+		{ended, tinySize, fewCandidates, 0, ""},
+		{ended, tinySize, 1, 0, "stopped after 10 s"},
 		{ended, 100, 9, 0, "stopped after 10 s; a longer --budget"},
 		{t.Context(), 100, 0, 0, "no edit of the input was valid"},
 		{t.Context(), 100, 9, 5, "got no answer"},

@@ -58,14 +58,16 @@ func (s *session) drawFromGuess(ctx context.Context) (whyNot string) {
 }
 
 // guessFor makes sure that something can tell which edits of a failing input are valid, by
-// guessing a spec if the problem has none and no validator.
+// guessing a spec if the problem has none, no validator, and no guess that accepts the input.
 func (s *session) guessFor(ctx context.Context, f *attempt, input []byte) error {
-	if s.suite.Problem.Validates() || f.source.guessed {
+	if s.suite.Problem.Validates() || s.guess != nil && s.guess.spec.Validate(ctx, bytes.NewReader(input)) == nil {
 		return nil
 	}
 	s.Progress("guessing the input's format")
 	text, rules, err := s.suite.GuessWith(ctx, input)
-	if err != nil {
+	if ctx.Err() != nil {
+		return errors.New("time ran out")
+	} else if err != nil {
 		return err
 	}
 	return s.setGuess(ctx, &guess{text: text, spec: rules}, f.tc)
@@ -197,7 +199,7 @@ func (s *session) judgeGuessed(ctx context.Context, src source, sol solution) *a
 
 // noteGuessedSearch shows the guess behind a search that found nothing.
 func (s *session) noteGuessedSearch() {
-	if s.guess != nil && !s.suite.Problem.Validates() {
+	if s.guess != nil && !s.suite.Problem.Validates() && s.tally.newInputs+s.tally.invalid > 0 {
 		s.result.Guess = s.guess.text
 		s.note("The search drew from a guessed spec, so a bug may lie outside its bounds. %s", correctGuess)
 	}

@@ -84,8 +84,8 @@ func (r *Result) Redact() {
 	r.Case.Redact()
 	r.Diagnosis, r.Guess, r.OriginalPath = nil, "", ""
 	r.Message, r.Input, r.Expected, r.Got, r.InputPath, r.Cut, r.Data = "", "", "", "", "", false, testcase.Data{}
-	if r.Flaky || !r.Validated {
-		r.Notes = nil // they quote how a run ended, or speak of the guess
+	if r.Flaky {
+		r.Notes = nil // they quote how a run ended
 	}
 	r.Notes = append(r.Notes, note)
 }

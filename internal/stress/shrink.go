@@ -31,8 +31,8 @@ const (
 	smallSize = 256
 
 	// An input of tinySize is already easy to read, so shrinking it ends after a quarter
-	// of the time without progress.
-	tinySize = 32
+	// of the time without progress, once fewCandidates have been tried.
+	tinySize, fewCandidates = 32, 20
 
 	// A candidate's time limit is cpuFactor times the CPU time of the first failure, so that
 	// one that loops costs little. Below minTimeLimit, noise would decide.
@@ -78,8 +78,6 @@ type shrinker struct {
 // shrink returns ever smaller candidates, none of which is confirmed. If the last may be
 // far from the smallest, gaveUp is a note that says why.
 func (s *session) shrink(ctx context.Context, first *attempt, limit time.Duration) (_ []candidate, gaveUp string) {
-	ctx, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
 	if first.tc.Input.Size() > maxShrinkSize {
 		return nil, fmt.Sprintf("The input was not shrunk, because it is over %s.", units.Size(maxShrinkSize))
 	}
@@ -87,14 +85,23 @@ func (s *session) shrink(ctx context.Context, first *attempt, limit time.Duratio
 	if err != nil {
 		return nil, "The input was not shrunk, because it could not be read again."
 	}
-	noGuess := s.guessFor(ctx, first, text)
-	k := &shrinker{
-		session: s, first: first, best: candidate{text, first.source},
-		stall: time.AfterFunc(limit, cancel), stallTime: max(limit/4, time.Second),
-	}
+	// A guess may have to run a generator many times, so it has its own limit.
+	guessing, cancel := context.WithTimeout(ctx, limit)
+	noGuess := s.guessFor(guessing, first, text)
+	cancel()
+
+	ctx, cancel = context.WithTimeout(ctx, limit)
+	defer cancel()
+	k := &shrinker{session: s, first: first, best: candidate{text, first.source}, stallTime: max(limit/4, time.Second)}
+	var editing atomic.Bool
+	k.stall = time.AfterFunc(limit, func() {
+		if editing.Load() && k.valid.Load() >= fewCandidates {
+			cancel()
+		}
+	})
 	defer k.stall.Stop()
-	k.setSmallest(len(text))
 	k.setLimits(ctx)
+	k.setSmallest(len(text))
 
 	if len(text) > smallSize || !s.suite.Problem.Validates() { // a generator's own input needs no guess
 		sampling, cancel := context.WithTimeout(ctx, limit/3)
@@ -106,6 +113,8 @@ func (s *session) shrink(ctx context.Context, first *attempt, limit time.Duratio
 	if noGuess != nil {
 		return k.candidates, fmt.Sprintf("The input was not shrunk, because %s. For that, describe it in input.spec, or give --validator PROGRAM.", s.whyNoGuess(first, noGuess))
 	}
+	k.setSmallest(len(k.best.text)) // time without progress counts from here
+	editing.Store(true)
 	k.reduce(ctx, k.best)
 	k.restart(ctx)
 	return k.candidates, k.gaveUp(ctx, limit)
@@ -115,7 +124,7 @@ func (s *session) shrink(ctx context.Context, first *attempt, limit time.Duratio
 func (k *shrinker) gaveUp(ctx context.Context, limit time.Duration) string {
 	size, valid := len(k.best.text), k.valid.Load()
 	switch {
-	case size <= tinySize:
+	case size <= tinySize && (ctx.Err() == nil || valid >= fewCandidates || k.first.Verdict == result.TLE):
 		return ""
 	case ctx.Err() != nil && k.first.Verdict != result.TLE:
 		return fmt.Sprintf("Shrinking stopped after %s; a longer --budget gives it more time.", units.Duration(limit))

@@ -193,7 +193,9 @@ func Smaller(ctx context.Context, tests *suite.Suite, prog *program.Program, o g
 	if !s.needsMissingAnswers(ctx, best) {
 		deadline, _ := ctx.Deadline()
 		reserve := min(max(confirmRuns*best.elapsed, smallerTime/5), smallerTime/2)
-		candidates, _ := s.shrink(ctx, best, time.Until(deadline)-reserve)
+		shrinking, cancel := context.WithDeadline(ctx, deadline.Add(-reserve))
+		defer cancel()
+		candidates, _ := s.shrink(shrinking, best, time.Until(deadline)-reserve)
 		best = s.smallestConfirmed(ctx, best, candidates)
 	}
 	if best.tc.Input.Size() >= tc.Input.Size() {
