@@ -15,7 +15,9 @@ const (
 
 	smallSize  = 8    // nearly every problem allows a size up to here
 	smallValue = 9    // and a value up to here, unless it is one of a few codes
+	maxCodes   = 4    // values up to here that repeat much are codes, even if an earlier number is as small
 	loneValue  = 20   // an input of a few numbers needs this much room to differ from the examples
+	onlyValue  = 40   // and this much, if it is one number
 	unlikely   = 0.02 // what has a lower chance than this is no accident
 	fullReach  = 0.9  // values that come this near to a number are bounded by it, however many they are
 	manyValues = 16   // with this many, what was not seen is probably not allowed
@@ -94,26 +96,34 @@ func (c *column) setRange() {
 			c.lo, c.hi = min(c.lo, c.lo/2), max(c.hi, c.hi/2)
 		}
 	case c.isSize:
-		// A generator that often comes near 1, and never reaches it, probably must not.
-		if n < manyValues || c.least > 4 || c.least == c.most {
-			c.lo = min(c.lo, 2)
-		}
+		// Nine problems in ten allow a size of 1. But a generator that never prints it may not be allowed to,
+		// and one that often comes near it probably shows the least size.
 		if n < manyValues {
-			c.hi = max(c.hi, smallSize)
+			c.lo, c.hi = min(c.lo, 1), max(c.hi, smallSize)
+		} else if c.least > 4 || c.least == c.most {
+			c.lo = min(c.lo, 2)
 		}
 	case c.least > 0:
 		if c.isScalar() && c.least == c.most || byChance(float64(c.most-c.least+1)/float64(c.most), n-1) {
-			c.lo = min(c.lo, 1)
-			if c.isScalar() {
+			c.lo = 1
+			// Wide values that come back to 2 probably start there, and so may a number that a generator never makes 1.
+			if c.least == 2 && c.most > smallValue && c.repeats(2) || c.isScalar() && n >= manyValues {
 				c.lo = min(c.least, 2)
 			}
 		}
 		if c.most > 2 && c.most < smallValue && !c.hasFewCodes() {
 			c.hi = smallValue
+		} else if c.isScalar() && n < 3 {
+			c.hi = max(c.hi, maxCodes)
 		}
 	case c.least < 0 && c.most > 1 && -c.least < c.most && c.least != -1 && n < manyValues:
 		c.lo = -c.most
 	}
+}
+
+// repeats reports whether v comes more than once.
+func (n *number) repeats(v int) bool {
+	return slices.Contains(n.values[slices.Index(n.values, v)+1:], v)
 }
 
 // roundUp rounds a positive number up to one significant digit.
@@ -167,12 +177,15 @@ func (c *column) relate(scalars []*column) {
 		before := c.line.columns[:slices.Index(c.line.columns, c)]
 		earlier = append(earlier, slices.DeleteFunc(slices.Clone(before), func(e *column) bool { return !e.isWhole() })...)
 	}
-	n := len(c.values)
+	n, own := len(c.values), c.line.block.count.of
 	near := func(share float64) bool { return share >= fullReach || byChance(share, n) }
 	for _, e := range slices.Backward(earlier) {
 		inRow := !e.isScalar()
-		if c.isSize && e.isSize && !inRow && n < manyValues || inRow && n < 3 {
+		if e.lo == e.hi || c.isSize && e.isSize && !inRow && n < manyValues || inRow && n < 3 {
 			continue
+		}
+		if inRow && n < 6 && c.order-e.order > 2 {
+			continue // as in "l r" or "x1 y1 x2 y2", a bound in a row stands near
 		}
 		r := c.compare(e)
 		if c.most <= e.least && !near(float64(c.most+1)/float64(e.most+1)) {
@@ -185,15 +198,15 @@ func (c *column) relate(scalars []*column) {
 			strict = 1
 		}
 		switch {
-		case r.least >= 0 && (overlap || near(r.reach)) && (c.least >= -1 || inRow || e.least < 0):
+		case r.least >= 0 && (overlap || near(r.reach)) && (c.least >= 0 || c.mayBeParent() || inRow || e.least < 0):
 			b := bound{e, -min(r.least, strict)}
-			if !slices.ContainsFunc(c.upper, func(u bound) bool { return u.isBelow(b) }) {
+			if !slices.ContainsFunc(c.upper, func(u bound) bool { return u.column != own && u.isBelow(b) }) {
 				c.upper = append(c.upper, b)
 			}
-			if !inRow && !c.isScalar() && r.reach > 0.5 {
+			if !inRow && !c.isScalar() && r.reach > 0.5 && !(e.isSize && len(c.line.columns) == 1 && c.hasFewCodes() && c.most <= maxCodes) {
 				c.hi = max(c.hi, e.hi+b.add)
 			}
-		case r.most <= 0 && (overlap || near(r.depth)) && (inRow || c.isScalar()):
+		case r.most <= 0 && (overlap || near(r.depth)) && (inRow || c.isScalar() && (!e.isSize || n > 3)):
 			b := bound{e, min(-r.most, strict)}
 			if !slices.ContainsFunc(c.lower, b.isBelow) {
 				c.lower = append(c.lower, b)
@@ -201,11 +214,14 @@ func (c *column) relate(scalars []*column) {
 		}
 	}
 	// A list's own length is a poor bound when there is a better one.
-	if own := c.line.block.count.of; len(c.upper) > 1 && own != nil && slices.ContainsFunc(c.upper, func(u bound) bool { return u.column != own && u.isScalar() && u.order < own.order }) {
+	if len(c.upper) > 1 && own != nil && slices.ContainsFunc(c.upper, func(u bound) bool { return u.column != own && u.isScalar() && u.order < own.order }) {
 		c.upper = slices.DeleteFunc(c.upper, func(u bound) bool { return u.column == own })
 	}
 	slices.Reverse(c.upper)
 }
+
+// mayBeParent reports whether the values may be indices from 0, with -1 for none.
+func (c *column) mayBeParent() bool { return c.least == -1 && slices.Contains(c.values, 0) }
 
 // isBelow reports whether the bounds so far make b at most other.
 func (b bound) isBelow(other bound) bool {

@@ -9,6 +9,7 @@ import (
 
 const (
 	maxBranches = 10 // kinds of rows in one block
+	maxTuple    = 4  // tokens; a row this short may be a record, even if a number equals its width
 	maxRecord   = 8  // tokens; a longer row is an array
 )
 
@@ -271,7 +272,8 @@ func (b *block) addBranches(kinds [][]record, tagged bool) {
 // addRecords adds rows of one width.
 func (b *block) addRecords(rows []record) *line {
 	width := len(rows[0].Row)
-	if width > maxRecord {
+	// Rows that nothing counts, as many as they are wide, are a board.
+	if width > maxRecord || width > 2 && b.count == (count{add: width}) && !slices.ContainsFunc(rows, func(r record) bool { return hasWord(r.Row) }) {
 		return b.addLine(rows, 0, count{add: width})
 	}
 	return b.addLine(rows, width, count{})
@@ -347,7 +349,7 @@ func (d *draft) describeColumns() {
 		c.order = i
 		c.setRange()
 		if noLists && c.isScalar() && !c.isSize && len(c.values) < manyValues {
-			c.hi = roundUp(max(c.hi, loneValue))
+			c.hi = roundUp(max(c.hi, loneValue, onlyValue/len(d.columns())))
 		}
 		if c.line.block == d.caseCount {
 			c.lo, c.hi = 1, max(c.most, 2)
@@ -356,6 +358,26 @@ func (d *draft) describeColumns() {
 		c.relate(scalars)
 		if c.isScalar() {
 			scalars = append(scalars, c)
+		}
+	}
+}
+
+// hedge narrows the counts that the examples leave open to two readings, so that an input is valid under both.
+func (d *draft) hedge() {
+	for _, b := range d.blocks {
+		n := b.count.of
+		if n == nil || !n.isWhole() {
+			continue
+		}
+		// Three rows of three numbers are as often records as a square.
+		if l := b.lines[0]; len(l.columns) == 1 && l.columns[0].count.of == n && n.least == n.most && n.most <= maxTuple {
+			n.lo, n.hi = n.most, n.most
+		}
+		// In "4 3 3" before three rows, either 3 may be the count.
+		for _, c := range n.line.columns {
+			if len(n.line.columns) > 2 && c.isScalar() && !c.isSize && c.order > n.order && slices.Equal(c.values, n.values) {
+				c.lo, c.hi, c.lower, c.upper = n.lo, n.hi, []bound{{n, 0}}, []bound{{n, 0}}
+			}
 		}
 	}
 }

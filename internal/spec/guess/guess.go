@@ -48,6 +48,7 @@ func Spec(ctx context.Context, examples [][]byte) (string, error) {
 		accepts := func() bool { return acceptsAll(ctx, d.String(), texts) }
 		d.describeColumns()
 		d.findRules(accepts)
+		d.hedge()
 		d.reconcileBounds()
 		if accepts() {
 			return fmt.Sprintf("# A guess from %s. Check it against the statement, above all the bounds.\n%v", countExamples(len(texts)), d), nil

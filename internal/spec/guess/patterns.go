@@ -4,15 +4,17 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 )
 
 const (
-	maxWords    = 8  // more different words than this are data, not keywords
-	maxRuns     = 16 // a text of more runs has no fixed shape
-	manyLetters = 7  // so many different letters of one case stand for all of them
-	shortText   = 8  // nearly every problem allows a text up to this long
+	maxWords      = 8  // more different words than this are data, not keywords
+	maxRuns       = 16 // a text of more runs has no fixed shape
+	manyLetters   = 7  // so many different letters of one case stand for all of them
+	maxPartDigits = 4  // a longer run of digits inside a text is a code, not a number
+	shortText     = 8  // nearly every problem allows a text up to this long
 )
 
 // patternOf returns a pattern that matches all the texts, and little that is unlike them.
@@ -127,9 +129,9 @@ func patternByRuns(texts []string) string {
 func digits(runs []string, part bool) string {
 	lo, hi := lengthRange(runs)
 	switch {
-	case part && differentWords(runs) != nil && hi > 1:
-		return anyOf(runs)
-	case lo < hi && !slices.ContainsFunc(runs, func(run string) bool { return run[0] == '0' }):
+	case part && hi <= maxPartDigits:
+		return numbersLike(runs)
+	case (part || lo < hi) && !slices.ContainsFunc(runs, func(run string) bool { return run[0] == '0' }):
 		first := make([]string, len(runs))
 		for i, run := range runs {
 			first[i] = run[:1]
@@ -137,6 +139,42 @@ func digits(runs []string, part bool) string {
 		return alphabet(first) + alphabet(runs) + times(lo-1, hi-1)
 	}
 	return alphabet(runs) + times(lo, hi)
+}
+
+// numbersLike matches the numbers from the least of the runs to the most, padded with zeros to the shortest.
+func numbersLike(runs []string) string {
+	shortest, longest := lengthRange(runs)
+	values := make([]int, len(runs))
+	for i, run := range runs {
+		if values[i], _ = strconv.Atoi(run); run[0] == '0' && len(run) > shortest {
+			return alphabet(runs) + times(shortest, longest)
+		}
+	}
+	lo, hi := slices.Min(values), slices.Max(values)
+	if len(runs) < 3 && hi < 100 { // too few to show a range
+		hi = max(hi, smallValue)
+		if lo = min(lo, 10); shortest == 1 {
+			lo = min(lo, 1)
+		}
+	}
+	var choices []string
+	for lo <= hi {
+		// The next choice is some fixed digits, a range of one digit, and as many free digits as fit.
+		unit, free := 1, 0
+		for lo%(10*unit) == 0 && lo+10*unit-1 <= hi && (lo > 0 || free+1 < shortest) {
+			unit, free = 10*unit, free+1
+		}
+		head := fmt.Sprintf("%0*d", shortest-min(free, shortest), lo/unit)
+		steps := min((hi-lo+1)/unit, 10-lo/unit%10)
+		if last := len(head) - 1; steps > 1 {
+			head = fmt.Sprintf("%s[%c-%c]", head[:last], head[last], head[last]+byte(steps-1))
+		}
+		choices, lo = append(choices, head+strings.Repeat(`\d`, free)), lo+steps*unit
+	}
+	if len(choices) == 1 {
+		return choices[0]
+	}
+	return "(" + strings.Join(choices, "|") + ")"
 }
 
 func lengthRange(texts []string) (lo, hi int) {

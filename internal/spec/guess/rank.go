@@ -22,8 +22,10 @@ const (
 const (
 	doubtRowFormula  = 14 // n+1, 2n or 3n rows
 	doubtColFormula  = 12 // the same, or n-1, for a width
-	doubtTuple       = 30 // a count is the width of rows that are always just 1 or 2 wide
+	doubtTuple       = 30 // a count is the width of rows that are always just 1 or 2 wide, or of three short rows
 	doubtTriple      = 6
+	doubtEdges       = 50 // a grid 3 wide may be weighted edges among 3 vertices
+	doubtSplitRun    = 35 // rows of one width are taken in part as a grid and in part as records
 	doubtFirstOfTwo  = 3  // in "5 5" before five records, the second number is the likelier count
 	doubtTinyCount   = 12 // a count of rows is always the same, and at most 2
 	doubtBranch      = 12 // each branch of an either that starts with a number
@@ -81,7 +83,8 @@ func (d *draft) doubt(sc *infer.Schema, docs []*infer.Document) (sum int) {
 	if sc.MultiCase && !sc.HasCaseCount && !sc.HasEndMarker {
 		sum += doubtOpenCases
 	}
-	for _, b := range d.blocks {
+	for i, b := range d.blocks {
+		sum += b.doubtAfter(d.blocks[:i])
 		if n := b.count; n.of != nil && (n.add > 0 || n.mul > 1) {
 			sum += doubtRowFormula
 		} else if n.of != nil && len(differentWords(n.of.tokens)) == 1 && infer.IntOrZero(n.of.tokens[0])+n.add <= 2 {
@@ -102,6 +105,25 @@ func (d *draft) doubt(sc *infer.Schema, docs []*infer.Document) (sum int) {
 		}
 	}
 	return sum
+}
+
+// doubtAfter is the doubt that b starts where it does, since its rows look like those before it.
+func (b *block) doubtAfter(before []*block) int {
+	if len(before) == 0 {
+		return 0
+	}
+	last := before[len(before)-1]
+	switch {
+	case b.continues(last) || last.continues(b):
+		return doubtSplitRun
+	case !b.isShortArray() || !last.isShortArray():
+		return 0
+	case len(before) > 1 && before[len(before)-2].isShortArray():
+		return doubtTuple
+	case b.lines[0].columns[0].count != last.lines[0].columns[0].count:
+		return doubtTriple
+	}
+	return 0
 }
 
 func (c *column) doubt() (sum int) {
@@ -132,11 +154,41 @@ func (c *column) doubt() (sum int) {
 		rows := c.line.block.count.of
 		apart := rows != nil && rows.line != c.count.of.line // the sides of a grid are on one line
 		switch width := widths[0]; {
-		case width <= 2 || (formula || apart) && width <= 4:
+		case width <= 2 || (formula || apart) && width <= maxTuple:
 			sum += doubtTuple
+		case width == 3 && rows != nil && c.looksLikeEdges():
+			sum += doubtEdges
 		case width == 3 && !c.line.block.once():
 			sum += doubtTriple
 		}
 	}
 	return sum
+}
+
+// looksLikeEdges reports whether each row of an array 3 wide starts with two different vertices out of 3.
+func (c *column) looksLikeEdges() bool {
+	seen := map[string]bool{}
+	for row := range slices.Chunk(c.tokens, 3) {
+		if row[0] == row[1] {
+			return false
+		}
+		seen[row[0]], seen[row[1]] = true, true
+	}
+	return len(seen) == 3 && seen["1"] && seen["2"] && (seen["0"] || seen["3"])
+}
+
+// continues reports whether b is records, and every row of the grid is as wide as they are.
+func (b *block) continues(grid *block) bool {
+	cells, width := grid.lines[0].columns, len(b.lines[0].columns)
+	if b.once() || grid.once() || len(b.lines) > 1 || width < 2 || len(cells) != 1 || !cells[0].isArray() {
+		return false
+	}
+	return !slices.ContainsFunc(cells[0].lengths(), func(n int) bool { return n != width })
+}
+
+// isShortArray reports whether b is one row, which has a count but may as well be a record.
+func (b *block) isShortArray() bool {
+	columns := b.lines[0].columns
+	return b.once() && len(columns) == 1 && columns[0].isArray() &&
+		!slices.ContainsFunc(columns[0].lengths(), func(n int) bool { return n > infer.MaxTuple })
 }

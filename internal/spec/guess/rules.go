@@ -31,10 +31,14 @@ func (d *draft) findRules(accepts func() bool) {
 		f, columns := ruleFinder{b, accepts}, b.lines[0].columns
 		switch c := columns[len(columns)-1]; {
 		case c.isArray():
-			f.list(c, c.count)
+			if !f.board(c) && !f.list(c, c.count) && b.once() {
+				f.total(c, c.count)
+			}
 		case b.once():
 		case len(columns) == 1:
-			f.list(c, b.count)
+			if !f.list(c, b.count) {
+				f.total(c, b.count)
+			}
 		case !f.graph(columns[0], columns[1]):
 			f.records(columns)
 		}
@@ -43,11 +47,14 @@ func (d *draft) findRules(accepts func() bool) {
 
 // try adds a rule if the examples keep it.
 func (f ruleFinder) try(text string, columns ...*column) bool {
-	rules := &f.rules
 	if columns[0].isArray() {
-		rules = &columns[0].line.rules
+		return f.tryIn(&columns[0].line.rules, rule{text, columns})
 	}
-	if *rules = append(*rules, rule{text, columns}); f.accepts() {
+	return f.tryIn(&f.rules, rule{text, columns})
+}
+
+func (f ruleFinder) tryIn(rules *[]rule, r rule) bool {
+	if *rules = append(*rules, r); f.accepts() {
 		return true
 	}
 	*rules = (*rules)[:len(*rules)-1]
@@ -103,6 +110,9 @@ func (f ruleFinder) list(c *column, n count) bool {
 	mayBeSorted := sorted < unlikely && c.least < c.most
 	switch {
 	case distinct < suspicious && f.permutation(c, n):
+		if sorted < suspicious {
+			f.try("sorted %s", c) // the rows are numbered
+		}
 		return true
 	case mayBeSorted && f.try("sorted %s strictly", c),
 		(!mayBeSorted || !f.try("sorted %s", c)) && distinct < suspicious && f.try("distinct %s", c):
@@ -110,6 +120,23 @@ func (f ruleFinder) list(c *column, n count) bool {
 		return true
 	}
 	return false
+}
+
+// total finds whether the n values of c share out n things, as in "0 2 1".
+func (f ruleFinder) total(c *column, n count) {
+	if n.of != nil && n.of.isScalar() && c.isWhole() && c.least == 0 && len(c.values) > maxTuple && f.try("require sum(%s) == %s", c, n.of) {
+		c.hi, c.upper = n.of.hi, []bound{{n.of, 0}}
+	}
+}
+
+// board reports whether c is a grid of fixed size whose cells are each number of a range once.
+func (f ruleFinder) board(c *column) bool {
+	if !c.isWhole() || c.count.of != nil || f.count.of != nil || f.count.add*c.count.add != c.most-c.least+1 ||
+		!f.tryIn(&f.rules, rule{"distinct %s", []*column{c}}) {
+		return false
+	}
+	c.lo, c.hi, c.lower, c.upper = c.least, c.most, nil, nil
+	return true
 }
 
 func (f ruleFinder) permutation(c *column, n count) bool {
@@ -147,7 +174,17 @@ func (c *column) makeRoom(n count) {
 // records finds the rules of rows with several columns.
 func (f ruleFinder) records(columns []*column) {
 	x, y := columns[0], columns[1]
-	if f.list(x, f.count) || f.count.of == nil || !x.isWhole() || !y.isWhole() {
+	hasKey := f.list(x, f.count)
+	if f.count.of == nil || !x.isWhole() || !y.isWhole() {
+		return
+	}
+	// Two indices into one list that never meet probably must not.
+	if len(x.values) > 3 && len(y.lower) == 0 && slices.ContainsFunc(x.upper, func(u bound) bool { return slices.Contains(y.upper, u) }) && f.try("require %s != %s", x, y) {
+		for _, u := range slices.Concat(x.upper, y.upper) {
+			u.lo = max(u.lo, min(u.least, 3))
+		}
+	}
+	if hasKey || f.list(y, f.count) {
 		return
 	}
 	// Two numbers are often a point, and points seldom may coincide.
@@ -188,7 +225,7 @@ func (f ruleFinder) graph(u, v *column) bool {
 				f.tryRising(u, v)
 			}
 			u.role, v.role = "u", "v"
-			n.isSize = true
+			n.isSize, n.lo = true, max(n.lo, min(n.least, 2)) // many problems about graphs need an edge
 			return true
 		}
 		*u.number, *v.number = oldU, oldV
@@ -216,7 +253,9 @@ func (f ruleFinder) edges(n, u, v *column, rising bool) bool {
 		if rising && !connected || !f.try("graph %s %s %s "+kind, n, u, v) {
 			continue
 		}
-		m.upper = slices.DeleteFunc(m.upper, func(b bound) bool { return b.column == n && b.add < -1 })
+		// How the examples' edges compare with their vertices is chance.
+		onVertices := func(b bound) bool { return b.column == n }
+		m.lower, m.upper = slices.DeleteFunc(m.lower, onVertices), slices.DeleteFunc(m.upper, onVertices)
 		if connected {
 			m.hi = max(m.hi, n.hi-1)
 			keepBelow(bound{n, -1}, bound{m, 0})

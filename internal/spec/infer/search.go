@@ -153,8 +153,8 @@ func (p *prefix) columnRules(r Row, sizes []Size) (out []Rule) {
 func (p *prefix) completions(d *Document) (out []*Schema) {
 	add := func(sc Schema, end int) {
 		if p.at < end && !sc.HasCaseCount {
-			// Without a count, repeated rows are one block and not many cases.
-			if !slices.ContainsFunc(sc.Rules, func(r Rule) bool { return r.Rows.Counted() || r.Cols.Counted() }) {
+			// Without a count, repeated rows that look alike are one block and not many cases.
+			if !p.startsWithUnlikeRows(d) && !slices.ContainsFunc(sc.Rules, func(r Rule) bool { return r.Rows.Counted() || r.Cols.Counted() }) {
 				return
 			}
 			sc.MultiCase, sc.Cost = true, sc.Cost+costUncountedCases
@@ -172,9 +172,24 @@ func (p *prefix) completions(d *Document) (out []*Schema) {
 	return out
 }
 
+// startsWithUnlikeRows reports whether a case is single rows, of which the first two differ in width or in kind.
+func (p *prefix) startsWithUnlikeRows(d *Document) bool {
+	if len(p.Rules) < 2 || slices.ContainsFunc(p.Rules, func(r Rule) bool { return !r.Header }) {
+		return false
+	}
+	a, b := d.Rows[0], d.Rows[1]
+	return len(a) != len(b) || len(a) > 0 && IsInt(a[0]) != IsInt(b[0])
+}
+
 // IsEndMarker reports whether a row looks like those that end an input, such as "0 0".
 func IsEndMarker(r Row) bool {
 	return len(r) > 0 && !slices.ContainsFunc(r, func(token string) bool {
-		return token != "0" && token != "-1" && !slices.Contains(endWords, strings.ToLower(token))
+		return token != "-1" && !isZero(token) && !slices.Contains(endWords, strings.ToLower(token))
 	})
+}
+
+// isZero reports whether a token is 0, or has two numbers that are both 0, as "0.0" and "00:00" do.
+func isZero(token string) bool {
+	numbers := strings.FieldsFunc(token, func(r rune) bool { return r < '0' || r > '9' })
+	return token == "0" || len(numbers) == 2 && strings.Trim(numbers[0]+numbers[1], "0") == ""
 }
