@@ -109,19 +109,11 @@ func (d *draft) doubt(sc *infer.Schema, docs []*infer.Document) (sum int) {
 
 // doubtAfter is the doubt that b starts where it does, since its rows look like those before it.
 func (b *block) doubtAfter(before []*block) int {
-	if len(before) == 0 {
-		return 0
-	}
-	last := before[len(before)-1]
-	switch {
-	case b.continues(last) || last.continues(b):
+	switch n := len(before); {
+	case n > 0 && (b.continues(before[n-1]) || before[n-1].continues(b)):
 		return doubtSplitRun
-	case !b.isShortArray() || !last.isShortArray():
-		return 0
-	case len(before) > 1 && before[len(before)-2].isShortArray():
+	case n > 1 && b.isShortArray() && before[n-1].isShortArray() && before[n-2].isShortArray():
 		return doubtTuple
-	case b.lines[0].columns[0].count != last.lines[0].columns[0].count:
-		return doubtTriple
 	}
 	return 0
 }
