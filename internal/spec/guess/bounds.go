@@ -203,7 +203,8 @@ func (c *column) relate(scalars []*column) {
 			if !slices.ContainsFunc(c.upper, func(u bound) bool { return u.column != own && u.isBelow(b) }) {
 				c.upper = append(c.upper, b)
 			}
-			if !inRow && !c.isScalar() && r.reach > 0.5 && !(e.isSize && len(c.line.columns) == 1 && c.hasFewCodes() && c.most <= maxCodes) {
+			codes := e.isSize && len(c.line.columns) == 1 && c.hasFewCodes() && c.most <= maxCodes
+			if !inRow && !c.isScalar() && r.reach > 0.5 && !codes {
 				c.hi = max(c.hi, e.hi+b.add)
 			}
 		case r.most <= 0 && (overlap || near(r.depth)) && (inRow || c.isScalar() && (!e.isSize || n > 3)):
