@@ -42,6 +42,8 @@ func (s *session) drawFromGuess(ctx context.Context) (whyNot string) {
 		return ""
 	case !p.Validates() && !s.suite.Solves(): // a crash would as likely be the guess's fault
 		return "For new inputs, give --brute PROGRAM, which also weeds out those that judge guesses wrongly, or give --gen PROGRAM."
+	case !p.Validates() && !p.TrustBrute: // a guess can fail a right program, so the user must ask for it
+		return giveInputs + " With --brute PROGRAM, which may be the reference, judge guesses them from the tests."
 	case p.Checker.Missing():
 		return "An input may have several right outputs, so for new inputs give --checker PROGRAM."
 	}
