@@ -76,7 +76,7 @@ func cleanAll(examples [][]byte) (texts []string, err error) {
 		}
 		text := clean(example)
 		if !utf8.ValidString(text) || strings.ContainsFunc(text, func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' }) {
-			return nil, errors.New("an example is not UTF-8 text")
+			return nil, errors.New("an example has a control character, or is not UTF-8 text")
 		}
 		if text != "\n" {
 			texts = append(texts, text)
