@@ -104,7 +104,10 @@ func (c *column) setRange() {
 			c.lo = min(c.lo, 2)
 		}
 	case c.least > 0:
-		if c.isScalar() && c.least == c.most || byChance(float64(c.most-c.least+1)/float64(c.most), n-1) {
+		// Values that vary stay above the least one seen, since a problem often forbids those
+		// below. Small ones in a list are probably indices.
+		mayFall := c.least == c.most || !c.isScalar() && c.least <= smallValue
+		if c.isScalar() && c.least == c.most || mayFall && byChance(float64(c.most-c.least+1)/float64(c.most), n-1) {
 			c.lo = 1
 			// Wide values that come back to 2 probably start there, and so may a number that a generator never makes 1.
 			if c.least == 2 && c.most > smallValue && c.repeats(2) || c.isScalar() && n >= manyValues {

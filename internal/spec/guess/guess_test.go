@@ -87,7 +87,7 @@ t=1..2
 repeat t {
   n=2..8
   repeat n-1 {
-    u=1..n v=1..n w=1..100
+    u=1..n v=1..n w=10..100
   }
   tree n u v
 }
