@@ -6,10 +6,9 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"regexp"
-	"sync"
 
 	"github.com/judge/judge/checker"
+	"github.com/judge/judge/internal/base/lazy"
 	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/problem"
 )
@@ -18,7 +17,7 @@ import (
 var usualTolerances = []int{-9, -6, -5, -4, -3, -2}
 
 // fraction matches a number with a point and no positive exponent.
-var fraction = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[-+]?(\d*\.\d+|\d+\.|[\d.]+[eE]-\d+)$`) })
+var fraction = lazy.Regexp(`^[-+]?(\d*\.\d+|\d+\.|[\d.]+[eE]-\d+)$`)
 
 // leniency returns the flags with which a wrong output would pass, or "". diff is its first
 // difference from the answer.

@@ -4,9 +4,11 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/judge/judge/internal/base/lazy"
 )
 
-var missingHeader = lazyRegexp(`fatal error: (?:cannot open file )?'?([^'\n]+?)(?:'?: (?:No such file|Permission denied)|' file not found)`)
+var missingHeader = lazy.Regexp(`fatal error: (?:cannot open file )?'?([^'\n]+?)(?:'?: (?:No such file|Permission denied)|' file not found)`)
 
 // windowsHeaders come with Visual C++ and MinGW, or with a project of Visual Studio.
 const windowsHeaders = `conio.h crtdbg.h direct.h dos.h intrin.h io.h pch.h process.h stdafx.h tchar.h windows.h`

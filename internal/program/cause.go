@@ -3,17 +3,19 @@ package program
 import (
 	"path"
 	"strings"
+
+	"github.com/judge/judge/internal/base/lazy"
 )
 
 var (
 	// An error of gcc, clang, as, javac, kotlinc, mcs or rustc; of Python or Node; or a broken limit.
-	errorLine = lazyRegexp(`^(?:(?:\S.*?(?::\d+|\(\d+,\d+\))|[^\s:]+): )?(?:fatal error|error|Error)(?:\[E\d+\]| CS\d+)?: |` +
+	errorLine = lazy.Regexp(`^(?:(?:\S.*?(?::\d+|\(\d+,\d+\))|[^\s:]+): )?(?:fatal error|error|Error)(?:\[E\d+\]| CS\d+)?: |` +
 		`^(?:Sorry: )?(?:Syntax|Indentation|Tab|Value|Recursion|Memory)Error\b|^the compiler went over `)
 	// What a linker says before its driver reports only that it failed.
-	linkerLine   = lazyRegexp(`(?:undefined reference to|multiple definition of|relocation truncated to fit|undefined symbol:|duplicate symbol|cannot find -l).*|"\S.*", referenced from`)
-	linkerFailed = lazyRegexp(`ld returned \d+ exit status|linker command failed|linking with .* failed`)
+	linkerLine   = lazy.Regexp(`(?:undefined reference to|multiple definition of|relocation truncated to fit|undefined symbol:|duplicate symbol|cannot find -l).*|"\S.*", referenced from`)
+	linkerFailed = lazy.Regexp(`ld returned \d+ exit status|linker command failed|linking with .* failed`)
 	// A warning or a note, with a line that leads up to a message or quotes the source.
-	notErrorLine = lazyRegexp(`^(?:.*?[\d)]: |[^\s:]+: )?(?i:warning|note)(?: CS\d+|\[\w+\])?:|^(?:\s|\d+ +\||In file included from |hint: )|: In (?:\w+ )*(?:function|of) `)
+	notErrorLine = lazy.Regexp(`^(?:.*?[\d)]: |[^\s:]+: )?(?i:warning|note)(?: CS\d+|\[\w+\])?:|^(?:\s|\d+ +\||In file included from |hint: )|: In (?:\w+ )*(?:function|of) `)
 )
 
 // Cause returns the line of a CompileError's Output that names why it failed.

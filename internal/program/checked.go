@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/judge/judge/internal/base/lazy"
 	"github.com/judge/judge/internal/base/units"
 	"github.com/judge/judge/internal/program/cache"
 	"github.com/judge/judge/internal/program/fault"
@@ -67,7 +68,7 @@ func (p *Program) LacksSanitizers() (lacks bool) {
 }
 
 // sanitizerFailure matches what a linker or a starting program says of a sanitizer that does not work.
-var sanitizerFailure = lazyRegexp(`(?:-l|lib|clang_rt\.|__)(?:asan|ubsan)|Sanitizer|ASan|fsanitize`)
+var sanitizerFailure = lazy.Regexp(`(?:-l|lib|clang_rt\.|__)(?:asan|ubsan)|Sanitizer|ASan|fsanitize`)
 
 // buildChecked starts from the ordinary build, which gives the standard and any compile error.
 // A way that fails is not cached, so installing what it lacks takes effect.

@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
+
+	"github.com/judge/judge/internal/base/lazy"
 )
 
 // hidesLines matches the directives that would make a trace name another line: what a tool
 // that bundles a library leaves in a source, and a request to optimise.
-var hidesLines = lazyRegexp(`(?m)^[ \t]*#[ \t]*(?:line[ \t]+\d+(?:[ \t]+"[^"\n]*")?|pragma[ \t]+GCC[ \t]+optimize[ \t]*(?:\([^()\n]*\)|"[^"\n]*"))[ \t]*(\r?$|/[/*])`)
+var hidesLines = lazy.Regexp(`(?m)^[ \t]*#[ \t]*(?:line[ \t]+\d+(?:[ \t]+"[^"\n]*")?|pragma[ \t]+GCC[ \t]+optimize[ \t]*(?:\([^()\n]*\)|"[^"\n]*"))[ \t]*(\r?$|/[/*])`)
 
 func (c cHooks) checkedSource(text []byte) []byte {
 	text = hidesLines().ReplaceAll(text, []byte("$1"))
@@ -21,8 +23,8 @@ func (c cHooks) checkedSource(text []byte) []byte {
 func (rustHooks) checkedSource(text []byte) []byte { return text }
 
 var (
-	wholeDirective = lazyRegexp(`(?m)^[ \t]*#(?:.*\\\r?\n)*.*`)
-	cFunction      = lazyRegexp(`(\bvoid\s+)?\b(\w+)\s*\([^;{}]*\)\s*\z`)
+	wholeDirective = lazy.Regexp(`(?m)^[ \t]*#(?:.*\\\r?\n)*.*`)
+	cFunction      = lazy.Regexp(`(\bvoid\s+)?\b(\w+)\s*\([^;{}]*\)\s*\z`)
 )
 
 // checkReturns makes a function of C stop the program if it reaches its closing brace. The
@@ -55,7 +57,7 @@ func checkReturns(text []byte) []byte {
 	return append(out, text[copied:]...)
 }
 
-var cCall = lazyRegexp(`\b(\w+)\s*\(|[()]`)
+var cCall = lazy.Regexp(`\b(\w+)\s*\(|[()]`)
 
 // usedCalls returns the functions that are called as an operand, a condition or an argument.
 // A value that is only returned may be ignored further up, so that is no use.

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+
+	"github.com/judge/judge/internal/base/lazy"
 )
 
 // A symbolizer turns the addresses in a checked build's traces into lines of the program's
@@ -29,7 +31,7 @@ func newSymbolizer(executable string, sources *snapshot) *symbolizer {
 // maxAddresses bounds the work for a program that prints what looks like a trace.
 const maxAddresses = 1000
 
-var addressFrame = lazyRegexp(`(?m)^    at 0x([0-9a-f]{1,16})\n`)
+var addressFrame = lazy.Regexp(`(?m)^    at 0x([0-9a-f]{1,16})\n`)
 
 // rewrite replaces each frame in text with its own lines, and so drops those of libraries.
 func (s *symbolizer) rewrite(text []byte) []byte {

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/judge/judge/internal/base/lazy"
 )
 
 // A definer is an optional hook, for a language with conditional compilation.
@@ -26,7 +28,7 @@ func (csharpHooks) defineFlag(define string) string {
 	return "-define:" + name
 }
 
-var defineSyntax = lazyRegexp(`\A[A-Za-z_]\w*(?:\([\w ,.]*\))?(?:=.*)?\z`)
+var defineSyntax = lazy.Regexp(`\A[A-Za-z_]\w*(?:\([\w ,.]*\))?(?:=.*)?\z`)
 
 // addDefines turns Spec.Defines into flags, if the language has any for them.
 func (s *snapshot) addDefines() {

@@ -6,7 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/judge/judge/internal/base/lazy"
 )
 
 // A CompileError means that the sources do not compile.
@@ -82,7 +83,7 @@ func (s *snapshot) userPaths(dir string) *strings.Replacer {
 // HintPrefix starts the last line of a CompileError's Output, if that is the judge's advice.
 const HintPrefix = "hint: "
 
-var roundaboutPath = lazyRegexp(`\b(?:src|include)(?:/[^/:\n]+)*?/\.\.?/[^:\n]+`)
+var roundaboutPath = lazy.Regexp(`\b(?:src|include)(?:/[^/:\n]+)*?/\.\.?/[^:\n]+`)
 
 // explain restores the user's file names in a compiler's errors, and adds a hint.
 func (s *sourceProgram) explain(output string) string {
@@ -108,9 +109,4 @@ func (s *sourceProgram) withUserNames(output string) string {
 		return file
 	})
 	return s.userPaths(".").Replace(output)
-}
-
-// lazyRegexp compiles an expression on first use, to keep start-up fast.
-func lazyRegexp(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
 }

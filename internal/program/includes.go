@@ -3,6 +3,8 @@ package program
 import (
 	"bytes"
 	"path"
+
+	"github.com/judge/judge/internal/base/lazy"
 )
 
 type include struct {
@@ -70,7 +72,7 @@ func isWordByte(c byte) bool {
 
 var (
 	headerExtensions = []string{".h", ".hh", ".hpp", ".hxx", ".h++", ".inc", ".inl", ".ipp", ".tcc", ".tpp", ".def", ".c", ".cc", ".cpp", ".cxx"}
-	cDirective       = lazyRegexp(`(?m)^[ \t]*#[ \t]*(include|define|pragma|ifndef)\b`)
+	cDirective       = lazy.Regexp(`(?m)^[ \t]*#[ \t]*(include|define|pragma|ifndef)\b`)
 )
 
 func (c cHooks) addImports(s *snapshot, f *source) {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/judge/judge/internal/base/lazy"
 	"github.com/judge/judge/internal/program/fault"
 )
 
@@ -18,7 +19,7 @@ type cHooks struct {
 	plusPlus bool
 }
 
-var cMain = lazyRegexp(`\bmain\s*\([^;{}]*\)[^;{}]*\{`)
+var cMain = lazy.Regexp(`\bmain\s*\([^;{}]*\)[^;{}]*\{`)
 
 func (cHooks) isMain(_ *snapshot, f *source) bool {
 	return !f.imported && cMain().Match(stripCode(f.data))
@@ -49,9 +50,9 @@ func (c cHooks) standards() []standard {
 
 var (
 	// cError matches an error without its suggestion, which differs between standards.
-	cError = lazyRegexp(`(?m)^.*:\d+:\d+: (?:fatal )?error: [^;\n]*`)
-	cGets  = lazyRegexp(`\bgets\b`)
-	cTypo  = lazyRegexp(`error: (?:expected |stray |missing |request for member|redeclaration|.*(?:was not declared|does not name a type|No such file))`)
+	cError = lazy.Regexp(`(?m)^.*:\d+:\d+: (?:fatal )?error: [^;\n]*`)
+	cGets  = lazy.Regexp(`\bgets\b`)
+	cTypo  = lazy.Regexp(`error: (?:expected |stray |missing |request for member|redeclaration|.*(?:was not declared|does not name a type|No such file))`)
 )
 
 // fallbacks for C++ avoids a slow compile under each standard. If an old standard, whose
@@ -74,7 +75,7 @@ func (c cHooks) fallbacks(messages string, check func(string, ...string) string)
 	return []string{"17", "20", "14", "11", "98"}
 }
 
-var gccDriver = lazyRegexp(`(?m)^COLLECT_GCC=(/.*)$`)
+var gccDriver = lazy.Regexp(`(?m)^COLLECT_GCC=(/.*)$`)
 
 func (c cHooks) probe(ctx context.Context, t *toolchain) error {
 	about, err := runTrusted(ctx, nil, t.Path, "-v")

@@ -5,19 +5,21 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+
+	"github.com/judge/judge/internal/base/lazy"
 )
 
 // csharpHooks serve Mono. A source does not name the files that it uses, so a program of
 // several files is a folder.
 type csharpHooks struct{ utf8Hooks }
 
-var csharpMain = lazyRegexp(`\bstatic\s[^;{}()=]*\bMain\s*\(`)
+var csharpMain = lazy.Regexp(`\bstatic\s[^;{}()=]*\bMain\s*\(`)
 
 func (csharpHooks) isMain(_ *snapshot, f *source) bool { return csharpMain().Match(stripCode(f.data)) }
 
 // dotnetUsing matches the namespaces of .NET that editors add to a source unasked, and that
 // Mono's default assemblies lack.
-var dotnetUsing = lazyRegexp(`\busing\s+((?:Microsoft\.(?:VisualBasic|Win32)|System\.(?:Collections\.Immutable|ComponentModel|Data|` +
+var dotnetUsing = lazy.Regexp(`\busing\s+((?:Microsoft\.(?:VisualBasic|Win32)|System\.(?:Collections\.Immutable|ComponentModel|Data|` +
 	`Drawing|Formats|IO\.Pipelines|Net|Reflection|Runtime|Text\.(?:Encodings|Json|Unicode)|Threading\.(?:Channels|Tasks\.Dataflow)|` +
 	`Transactions|Web|Xml))(?:\.\w+)*)\s*;`)
 
@@ -37,8 +39,8 @@ func (csharpHooks) arrange(s *snapshot) {
 func (csharpHooks) sample() string { return "class Sample { static void Main() {} }\n" }
 
 var (
-	monoPrefix  = lazyRegexp(`(?m) -> (/.*)/lib(?:64)?/mono/[^/]+/mcs\.exe`)
-	monoVersion = lazyRegexp(`(?m)^Mono C# .*`)
+	monoPrefix  = lazy.Regexp(`(?m) -> (/.*)/lib(?:64)?/mono/[^/]+/mcs\.exe`)
+	monoVersion = lazy.Regexp(`(?m)^Mono C# .*`)
 )
 
 // probe finds the installation in Mono's log of the assemblies that it loads.

@@ -15,6 +15,7 @@ import (
 	"testing/fstest"
 
 	"github.com/judge/judge/internal/base/fsutil"
+	"github.com/judge/judge/internal/base/lazy"
 	"github.com/judge/judge/internal/program/cache"
 )
 
@@ -32,10 +33,10 @@ var commonPackages = []string{
 var goEnv = []string{"GOTOOLCHAIN=local", "GOENV=off", "GOFLAGS=", "GOWORK=off", "GOPROXY=off", "GOOS=", "GOARCH=", "GOEXPERIMENT=", "GOAMD64=", "GOARM64=", "GOFIPS140=", "CGO_ENABLED=0"}
 
 var (
-	goMain    = lazyRegexp(`(?m)^func\s+main\s*\(`)
-	goModule  = lazyRegexp(`(?m)^module\s+"?([^\s"]+)`)
-	goLocal   = lazyRegexp(`\A\w[-\w./~]*\z`)
-	goPackage = lazyRegexp(`\A[a-z][a-z0-9]*(/[a-z0-9]+)*\z`)
+	goMain    = lazy.Regexp(`(?m)^func\s+main\s*\(`)
+	goModule  = lazy.Regexp(`(?m)^module\s+"?([^\s"]+)`)
+	goLocal   = lazy.Regexp(`\A\w[-\w./~]*\z`)
+	goPackage = lazy.Regexp(`\A[a-z][a-z0-9]*(/[a-z0-9]+)*\z`)
 )
 
 // addImports adds the imported packages of the module whose go.mod is next to the

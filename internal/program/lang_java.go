@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/judge/judge/internal/base/lazy"
 )
 
 type javaHooks struct{ utf8Hooks }
@@ -22,8 +24,8 @@ type javaOutline struct {
 }
 
 var (
-	javaToken    = lazyRegexp(`[\pL\pN_$]+(?:\.[\pL\pN_$]+)*|[{}();]`)
-	javaWildcard = lazyRegexp(`\bimport\s+([\w.]+)\.\*`)
+	javaToken    = lazy.Regexp(`[\pL\pN_$]+(?:\.[\pL\pN_$]+)*|[{}();]`)
+	javaWildcard = lazy.Regexp(`\bimport\s+([\w.]+)\.\*`)
 )
 
 const standardClasses = `ArrayDeque ArrayList Arrays BigInteger BitSet Calendar Collections Comparator Date Deque HashMap
@@ -185,7 +187,7 @@ func (javaHooks) standards() []standard {
 }
 
 // javaClash matches the errors about a name that a later Java has taken.
-var javaClash = lazyRegexp(`as of release|restricted (?:identifier|type)|underscore not allowed|is ambiguous|cannot (?:implement|override)`)
+var javaClash = lazy.Regexp(`as of release|restricted (?:identifier|type)|underscore not allowed|is ambiguous|cannot (?:implement|override)`)
 
 func (javaHooks) fallbacks(messages string, _ func(string, ...string) string) []string {
 	if javaClash().MatchString(messages) {
@@ -195,8 +197,8 @@ func (javaHooks) fallbacks(messages string, _ func(string, ...string) string) []
 }
 
 var (
-	javaHome    = lazyRegexp(`(?m)^\s*java\.home = (/.*)$`)
-	javaVersion = lazyRegexp(`(?m)^\s*java\.runtime\.version = (.*)$`)
+	javaHome    = lazy.Regexp(`(?m)^\s*java\.home = (/.*)$`)
+	javaVersion = lazy.Regexp(`(?m)^\s*java\.runtime\.version = (.*)$`)
 )
 
 func (javaHooks) probe(ctx context.Context, t *toolchain) error {

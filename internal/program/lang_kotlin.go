@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/judge/judge/internal/base/lazy"
 )
 
 // kotlinHooks start Kotlin's compiler in a JVM directly, because its script starts two.
@@ -16,8 +18,8 @@ import (
 type kotlinHooks struct{ utf8Hooks }
 
 var (
-	kotlinMain    = lazyRegexp(`\bfun\s+main\s*\(`)
-	kotlinLibrary = lazyRegexp(`(?m)^\s*java\.class\.path = (/.*)/kotlin-[\w-]+\.jar$`)
+	kotlinMain    = lazy.Regexp(`\bfun\s+main\s*\(`)
+	kotlinLibrary = lazy.Regexp(`(?m)^\s*java\.class\.path = (/.*)/kotlin-[\w-]+\.jar$`)
 )
 
 func (kotlinHooks) isMain(_ *snapshot, f *source) bool { return kotlinMain().Match(stripCode(f.data)) }

@@ -6,17 +6,19 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/judge/judge/internal/base/lazy"
 )
 
 type nodeHooks struct{ utf8Hooks }
 
-var nodeImport = lazyRegexp("\\b(?:(?:require|import)\\s*\\(?|from)\\s*['\"`]([^'\"`\\n]+)['\"`]")
+var nodeImport = lazy.Regexp("\\b(?:(?:require|import)\\s*\\(?|from)\\s*['\"`]([^'\"`\\n]+)['\"`]")
 
 // coreModules are those that Node finds before it looks in NODE_PATH.
 const coreModules = `assert buffer child_process cluster console constants crypto events fs module os path perf_hooks process
 querystring readline stream string_decoder sys timers tty url util v8 vm worker_threads zlib`
 
-var nodeModule = lazyRegexp(`(?m)^[ \t]*(?:import\b[ \t]*[\w{*]|export[ \t]+[\w{*])`)
+var nodeModule = lazy.Regexp(`(?m)^[ \t]*(?:import\b[ \t]*[\w{*]|export[ \t]+[\w{*])`)
 
 func (nodeHooks) addImports(s *snapshot, f *source) {
 	for _, m := range nodeImport().FindAllSubmatch(f.data, -1) {
@@ -57,7 +59,7 @@ func (nodeHooks) standards() []standard {
 }
 
 // nodeModuleOnly matches how Node, if it does not detect a module itself, rejects one.
-var nodeModuleOnly = lazyRegexp(`SyntaxError: (?:.*\b(?:outside a module|bodies of modules)|Unexpected (?:token 'export'|reserved word))`)
+var nodeModuleOnly = lazy.Regexp(`SyntaxError: (?:.*\b(?:outside a module|bodies of modules)|Unexpected (?:token 'export'|reserved word))`)
 
 func (nodeHooks) fallbacks(messages string, _ func(string, ...string) string) []string {
 	if nodeModuleOnly().MatchString(messages) {

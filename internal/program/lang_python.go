@@ -6,13 +6,15 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/judge/judge/internal/base/lazy"
 )
 
 type pythonHooks struct{ utf8Hooks }
 
 var (
-	pythonCoding = lazyRegexp(`\A(?:[ \t]*(?:#.*)?\n)?[ \t]*#.*?coding[:=][ \t]*([-\w.]+)`)
-	pythonImport = lazyRegexp(`(?m)(?:^|[;:])[ \t]*(?:from[ \t]+([.\pL\pN_]+)[ \t]+)?import\b[ \t]*(\([^)]*\)|(?:\\\n|[^;#\n])*)`)
+	pythonCoding = lazy.Regexp(`\A(?:[ \t]*(?:#.*)?\n)?[ \t]*#.*?coding[:=][ \t]*([-\w.]+)`)
+	pythonImport = lazy.Regexp(`(?m)(?:^|[;:])[ \t]*(?:from[ \t]+([.\pL\pN_]+)[ \t]+)?import\b[ \t]*(\([^)]*\)|(?:\\\n|[^;#\n])*)`)
 )
 
 // standardModules are those that contestants import. A neighbouring file with such a

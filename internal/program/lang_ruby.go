@@ -5,11 +5,13 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/judge/judge/internal/base/lazy"
 )
 
 type rubyHooks struct{ utf8Hooks }
 
-var rubyImport = lazyRegexp(`\brequire(_relative)?(\s*\(?\s*['"]([^'"\n]+)['"])`)
+var rubyImport = lazy.Regexp(`\brequire(_relative)?(\s*\(?\s*['"]([^'"\n]+)['"])`)
 
 // declaresEncoding looks for a magic comment, which Ruby writes as Python does.
 func (rubyHooks) declaresEncoding(text []byte) bool { return pythonHooks{}.declaresEncoding(text) }

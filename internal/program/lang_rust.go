@@ -9,14 +9,16 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/judge/judge/internal/base/lazy"
 )
 
 type rustHooks struct{ utf8Hooks }
 
 var (
-	rustModule = lazyRegexp(`\bmod\s+(?:r#)?(\w+)\s*([;{])`)
-	rustPath   = lazyRegexp(`(?:#\[\s*path\s*=|\binclude!\s*\()\s*"([^"\n]+\.rs)"`)
-	rustMain   = lazyRegexp(`(?m)^\s*(?:pub\s+)?fn\s+main\s*\(`)
+	rustModule = lazy.Regexp(`\bmod\s+(?:r#)?(\w+)\s*([;{])`)
+	rustPath   = lazy.Regexp(`(?:#\[\s*path\s*=|\binclude!\s*\()\s*"([^"\n]+\.rs)"`)
+	rustMain   = lazy.Regexp(`(?m)^\s*(?:pub\s+)?fn\s+main\s*\(`)
 )
 
 func (rustHooks) addImports(s *snapshot, f *source) {

@@ -6,30 +6,32 @@ import (
 	"io"
 	"os"
 	"strings"
+
+	"github.com/judge/judge/internal/base/lazy"
 )
 
 var (
 	// A call that opens a file by a literal name, or by one that ends with a literal.
-	opensFile = lazyRegexp(`\b(?:(?:(?:f|fre)?open(?:_s|Sync)?|Open(?:File|Text)?|[Cc]reate(?:Text)?|(?:[Rr]ead|[Ww]rite|append)File(?:Sync)?|create(?:Read|Write)Stream|` +
+	opensFile = lazy.Regexp(`\b(?:(?:(?:f|fre)?open(?:_s|Sync)?|Open(?:File|Text)?|[Cc]reate(?:Text)?|(?:[Rr]ead|[Ww]rite|append)File(?:Sync)?|create(?:Read|Write)Stream|` +
 		`read_to_string|(?:fs::|File\.|IO\.)(?:read|write|readlines|(?:Read|Write)All\w+)|File(?:Reader|Writer|InputStream|OutputStream|Stream)?|Print(?:Writer|Stream)|` +
 		`Stream(?:Reader|Writer)|Path|Paths\.get|Path\.of|[io]?fstream(?:\s+\w+)?)\s*[({]\s*(?:&\w+\s*,\s*)?|freopen\s*\([^"\n,]*)["']([^"'\n]{1,200})["']`)
-	startOfCall = lazyRegexp(`(?:\w*(?:Writer|Stream)\s*\(\s*(?:new\s+)?)*[\w.:]*\z`)
-	restOfCall  = lazyRegexp(`\A(?:\)\.c_str\(\))?[^)\n;]{0,60}(?:\)\.\w+)?`)
-	writesFile  = lazyRegexp(`(?i)writ|creat|append|ofstream|output|PrintStream|\bf?out\b|stdout|,[\s\w=]*["'][wax][bt+]*["']`)
+	startOfCall = lazy.Regexp(`(?:\w*(?:Writer|Stream)\s*\(\s*(?:new\s+)?)*[\w.:]*\z`)
+	restOfCall  = lazy.Regexp(`\A(?:\)\.c_str\(\))?[^)\n;]{0,60}(?:\)\.\w+)?`)
+	writesFile  = lazy.Regexp(`(?i)writ|creat|append|ofstream|output|PrintStream|\bf?out\b|stdout|,[\s\w=]*["'][wax][bt+]*["']`)
 
 	// What the judge's build leaves out: comments, and code for the author's own machine.
-	notBuilt = lazyRegexp(`(?m)(?s:/\*.*?\*/)|//.*|^[ \t]*#[ \t]*ifdef\s+ONLINE_JUDGE|` +
+	notBuilt = lazy.Regexp(`(?m)(?s:/\*.*?\*/)|//.*|^[ \t]*#[ \t]*ifdef\s+ONLINE_JUDGE|` +
 		`(?s:^[ \t]*#[ \t]*(?:if|ifdef|ifndef\s+ONLINE_JUDGE|else)\b.*?#[ \t]*endif)|(?:^|[ \t])#.*`)
-	localGuard = lazyRegexp(`ONLINE_JUDGE|LOCAL`)
+	localGuard = lazy.Regexp(`ONLINE_JUDGE|LOCAL`)
 
 	// A program may try a file, and read stdin if it is missing.
-	testsForFile   = lazyRegexp(`\bif\s*\(\s*(?:fopen\([^)]*\)\s*(?:\)|!=)|(?:std::)?ifstream\s*\()|\b(?:[Ee]xists\w*|isfile|is_file|access)\(|\bexcept\b`)
-	readsStdin     = lazyRegexp(`(?i)\bstdin\b|System\.in\b|\bcin\b`)
-	redirectsStdin = lazyRegexp(`freopen|stdin\s*=[^=]|[sS]etIn\(|rdbuf\(|stream\s+cin\b`)
+	testsForFile   = lazy.Regexp(`\bif\s*\(\s*(?:fopen\([^)]*\)\s*(?:\)|!=)|(?:std::)?ifstream\s*\()|\b(?:[Ee]xists\w*|isfile|is_file|access)\(|\bexcept\b`)
+	readsStdin     = lazy.Regexp(`(?i)\bstdin\b|System\.in\b|\bcin\b`)
+	redirectsStdin = lazy.Regexp(`freopen|stdin\s*=[^=]|[sS]etIn\(|rdbuf\(|stream\s+cin\b`)
 
 	// A binary contains libc's open calls even if it never makes them, so look for a file name.
-	inputFileName  = lazyRegexp(`(input\.txt)|\x00([\w./-]{1,200}\.(?:txt|in|inp))\x00`)
-	outputFileName = lazyRegexp(`(output\.txt)|\x00(out\.txt|[\w./-]{2,200}\.out)\x00`)
+	inputFileName  = lazy.Regexp(`(input\.txt)|\x00([\w./-]{1,200}\.(?:txt|in|inp))\x00`)
+	outputFileName = lazy.Regexp(`(output\.txt)|\x00(out\.txt|[\w./-]{2,200}\.out)\x00`)
 )
 
 // openedFiles guesses at a file that the program must read, and one that it may write.

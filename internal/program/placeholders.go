@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/judge/judge/internal/base/lazy"
 	"github.com/judge/judge/internal/base/units"
 )
 
@@ -20,7 +21,7 @@ var (
 // vars maps placeholders to their values.
 type vars map[string][]string
 
-var placeholder = lazyRegexp(`\{[a-z_]+\}`)
+var placeholder = lazy.Regexp(`\{[a-z_]+\}`)
 
 // expand replaces the placeholders in a command. One that is a whole argument becomes
 // any number of arguments. Values are not expanded again, since file names may contain

@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/judge/judge/internal/base/lazy"
 	"github.com/judge/judge/internal/base/units"
 	"github.com/judge/judge/internal/program/cache"
 	"github.com/judge/judge/internal/program/once"
@@ -112,12 +113,12 @@ func (s *sourceProgram) header(t *toolchain) *header {
 }
 
 var (
-	stdHeaderFirst = lazyRegexp(`\A(?:[ \t\n]|\r\n|//[^\r\n]*\r?\n|/\*(?:[^*]|\*+[^*/])*\*+/)*` +
+	stdHeaderFirst = lazy.Regexp(`\A(?:[ \t\n]|\r\n|//[^\r\n]*\r?\n|/\*(?:[^*]|\*+[^*/])*\*+/)*` +
 		`#[ \t]*include[ \t]*(?:<bits/stdc\+\+\.h>|"bits/stdc\+\+\.h")`)
-	joinedLines = lazyRegexp(`(?:\\|\?\?/)[\s\v\x00]*[\r\n]`) // a line continuation, which can move the end of a comment
+	joinedLines = lazy.Regexp(`(?:\\|\?\?/)[\s\v\x00]*[\r\n]`) // a line continuation, which can move the end of a comment
 
-	linkerFlag   = lazyRegexp(`\A(?:-[lL].+|-Wl,.*|-s|-static.*|\{(?:static|sources|includes)\})\z`)
-	compilerFlag = lazyRegexp(`\A(?:-[OgW][^,{]*|-[DUfm][^{]+|-std=[^{]+|-w|-pipe|-pthread|-pedantic|\{std\})\z`)
+	linkerFlag   = lazy.Regexp(`\A(?:-[lL].+|-Wl,.*|-s|-static.*|\{(?:static|sources|includes)\})\z`)
+	compilerFlag = lazy.Regexp(`\A(?:-[OgW][^,{]*|-[DUfm][^{]+|-std=[^{]+|-w|-pipe|-pthread|-pedantic|\{std\})\z`)
 )
 
 // beginsWithStdHeader reports whether every source includes the compiler's own

@@ -6,14 +6,16 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/judge/judge/internal/base/lazy"
 )
 
 var (
 	// A change of sys.path outside a comment, up to the bracket that opens its folders.
-	sysPathChange = lazyRegexp(`(?m)^[^#\n]*?\bsys\.path(\.(?:append|extend|insert)|(?:\[[^\]\n]*\])?\s*\+?=\s*(?:sys\.path\s*\+\s*)?)[(\[]`)
-	pythonAssign  = lazyRegexp(`(?m)^[ \t]*(\w+)[ \t]*=[ \t]*([^=\n].*)`)
+	sysPathChange = lazy.Regexp(`(?m)^[^#\n]*?\bsys\.path(\.(?:append|extend|insert)|(?:\[[^\]\n]*\])?\s*\+?=\s*(?:sys\.path\s*\+\s*)?)[(\[]`)
+	pythonAssign  = lazy.Regexp(`(?m)^[ \t]*(\w+)[ \t]*=[ \t]*([^=\n].*)`)
 	// A token of an expression that builds a path.
-	pythonPathToken = lazyRegexp(`f?"[^"]*"|f?'[^']*'|#.*|\b(?:parents|path|argv)\[\d\]|\bhome\(\)|\w+|[()\[\],]`)
+	pythonPathToken = lazy.Regexp(`f?"[^"]*"|f?'[^']*'|#.*|\b(?:parents|path|argv)\[\d\]|\bhome\(\)|\w+|[()\[\],]`)
 )
 
 // A pathChange puts folders before the script's own, from an offset in a source on.

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/judge/judge/internal/base/lazy"
 )
 
 // A reference is a path by which one source names another.
@@ -15,7 +17,7 @@ type reference struct {
 }
 
 // quotedPath matches a statement up to the path that it names, and that with its quotes.
-var quotedPath = lazyRegexp(`(\b(?:(?:__has_)?include(?:_next|!)?|import|from|require(?:_relative)?|path\s*=|define\s+\w+)(?:\s|/\*.*?\*/)*\(?\s*)` +
+var quotedPath = lazy.Regexp(`(\b(?:(?:__has_)?include(?:_next|!)?|import|from|require(?:_relative)?|path\s*=|define\s+\w+)(?:\s|/\*.*?\*/)*\(?\s*)` +
 	`("[^"\n]+"|'[^'\n]+'|<[^>\n]+>|` + "`[^`\n]+`)")
 
 // redirectReferences rewrites each path that would miss its file in the compiler's folder:

@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/judge/judge/internal/base/lazy"
 	"github.com/judge/judge/runner"
 )
 
@@ -20,14 +21,14 @@ type Symptoms struct {
 
 var (
 	// How Python, Node, Ruby, Java, and then Go and C name a file that is missing.
-	missingFile = lazyRegexp(`(?im)no such file or directory(?:: '([^'\n]+)'|, open '([^'\n]+)'| @ \w+ - (\S+))|` +
+	missingFile = lazy.Regexp(`(?im)no such file or directory(?:: '([^'\n]+)'|, open '([^'\n]+)'| @ \w+ - (\S+))|` +
 		`(\S+) \(No such file|NoSuchFileException: (\S+)|([^\s:]+): no such file or directory$`)
-	missingModule = lazyRegexp(`(No module named|Cannot find module|Cannot find package|cannot load such file --) '?([^'\s]+)`)
+	missingModule = lazy.Regexp(`(No module named|Cannot find module|Cannot find package|cannot load such file --) '?([^'\s]+)`)
 
-	fileErrors = lazyRegexp(`(?i)no such file or directory|permission denied|read-only file system|` +
+	fileErrors = lazy.Regexp(`(?i)no such file or directory|permission denied|read-only file system|` +
 		`error while loading shared libraries|cannot open shared object|error loading shared library|: (?:command )?not found|` +
 		`can't locate \S+ in @INC|NoSuchFileException|AccessDeniedException`)
-	networkErrors = lazyRegexp(`(?i)operation not permitted|network is unreachable|failure in name resolution|` +
+	networkErrors = lazy.Regexp(`(?i)operation not permitted|network is unreachable|failure in name resolution|` +
 		`name or service not known|UnknownHostException|\b(?:EPERM|EAI_AGAIN)\b`)
 )
 

@@ -6,6 +6,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/judge/judge/internal/base/lazy"
 )
 
 // A standard is one version of a language, such as C++17 or an edition of Rust.
@@ -52,7 +54,7 @@ func (l *language) standard(version string) *standard {
 	return nil
 }
 
-var nameAndVersion = lazyRegexp(`\A(.*?)[- ]?([0-9][0-9.]*)\z`)
+var nameAndVersion = lazy.Regexp(`\A(.*?)[- ]?([0-9][0-9.]*)\z`)
 
 // byStandard resolves a name such as "cpp17". Its results are all nil if the name does not
 // start with a language that has standards.

@@ -4,20 +4,21 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/judge/judge/internal/base/lazy"
 	"github.com/judge/judge/runner"
 )
 
 // childKilled matches how the drivers of GCC, Clang and Rust report that one of their own
 // processes was killed. The runner sees only the signals of the first process.
-var childKilled = lazyRegexp(`(?m)^(?:\S+: (?:fatal |internal compiler )?error: (?:(?:Killed|Terminated|Interrupt|Hangup|Quit) signal terminated program|` +
+var childKilled = lazy.Regexp(`(?m)^(?:\S+: (?:fatal |internal compiler )?error: (?:(?:Killed|Terminated|Interrupt|Hangup|Quit) signal terminated program|` +
 	`\S+ terminated with signal (?:1|2|3|9|15) |unable to execute command: (?:Killed|Terminated|Interrupt|Hangup|Quit))|error: linking with \S+ failed: signal: (?:1|2|3|9|15) |` +
 	`  = note: collect2: fatal error: ld terminated with signal (?:1|2|3|9|15) ).*`)
 
 var (
 	// sourceError matches a Cause that has a place in a source, or that only a source can give.
-	sourceError = lazyRegexp(`^\S+(?::\d+|\(\d+,\d+\)):|^error(?:\[E\d+\]|: expected )|^undefined reference to|^(?:Sorry: )?(?:Syntax|Indentation|Tab)Error\b`)
+	sourceError = lazy.Regexp(`^\S+(?::\d+|\(\d+,\d+\)):|^error(?:\[E\d+\]|: expected )|^undefined reference to|^(?:Sorry: )?(?:Syntax|Indentation|Tab)Error\b`)
 	// Compilers give a place for these too.
-	machineError = lazyRegexp(`(?i)no space left|disk full|quota exceeded|internal compiler error`)
+	machineError = lazy.Regexp(`(?i)no space left|disk full|quota exceeded|internal compiler error`)
 )
 
 // blamesSource reports whether a compiler's output shows a mistake that fails on any machine.

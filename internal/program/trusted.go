@@ -12,6 +12,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/judge/judge/internal/base/lazy"
 	"github.com/judge/judge/internal/program/fault"
 )
 
@@ -53,9 +54,9 @@ func runTrusted(ctx context.Context, env []string, argv ...string) (string, erro
 }
 
 var (
-	diskFull = lazyRegexp(`(?i)no space left on device|dis[ck] quota exceeded`)
+	diskFull = lazy.Regexp(`(?i)no space left on device|dis[ck] quota exceeded`)
 	// A command, or a shell's child, was killed or could not get what it needs.
-	killedOrStarved = lazyRegexp(`(?im)^exit status (?:129|130|131|137|143)$|signal: (?:killed|terminated|interrupt|hangup|quit)|` +
+	killedOrStarved = lazy.Regexp(`(?im)^exit status (?:129|130|131|137|143)$|signal: (?:killed|terminated|interrupt|hangup|quit)|` +
 		`(?:file size|CPU time) limit exceeded|cannot allocate memory|out of memory|memory exhausted|` +
 		`resource temporarily unavailable|too many open files`)
 )

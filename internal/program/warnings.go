@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/base/lazy"
 )
 
 // warningsName is the file in which a build keeps the warnings that point at bugs.
@@ -16,17 +17,17 @@ const warningsName = "warnings.txt"
 
 var (
 	// compilerMessage matches a warning or a note of GCC or Clang, with the source that it quotes.
-	compilerMessage = lazyRegexp(`(?m)^(([^:\n]+):\d+(?::\d+)?): (warning|note): (.*)\n((?: *\d* \|.*\n)*)`)
+	compilerMessage = lazy.Regexp(`(?m)^(([^:\n]+):\d+(?::\d+)?): (warning|note): (.*)\n((?: *\d* \|.*\n)*)`)
 
 	// bugWarning matches the end of a warning that points at a bug. Those that are not on by
 	// default are turned on in languages.toml.
-	bugWarning = lazyRegexp(`\[-W(?:return-type|(?:maybe-|sometimes-)?uninitialized|format(?:-extra-args|-insufficient-args|-invalid-specifier)?|` +
+	bugWarning = lazy.Regexp(`\[-W(?:return-type|(?:maybe-|sometimes-)?uninitialized|format(?:-extra-args|-insufficient-args|-invalid-specifier)?|` +
 		`aggressive-loop-optimizations|div(?:ision)?-by-zero|overflow|integer-overflow|shift-count-(?:overflow|negative)|` +
 		`return-(?:local-addr|stack-address)|int-conversion)=?\]$`)
 
 	// harmlessWarning matches those of them that correct contest programs often get: main with
 	// no type, %lld for an int64_t, and scanf("%s", &array).
-	harmlessWarning = lazyRegexp(`with no type|defaults to .int|` +
+	harmlessWarning = lazy.Regexp(`with no type|defaults to .int|` +
 		`type .long long.* has type .*[‘']long (?:unsigned )?int|type .char ?\*.,.* has type .char \(\*\)\[`)
 )
 

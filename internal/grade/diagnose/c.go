@@ -3,27 +3,29 @@ package diagnose
 import (
 	"regexp"
 	"strings"
+
+	"github.com/judge/judge/internal/base/lazy"
 )
 
 var (
 	// cFrame matches a frame of a checked build's trace, or of a sanitizer's own.
-	cFrame = lazyRegexp(`(?m)^ +(?:at |#\d+ 0x[0-9a-f]+ in .* )(.+?):(\d+)(?::\d+)?$`)
+	cFrame = lazy.Regexp(`(?m)^ +(?:at |#\d+ 0x[0-9a-f]+ in .* )(.+?):(\d+)(?::\d+)?$`)
 
 	// unsetValue matches what GCC's checked build fills a new int or long long with.
-	unsetValue = lazyRegexp(`-16843010\b|-72340172838076674\b`)
+	unsetValue = lazy.Regexp(`-16843010\b|-72340172838076674\b`)
 
 	// cReports are what the checks print ahead of a trace. Each reads its match and the text after it.
 	cReports = []struct {
 		start func() *regexp.Regexp
 		read  func(match []string, rest string) *finding
 	}{
-		{lazyRegexp(`(?m)^(.+?):(\d+):\d+: runtime error: (.*)`), readUBSan},
-		{lazyRegexp(`==\d+==ERROR: AddressSanitizer: (.*)`), readASan},
-		{lazyRegexp(`(?m)^Error: ((?:.+\n)+)\nObjects involved in the operation:`), readDebugMode},
-		{lazyRegexp(`:\d+: (?:In function )?(.*): Assertion '(.*)' failed\.`), readLibraryAssertion},
-		{lazyRegexp("([^:\n]+):(\\d+): .*Assertion `(.*)' failed\\."), readAssert},
-		{lazyRegexp(`terminate called after throwing an instance of '(.*)'(?:\n  what\(\): +(.*))?`), readException},
-		{lazyRegexp(`(?m)^judge: (missing return|arithmetic fault|aborted|trap|null address|bad address)$`), readSignal},
+		{lazy.Regexp(`(?m)^(.+?):(\d+):\d+: runtime error: (.*)`), readUBSan},
+		{lazy.Regexp(`==\d+==ERROR: AddressSanitizer: (.*)`), readASan},
+		{lazy.Regexp(`(?m)^Error: ((?:.+\n)+)\nObjects involved in the operation:`), readDebugMode},
+		{lazy.Regexp(`:\d+: (?:In function )?(.*): Assertion '(.*)' failed\.`), readLibraryAssertion},
+		{lazy.Regexp("([^:\n]+):(\\d+): .*Assertion `(.*)' failed\\."), readAssert},
+		{lazy.Regexp(`terminate called after throwing an instance of '(.*)'(?:\n  what\(\): +(.*))?`), readException},
+		{lazy.Regexp(`(?m)^judge: (missing return|arithmetic fault|aborted|trap|null address|bad address)$`), readSignal},
 	}
 )
 
@@ -44,7 +46,7 @@ func parseC(r Run) *finding {
 	return parseLoop(r)
 }
 
-var traceEnd = lazyRegexp(`(?m)^(?:0x[0-9a-f]+ is located|Address 0x)`)
+var traceEnd = lazy.Regexp(`(?m)^(?:0x[0-9a-f]+ is located|Address 0x)`)
 
 // firstTrace drops the traces that tell where memory came from.
 func firstTrace(report string) string { return traceEnd().Split(report, 2)[0] }

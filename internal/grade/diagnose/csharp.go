@@ -1,11 +1,15 @@
 package diagnose
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/judge/judge/internal/base/lazy"
+)
 
 var (
 	// An inner exception follows an arrow, and its frames come first.
-	monoException = lazyRegexp(`(?m)^(?:Unhandled Exception:\s+)?(?:.* ---> )?(?:System\.(?:\w+\.)*)?([\w.]*Exception\b.*)\n(?:.+\n)?  at `)
-	monoFrame     = lazyRegexp(`(?m)^  at (?:\S*\.)?(?P<function>\S+) \(.* in (?P<file>.+):(?P<line>\d+) ?$`)
+	monoException = lazy.Regexp(`(?m)^(?:Unhandled Exception:\s+)?(?:.* ---> )?(?:System\.(?:\w+\.)*)?([\w.]*Exception\b.*)\n(?:.+\n)?  at `)
+	monoFrame     = lazy.Regexp(`(?m)^  at (?:\S*\.)?(?P<function>\S+) \(.* in (?P<file>.+):(?P<line>\d+) ?$`)
 
 	monoCauses = causes{
 		{`^(IndexOutOfRange|ArgumentOutOfRange)`, indexOutOfRange},

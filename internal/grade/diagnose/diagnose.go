@@ -11,13 +11,12 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/base/lazy"
 	"github.com/judge/judge/internal/program"
 	"github.com/judge/judge/internal/result"
 )
@@ -126,8 +125,8 @@ func find(language string, files []program.OwnFile, r Run) *result.Diagnosis {
 }
 
 var (
-	sourceName  = lazyRegexp(`\.(c|cc|cpp|cxx|h|hpp|rs|go|py|js|rb)$`)
-	libraryPath = lazyRegexp(`^(/usr/|/rustc/|\.\./|(\./)?(library|runtime|nptl|stdlib|assert)/)|/go/src/runtime/|/(site|dist)-packages/`)
+	sourceName  = lazy.Regexp(`\.(c|cc|cpp|cxx|h|hpp|rs|go|py|js|rb)$`)
+	libraryPath = lazy.Regexp(`^(/usr/|/rustc/|\.\./|(\./)?(library|runtime|nptl|stdlib|assert)/)|/go/src/runtime/|/(site|dist)-packages/`)
 )
 
 // findInExecutable tries every parser, and takes the first frame that seems to be no library's.
@@ -163,9 +162,4 @@ func shorten(text []byte) string {
 		return display.ValidUTF8(display.Head(text, maxText)) + "…"
 	}
 	return display.ValidUTF8(text)
-}
-
-// lazyRegexp compiles an expression on first use, to keep start-up fast.
-func lazyRegexp(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
 }

@@ -1,10 +1,14 @@
 package diagnose
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/judge/judge/internal/base/lazy"
+)
 
 var (
-	goPanic = lazyRegexp(`(?m)(?:^|[^\t])(?:panic|fatal error): (.*)`) // one after a tab is a later panic of the same trace
-	goFrame = lazyRegexp(`(?m)(?:(?P<function>\w+)\([^()\n]*\)\n|^)\t(?P<file>.+\.go):(?P<line>\d+)`)
+	goPanic = lazy.Regexp(`(?m)(?:^|[^\t])(?:panic|fatal error): (.*)`) // one after a tab is a later panic of the same trace
+	goFrame = lazy.Regexp(`(?m)(?:(?P<function>\w+)\([^()\n]*\)\n|^)\t(?P<file>.+\.go):(?P<line>\d+)`)
 
 	goCauses = causes{
 		{`^(unexpected )?EOF|^strconv.*parsing "":`, endOfInput},

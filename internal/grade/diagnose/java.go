@@ -3,13 +3,15 @@ package diagnose
 import (
 	"path"
 	"strings"
+
+	"github.com/judge/judge/internal/base/lazy"
 )
 
 var (
-	javaException = lazyRegexp(`(?m)(Exception in thread ".*?" )(.+)|^([\w.$]+(?:Exception|Error)\b.*)\n\tat `)
-	javaFrame     = lazyRegexp(`^\tat (?:\S*/)?(\S+)\.([^.]+)\((?:(.+):(\d+)|.*)\)`)
-	javaLibrary   = lazyRegexp(`^(java|javax|jdk|sun|kotlin)\.`)
-	javaPackage   = lazyRegexp(`^(java|kotlin)(\.[a-z]+)*\.`)
+	javaException = lazy.Regexp(`(?m)(Exception in thread ".*?" )(.+)|^([\w.$]+(?:Exception|Error)\b.*)\n\tat `)
+	javaFrame     = lazy.Regexp(`^\tat (?:\S*/)?(\S+)\.([^.]+)\((?:(.+):(\d+)|.*)\)`)
+	javaLibrary   = lazy.Regexp(`^(java|javax|jdk|sun|kotlin)\.`)
+	javaPackage   = lazy.Regexp(`^(java|kotlin)(\.[a-z]+)*\.`)
 
 	// These match the exception, and on the next line the class that threw it.
 	javaCauses = causes{

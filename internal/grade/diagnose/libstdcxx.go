@@ -3,6 +3,8 @@ package diagnose
 import (
 	"strconv"
 	"strings"
+
+	"github.com/judge/judge/internal/base/lazy"
 )
 
 var debugModeCauses = rewordings{
@@ -54,7 +56,7 @@ func readException(m []string, _ string) *finding {
 	return exceptionCauses.finding(signed(m[1] + ": " + m[2]))
 }
 
-var wrappedIndex = lazyRegexp(`\b1844674\d{13}\b`)
+var wrappedIndex = lazy.Regexp(`\b1844674\d{13}\b`)
 
 // signed writes an index that has wrapped around as the negative number that it was.
 func signed(message string) string {

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+
+	"github.com/judge/judge/internal/base/lazy"
 )
 
 const stillRunningHeading = "\njudge: still running\n"
@@ -35,7 +37,7 @@ func parseLoop(r Run) *finding {
 	return &finding{kind: stillRunning, frames: first[:depth+1]}
 }
 
-var loopStart = lazyRegexp(`^\s*(?:'\w+: *)?(?:while|for|loop|do|(?i:rep|forn?))\b`)
+var loopStart = lazy.Regexp(`^\s*(?:'\w+: *)?(?:while|for|loop|do|(?i:rep|forn?))\b`)
 
 // loopHead returns the head of the innermost loop around a line of text, going by indentation.
 // If there is none, it returns that line, which must exist.

@@ -3,14 +3,16 @@ package diagnose
 import (
 	"net/url"
 	"strings"
+
+	"github.com/judge/judge/internal/base/lazy"
 )
 
 var (
 	// Node starts with the place of the throw, that source line, and carets below it.
-	nodeThrow = lazyRegexp(`(?m)^(\S.*):(\d+)\n.*\n[ \t]*\^*\n+(.+)`)
-	nodeError = lazyRegexp(`(?m)^(\w*Error\b.*)\n +at `)
-	nodeCause = lazyRegexp(`(?m)^ +\[cause\]: (.+)\n +at `)
-	nodeFrame = lazyRegexp(`(?m)^ +at (?:async )?(?:[^(\n]* \((.+):(\d+):\d+\)|(.+):(\d+):\d+),?(?: \{)?$`)
+	nodeThrow = lazy.Regexp(`(?m)^(\S.*):(\d+)\n.*\n[ \t]*\^*\n+(.+)`)
+	nodeError = lazy.Regexp(`(?m)^(\w*Error\b.*)\n +at `)
+	nodeCause = lazy.Regexp(`(?m)^ +\[cause\]: (.+)\n +at `)
+	nodeFrame = lazy.Regexp(`(?m)^ +at (?:async )?(?:[^(\n]* \((.+):(\d+):\d+\)|(.+):(\d+):\d+),?(?: \{)?$`)
 
 	nodeCauses = causes{
 		{`^TypeError: .*(of (undefined|null)|(undefined|null) is not iterable|convert undefined|as it is (undefined|null))`, nullPointer},

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/judge/judge/internal/base/lazy"
 	"github.com/judge/judge/internal/program"
 )
 
@@ -41,10 +42,10 @@ func (f *finding) place(files []program.OwnFile) (fault, helper *place) {
 
 var (
 	// A function that is called only read or input often reads all of the input, and is no helper.
-	readerName = lazyRegexp(`(?i)^(next|read|get|scan|input)_?(int|integer|long|ll|double|float|num|number|str|string|token|word|char|byte|line)` +
+	readerName = lazy.Regexp(`(?i)^(next|read|get|scan|input)_?(int|integer|long|ll|double|float|num|number|str|string|token|word|char|byte|line)` +
 		`(32|64|s)?_?(array|list)?$|^(next|[nr][ilsd]|fill_?buffer)$`)
-	readerLine = lazyRegexp(`\b(return|yield|lambda)\b.*` + readWords + `|\bthrow new (InputMismatch|EOF|NoSuchElement)`)
-	readsInput = lazyRegexp(readWords)
+	readerLine = lazy.Regexp(`\b(return|yield|lambda)\b.*` + readWords + `|\bthrow new (InputMismatch|EOF|NoSuchElement)`)
+	readsInput = lazy.Regexp(readWords)
 )
 
 const readWords = `(?i:input|read|next|stdin|gets|token)`

@@ -6,14 +6,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/judge/judge/internal/base/lazy"
 	"github.com/judge/judge/internal/program"
 )
 
 const pythonHeading = "Traceback (most recent call last):\n"
 
 var (
-	pythonFrame  = lazyRegexp(`(?m)^  File "(?P<file>.+)", line (?P<line>\d+)(?:,? in (?P<function>.+))?`)
-	pythonThread = lazyRegexp(`Exception in thread .*:\n$`)
+	pythonFrame  = lazy.Regexp(`(?m)^  File "(?P<file>.+)", line (?P<line>\d+)(?:,? in (?P<function>.+))?`)
+	pythonThread = lazy.Regexp(`Exception in thread .*:\n$`)
 
 	pythonCauses = causes{
 		{`^EOFError|^ValueError: (invalid literal .*|could not convert string to float): b?''$|^ValueError: (not enough values .* got 0\)|need more than 0)`, endOfInput},

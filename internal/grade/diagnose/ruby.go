@@ -1,8 +1,10 @@
 package diagnose
 
+import "github.com/judge/judge/internal/base/lazy"
+
 var (
-	rubyException = lazyRegexp("(?m)^[^\t\n].*?:\\d+:in [`'].*?': (.*) \\(([A-Z][\\w:]*)\\)$")
-	rubyFrame     = lazyRegexp("(?m)^(?:\t *from )?(?P<file>.+?):(?P<line>\\d+):in [`'](?:\\w+[#.])?(?P<function>[^']*)")
+	rubyException = lazy.Regexp("(?m)^[^\t\n].*?:\\d+:in [`'].*?': (.*) \\(([A-Z][\\w:]*)\\)$")
+	rubyFrame     = lazy.Regexp("(?m)^(?:\t *from )?(?P<file>.+?):(?P<line>\\d+):in [`'](?:\\w+[#.])?(?P<function>[^']*)")
 
 	rubyCauses = causes{
 		{`^EOFError`, endOfInput},

@@ -1,10 +1,14 @@
 package diagnose
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/judge/judge/internal/base/lazy"
+)
 
 var (
 	// Before Rust 1.73, the message came ahead of the place.
-	rustPanic = lazyRegexp(`(?m)thread '.*'(?: \(\d+\))? panicked at (?:'(.*)', )?(.+):(\d+):\d+:?$(?:\n(.*))?`)
+	rustPanic = lazy.Regexp(`(?m)thread '.*'(?: \(\d+\))? panicked at (?:'(.*)', )?(.+):(\d+):\d+:?$(?:\n(.*))?`)
 
 	rustCauses = rewordings{
 		{`^index out of bounds: the len is (\d+) but the index is (\S+)`, indexOutOfRange, "index $2, but the length is $1"},

@@ -3,6 +3,8 @@ package diagnose
 import (
 	"fmt"
 	"strings"
+
+	"github.com/judge/judge/internal/base/lazy"
 )
 
 var ubsanCauses = rewordings{
@@ -43,10 +45,10 @@ var (
 		{`^\S*`, badMemory, "$0"},
 	}
 
-	asanAccess = lazyRegexp(`(?m)^(READ|WRITE) of size`)
-	asanGlobal = lazyRegexp(`is located \d+ bytes (to the left|to the right|before|after|inside)(?: of)? global variable '([^'*]+)'`)
-	asanLocal  = lazyRegexp(`'([^'<]+)'(?: \(line \d+\))? <== Memory access at offset \d+ (?:partially )?(underflows|overflows)`)
-	asanHeap   = lazyRegexp(`is located \d+ bytes (to the left|to the right|before|after|inside)(?: of)? (\d+)-byte region`)
+	asanAccess = lazy.Regexp(`(?m)^(READ|WRITE) of size`)
+	asanGlobal = lazy.Regexp(`is located \d+ bytes (to the left|to the right|before|after|inside)(?: of)? global variable '([^'*]+)'`)
+	asanLocal  = lazy.Regexp(`'([^'<]+)'(?: \(line \d+\))? <== Memory access at offset \d+ (?:partially )?(underflows|overflows)`)
+	asanHeap   = lazy.Regexp(`is located \d+ bytes (to the left|to the right|before|after|inside)(?: of)? (\d+)-byte region`)
 )
 
 const hugeSize = "it is negative, or more than the memory can hold"

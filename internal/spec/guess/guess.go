@@ -21,6 +21,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/judge/judge/internal/base/display"
 	"github.com/judge/judge/internal/base/textfile"
 	"github.com/judge/judge/internal/spec"
 	"github.com/judge/judge/internal/spec/infer"
@@ -51,20 +52,13 @@ func Spec(ctx context.Context, examples [][]byte) (string, error) {
 		d.hedge()
 		d.reconcileBounds()
 		if accepts() {
-			return fmt.Sprintf("# A guess from %s. Check it against the statement, above all the bounds.\n%v", countExamples(len(texts)), d), nil
+			return fmt.Sprintf("# A guess from %s. Check it against the statement, above all the bounds.\n%v", display.Count(len(texts), "example"), d), nil
 		}
 	}
 	if ctx.Err() != nil {
 		return "", ctx.Err()
 	}
 	return "", errors.New("the examples share no format that a spec can state")
-}
-
-func countExamples(n int) string {
-	if n == 1 {
-		return "1 example"
-	}
-	return fmt.Sprintf("%d examples", n)
 }
 
 // cleanAll returns the different examples that are not empty, shortest first.

@@ -2,11 +2,10 @@ package plain
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/judge/judge/internal/base/lazy"
 	"github.com/judge/judge/internal/problem"
 )
 
@@ -48,7 +47,7 @@ func isTemplate(name string) bool {
 	return slices.Contains([]string{"makefile", "manifest", "requirements", "configure", "config.h"}, strings.ToLower(name))
 }
 
-var letters = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)expected[-_. ]?out(put)?|\pL+`) })
+var letters = lazy.Regexp(`(?i)expected[-_. ]?out(put)?|\pL+`)
 
 func isRoleWord(word string) bool {
 	_, ok := roleWords[word]
