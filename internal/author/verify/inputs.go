@@ -4,18 +4,17 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
+	"github.com/judge/judge/internal/author/bounds"
 	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/problem"
-	"github.com/judge/judge/internal/program/kit"
 	"github.com/judge/judge/internal/program/memo"
 )
 
 type validation struct {
-	Reason string `json:",omitempty"` // why the input is invalid
-	BySpec bool   `json:",omitempty"` // it is the spec that says so
-	Goals  []goal `json:",omitempty"` // from the spec and a built-in validator
+	Reason string       `json:",omitempty"` // why the input is invalid
+	BySpec bool         `json:",omitempty"` // it is the spec that says so
+	Goals  bounds.Goals `json:",omitempty"`
 }
 
 func (v *verifier) validateInputs(ctx context.Context) {
@@ -41,10 +40,10 @@ func (v *verifier) validateInputs(ctx context.Context) {
 	step[validation]{
 		doing: "validating inputs",
 		work: func(t *test) (validation, error) {
-			key := memo.Key("valid", memo.Key(keys...), memo.Key(p.Group(t.Group).ValidatorArgs...), t.input.Digest,
+			key := memo.Key("valid", memo.Key(keys...), memo.Key(p.Group(t.Group).ValidatorArgs...), t.input.Digest, t.Group,
 				fmt.Sprintf("%q %s", t.Rules.ValidatorArgs, p.ValidatorProtocol), suite.RulesKey(t.Rules))
 			if rules := p.SpecOf(t.Group); rules != nil {
-				key = memo.Key(key, p.SpecFile.Name, rules.Source(), t.Group)
+				key = memo.Key(key, p.SpecFile.Name, rules.Source())
 			}
 			return memo.Do(v.stepCache, key, func() (validation, error) { return v.validate(ctx, t, validators) })
 		},
@@ -97,33 +96,32 @@ func (v *verifier) validate(ctx context.Context, t *test, validators []int) (fou
 	if err != nil {
 		return found, err
 	}
-	seen := newCoverage()
-	if found.Reason, err = v.suite.ValidateBySpec(ctx, tc, t.Group, seen); err != nil || found.Reason != "" {
+	if found.Reason, found.Goals, err = bounds.BySpec(ctx, v.suite, tc, t.Group); err != nil || found.Reason != "" {
 		found.BySpec = true
 		return found, err
 	}
-	if rules := v.problem.SpecOf(t.Group); rules != nil {
-		found.Goals = append(seen.goals(v.problem.SpecFile.Name), seen.constraintGoals(t.Group, rules.Body)...)
-	}
 	for _, i := range validators {
-		if found.Reason, err = v.suite.ValidateBy(ctx, i, tc, t.Group); err != nil || found.Reason != "" {
-			return found, err
+		var goals bounds.Goals
+		if found.Reason, goals, err = bounds.ByValidator(ctx, v.suite, i, tc, t.Group); err != nil || found.Reason != "" {
+			break
 		}
+		found.Goals.Add(goals)
 	}
-	for _, b := range v.suite.Builder.Builtins {
-		if len(validators) > 0 && strings.HasPrefix(v.problem.Validators[0].Builtin, b.ID+"/") {
-			text, err := tc.Input.ReadAll(ctx)
-			if err != nil {
-				return found, err
-			}
-			bounds, err := kit.Validate(text, b.Validate)
-			for _, bound := range bounds {
-				found.Goals = append(found.Goals, boundGoals(v.problem.Validators[0].Name, bound)...)
-			}
-			return found, err
-		}
+	return found, err
+}
+
+// checkBounds warns of each goal that no test reaches. It reports whether there are goals,
+// and all are reached.
+func (v *verifier) checkBounds() bool {
+	goals := bounds.Goals{}
+	for _, t := range v.tests {
+		goals.Add(t.goals)
 	}
-	return found, nil
+	missed := goals.Missed()
+	for _, g := range missed {
+		v.report(Warning, checkInputs, g.File, nil, g.Missed(), "add a test that does")
+	}
+	return len(goals) > 0 && len(missed) == 0
 }
 
 // findDuplicates warns of each test whose input an earlier one has.

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/judge/judge/internal/author/bounds"
 	"github.com/judge/judge/internal/base/display"
 	"github.com/judge/judge/internal/grade"
 	"github.com/judge/judge/internal/grade/suite"
@@ -51,7 +52,7 @@ type test struct {
 	inputKey    string // of the file or generator call that makes its input
 	input       inputInfo
 	madeAt      time.Time // zero if its input was cached
-	goals       []goal
+	goals       bounds.Goals
 	contentKey  string // of its input and answer
 	blankAnswer bool
 }

@@ -112,6 +112,8 @@ type call struct {
 	stdin testcase.Data
 	files *problem.File // a test's folder, for the working folder
 	test  string        // "" for an input that is not a test
+
+	keepIn string // if set, the folder that receives the files that it writes
 }
 
 func (c call) String() string {
@@ -134,7 +136,7 @@ func (s *Suite) call(ctx context.Context, c call, stdout io.Writer) (runner.Resu
 	}
 	defer release()
 	stderr := new(spool.Tail)
-	cmd := runner.Command{Args: c.args, Stdin: stdin, Stdout: stdout, Stderr: stderr, Limits: s.limitsFor(p)}
+	cmd := runner.Command{Args: c.args, Stdin: stdin, Stdout: stdout, Stderr: stderr, KeepIn: c.keepIn, Limits: s.limitsFor(p)}
 	if cmd.Files, err = c.workingFiles(p); err != nil {
 		return runner.Result{}, nil, ProgramError(c.role, c.spec, err)
 	}

@@ -79,12 +79,17 @@ func (s *Suite) ValidateBy(ctx context.Context, validator int, tc testcase.Case,
 	return strings.TrimSpace(reason + "\n" + lowLimit), nil
 }
 
-func (s *Suite) validate(ctx context.Context, validator int, tc testcase.Case, group string) (reason string, err error) {
+func (s *Suite) validatorCall(validator int, tc testcase.Case, group string) call {
 	c := call{role: "validator", spec: &s.Problem.Validators[validator], args: s.Problem.Group(group).ValidatorArgs, stdin: tc.Input}
 	if own := tc.Rules.ValidatorArgs; own != nil {
 		c.args = own[validator]
 	}
 	c.args, c.files = slices.Concat(c.args, tc.Rules.ProgramArgs), tc.Rules.Files
+	return c
+}
+
+func (s *Suite) validate(ctx context.Context, validator int, tc testcase.Case, group string) (reason string, err error) {
+	c := s.validatorCall(validator, tc, group)
 	run, stderr, err := s.call(ctx, c, nil)
 	switch {
 	case err != nil:

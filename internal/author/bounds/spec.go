@@ -1,50 +1,28 @@
-package verify
+package bounds
 
 import (
-	"cmp"
+	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"unicode/utf8"
 
+	"github.com/judge/judge/internal/grade/suite"
+	"github.com/judge/judge/internal/grade/testcase"
 	"github.com/judge/judge/internal/problem"
-	"github.com/judge/judge/internal/program/kit"
 	"github.com/judge/judge/internal/spec"
 )
 
-// A goal is something that some test should have, such as a value at one of its bounds.
-type goal struct {
-	File    string
-	Missed  string // the finding, if no test has it
-	Reached bool   `json:",omitempty"`
-}
-
-// boundGoals returns the two goals of a range.
-func boundGoals(file string, b kit.Bound) []goal {
-	return []goal{
-		{file, fmt.Sprintf("no test has %s at its least value", b.Name), b.AtMin},
-		{file, fmt.Sprintf("no test has %s at its greatest value", b.Name), b.AtMax},
+// BySpec is [Of] by the spec and the group's constraints alone.
+func BySpec(ctx context.Context, s *suite.Suite, tc testcase.Case, group string) (reason string, goals Goals, err error) {
+	seen := &coverage{map[*spec.Item]*span{}, map[*spec.Either][]bool{}}
+	if reason, err = s.ValidateBySpec(ctx, tc, group, seen); reason != "" || err != nil {
+		return reason, nil, err
 	}
-}
-
-// checkBounds warns of each goal that no test reaches. It reports whether there are goals,
-// and all are reached.
-func (v *verifier) checkBounds() bool {
-	reached := map[goal]bool{}
-	for _, t := range v.tests {
-		for _, g := range t.goals {
-			key := goal{File: g.File, Missed: g.Missed}
-			reached[key] = reached[key] || g.Reached
-		}
+	goals = seen.goals(s.Problem.SpecFile.Name)
+	if rules := s.Problem.SpecOf(group); rules != nil {
+		seen.addConstraints(goals, group, rules.Body)
 	}
-	all := len(reached) > 0
-	for _, g := range slices.SortedFunc(maps.Keys(reached), func(a, b goal) int { return cmp.Compare(a.Missed, b.Missed) }) {
-		if !reached[g] {
-			all = false
-			v.report(Warning, checkInputs, g.File, nil, g.Missed, "add a test that does")
-		}
-	}
-	return all
+	return "", goals, nil
 }
 
 // A coverage is a [spec.Observer] that notes the bounds and branches that one input reaches.
@@ -57,10 +35,6 @@ type coverage struct {
 type span struct {
 	atMin, atMax bool
 	least, most  spec.Int
-}
-
-func newCoverage() *coverage {
-	return &coverage{map[*spec.Item]*span{}, map[*spec.Either][]bool{}}
 }
 
 func (c *coverage) Round(*spec.Repeat, bool) {}
@@ -95,31 +69,33 @@ func (c *coverage) Value(env *spec.Env, it *spec.Item, v spec.Value) {
 }
 
 // goals returns what the input has reached and missed. file is the spec's.
-func (c *coverage) goals(file string) (goals []goal) {
+func (c *coverage) goals(file string) Goals {
+	goals := Goals{}
 	for it, s := range c.items {
 		name := it.Var.Name
 		if it.Kind == spec.Text {
 			name = "the length of " + name
 		}
-		goals = append(goals, boundGoals(file, kit.Bound{Name: fmt.Sprintf("%s (line %d)", name, it.Pos.Line), AtMin: s.atMin, AtMax: s.atMax})...)
+		goals.addRange(Goal{File: file, What: fmt.Sprintf("%s (line %d)", name, it.Pos.Line), Name: it.Var.Name, Line: it.Pos.Line}, s.atMin, s.atMax)
 	}
 	for e, taken := range c.branches {
 		for i, ok := range taken {
-			goals = append(goals, goal{file, fmt.Sprintf("no test takes branch %d of the either on line %d", i+1, e.Pos.Line), ok})
+			what := fmt.Sprintf("branch %d of the either on line %d", i+1, e.Pos.Line)
+			goals.Add(Goals{{Kind: Branch, File: file, What: what, Line: e.Pos.Line, Branch: i}: ok})
 		}
 	}
 	return goals
 }
 
-// constraintGoals returns a goal for each of a group's constraints that is a plain bound,
+// addConstraints adds a goal for each of a group's constraints that is a plain bound,
 // such as n <= 1000. nodes are those of the group's spec.
-func (c *coverage) constraintGoals(group string, nodes []spec.Node) (goals []goal) {
+func (c *coverage) addConstraints(goals Goals, group string, nodes []spec.Node) {
 	for _, node := range nodes {
 		switch node := node.(type) {
 		case *spec.Repeat:
-			goals = append(goals, c.constraintGoals(group, node.Body)...)
+			c.addConstraints(goals, group, node.Body)
 		case *spec.Either:
-			goals = append(goals, c.constraintGoals(group, slices.Concat(node.Branches...))...)
+			c.addConstraints(goals, group, slices.Concat(node.Branches...))
 		case *spec.Rule:
 			x := node.Expr
 			if node.Pos.Line != 0 || node.Kind != spec.Require || x.Op != spec.Le && x.Op != spec.Ge {
@@ -133,8 +109,8 @@ func (c *coverage) constraintGoals(group string, nodes []spec.Node) (goals []goa
 				s := c.items[it]
 				return s != nil && (s.least == bound.Value || s.most == bound.Value)
 			})
-			goals = append(goals, goal{problem.ConfigFile, fmt.Sprintf("no test of group %q reaches the bound of %s", group, x.Text), reached})
+			g := Goal{Kind: Constraint, File: problem.ConfigFile, What: "the bound of " + x.Text, Name: name.Var.Name, Max: x.Op == spec.Le, Group: group}
+			goals.Add(Goals{g: reached})
 		}
 	}
-	return goals
 }
