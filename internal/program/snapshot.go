@@ -56,6 +56,9 @@ type snapshot struct {
 	tooLong    error  // set if it breaks the problem's code limit
 
 	ordinary *Program // set for the checked build of that program
+
+	derived  bool      // it is a changed copy of another; see Program.derive
+	standard *standard // of that one's build
 }
 
 // A location is a path in Spec.FS or in one of the header folders.
@@ -236,6 +239,9 @@ func (s *snapshot) digest() string {
 	}
 	if s.ordinary != nil {
 		parts = append(parts, "checked")
+	}
+	if s.derived {
+		parts = append(parts, "derived")
 	}
 	return cache.Key(append(parts, s.spec.Flags...)...)
 }

@@ -15,6 +15,9 @@ const standardName = "standard.txt"
 // compileUnderAny compiles into dir under the first standard that works. If none does, the
 // messages are those of the first, which is the one that the user expects.
 func (s *sourceProgram) compileUnderAny(ctx context.Context, t *toolchain, dir string) error {
+	if s.derived {
+		return s.compileUnder(ctx, t, dir, s.standard, (*sourceProgram).compileWithHeader)
+	}
 	if only := s.requested(s.spec.Lang); only != nil {
 		return s.compileUnder(ctx, t, dir, only, (*sourceProgram).compileWithHeader)
 	}
