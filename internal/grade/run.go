@@ -30,7 +30,7 @@ func Run(ctx context.Context, s *suite.Suite, prog *program.Program, o Options) 
 	} else if err := s.Check(); err != nil {
 		return nil, err
 	}
-	selected, err := selectTests(p.Tests, o.Test)
+	selected, err := selectTests(p, o.Test)
 	if err != nil {
 		return nil, err
 	}

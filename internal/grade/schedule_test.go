@@ -34,10 +34,26 @@ func randomProblem(rng *rand.Rand) (*problem.Problem, []result.Verdict) {
 		}
 		p.Groups, names = append(p.Groups, g), append(names, g.Name)
 	}
+	// Any group may include any other, as long as that makes no cycle.
+	includable := []string{"sample", "undeclared"}
+	for _, i := range rng.Perm(len(p.Groups)) {
+		g := &p.Groups[i]
+		for _, other := range includable {
+			if rng.IntN(5) == 0 {
+				g.Includes = slices.Concat(g.Includes, []string{other}, p.Group(other).Includes)
+			}
+		}
+		slices.Sort(g.Includes)
+		g.Includes, includable = slices.Compact(g.Includes), append(includable, g.Name)
+	}
 	var verdicts []result.Verdict
 	failing := []result.Verdict{result.WA, result.WA, half, half, half, half, result.TLE, result.TLE, result.RE, result.RE, result.MLE, result.JE}
 	for _, group := range append(names, "undeclared") {
-		for i := range 1 + rng.IntN(3) {
+		count := 1 + rng.IntN(3)
+		if p.Group(group).Includes != nil {
+			count--
+		}
+		for i := range count {
 			p.Tests = append(p.Tests, problem.Test{Name: fmt.Sprint(group, "/", i), Group: group})
 			verdicts = append(verdicts, result.AC)
 			if rng.IntN(6) == 0 {
@@ -53,7 +69,7 @@ func modelScore(p *problem.Problem, verdicts []result.Verdict) float64 {
 	share := func(group string) float64 {
 		passed, all, least := 0.0, 0.0, 1.0
 		for i, t := range p.Tests {
-			if t.Group == group {
+			if t.Group == group || slices.Contains(p.Group(group).Includes, t.Group) {
 				all++
 				earned := map[result.Verdict]float64{result.AC: 1, half: 0.5}[verdicts[i]]
 				passed, least = passed+earned, min(least, earned)

@@ -20,11 +20,11 @@ const (
 // Positions are indices into the problem's tests.
 //
 // Failures may arrive in any order. One from a test that later proves skippable
-// changes nothing, because its group's score was already decided.
+// changes nothing, because the scores that it counts in were already decided.
 type scorer struct {
 	tests     []problem.Test
-	groups    []*groupState // a group comes after those that it requires
-	byName    map[string]*groupState
+	groups    []*groupState            // a group comes after those that it requires
+	countsIn  map[string][]*groupState // by a test's group: that one, and those that include it
 	firstFail int
 }
 
@@ -44,14 +44,18 @@ type groupState struct {
 func (g *groupState) broken() int { return min(g.firstFail, g.blocked) }
 
 func newScorer(p *problem.Problem) *scorer {
-	s := &scorer{tests: p.Tests, byName: map[string]*groupState{}, firstFail: never}
+	s := &scorer{tests: p.Tests, countsIn: map[string][]*groupState{}, firstFail: never}
+	byName := map[string]*groupState{}
 	var declare func(name string) *groupState
 	declare = func(name string) *groupState {
-		if g := s.byName[name]; g != nil {
+		if g := byName[name]; g != nil {
 			return g
 		}
 		g := &groupState{Group: p.Group(name), firstFail: never, firstZero: never}
-		s.byName[name] = g
+		byName[name] = g
+		for _, counted := range append([]string{name}, g.Includes...) {
+			s.countsIn[counted] = append(s.countsIn[counted], g)
+		}
 		for _, name := range g.Requires {
 			required := declare(name) // the samples need no declaration
 			g.requires = append(g.requires, required)
@@ -70,11 +74,16 @@ func newScorer(p *problem.Problem) *scorer {
 // fail records that the test at a position failed, with some credit or none.
 func (s *scorer) fail(at int, credit float64) {
 	s.firstFail = min(s.firstFail, at)
-	if g := s.byName[s.tests[at].Group]; g != nil && at < g.firstZero {
-		g.firstFail = min(g.firstFail, at)
-		if credit == 0 {
-			g.firstZero = at
+	changed := false
+	for _, g := range s.countsIn[s.tests[at].Group] {
+		if at < g.firstZero {
+			g.firstFail, changed = min(g.firstFail, at), true
+			if credit == 0 {
+				g.firstZero = at
+			}
 		}
+	}
+	if changed {
 		s.update()
 	}
 }
@@ -104,8 +113,7 @@ func (s *scorer) update() {
 // skippable reports whether failures before a position mean that its test can change
 // neither the verdict nor the score.
 func (s *scorer) skippable(at int) bool {
-	g := s.byName[s.tests[at].Group]
-	return s.firstFail < at && (g == nil || g.decided < at)
+	return s.firstFail < at && !slices.ContainsFunc(s.countsIn[s.tests[at].Group], func(g *groupState) bool { return g.decided >= at })
 }
 
 // score fills in the scores of r, whose verdict and cases are final. Only the
@@ -115,13 +123,15 @@ func score(r *result.Result, p *problem.Problem, selected []int) {
 	earned := map[string][]float64{}
 	for _, at := range selected {
 		c := &r.Cases[at]
-		earned[c.Group] = append(earned[c.Group], c.Earned())
+		for _, g := range s.countsIn[c.Group] {
+			earned[g.Name] = append(earned[g.Name], c.Earned())
+		}
 		if c.Verdict.Failed() {
 			s.fail(at, c.Credit)
 		}
 	}
 	for _, g := range s.groups {
-		group := result.Group{Name: g.Name, MaxScore: g.Points}
+		group := result.Group{Name: g.Name, MaxScore: g.Points, Includes: g.Includes}
 		switch shares := earned[g.Name]; {
 		case g.blocked != never:
 			i := slices.IndexFunc(g.requires, func(required *groupState) bool { return required.broken() == g.blocked })

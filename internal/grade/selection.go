@@ -25,7 +25,8 @@ func (e *NoMatchError) Error() string {
 // selectTests returns the indices of the tests that pattern selects. A test's
 // exact name selects it alone, so that any test can be repeated whatever
 // characters it holds.
-func selectTests(tests []problem.Test, pattern string) ([]int, error) {
+func selectTests(p *problem.Problem, pattern string) ([]int, error) {
+	tests := p.Tests
 	glob := strings.TrimSuffix(norm.NFC.String(pattern), "/")
 	var selected []int
 	for i, t := range tests {
@@ -36,8 +37,16 @@ func selectTests(tests []problem.Test, pattern string) ([]int, error) {
 	if selected != nil {
 		return selected, nil
 	}
+	included := map[string]bool{} // by a group that is selected
+	for _, g := range p.Groups {
+		if selects(glob, norm.NFC.String(g.Name)) {
+			for _, name := range g.Includes {
+				included[name] = true
+			}
+		}
+	}
 	for i, t := range tests {
-		if selects(glob, norm.NFC.String(t.Name)) {
+		if included[t.Group] || selects(glob, norm.NFC.String(t.Name)) {
 			selected = append(selected, i)
 		}
 	}

@@ -65,6 +65,7 @@ type GroupConfig struct {
 	Points        float64  `toml:"points,omitzero"`
 	Scoring       string   `toml:"scoring,omitempty"`
 	Requires      []string `toml:"requires,omitempty"`
+	Includes      []string `toml:"includes,omitempty"`
 	Hidden        bool     `toml:"hidden,omitempty"`
 	ValidatorArgs []string `toml:"validator_args,omitempty"`
 	Constraints   []string `toml:"constraints,omitempty"`

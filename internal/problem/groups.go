@@ -122,27 +122,40 @@ func (p *Problem) GroupNames() []string {
 	return names
 }
 
-// CheckGroup returns an error for a name that no group, test or generator has.
-func (p *Problem) CheckGroup(name string) error {
-	names := p.GroupNames()
+// allGroupNames returns GroupNames, and then the groups that only tests or generators name.
+func (p *Problem) allGroupNames() []string {
+	var undeclared []string
 	for _, t := range p.Tests {
-		names = append(names, t.Group)
+		undeclared = append(undeclared, t.Group)
 	}
 	for _, g := range p.Generators {
-		names = append(names, g.Group)
+		undeclared = append(undeclared, g.Group)
 	}
+	undeclared = slices.DeleteFunc(undeclared, func(name string) bool { return name == "" || name == SampleGroup || p.groupIndex(name) >= 0 })
+	slices.Sort(undeclared)
+	return append(p.GroupNames(), slices.Compact(undeclared)...)
+}
+
+// CheckGroup returns an error for a name that no group, test or generator has.
+func (p *Problem) CheckGroup(name string) error {
+	names := p.allGroupNames()
 	if name == "" || slices.Contains(names, name) {
 		return nil
 	}
 	slices.Sort(names)
-	names = slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == "" })
 	return fmt.Errorf("problem %q has no group %q; %s", p.ID, name, suggestion(name, names))
 }
 
 // warnGroups warns where the declared groups and the tests disagree,
 // which is most often a misspelt name.
-func (l *loader) warnGroups() {
+func (l *loader) warnGroups() error {
 	used, scored := map[string]bool{"": true}, l.p.Scored()
+	included := map[string]bool{}
+	for _, g := range l.p.Groups {
+		for _, name := range g.Includes {
+			included[name] = true
+		}
+	}
 	var undeclared, empty int
 	for _, t := range l.p.Tests {
 		if used[t.Group] {
@@ -155,7 +168,7 @@ func (l *loader) warnGroups() {
 		switch {
 		case strings.TrimSuffix(strings.ToLower(t.Group), "s") == SampleGroup:
 			l.p.warn("%s: the tests of group %q are not samples; name the group %q", l.Show("."), t.Group, SampleGroup)
-		case scored:
+		case scored && !included[t.Group]:
 			if undeclared++; undeclared > warnedGroups {
 				continue
 			}
@@ -170,7 +183,7 @@ func (l *loader) warnGroups() {
 		l.p.warn("%s: in all, %d groups are not declared", l.Show(ConfigFile), undeclared)
 	}
 	for i, g := range l.p.Groups {
-		if used[g.Name] {
+		if used[g.Name] || slices.ContainsFunc(g.Includes, func(name string) bool { return used[name] }) {
 			continue
 		}
 		if empty++; empty <= warnedGroups {
@@ -180,4 +193,5 @@ func (l *loader) warnGroups() {
 	if empty > warnedGroups {
 		l.p.warn("%s: in all, %d groups have no tests", l.Show(ConfigFile), empty)
 	}
+	return nil
 }

@@ -26,7 +26,7 @@ func Load(fsys fs.FS, id, dir string) (*Problem, error) {
 	l := loader{Tree: f, p: &Problem{ID: id, Dir: dir, Origin: cmp.Or(dir, "built-in"), Advice: configAdvice}}
 	for _, step := range []func() error{
 		l.readConfig, l.names, l.limits, l.allowances, l.programs, l.checker, l.interactor,
-		l.groups, l.generators, l.inputSpec, l.tests, l.statements, l.solutions,
+		l.groups, l.generators, l.inputSpec, l.tests, l.includes, l.warnGroups, l.statements, l.solutions,
 	} {
 		if err := step(); err != nil {
 			return nil, err

@@ -273,6 +273,7 @@ type Group struct {
 	Points        float64
 	ScorePerTest  bool     // each test earns its share; otherwise the worst test decides
 	Requires      []string // earlier groups that must pass in full
+	Includes      []string // all other groups whose tests count here too, even through another group
 	Hidden        bool
 	ValidatorArgs []string
 	Constraints   []string // rules that are added to the spec

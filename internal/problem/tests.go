@@ -40,7 +40,6 @@ func (l *loader) tests() error {
 	}
 	l.p.Tests = tests
 	l.p.sortTests()
-	l.warnGroups()
 	l.noteUnanswered(l.p)
 	return nil
 }

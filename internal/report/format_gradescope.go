@@ -101,18 +101,24 @@ func gradescopeTests(s *result.Submission) []gradescopeTest {
 
 	var tests []gradescopeTest
 	// A failed sample is worth nothing, but is what a student can learn most from.
-	if c := s.FirstFailure(); c != nil && !slices.ContainsFunc(s.Groups, func(g result.Group) bool { return g.Name == c.Group }) {
+	if c := s.FirstFailure(); c != nil && !slices.ContainsFunc(s.Groups, func(g result.Group) bool { return g.Counts(*c) }) {
 		tests = append(tests, entry(s.Problem+": "+c.Name, 0, 0, false, withCauses(caseDetails(c), s)))
 	}
-	first, failed := s.FirstFailure(), map[string]*result.Case{} // the first of each group
+	first, failed := s.FirstFailure(), map[string]int{} // the first of each group
 	for i, c := range slices.Backward(s.Cases) {
 		if c.Verdict.Failed() {
-			failed[c.Group] = &s.Cases[i]
+			failed[c.Group] = i
 		}
 	}
 	for _, g := range s.Groups {
-		output := ""
-		if c := failed[g.Name]; c != nil {
+		output, at := "", len(s.Cases)
+		for _, name := range append([]string{g.Name}, g.Includes...) {
+			if i, ok := failed[name]; ok {
+				at = min(at, i)
+			}
+		}
+		if at < len(s.Cases) {
+			c := &s.Cases[at]
 			if output = caseDetails(c); c == first {
 				output = withCauses(output, s)
 			}

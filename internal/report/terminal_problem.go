@@ -145,6 +145,9 @@ func conditions(g problem.Group) string {
 	if g.ScorePerTest {
 		parts = append(parts, "test by test")
 	}
+	if len(g.Includes) > 0 {
+		parts = append(parts, "includes "+strings.Join(g.Includes, " and "))
+	}
 	if len(g.Requires) > 0 {
 		parts = append(parts, "needs "+strings.Join(g.Requires, " and "))
 	}

@@ -86,6 +86,9 @@ func (t Terminal) testTable(r *result.Result) [][]string {
 		}
 		byName[name].add(c)
 	}
+	if !r.Partial {
+		tallies = withIncluded(tallies, r)
+	}
 
 	points := groupPoints(r)
 	var rows [][]string
@@ -128,6 +131,37 @@ func (t Terminal) testTable(r *result.Result) [][]string {
 	return rows
 }
 
+// withIncluded has the tally of each group with points count the tests that it includes.
+// A group with no tests of its own goes after the group before it.
+func withIncluded(tallies []*tally, r *result.Result) []*tally {
+	find := func(g result.Group) int {
+		return slices.IndexFunc(tallies, func(s *tally) bool { return s.name == g.Name })
+	}
+	for i, g := range r.Groups {
+		if len(g.Includes) == 0 {
+			continue
+		}
+		s := &tally{name: g.Name, verdict: result.Skip}
+		for _, c := range r.Cases {
+			if g.Counts(c) {
+				s.add(c)
+			}
+		}
+		if s.verdict == result.AC && s.run < s.total {
+			s.verdict = result.Skip
+		}
+		switch at := find(g); {
+		case at >= 0:
+			tallies[at] = s
+		case i > 0 && find(r.Groups[i-1]) >= 0:
+			tallies = slices.Insert(tallies, find(r.Groups[i-1])+1, s)
+		default:
+			tallies = append(tallies, s)
+		}
+	}
+	return tallies
+}
+
 // groupPoints describes each group's score, by its name.
 func groupPoints(r *result.Result) map[string]string {
 	points := map[string]string{}
@@ -135,6 +169,8 @@ func groupPoints(r *result.Result) map[string]string {
 		text := formatScore(g.Score, g.MaxScore) + " points"
 		if g.BlockedBy != "" {
 			text += " (needs " + display.Escape(g.BlockedBy) + ")"
+		} else if len(g.Includes) > 0 {
+			text += " (includes " + listFirst(g.Includes, 2) + ")"
 		}
 		points[g.Name] = text
 	}

@@ -73,7 +73,13 @@ type Group struct {
 
 	// BlockedBy names a required group that did not pass, which voids this one.
 	BlockedBy string `json:"blocked_by,omitempty"`
+
+	// Includes names the other groups whose tests count in this one.
+	Includes []string `json:"includes,omitempty"`
 }
+
+// Counts reports whether a case counts in the group's score.
+func (g Group) Counts(c Case) bool { return c.Group == g.Name || slices.Contains(g.Includes, c.Group) }
 
 // A Case is the outcome of one test.
 type Case struct {

@@ -71,8 +71,10 @@ func markDuplicates(ctx context.Context, s *suite.Suite, all []*candidate, group
 }
 
 // covers reports whether a test in one group makes the same input a duplicate in
-// another. It does not if groups have points, as each is scored on its own tests.
-func covers(p *problem.Problem, group, other string) bool { return !p.Scored() || group == other }
+// another. If groups have points, it does so only where it counts in the other's score.
+func covers(p *problem.Problem, group, other string) bool {
+	return !p.Scored() || p.Group(other).Counts(group)
+}
 
 // digestTests returns the digest of each test that has one of the sizes.
 func digestTests(ctx context.Context, s *suite.Suite, tests []problem.Test, sizes map[int64]bool) (digests, warnings []string) {

@@ -14,7 +14,7 @@ type testGroup struct {
 	tests []int
 }
 
-// testGroups returns the groups that have tests, in judging order. Groups named in
+// testGroups returns the groups that have or include tests, in judging order. Groups named in
 // first must come first in the format.
 func (e *exporter) testGroups(first ...string) []testGroup {
 	var all []testGroup
@@ -49,12 +49,51 @@ func (e *exporter) testGroups(first ...string) []testGroup {
 	if !slices.IsSorted(order) {
 		e.warn("the order of the tests changes, because this format runs them group by group; another test may fail first")
 	}
-	for _, g := range e.problem.Groups {
-		if _, used := index[g.Name]; !used {
+	for i, g := range e.problem.Groups {
+		switch _, used := index[g.Name]; {
+		case used:
+		case len(g.Includes) > 0 && e.problem.HasTests(g):
+			all = slices.Insert(all, placeOfGroup(e.problem, i, all, func(g testGroup) string { return g.Name }), testGroup{Group: g})
+		default:
 			e.warn("left out group %q, which has no tests, and its %v points", g.Name, g.Points)
 		}
 	}
 	return all
+}
+
+// placeOfGroup returns the index in a list, which is in judging order, at which p's group i ends.
+func placeOfGroup[T any](p *problem.Problem, i int, list []T, groupOf func(T) string) int {
+	earlier := map[string]bool{problem.SampleGroup: true, "": true}
+	for _, g := range p.Groups[:i+1] {
+		earlier[g.Name] = true
+	}
+	at := len(list)
+	for at > 0 && !earlier[groupOf(list[at-1])] {
+		at--
+	}
+	return at
+}
+
+// copyIncludedTests gives each group a copy of the tests that it includes, since in ICPC a
+// test is in one group. Without points, includes change no result.
+func (e *exporter) copyIncludedTests() {
+	p := *e.problem
+	p.Groups, p.Tests = slices.Clone(p.Groups), slices.Clone(p.Tests)
+	for i, g := range e.problem.Groups {
+		if p.Groups[i].Includes = nil; len(g.Includes) == 0 || !p.Scored() {
+			continue
+		}
+		var copies []problem.Test
+		for _, t := range e.problem.Tests {
+			if slices.Contains(g.Includes, t.Group) {
+				t.Name, t.Group = g.Name+"/"+t.Name, g.Name
+				copies = append(copies, t)
+			}
+		}
+		p.Tests = slices.Insert(p.Tests, placeOfGroup(&p, i, p.Tests, func(t problem.Test) string { return t.Group }), copies...)
+		e.warn("ICPC has no includes, so a group holds a copy of each test that it includes, which then runs again")
+	}
+	e.problem, e.testPaths = &p, make([]string, len(p.Tests))
 }
 
 // nameTests sets the paths of a group's tests in dir, so that compare keeps their order.

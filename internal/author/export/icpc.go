@@ -30,6 +30,7 @@ func (e *exporter) addYAML(name string, k yamlMap) error {
 }
 
 func (e *exporter) layOutICPC() error {
+	e.copyIncludedTests()
 	e.copyRequiredGroups()
 	for _, step := range []func() error{e.addMetadata, e.addInputValidators, e.addTestData, e.addSubmissions, e.addIncludes} {
 		if err := step(); err != nil {

@@ -226,7 +226,7 @@ func (j *judgeExporter) addGroups() error {
 		j.nameTests(g, path.Join("tests", newNames[g.Name]), false, problem.CompareNames)
 		c := problem.GroupConfig{
 			Name: newNames[g.Name], Points: g.Points, Requires: renameGroups(g.Requires, newNames), Hidden: g.Hidden,
-			ValidatorArgs: g.ValidatorArgs, Constraints: g.Constraints,
+			Includes: renameGroups(g.Includes, newNames), ValidatorArgs: g.ValidatorArgs, Constraints: g.Constraints,
 		}
 		if g.ScorePerTest {
 			c.Scoring = "each"

@@ -49,11 +49,21 @@ func (e *exporter) write(ctx context.Context, dir string, jobs int) error {
 }
 
 func (e *exporter) writeTests(ctx context.Context, out output, jobs int) error {
+	// A copy of a hidden test is loaded as that test, so that an error does not quote it.
+	hidden := map[testSource]problem.Test{}
+	for _, t := range e.suite.Problem.Tests {
+		if e.suite.Problem.Group(t.Group).Hidden {
+			hidden[sourceOf(t)] = t
+		}
+	}
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.SetLimit(jobs)
 	for i, t := range e.problem.Tests {
 		if groupCtx.Err() != nil {
 			break
+		}
+		if original, ok := hidden[sourceOf(t)]; ok {
+			t = original
 		}
 		group.Go(func() error {
 			tc, err := e.suite.Load(groupCtx, t)
@@ -68,6 +78,15 @@ func (e *exporter) writeTests(ctx context.Context, out output, jobs int) error {
 	}
 	return cmp.Or(group.Wait(), ctx.Err())
 }
+
+// A testSource is what a test shares with its copies in other groups.
+type testSource struct {
+	input, answer *problem.File
+	generator     *problem.Generator
+	seed          int
+}
+
+func sourceOf(t problem.Test) testSource { return testSource{t.Input, t.Answer, t.Generator, t.Seed} }
 
 // An output is the folder being exported to.
 type output struct {

@@ -155,7 +155,7 @@ func (v *verifier) checkLayout() {
 		v.report(Fault, checkTests, "tests", nil, "the problem has no tests", "add some with `judge add`, or a [[generator]]")
 	}
 	for _, g := range p.Groups {
-		if g.Points > 0 && !slices.ContainsFunc(p.Tests, func(t problem.Test) bool { return t.Group == g.Name }) {
+		if g.Points > 0 && !p.HasTests(g) {
 			v.report(Fault, checkTests, problem.ConfigFile, nil,
 				fmt.Sprintf("group %q is worth %v points and has no tests, so nobody can earn them", g.Name, g.Points),
 				"put tests in tests/"+g.Name+", or remove the group")

@@ -39,6 +39,9 @@ func (s *Suite) Digest(ctx context.Context) (string, error) {
 	d.checking()
 	for _, g := range p.Groups {
 		d.add("group", g.Name, g.Points, g.ScorePerTest, strings.Join(g.Requires, "/"))
+		if len(g.Includes) > 0 {
+			d.add("includes", strings.Join(g.Includes, "/"))
+		}
 	}
 	for _, t := range p.Tests {
 		if err := cmp.Or(d.err, ctx.Err()); err != nil {

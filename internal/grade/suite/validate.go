@@ -27,8 +27,31 @@ const (
 )
 
 // Validate returns why the input of tc cannot be a test of the group, or "" if it
-// can. The spec and each validator must agree. With none of them, any input can.
+// can. The spec and each validator must agree, also by the rules of each group that
+// includes this one. With none of them, any input can.
 func (s *Suite) Validate(ctx context.Context, tc testcase.Case, group string) (reason string, err error) {
+	if reason, err = s.validateFor(ctx, tc, group); reason != "" || err != nil {
+		return reason, err
+	}
+	own := s.Problem.Group(group)
+	for _, name := range s.Problem.Including(group) {
+		g := s.Problem.Group(name)
+		if len(g.Constraints) > 0 {
+			reason, err = s.askSpec(ctx, tc, name)
+		}
+		if reason == "" && err == nil && !slices.Equal(g.ValidatorArgs, own.ValidatorArgs) {
+			reason, err = s.askValidators(ctx, tc, name)
+		}
+		if reason != "" {
+			return fmt.Sprintf("group %q includes %q, and refuses it: %s", name, group, reason), nil
+		} else if err != nil {
+			return "", err
+		}
+	}
+	return "", nil
+}
+
+func (s *Suite) validateFor(ctx context.Context, tc testcase.Case, group string) (reason string, err error) {
 	if reason, err = s.askSpec(ctx, tc, group); reason != "" || err != nil {
 		return reason, err
 	}

@@ -56,7 +56,7 @@
 
 /** @typedef {{credit?: number, message?: string, failure?: Failure}} TestExtras */
 /** @typedef {TestExtras & {name: string, hidden: boolean, verdict: string, cpu: number, memory: number}} Test */
-/** @typedef {{name: string, score: number, max_score: number, blocked_by?: string}} Group */
+/** @typedef {{name: string, score: number, max_score: number, blocked_by?: string, includes?: string[]}} Group */
 /** @typedef {{file: string, line: number, kind: string, message: string, source?: string}} Diagnosis */
 
 /**

@@ -10,6 +10,7 @@ function groupScores(groups) {
       el("li", {},
         el("div.spread", {}, el("span", {}, escapeInvisible(g.name)), el("b", {}, `${number(g.score)} / ${number(g.max_score)}`)),
         bar(g.score / g.max_score, g.score < g.max_score ? "warn" : "good"),
+        g.includes && el("div.dim", {}, "includes ", escapeInvisible(g.includes.join(", "))),
         g.blocked_by && el("div.dim", {}, "needs ", escapeInvisible(g.blocked_by), " to pass")))));
 }
 
