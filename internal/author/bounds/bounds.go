@@ -108,12 +108,16 @@ func (gs *Goals) UnmarshalJSON(text []byte) error {
 
 // Of is [suite.Suite.Validate] that also returns the goals of a valid input.
 func Of(ctx context.Context, s *suite.Suite, tc testcase.Case, group string) (reason string, goals Goals, err error) {
-	reason, goals, err = BySpec(ctx, s, tc, group)
-	for i := 0; i < len(s.Problem.Validators) && reason == "" && err == nil; i++ {
-		var more Goals
-		reason, more, err = ByValidator(ctx, s, i, tc, group)
+	goals = Goals{}
+	reason, err = s.ValidateInEach(group, func(group string) (string, error) {
+		reason, more, err := BySpec(ctx, s, tc, group)
 		goals.Add(more)
-	}
+		for i := 0; i < len(s.Problem.Validators) && reason == "" && err == nil; i++ {
+			reason, more, err = ByValidator(ctx, s, i, tc, group)
+			goals.Add(more)
+		}
+		return reason, err
+	})
 	if reason != "" || err != nil {
 		return reason, nil, err
 	}

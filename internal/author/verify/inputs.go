@@ -39,13 +39,20 @@ func (v *verifier) validateInputs(ctx context.Context) {
 	valid := 0
 	step[validation]{
 		doing: "validating inputs",
-		work: func(t *test) (validation, error) {
-			key := memo.Key("valid", memo.Key(keys...), memo.Key(p.Group(t.Group).ValidatorArgs...), t.input.Digest, t.Group,
-				fmt.Sprintf("%q %s", t.Rules.ValidatorArgs, p.ValidatorProtocol), suite.RulesKey(t.Rules))
-			if rules := p.SpecOf(t.Group); rules != nil {
-				key = memo.Key(key, p.SpecFile.Name, rules.Source())
-			}
-			return memo.Do(v.stepCache, key, func() (validation, error) { return v.validate(ctx, t, validators) })
+		work: func(t *test) (all validation, err error) {
+			all.Goals = bounds.Goals{}
+			all.Reason, err = v.suite.ValidateInEach(t.Group, func(group string) (string, error) {
+				key := memo.Key("valid", memo.Key(keys...), memo.Key(p.Group(group).ValidatorArgs...), t.input.Digest, group,
+					fmt.Sprintf("%q %s", t.Rules.ValidatorArgs, p.ValidatorProtocol), suite.RulesKey(t.Rules))
+				if rules := p.SpecOf(group); rules != nil {
+					key = memo.Key(key, p.SpecFile.Name, rules.Source())
+				}
+				found, err := memo.Do(v.stepCache, key, func() (validation, error) { return v.validate(ctx, t, group, validators) })
+				all.BySpec = found.BySpec
+				all.Goals.Add(found.Goals)
+				return found.Reason, err
+			})
+			return all, err
 		},
 		apply: func(t *test, found validation, err error) {
 			switch {
@@ -91,18 +98,18 @@ func (v *verifier) usableValidators(ctx context.Context) (usable []int) {
 	return usable
 }
 
-func (v *verifier) validate(ctx context.Context, t *test, validators []int) (found validation, err error) {
+func (v *verifier) validate(ctx context.Context, t *test, group string, validators []int) (found validation, err error) {
 	tc, err := v.suite.Input(ctx, t.Test)
 	if err != nil {
 		return found, err
 	}
-	if found.Reason, found.Goals, err = bounds.BySpec(ctx, v.suite, tc, t.Group); err != nil || found.Reason != "" {
+	if found.Reason, found.Goals, err = bounds.BySpec(ctx, v.suite, tc, group); err != nil || found.Reason != "" {
 		found.BySpec = true
 		return found, err
 	}
 	for _, i := range validators {
 		var goals bounds.Goals
-		if found.Reason, goals, err = bounds.ByValidator(ctx, v.suite, i, tc, t.Group); err != nil || found.Reason != "" {
+		if found.Reason, goals, err = bounds.ByValidator(ctx, v.suite, i, tc, group); err != nil || found.Reason != "" {
 			break
 		}
 		found.Goals.Add(goals)

@@ -30,32 +30,30 @@ const (
 // can. The spec and each validator must agree, also by the rules of each group that
 // includes this one. With none of them, any input can.
 func (s *Suite) Validate(ctx context.Context, tc testcase.Case, group string) (reason string, err error) {
-	if reason, err = s.validateFor(ctx, tc, group); reason != "" || err != nil {
+	ownArgs := s.Problem.Group(group).ValidatorArgs
+	return s.ValidateInEach(group, func(name string) (reason string, err error) {
+		reason, err = s.askSpec(ctx, tc, name)
+		if reason != "" || err != nil || name != group && slices.Equal(s.Problem.Group(name).ValidatorArgs, ownArgs) {
+			return reason, err
+		}
+		return s.askValidators(ctx, tc, name)
+	})
+}
+
+// ValidateInEach calls validate for a group and then for each that includes it, until one
+// gives a reason or fails.
+func (s *Suite) ValidateInEach(group string, validate func(group string) (reason string, err error)) (reason string, err error) {
+	if reason, err = validate(group); reason != "" || err != nil {
 		return reason, err
 	}
-	own := s.Problem.Group(group)
 	for _, name := range s.Problem.Including(group) {
-		g := s.Problem.Group(name)
-		if len(g.Constraints) > 0 {
-			reason, err = s.askSpec(ctx, tc, name)
-		}
-		if reason == "" && err == nil && !slices.Equal(g.ValidatorArgs, own.ValidatorArgs) {
-			reason, err = s.askValidators(ctx, tc, name)
-		}
-		if reason != "" {
-			return fmt.Sprintf("group %q includes %q, and refuses it: %s", name, group, reason), nil
+		if reason, err = validate(name); reason != "" {
+			return fmt.Sprintf("group %q includes %q, and refuses it: %s", name, group, reason), err
 		} else if err != nil {
 			return "", err
 		}
 	}
 	return "", nil
-}
-
-func (s *Suite) validateFor(ctx context.Context, tc testcase.Case, group string) (reason string, err error) {
-	if reason, err = s.askSpec(ctx, tc, group); reason != "" || err != nil {
-		return reason, err
-	}
-	return s.askValidators(ctx, tc, group)
 }
 
 func (s *Suite) askSpec(ctx context.Context, tc testcase.Case, group string) (reason string, err error) {
