@@ -96,7 +96,7 @@ func TestValues(t *testing.T) {
 		{[]any{p.Interactor.Protocol, p.Interactor.Args, p.Interactor.MaxScore}, []any{Testlib, []string{"-q"}, 50.0}},
 		{[]bool{p.ChecksLog(), minimal.ChecksLog()}, []bool{true, false}},
 		{p.Tests[0].Generator.Arguments(7), []string{"-s7", "9"}},
-		{p.Group("large"), Group{"large", 70, true, []string{"sample"}, true, []string{"-l"}, nil}},
+		{p.Group("large"), Group{"large", 70, true, []string{"sample"}, nil, true, []string{"-l"}, nil}},
 		{[]any{len(p.Solutions), p.Solutions[1].Expect}, []any{2, []string{"TLE"}}},
 		{p.Statements["en"].Path + " " + p.Statements["ko"].Path, "statement.md statement.ko.md"},
 		{[]bool{p.Scored(), minimal.Scored()}, []bool{true, false}},

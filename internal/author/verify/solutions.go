@@ -92,12 +92,9 @@ func (v *verifier) runSolution(ctx context.Context, s problem.Solution, referenc
 		v.judge(ctx, r, tests, func(c result.Case) bool { return mayStopAt(s, c) })
 	})
 	row.Tally, row.TimeLimit = countVerdicts(r.cases), result.Millis(r.limits.Time.Microseconds())/1000
-	for _, tests := range splitBy(v.tests, group) {
-		var cases []result.Case
-		for _, t := range tests {
-			cases, row.CPU = append(cases, r.cases[t.index]), max(row.CPU, r.cases[t.index].CPU)
-		}
-		row.Groups = append(row.Groups, GroupResult{tests[0].Group, countVerdicts(cases)})
+	row.Groups = v.groupResults(r.cases)
+	for _, c := range r.cases {
+		row.CPU = max(row.CPU, c.CPU)
 	}
 	if row.OK = v.checkExpected(ctx, s, r, check); row.OK {
 		v.checkMargin(ctx, r, row.Verdict)
