@@ -77,6 +77,7 @@ type GeneratorConfig struct {
 	Program string    `toml:"program,omitempty"`
 	Args    *[]string `toml:"args"`
 	Size    string    `toml:"size,omitempty"`
+	Seed    *int      `toml:"seed"`
 	Count   int       `toml:"count"`
 	Group   string    `toml:"group,omitempty"`
 }

@@ -27,6 +27,14 @@ func (g Generator) Arguments(seed int) []string {
 	return args
 }
 
+// FirstSeed returns the seed of the generator's first test.
+func (g Generator) FirstSeed() int { return cmp.Or(g.Seed, 1) }
+
+// HasSeedMark reports whether the generator's arguments hold its seed.
+func (g Generator) HasSeedMark() bool {
+	return slices.ContainsFunc(g.Args, func(arg string) bool { return strings.Contains(arg, SeedMark) })
+}
+
 // LastSeed returns the greatest seed that the generator takes.
 func (g Generator) LastSeed() int { return cmp.Or(g.MaxSeed, math.MaxInt32) }
 
@@ -73,6 +81,12 @@ func (l *loader) generators() error {
 		seen[[2]string{c.Group, c.Name}], total = true, total+c.Count
 
 		g := Generator{Name: c.Name, Args: []string{SeedMark}, Count: c.Count, Group: c.Group}
+		if c.Seed != nil {
+			if last := g.LastSeed() - max(0, c.Count-1); *c.Seed < 1 || *c.Seed > last {
+				return l.doc.Errorf(key+"seed", "seed cannot be %d: with this count it is from 1 to %d", *c.Seed, last)
+			}
+			g.Seed = *c.Seed
+		}
 		fill := l.programGenerator
 		if c.Program == "" {
 			fill = l.specGenerator
@@ -97,7 +111,7 @@ func (l *loader) programGenerator(key string, c GeneratorConfig, g *Generator) e
 		g.Args = *c.Args
 	}
 	// A built-in derives its seed from the test's name.
-	seeded := found.Builtin != "" || slices.ContainsFunc(g.Args, func(arg string) bool { return strings.Contains(arg, SeedMark) })
+	seeded := found.Builtin != "" || g.HasSeedMark()
 	if g.Count > 1 && !seeded {
 		l.warnAt(key+"args", "generator %q gets the same arguments for all its %d tests; add %q to args", g.Name, g.Count, SeedMark)
 	}
@@ -112,8 +126,12 @@ func (l *loader) specGenerator(key string, c GeneratorConfig, g *Generator) erro
 	if c.Size != "" && g.Size.UnmarshalText([]byte(c.Size)) != nil {
 		return l.doc.Errorf(key+"size", "unknown size %q; %s", c.Size, suggestion(c.Size, []string{"small", "medium", "max"}))
 	}
-	// The first of its group and size makes the inputs that `judge gen` prints. A second must make others.
-	if slices.ContainsFunc(l.p.Generators, func(o Generator) bool { return o.Program.Name == "" && o.Group == g.Group && o.Size == g.Size }) {
+	// The first of its group and size makes the inputs that `judge gen` prints. A second must make
+	// others. One that states its seed has chosen its inputs, which no other entry may change.
+	alike := func(o Generator) bool {
+		return o.Program.Name == "" && o.Seed == 0 && o.Group == g.Group && o.Size == g.Size
+	}
+	if g.Seed == 0 && slices.ContainsFunc(l.p.Generators, alike) {
 		g.Args = append(g.Args, g.Name)
 	}
 	return nil

@@ -284,7 +284,8 @@ type Generator struct {
 	Name    string
 	Program program.Spec
 	Args    []string // may hold SeedMark
-	Count   int      // of its tests; 0 if only `judge stress` uses it
+	Seed    int      // of its first test; 0 is 1
+	Count   int      // of its tests; 0 if only a search uses it
 	Group   string
 	MaxSeed int // the greatest seed that it takes; 0 is any positive int32
 

@@ -29,8 +29,8 @@ func (l *loader) tests() error {
 	}
 	for i := range l.p.Generators {
 		g := &l.p.Generators[i]
-		for seed := 1; seed <= g.Count; seed++ {
-			t := g.Test(seed)
+		for k := range g.Count {
+			t := g.Test(g.FirstSeed() + k)
 			if file := stored[t.Name]; file != nil {
 				return l.doc.Errorf(fmt.Sprintf("generator.%d.name", i),
 					"generator %q makes a test %q, and so does %s; rename one of them", g.Name, t.Name, l.Show(file.Path))

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/judge/judge/internal/base/display"
@@ -44,11 +42,7 @@ func (s *session) takesSeed(g *problem.Generator) bool {
 	if g == nil || inProcess(g) || g.FixedSeedsOnly {
 		return false
 	}
-	return hasSeedMark(g) || g.Count != 1 || len(s.suite.Problem.Generators) == 1
-}
-
-func hasSeedMark(g *problem.Generator) bool {
-	return slices.ContainsFunc(g.Args, func(arg string) bool { return strings.Contains(arg, problem.SeedMark) })
+	return g.HasSeedMark() || g.Count != 1 || len(s.suite.Problem.Generators) == 1
 }
 
 // countInput records a generated input, and retires a generator that proves constant.
@@ -110,7 +104,7 @@ func (s *session) ignoresSeed(ctx context.Context, st *stream) bool {
 
 func seedAdvice(g *problem.Generator) string {
 	switch {
-	case !hasSeedMark(g):
+	case !g.HasSeedMark():
 		return "Put " + problem.SeedMark + " in its args, and seed its random numbers with that."
 	case g.Args[0] == problem.SeedMark:
 		return "Seed its random numbers with its first argument."

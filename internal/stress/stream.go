@@ -104,7 +104,7 @@ func (s *session) streams() []*stream {
 // searchedTests returns a problem's tests, and the unanswered ones but for those of a
 // generator with seeds, whose own stream gives inputs that are as good.
 func searchedTests(p *problem.Problem) []problem.Test {
-	seeded := func(t problem.Test) bool { return t.Generator != nil && hasSeedMark(t.Generator) }
+	seeded := func(t problem.Test) bool { return t.Generator != nil && t.Generator.HasSeedMark() }
 	return slices.Concat(p.Tests, slices.DeleteFunc(slices.Clone(p.Unanswered), seeded))
 }
 
