@@ -10,6 +10,7 @@ import (
 
 	"github.com/judge/judge/internal/base/tomlfile"
 	"github.com/judge/judge/internal/base/units"
+	"github.com/judge/judge/internal/spec/generate"
 )
 
 // ConfigFile is the file that makes a folder a problem.
@@ -82,12 +83,30 @@ type GeneratorConfig struct {
 	Group   string    `toml:"group,omitempty"`
 }
 
+// Config returns the table that declares g.
+func (g Generator) Config() GeneratorConfig {
+	c := GeneratorConfig{Name: g.Name, Count: g.Count, Group: g.Group}
+	if g.Spec == nil {
+		c.Program, c.Args = g.Program.Name, new(append([]string{}, g.Args...))
+	} else if g.Size != generate.Mixed {
+		c.Size = g.Size.String()
+	}
+	return c
+}
+
 // Marshal returns c as the text of a problem.toml.
-func (c Config) Marshal() ([]byte, error) {
+func (c Config) Marshal() ([]byte, error) { return marshal(c) }
+
+// Marshal returns c as text that may end a problem.toml.
+func (c GeneratorConfig) Marshal() ([]byte, error) {
+	return marshal(map[string][]GeneratorConfig{"generator": {c}})
+}
+
+func marshal(v any) ([]byte, error) {
 	var text bytes.Buffer
 	encoder := toml.NewEncoder(&text)
 	encoder.Indent = ""
-	err := encoder.Encode(c)
+	err := encoder.Encode(v)
 	return text.Bytes(), err
 }
 
@@ -125,10 +144,12 @@ func (f Tree) configText() ([]byte, error) {
 	return data, nil
 }
 
-func (l *loader) readConfig() error {
-	data, err := l.configText()
-	if err != nil {
-		return err
+func (l *loader) readConfig() (err error) {
+	data := l.text
+	if data == nil {
+		if data, err = l.configText(); err != nil {
+			return err
+		}
 	}
 	l.doc, err = tomlfile.Decode(l.Show(ConfigFile), data, &l.config)
 	l.p.doc = l.doc

@@ -18,12 +18,15 @@ import (
 //
 // A problem with no tests loads, so that tests can be added to it. So does one that lacks
 // answers or a spec, which a flag may give; see [Problem.CheckAnswers] and [Problem.CheckSpec].
-func Load(fsys fs.FS, id, dir string) (*Problem, error) {
+func Load(fsys fs.FS, id, dir string) (*Problem, error) { return LoadWith(fsys, id, dir, nil) }
+
+// LoadWith is Load as if config, unless it is nil, were the content of problem.toml.
+func LoadWith(fsys fs.FS, id, dir string, config []byte) (*Problem, error) {
 	f, err := NewTree(fsys, id, dir)
 	if err != nil {
 		return nil, err
 	}
-	l := loader{Tree: f, p: &Problem{ID: id, Dir: dir, Origin: cmp.Or(dir, "built-in"), Advice: configAdvice}}
+	l := loader{Tree: f, text: config, p: &Problem{ID: id, Dir: dir, Origin: cmp.Or(dir, "built-in"), Advice: configAdvice}}
 	for _, step := range []func() error{
 		l.readConfig, l.names, l.limits, l.allowances, l.programs, l.checker, l.interactor,
 		l.groups, l.generators, l.inputSpec, l.tests, l.includes, l.warnGroups, l.statements, l.solutions,
@@ -38,6 +41,7 @@ func Load(fsys fs.FS, id, dir string) (*Problem, error) {
 // A loader builds a Problem from its folder. Each step of Load reads one part.
 type loader struct {
 	Tree
+	text         []byte // of problem.toml; nil to read the file
 	config       Config
 	doc          *tomlfile.Doc
 	programPaths []string // of the programs that problem.toml names

@@ -3,7 +3,8 @@
 // [Read] collects the inputs (read.go). [Tests] cleans and validates each (clean.go,
 // fixes.go), looks for it among the problem's tests (duplicates.go), and checks its
 // answer (answer.go). If no input is refused, it names and writes them (names.go, store.go,
-// samples.go).
+// samples.go). [Made] takes tests that need no cleaning or checking (made.go), and may
+// write one as a [[generator]] entry in place of its files (entries.go).
 package add
 
 import (
@@ -19,6 +20,7 @@ import (
 	"github.com/judge/judge/internal/grade/kind"
 	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/grade/testcase"
+	"github.com/judge/judge/internal/problem"
 )
 
 // An Input is a candidate for a test.
@@ -119,6 +121,7 @@ func usageErrorf(format string, args ...any) error { return UsageError{fmt.Error
 // A candidate is an input while it is cleaned, checked and stored.
 type candidate struct {
 	*Outcome
+	group       string
 	given       []byte // the user's answer
 	raw         []byte // decoded, but not fixed
 	input       []byte
@@ -131,6 +134,10 @@ type candidate struct {
 	// The stored answer of a test with the same input, and that test's name.
 	stored   *testcase.Data
 	storedIn string
+
+	// Of a test from Made.
+	wanted string             // its name, without the group
+	entry  *problem.Generator // if set, it stands for the files
 }
 
 func (c *candidate) testCase(answer testcase.Data) testcase.Case {
@@ -158,12 +165,12 @@ func Tests(ctx context.Context, s *suite.Suite, inputs []Input, o Options) (*Res
 			return nil, usageErrorf("problem %q has no reference to answer %s; give the answer with --answer FILE, as NAME.ans beside NAME.in in a folder, or with --brute PROGRAM", p.ID, in.Source)
 		}
 		r.Tests[i] = Outcome{Source: in.Source, Status: Withheld, hidden: in.Hidden || p.Group(o.Group).Hidden}
-		all[i] = &candidate{Outcome: &r.Tests[i], given: in.Answer, input: in.Text, answerOptional: optional}
+		all[i] = &candidate{Outcome: &r.Tests[i], group: o.Group, given: in.Answer, input: in.Text, answerOptional: optional}
 	}
 
 	err := cleanAll(ctx, s, all, o.Group)
 	if err == nil {
-		r.Warnings, err = markDuplicates(ctx, s, all, o.Group)
+		r.Warnings, err = markDuplicates(ctx, s, all)
 	}
 	if err == nil {
 		err = forEach(ctx, all, func(ctx context.Context, c *candidate) error { return checkAnswer(ctx, s, c) })
@@ -174,22 +181,27 @@ func Tests(ctx context.Context, s *suite.Suite, inputs []Input, o Options) (*Res
 	switch {
 	case err != nil:
 	case r.Count(Refused) == 0 && r.Count(Withheld) > 0:
-		err = store(ctx, p, all, o)
+		err = store(ctx, s, all, o)
 	default:
 		removeLeftovers(ctx, p)
 	}
 	if err != nil {
 		return nil, err
 	}
+	r.Warnings = append(r.Warnings, likelyMistakes(s, all, o.Group)...)
+	r.finish(p, all)
+	return r, nil
+}
+
+// finish fills in what is known once the candidates are stored.
+func (r *Result) finish(p *problem.Problem, all []*candidate) {
 	for _, c := range all {
 		if c.duplicateOf != nil && c.Status == Duplicate {
 			c.Name = cmp.Or(c.duplicateOf.Name, c.duplicateOf.Source)
 		}
 	}
-	r.Warnings = append(r.Warnings, likelyMistakes(s, all, o.Group)...)
 	r.Added = r.Count(Added)
 	r.Total = len(p.Tests) + r.Added
-	return r, nil
 }
 
 // likelyMistakes warns of tests that were added as asked, but probably not as meant.

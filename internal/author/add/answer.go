@@ -14,6 +14,7 @@ import (
 	"github.com/judge/judge/internal/grade/kind"
 	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/grade/testcase"
+	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/result"
 )
 
@@ -54,14 +55,18 @@ func checkAnswer(ctx context.Context, s *suite.Suite, c *candidate) error {
 	if err == nil && c.Status == Withheld && p.Brute != nil && ownOutput && !bruteAnswered {
 		err = checkAgainstBrute(ctx, s, c)
 	}
-	// A stored CRLF is read back as LF, so an exact checker would reject the reference
-	// itself. Such a test is stored without its answer.
-	if p.Reference != nil && p.Checker.Compare.Kind == checker.Exact {
+	c.dropUnstorableAnswer(ctx, p)
+	return err
+}
+
+// dropUnstorableAnswer leaves an answer to the reference if it cannot be stored: a CRLF is
+// read back as LF, so an exact checker would reject the reference itself.
+func (c *candidate) dropUnstorableAnswer(ctx context.Context, p *problem.Problem) {
+	if c.answer != nil && p.Reference != nil && p.Checker.Compare.Kind == checker.Exact {
 		if text, _ := c.answer.ReadAll(ctx); !bytes.Equal(text, textfile.Decode(text)) {
 			c.answer = nil
 		}
 	}
-	return err
 }
 
 // checkAgainstSolver checks the user's answer, if any, against the solver's,

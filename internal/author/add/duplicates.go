@@ -22,7 +22,7 @@ const generationTime = 3 * time.Second
 
 // markDuplicates marks the candidates that repeat a test or an earlier candidate.
 // A test that cannot be loaded is only a warning: a setter may be halfway through an edit.
-func markDuplicates(ctx context.Context, s *suite.Suite, all []*candidate, group string) (warnings []string, err error) {
+func markDuplicates(ctx context.Context, s *suite.Suite, all []*candidate) (warnings []string, err error) {
 	sizes, wanted := map[int64]bool{}, map[string][]*candidate{}
 	for _, c := range withStatus(all, Withheld) {
 		// A stored test may not be clean itself, so the unfixed text counts too.
@@ -46,7 +46,7 @@ func markDuplicates(ctx context.Context, s *suite.Suite, all []*candidate, group
 			if c.Status == Duplicate {
 				continue
 			}
-			if covers(s.Problem, t.Group, group) {
+			if covers(s.Problem, t.Group, c.group) {
 				c.Status, c.Name = Duplicate, t.Name
 			}
 			if t.Answer != nil {
@@ -61,10 +61,11 @@ func markDuplicates(ctx context.Context, s *suite.Suite, all []*candidate, group
 
 	first := map[string]*candidate{}
 	for _, c := range withStatus(all, Withheld) {
-		if key := digest(c.input); first[key] == nil {
-			first[key] = c
+		key := digest(c.input)
+		if earlier := first[key]; earlier != nil && covers(s.Problem, earlier.group, c.group) {
+			c.Status, c.duplicateOf = Duplicate, earlier
 		} else {
-			c.Status, c.duplicateOf = Duplicate, first[key]
+			first[key] = c
 		}
 	}
 	return warnings, nil

@@ -14,8 +14,8 @@ import (
 // Check returns a [UsageError] if o does not suit p. [Tests] checks too, but a caller
 // can check before the user types an input or waits for a search.
 func (o Options) Check(p *problem.Problem) error {
-	if p.ReadOnly {
-		return usageErrorf("nothing is written into %q (%s); `judge export --format judge PROBLEM DIR` makes a copy that takes new tests", p.Dir, p.Format)
+	if err := CheckWritable(p); err != nil {
+		return err
 	}
 	if p.Samples != nil && o.Group != "" {
 		return usageErrorf("the samples in %q are not in groups; leave out --group", p.Dir)
@@ -45,6 +45,14 @@ func (o Options) Check(p *problem.Problem) error {
 	}
 	if err := fsutil.CheckName("a group's name", o.Group); err != nil {
 		return UsageError{err}
+	}
+	return nil
+}
+
+// CheckWritable is the part of [Options.Check] that depends on no option.
+func CheckWritable(p *problem.Problem) error {
+	if p.ReadOnly {
+		return usageErrorf("nothing is written into %q (%s); `judge export --format judge PROBLEM DIR` makes a copy that takes new tests", p.Dir, p.Format)
 	}
 	return nil
 }
@@ -89,6 +97,10 @@ func nameKey(test string) string { return strings.ToLower(strings.ReplaceAll(tes
 func (taken takenNames) assign(fresh []*candidate, o Options, single bool) error {
 	base, n := path.Join(o.Group, o.baseName()), 0
 	for _, c := range fresh {
+		if c.wanted != "" {
+			taken.assignWanted(c)
+			continue
+		}
 		if single && o.Name != "" {
 			if owner := taken[nameKey(base)]; owner != "" {
 				return usageErrorf("the name %q is taken by %s, and nothing is overwritten; choose another --name", base, owner)
@@ -103,4 +115,27 @@ func (taken takenNames) assign(fresh []*candidate, o Options, single bool) error
 		}
 	}
 	return nil
+}
+
+// assignWanted gives c the name that it wants, or else the first free one of NAME-2, NAME-3
+// and so on. The test of its entry has a name too, which must also be free.
+func (taken takenNames) assignWanted(c *candidate) {
+	for n := 1; c.Name == ""; n++ {
+		name := c.wanted
+		if n > 1 {
+			name = fmt.Sprintf("%s-%d", name, n)
+		}
+		names := []string{path.Join(c.group, name)}
+		if c.entry != nil {
+			c.entry.Name = name
+			names = append(names, entryTest(c.entry).Name)
+		}
+		if slices.ContainsFunc(names, func(name string) bool { return taken[nameKey(name)] != "" }) {
+			continue
+		}
+		c.Name = names[0]
+		for _, name := range names {
+			taken[nameKey(name)] = fmt.Sprintf("test %q", name)
+		}
+	}
 }

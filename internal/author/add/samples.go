@@ -22,7 +22,7 @@ func storeSamples(ctx context.Context, p *problem.Problem, all []*candidate, o O
 			taken[nameKey(name)] = "a file in " + filepath.Join(p.Dir, layout.Input.Prefix)
 		}
 	}
-	if p.Samples.Numbered != nil && o.Name == "" {
+	if p.Samples.Numbered != nil && o.Name == "" && fresh[0].wanted == "" {
 		layout = *p.Samples.Numbered
 		number(fresh, p.Samples.Taken)
 	} else if err := taken.assign(fresh, o, len(all) == 1); err != nil {
@@ -69,10 +69,5 @@ func writeSamples(ctx context.Context, dir string, layout problem.Layout, fresh 
 	if err := stageTests(ctx, stages[len(stages)-1], stages[0], layout, fresh); err != nil {
 		return err
 	}
-	for _, stage := range stages { // the answers come first, as an input is what makes a test
-		if err := stage.Commit(); err != nil {
-			return err
-		}
-	}
-	return nil
+	return commit(stages, nil) // the answers come first, as an input is what makes a test
 }

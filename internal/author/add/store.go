@@ -10,11 +10,13 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
 
 	"github.com/judge/judge/internal/base/fsutil"
+	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/grade/testcase"
 	"github.com/judge/judge/internal/problem"
 )
@@ -33,7 +35,8 @@ type testsFolder struct {
 }
 
 // store names and writes the candidates that are new: all of them, or none.
-func store(ctx context.Context, p *problem.Problem, all []*candidate, o Options) error {
+func store(ctx context.Context, s *suite.Suite, all []*candidate, o Options) error {
+	p := s.Problem
 	if p.Samples != nil {
 		return storeSamples(ctx, p, all, o)
 	}
@@ -41,7 +44,7 @@ func store(ctx context.Context, p *problem.Problem, all []*candidate, o Options)
 	tests, release, err := lockTests(ctx, dir)
 	if err == nil {
 		defer release()
-		err = tests.add(ctx, p, all, o)
+		err = tests.add(ctx, s, all, o)
 	}
 	if err != nil && !errors.As(err, new(UsageError)) {
 		return fmt.Errorf("cannot write to %s: %w", filepath.Join(dir, "tests"), err)
@@ -57,7 +60,7 @@ func removeLeftovers(ctx context.Context, p *problem.Problem) {
 	}
 	if tests, release, err := lockTests(ctx, p.Dir); err == nil {
 		defer release()
-		_, _ = tests.scan(p, nil, "") // the folder need not be writable
+		_, _ = tests.scan(p, nil) // the folder need not be writable
 	}
 }
 
@@ -95,8 +98,8 @@ func lockTests(ctx context.Context, dir string) (tests *testsFolder, release fun
 	return nil, nil, ctx.Err()
 }
 
-func (f *testsFolder) add(ctx context.Context, p *problem.Problem, all []*candidate, o Options) error {
-	taken, err := f.scan(p, withStatus(all, Withheld), o.Group)
+func (f *testsFolder) add(ctx context.Context, s *suite.Suite, all []*candidate, o Options) error {
+	taken, err := f.scan(s.Problem, withStatus(all, Withheld))
 	if err != nil {
 		return err
 	}
@@ -104,27 +107,35 @@ func (f *testsFolder) add(ctx context.Context, p *problem.Problem, all []*candid
 	if err := taken.assign(fresh, o, len(all) == 1); err != nil || len(fresh) == 0 {
 		return err
 	}
-	if err := f.write(ctx, fresh, o.Group); err != nil {
+	entries := openEntries(ctx, s, fresh)
+	defer entries.close()
+	files := slices.DeleteFunc(slices.Clone(fresh), func(c *candidate) bool { return c.entry != nil })
+	if err := f.write(ctx, files, entries.write); err != nil {
 		return err
 	}
 	for _, c := range fresh {
-		c.markAdded(f.dir, ownLayout)
+		if c.entry == nil {
+			c.markAdded(f.dir, ownLayout)
+		} else {
+			c.Status, c.Name, c.Input = Added, entryTest(c.entry).Name, filepath.Join(s.Problem.Dir, problem.ConfigFile)
+		}
 	}
 	return nil
 }
 
 // scan returns the names in use, marks the candidates that repeat a test added since
 // p was loaded, and cleans up after a killed judge.
-func (f *testsFolder) scan(p *problem.Problem, fresh []*candidate, group string) (takenNames, error) {
-	taken := namesOf(p)
+func (f *testsFolder) scan(p *problem.Problem, fresh []*candidate) (takenNames, error) {
+	taken, groups := namesOf(p), groupsOf(fresh)
 	err := fs.WalkDir(f.FS(), ".", func(file string, entry fs.DirEntry, err error) error {
+		alike := slices.IndexFunc(groups, func(group string) bool { return strings.EqualFold(file, group) })
 		switch ext := extension(file); {
 		case err != nil || file == ".":
 			return err
-		case file == group && !entry.IsDir():
+		case alike >= 0 && file == groups[alike] && !entry.IsDir():
 			return usageErrorf("%s is a link or a file, and tests go only into a real folder; choose another --group", filepath.Join(f.dir, file))
-		case file != group && strings.EqualFold(file, group):
-			return usageErrorf("group %q differs from %s only in letter case; write it that way", group, filepath.Join(f.dir, file))
+		case alike >= 0 && file != groups[alike]:
+			return usageErrorf("group %q differs from %s only in letter case; write it that way", groups[alike], filepath.Join(f.dir, file))
 		case strings.HasPrefix(entry.Name(), "."):
 			if f.locked && strings.HasPrefix(entry.Name(), stagePrefix) {
 				f.removeLeftover(file, entry.IsDir())
@@ -139,10 +150,8 @@ func (f *testsFolder) scan(p *problem.Problem, fresh []*candidate, group string)
 			}
 			name := trimExt(file)
 			key := nameKey(name)
-			dir, _ := path.Split(file)
-			itsGroup, _, _ := strings.Cut(dir, "/")
-			if ext == ".in" && info.Mode().IsRegular() && covers(p, itsGroup, group) && !strings.HasPrefix(taken[key], "test ") {
-				f.markDuplicatesOf(file, name, info.Size(), fresh)
+			if ext == ".in" && info.Mode().IsRegular() && !strings.HasPrefix(taken[key], "test ") {
+				f.markDuplicatesOf(p, file, name, info.Size(), fresh)
 			}
 			taken[key] = cmp.Or(taken[key], filepath.Join(f.dir, file))
 		}
@@ -151,9 +160,11 @@ func (f *testsFolder) scan(p *problem.Problem, fresh []*candidate, group string)
 	return taken, err
 }
 
-func (f *testsFolder) markDuplicatesOf(file, name string, size int64, fresh []*candidate) {
+func (f *testsFolder) markDuplicatesOf(p *problem.Problem, file, name string, size int64, fresh []*candidate) {
+	dir, _ := path.Split(file)
+	group, _, _ := strings.Cut(dir, "/")
 	for _, c := range fresh {
-		if int64(len(c.input)) != size {
+		if int64(len(c.input)) != size || !covers(p, group, c.group) {
 			continue
 		}
 		if text, err := f.ReadFile(file); err == nil && bytes.Equal(text, c.input) {
@@ -186,21 +197,56 @@ func (f *testsFolder) removeLeftover(leftover string, isDir bool) {
 	_ = f.RemoveAll(leftover)
 }
 
-// write puts the files into the group's folder. An input is what makes a test, so its
-// answer must appear first. It does, because a stage commits in the order of names.
-func (f *testsFolder) write(ctx context.Context, fresh []*candidate, group string) error {
-	if group != "" && f.Mkdir(group, 0o777) == nil { // NewStageIn reports a failure
-		defer func() { _ = f.Remove(group) }() // only if it stayed empty
+func groupsOf(all []*candidate) (groups []string) {
+	for _, c := range all {
+		if !slices.Contains(groups, c.group) {
+			groups = append(groups, c.group)
+		}
 	}
-	stage, err := fsutil.NewStageIn(f.Root, cmp.Or(group, "."), stagePrefix)
+	return groups
+}
+
+// write puts the files into their groups' folders, and then calls last. An input is what
+// makes a test, so its answer must appear first. It does, because a stage commits in the
+// order of names.
+func (f *testsFolder) write(ctx context.Context, fresh []*candidate, last func() error) error {
+	var stages []*fsutil.Stage
+	for _, group := range groupsOf(fresh) {
+		if group != "" && f.Mkdir(group, 0o777) == nil { // NewStageIn reports a failure
+			defer func() { _ = f.Remove(group) }() // only if it stayed empty
+		}
+		stage, err := fsutil.NewStageIn(f.Root, cmp.Or(group, "."), stagePrefix)
+		if err != nil {
+			return err
+		}
+		defer stage.Close()
+		stages = append(stages, stage)
+		members := slices.DeleteFunc(slices.Clone(fresh), func(c *candidate) bool { return c.group != group })
+		if err := stageTests(ctx, stage, stage, ownLayout, members); err != nil {
+			return err
+		}
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return commit(stages, last)
+}
+
+// commit commits the stages in order, and then calls last, if that is set. After a failure
+// it takes back all of them.
+func commit(stages []*fsutil.Stage, last func() error) (err error) {
+	for i := 0; i < len(stages) && err == nil; i++ {
+		err = stages[i].Commit()
+	}
+	if err == nil && last != nil {
+		err = last()
+	}
 	if err != nil {
-		return err
+		for _, stage := range slices.Backward(stages) {
+			stage.TakeBack()
+		}
 	}
-	defer stage.Close()
-	if err := stageTests(ctx, stage, stage, ownLayout, fresh); err != nil {
-		return err
-	}
-	return stage.Commit()
+	return err
 }
 
 // stageTests writes the candidates' files to the stages of their folders.

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/judge/judge/internal/base/testenv"
+	"github.com/judge/judge/internal/grade/suite"
 	st "github.com/judge/judge/internal/grade/suite/suitetest"
 	"github.com/judge/judge/internal/problem"
 )
@@ -24,8 +25,8 @@ func TestCleanUpAfterAKilledJudge(t *testing.T) {
 		}
 		testenv.Write(t, filepath.Join(dir, "c.ans"), "staged")
 
-		c := &candidate{Outcome: &Outcome{Status: Withheld}, input: []byte("1\n")}
-		st.Must(t, store(t.Context(), p, []*candidate{c}, Options{Group: "g"}))
+		c := &candidate{Outcome: &Outcome{Status: Withheld}, group: "g", input: []byte("1\n")}
+		st.Must(t, store(t.Context(), &suite.Suite{Problem: p}, []*candidate{c}, Options{Group: "g"}))
 		entries, err := os.ReadDir(dir)
 		st.Must(t, err)
 		var got []string

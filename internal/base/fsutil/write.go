@@ -19,6 +19,7 @@ type Stage struct {
 	temp    string   // the hidden folder, in dest
 	lock    *os.File // the same, open
 	created []string // the folders made on the way to dest, deepest first
+	placed  []string // by Commit
 }
 
 // NewStage starts a stage for dir, which it creates if need be, and removes the
@@ -93,15 +94,22 @@ func (s *Stage) Commit() error {
 	if err != nil {
 		return err
 	}
-	for i, entry := range entries {
+	for _, entry := range entries {
 		if err := s.place(entry.Name()); err != nil {
-			for _, placed := range slices.Backward(entries[:i]) {
-				_ = s.dest.RemoveAll(placed.Name())
-			}
+			s.TakeBack()
 			return err
 		}
+		s.placed = append(s.placed, entry.Name())
 	}
 	return nil
+}
+
+// TakeBack removes what Commit has put in place.
+func (s *Stage) TakeBack() {
+	for _, name := range slices.Backward(s.placed) {
+		_ = s.dest.RemoveAll(name)
+	}
+	s.placed = nil
 }
 
 // place prefers a hard link, which unlike a rename never replaces a file.
