@@ -24,9 +24,7 @@ type AddOptions struct {
 func (a *App) Add(ctx context.Context, o AddOptions) (*add.Result, error) {
 	a.startRunner()
 	a.needsSpec = true
-	if _, err := os.Lstat(a.Problems); errors.Is(err, fs.ErrNotExist) {
-		a.ProblemsGiven = false // it may be missing, as a built-in's first added test creates it
-	}
+	a.allowNewProblemsFolder()
 	p, err := a.openOrStart(o.Problem)
 	if err != nil {
 		return nil, err
@@ -60,4 +58,11 @@ func (a *App) Add(ctx context.Context, o AddOptions) (*add.Result, error) {
 		a.warn("problem %q has no validator or spec, so nothing checked the input against its rules", p.ID)
 	}
 	return r, nil
+}
+
+// allowNewProblemsFolder lets --problems be missing, as a built-in's first added test creates it.
+func (a *App) allowNewProblemsFolder() {
+	if _, err := os.Lstat(a.Problems); errors.Is(err, fs.ErrNotExist) {
+		a.ProblemsGiven = false
+	}
 }

@@ -47,7 +47,7 @@ type batchSession struct {
 	only string // the one problem, as an id or a path, or ""
 
 	index   *catalog.Index
-	byPath  *problem.Problem  // the one problem, if it is a path
+	opened  *problem.Problem  // the one problem, if it is a path or the caller has opened it
 	exclude map[string]string // folders that hold no submissions, and why
 	hide    []string          // from programs
 	builder *program.Builder  // has no runner if workers do the grading
@@ -188,7 +188,7 @@ func (s *batchSession) addProblems(ctx context.Context, found *submission.Set, a
 // suiteOf returns a problem's tests, with a time limit. One that must be derived is
 // measured here even for a queue, so that all workers use the same.
 func (s *batchSession) suiteOf(ctx context.Context, name string) (_ *suite.Suite, err error) {
-	p, b := s.byPath, s.builder
+	p, b := s.opened, s.builder
 	if p == nil {
 		if p, err = s.openProblem(name); err != nil {
 			return nil, err

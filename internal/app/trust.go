@@ -106,7 +106,8 @@ func (s *batchSession) applyTrust(ctx context.Context) error {
 
 const holdsProblems = "holds problems, not submissions"
 
-// trustProblemsFolder drops the folder of problems, unless the user named it.
+// trustProblemsFolder drops the folder of problems, unless the user named it. If the one
+// problem is open already, the folder only tells which names are those of other problems.
 func (s *batchSession) trustProblemsFolder() {
 	for _, folder := range []string{DefaultProblems, filepath.Join(s.dir, DefaultProblems)} {
 		// A link of this name is not followed: it could exclude a classmate's folder.
@@ -114,7 +115,7 @@ func (s *batchSession) trustProblemsFolder() {
 			s.exclude[folder] = holdsProblems
 		}
 	}
-	if !s.ProblemsGiven {
+	if !s.ProblemsGiven && s.opened == nil {
 		s.Problems = ""
 		if needFolder("", DefaultProblems) == nil && !catalog.IsPath(s.only) {
 			s.warn("./%s is skipped, as a graded repository must not supply its own tests; give --problems %[1]s if you trust it", DefaultProblems)
@@ -141,13 +142,17 @@ func (s *batchSession) indexProblems() (err error) {
 		s.warn("one problem's aliases cannot be read: %v", s.index.Unread)
 	}
 	switch name := s.only; {
-	case catalog.IsPath(name):
-		if s.byPath, err = s.openProblem(name); err != nil {
+	case s.opened == nil && catalog.IsPath(name):
+		if s.opened, err = s.openProblem(name); err != nil {
 			return err
 		}
-		s.onClose(s.byPath.Close)
-		s.index.Prefer(s.byPath, name)
-		s.exclude[s.byPath.Dir] = holdsProblems
+		s.onClose(s.opened.Close)
+		fallthrough
+	case s.opened != nil:
+		s.index.Prefer(s.opened, name)
+		if s.opened.Dir != "" {
+			s.exclude[s.opened.Dir] = holdsProblems
+		}
 	case name != "":
 		if s.only, err = s.index.ID(name); err != nil || s.only != "" {
 			return err

@@ -30,7 +30,7 @@ func onActions() bool { return os.Getenv("GITHUB_ACTIONS") == "true" }
 
 // stopCommands keeps the runner from obeying what a judged program prints.
 func (c *call) stopCommands(cmd *cobra.Command) {
-	if !onActions() || !slices.Contains([]string{"run", "stress", "grade", "report", "verify", "add", "worker", "show", "list", "export"}, cmd.Name()) {
+	if !onActions() || !slices.Contains([]string{"run", "stress", "grade", "report", "verify", "harden", "add", "worker", "show", "list", "export"}, cmd.Name()) {
 		return
 	}
 	c.actions.mu.Lock()

@@ -80,7 +80,7 @@ func (c *call) rootCommand() *cobra.Command {
 	root.AddCommand(
 		c.runCommand(), c.stressCommand(), c.showCommand(), c.solveCommand(), c.specCommand(), c.genCommand(), c.listCommand(), c.receiveCommand(),
 		c.gradeCommand(), c.reportCommand(), c.workerCommand(),
-		c.newCommand(), c.addCommand(), c.verifyCommand(), c.exportCommand(),
+		c.newCommand(), c.addCommand(), c.verifyCommand(), c.hardenCommand(), c.exportCommand(),
 		c.doctorCommand(), c.cleanCommand(), c.completionCommand(), c.versionCommand(),
 	)
 	for _, cmd := range root.Commands() {

@@ -35,6 +35,8 @@ type Result struct {
 
 	Notes       []string `json:"notes,omitempty"` // limits of the search, for people
 	Interrupted bool     `json:"interrupted,omitempty"`
+
+	ReadOnly bool `json:"-"` // the problem cannot take the tests
 }
 
 // A Kind says what a gap or a survivor is.
@@ -90,8 +92,10 @@ type Test struct {
 	Cut   bool   `json:"cut,omitempty"`
 	Bytes int64  `json:"bytes"`
 
-	// Saved is the file that holds the test. Whoever saves it sets this.
-	Saved string `json:"saved,omitempty"`
+	// [Result.Save] sets these: the test's full name in the problem, and the file that it
+	// wrote. If the problem had that input already, it wrote none.
+	SavedAs string `json:"saved_as,omitempty"`
+	Saved   string `json:"saved,omitempty"`
 
 	Case  testcase.Case      `json:"-"` // all of the input, and the answer
 	Entry *problem.Generator `json:"-"` // if set, its only test has the same input

@@ -1,0 +1,260 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/judge/judge/internal/author/harden"
+	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/base/units"
+	"github.com/judge/judge/internal/problem"
+)
+
+// How many of each list are shown. The rest are counted.
+const (
+	maxCatchLines = 24 // of all tests together, though each has at least one
+	maxCatches    = 3  // of one test
+	maxSurvivors  = 4
+	maxUnreached  = 5
+	maxChanges    = 30
+)
+
+// HardenNext is what the report of `harden` needs to name the next step.
+type HardenNext struct {
+	Saving         bool   // --save was given
+	Verify, Export string // commands for this problem
+}
+
+// Hardened writes what a problem's tests miss, with the most important part last: what is
+// left open, the new tests, the next step, and a line that sums up.
+func (t Terminal) Hardened(r *harden.Result, next HardenNext) {
+	t.println()
+	if r.Conflict != nil {
+		t.conflict(r.Conflict)
+	} else {
+		t.survivors(r.Survivors)
+		t.unreached(r.Unreached)
+		t.proposed(r.Tests)
+		t.verdictChanges(r)
+		t.hardenCounts(r)
+	}
+	if r.Checker != "" {
+		t.paragraph(t.Palette.Bad("The checker is too lenient.")+" ", r.Checker)
+	}
+	for _, note := range append(slices.Clip(r.Notes), nextStep(r, next)) {
+		t.paragraph("", note)
+	}
+	t.println()
+	t.hardenSummary(r)
+}
+
+// paragraph writes text, wrapped, after a prefix that is escaped already.
+func (t Terminal) paragraph(prefix, text string) {
+	if text != "" {
+		t.println(strings.Join(wrap(prefix+display.Escape(text), max(t.Columns, 40)), "\n"))
+	}
+}
+
+// item writes an indented line of a list, wrapped.
+func (t Terminal) item(indent, text string) {
+	t.println(indent + strings.Join(wrap(display.Escape(text), max(t.Columns-len(indent)-2, 30)), "\n  "+indent))
+}
+
+func (t Terminal) section(title, note string) {
+	t.println(strings.TrimSpace(t.Palette.Bold(title) + " " + t.Palette.Dim("("+note+")")))
+}
+
+// endList counts the items that were not shown, and ends a section.
+func (t Terminal) endList(total, limit int) {
+	if total > limit {
+		t.println(" ", t.Palette.Dim(fmt.Sprintf("and %d more, which --json lists", total-limit)))
+	}
+	t.println()
+}
+
+func (t Terminal) conflict(c *harden.Conflict) {
+	who := c.Program
+	if c.Brute {
+		who = "the brute force " + who
+	}
+	t.paragraph("", "A valid input rejects "+who+". Either it or the program that gave the expected output is wrong.")
+	t.println()
+	failed := c.Case
+	if failed.Name = "a new input"; c.Origin != "" {
+		failed.Name = c.Origin
+	}
+	t.failure(&failed)
+	if c.InputPath != "" {
+		t.println("The input is in", display.ShellQuote(c.InputPath))
+	}
+}
+
+// survivors shows the likeliest mutants, and counts the rest. A submission that still passes
+// is no news, so those are only in the counts.
+func (t Terminal) survivors(all []harden.Survivor) {
+	all = slices.DeleteFunc(slices.Clone(all), func(s harden.Survivor) bool { return s.Kind == harden.KindSubmission })
+	if len(all) == 0 {
+		return
+	}
+	t.section("Survivors", "no input was found that breaks them; they may be right")
+	for _, s := range all[:min(len(all), maxSurvivors)] {
+		t.item("  ", s.What)
+		if e := s.Edit; e != nil {
+			before, after := aroundChange(escapeLine(strings.TrimSpace(e.Before)), escapeLine(strings.TrimSpace(e.After)), max(t.Columns-6, 30))
+			t.println("   ", t.Palette.Dim("- "+before))
+			t.println("   ", strings.TrimSpace("+ "+after))
+		}
+	}
+	t.endList(len(all), maxSurvivors)
+}
+
+// aroundChange cuts two versions of a line so that their first difference is shown.
+func aroundChange(before, after string, columns int) (string, string) {
+	if max(display.Width(before), display.Width(after)) <= columns {
+		return before, after
+	}
+	b, a, same := []rune(before), []rune(after), 0
+	for same < min(len(b), len(a)) && b[same] == a[same] {
+		same++
+	}
+	if skip := same - columns/3; skip > 1 {
+		before, after = "…"+string(b[skip:]), "…"+string(a[skip:])
+	}
+	return display.Cut(before, columns), display.Cut(after, columns)
+}
+
+func (t Terminal) unreached(bounds []string) {
+	if len(bounds) == 0 {
+		return
+	}
+	t.section("Unreached bounds", "no input was found that reaches them")
+	for _, what := range bounds[:min(len(bounds), maxUnreached)] {
+		t.item("  ", what)
+	}
+	t.endList(len(bounds), maxUnreached)
+}
+
+func (t Terminal) proposed(tests []harden.Test) {
+	if len(tests) == 0 {
+		return
+	}
+	t.section("New tests", "and what each catches")
+	limit := min(max(maxCatchLines/len(tests), 1), maxCatches)
+	for _, test := range tests {
+		name, notes := path.Join(test.Group, test.Name), []string{units.Size(test.Bytes)}
+		if len(test.Catches) > limit {
+			notes = append(notes, display.Count(len(test.Catches), "gap"))
+		}
+		switch {
+		case test.SavedAs == "":
+		case test.Saved == "":
+			notes = append(notes, "already a test")
+		case filepath.Base(test.Saved) == problem.ConfigFile:
+			notes = append(notes, "a generator entry")
+		}
+		t.println(" ", t.Palette.Good(display.Escape(cmp.Or(test.SavedAs, name))), "", t.Palette.Dim(strings.Join(notes, ", ")))
+		for _, what := range test.Catches[:min(len(test.Catches), limit)] {
+			t.item("    ", what)
+		}
+	}
+	t.println()
+}
+
+func (t Terminal) verdictChanges(r *harden.Result) {
+	if len(r.Changes) == 0 {
+		return
+	}
+	t.section("Verdicts", "before and after the new tests")
+	var rows [][]string
+	for _, c := range r.Changes[:min(len(r.Changes), maxChanges)] {
+		row := []string{"  " + display.Escape(c.Name), t.verdict(c.Before) + " → " + t.verdict(c.After), ""}
+		if c.ScoreBefore != c.ScoreAfter {
+			row[2] = formatPoints(c.ScoreBefore, shownDecimals) + " → " + formatPoints(c.ScoreAfter, shownDecimals)
+		}
+		rows = append(rows, row)
+	}
+	display.Table(t.W, rows)
+	t.endList(len(r.Changes), maxChanges)
+}
+
+// hardenCounts says what became of the mutants, and of the submissions that passed.
+func (t Terminal) hardenCounts(r *harden.Result) {
+	broken, left := map[harden.Kind]int{}, map[harden.Kind]int{}
+	for _, g := range r.Gaps {
+		broken[g.Kind]++
+	}
+	for _, s := range r.Survivors {
+		left[s.Kind]++
+	}
+	if r.Mutants > 0 {
+		t.paragraph("", fmt.Sprintf("%s: %d caught by the tests, %d only by new ones, %d by none.",
+			display.Count(r.Mutants, "mutant"), r.Caught, broken[harden.KindMutant], left[harden.KindMutant]))
+	}
+	if passed := broken[harden.KindSubmission] + left[harden.KindSubmission]; passed > 0 {
+		t.paragraph("", fmt.Sprintf("%s that the tests accept: %d caught by new ones, %d by none.",
+			display.Count(passed, "submission"), broken[harden.KindSubmission], left[harden.KindSubmission]))
+	}
+	if r.Untried > 0 && !r.Interrupted {
+		t.paragraph("", display.Count(r.Untried, "more mutant")+" did not fit in the budget; run again, or raise --budget.")
+	}
+}
+
+func nextStep(r *harden.Result, next HardenNext) string {
+	switch {
+	case r.Conflict != nil:
+		return "Nothing was saved. Fix the wrong program, or the spec or validator if the statement forbids this input."
+	case r.Interrupted:
+		return "Nothing was saved. The same command resumes from the cache."
+	case r.Added > 0:
+		return "Saved in " + savedIn(r.Tests) + ". Next: `" + next.Verify + "`"
+	case len(r.Tests) == 0 || next.Saving:
+		return ""
+	case r.ReadOnly:
+		return "Nothing is written into this problem; `" + next.Export + "` makes a copy that takes new tests."
+	}
+	return "Nothing was saved; run again with --save to add the new tests."
+}
+
+// savedIn lists the folders of tests, and the problem.toml, that were written to.
+func savedIn(tests []harden.Test) string {
+	var places []string
+	for _, test := range tests {
+		place := test.Saved
+		if filepath.Base(place) != problem.ConfigFile {
+			place = strings.TrimSuffix(filepath.Dir(place), "/"+test.Group) + "/"
+		}
+		if test.Saved != "" && !slices.Contains(places, place) {
+			places = append(places, place)
+		}
+	}
+	return strings.Join(places, " and ")
+}
+
+func (t Terminal) hardenSummary(r *harden.Result) {
+	var status string
+	var parts []string
+	switch open := r.Open(); {
+	case r.Conflict != nil:
+		status = t.Palette.Bad("CONFLICT")
+	case open > 0:
+		status = t.Palette.Bad(display.Count(open, "gap"))
+	case len(r.Gaps) > 0:
+		status = t.Palette.Good(display.Count(len(r.Gaps), "gap") + " closed")
+	default:
+		status = "No gap found"
+	}
+	if r.Added > 0 {
+		parts = append(parts, display.Count(r.Added, "test")+" saved")
+	} else if len(r.Tests) > 0 {
+		parts = append(parts, display.Count(len(r.Tests), "test")+" proposed")
+	}
+	parts = append(parts, display.Count(r.Inputs, "input")+" tried", fmt.Sprint("seed ", r.Seed))
+	if r.Interrupted {
+		parts = append(parts, t.Palette.Warn("interrupted"))
+	}
+	t.println(t.joinDots(append([]string{t.Palette.Bold(status)}, parts...)...))
+}
