@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 	"sync"
 	"time"
 
@@ -189,12 +190,14 @@ func (s *streams) pump(done int, kill func()) (overLimit bool, err error) {
 	return false, err
 }
 
-// poll waits for output, and counts the time in which this process could not take any.
+// poll waits for the run's end, which is polls[0], or for output. It counts the time in which
+// this process could not take any.
 func (s *streams) poll(polls []unix.PollFd) error {
 	start := time.Now()
 	s.noteDelay(start.Sub(s.busySince))
-	ready, err := unix.Poll(polls, int(pollInterval.Milliseconds()))
-	s.busySince, s.hasOutput = time.Now(), ready > 0
+	_, err := unix.Poll(polls, int(pollInterval.Milliseconds()))
+	s.busySince = time.Now()
+	s.hasOutput = slices.ContainsFunc(polls[1:], func(p unix.PollFd) bool { return p.Revents != 0 })
 	s.noteDelay(s.busySince.Sub(start) - pollInterval)
 	return err
 }
