@@ -86,6 +86,9 @@ type GeneratorConfig struct {
 // Config returns the table that declares g.
 func (g Generator) Config() GeneratorConfig {
 	c := GeneratorConfig{Name: g.Name, Count: g.Count, Group: g.Group}
+	if g.Seed != 0 {
+		c.Seed = &g.Seed
+	}
 	if g.Spec == nil {
 		c.Program, c.Args = g.Program.Name, new(append([]string{}, g.Args...))
 	} else if g.Size != generate.Mixed {

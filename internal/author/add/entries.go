@@ -94,4 +94,4 @@ func (e *entries) close() {
 }
 
 // entryTest returns the only test of an entry.
-func entryTest(g *problem.Generator) problem.Test { return g.Test(1) }
+func entryTest(g *problem.Generator) problem.Test { return g.Test(g.FirstSeed()) }
