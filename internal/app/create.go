@@ -13,14 +13,17 @@ import (
 var errNoProblemsFolder = Usagef(`--problems is empty; write "." for the working folder`)
 
 // NewProblem makes a small complete problem, and returns its folder and its files.
-func (a *App) NewProblem(id, language string) (dir string, files []string, err error) {
+func (a *App) NewProblem(id string, o create.Options) (dir string, files []string, err error) {
 	if a.Problems == "" {
 		return "", nil, errNoProblemsFolder
+	}
+	if o.Checker && o.Interactor {
+		return "", nil, Usagef("--checker cannot go with --interactor, which gives the verdict itself; choose one")
 	}
 	if err := create.CheckID(a.Catalog(), id); err != nil {
 		return "", nil, usage(err)
 	}
-	files, err = create.Create(a.Problems, id, language)
+	files, err = create.Create(a.Problems, id, o)
 	return filepath.Join(a.Problems, id), files, err
 }
 

@@ -1,9 +1,10 @@
 // Package create makes a new problem's folder. [Create] fills it with a small complete
 // problem for a setter to edit.
 //
-// That problem is templates/common plus the folder of one language. A file named
-// *.tmpl loses that suffix, which hides the Go sources from Go's tools, and has its
-// {{id}} and {{ext}} filled in.
+// That problem is one in templates: its folder common plus that of one language. A file
+// named *.tmpl loses that suffix, which hides the Go sources from Go's tools. It has its
+// {{id}} and {{ext}} filled in, and its {{groups}}, {{generators}} and {{scoring}} from
+// templates/parts.
 package create
 
 import (
@@ -67,12 +68,41 @@ func CheckID(c catalog.Catalog, id string) error {
 	return nil
 }
 
+// Options say what a new problem has. Checker and Interactor exclude each other.
+type Options struct {
+	Language                      string
+	Subtasks, Checker, Interactor bool
+}
+
+// folders returns those in templates whose files make up the problem.
+func (o Options) folders() []string {
+	switch {
+	case o.Interactor:
+		return []string{"interactor/common", "interactor/" + o.Language}
+	case o.Checker:
+		return []string{"checker/common", "checker/" + o.Language}
+	case o.Subtasks: // the plain problem lacks a solution that earns only some points
+		return []string{"plain/common", "plain/" + o.Language, "subtasks/" + o.Language}
+	}
+	return []string{"plain/common", "plain/" + o.Language}
+}
+
 // Create writes a problem from the templates into the new folder id in parent, and
 // returns the paths of its files in that folder.
-func Create(parent, id, language string) ([]string, error) {
-	files, fill := map[string]string{}, strings.NewReplacer("{{id}}", id, "{{ext}}", Extension(language))
-	for _, top := range []string{"templates/common", "templates/" + language} {
-		found, err := program.ReadFiles(templates, top)
+func Create(parent, id string, o Options) ([]string, error) {
+	parts, err := program.ReadFiles(templates, "templates/parts")
+	if err != nil {
+		return nil, err
+	}
+	groups, scoring := parts["groups.toml"].Data, ""
+	if o.Subtasks {
+		groups, scoring = parts["subtasks.toml"].Data, string(parts["subtasks.md"].Data)
+	}
+	fill := strings.NewReplacer("{{id}}", id, "{{ext}}", Extension(o.Language), "{{scoring}}", scoring,
+		"{{groups}}", string(groups), "{{generators}}", string(parts["generators.toml"].Data))
+	files := map[string]string{}
+	for _, folder := range o.folders() {
+		found, err := program.ReadFiles(templates, "templates/"+folder)
 		if err != nil {
 			return nil, err
 		}
