@@ -1,18 +1,55 @@
-// Package harden finds what a problem's tests miss, and proposes the tests that catch it.
 package harden
 
 import (
 	"context"
 	"errors"
+	"strings"
 	"time"
 
+	"github.com/judge/judge/internal/author/harden/supply"
+	"github.com/judge/judge/internal/author/probe"
 	"github.com/judge/judge/internal/grade"
 	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/program"
+	"github.com/judge/judge/internal/spec/generate"
 )
 
 // DefaultBudget is the budget if Options has none.
 const DefaultBudget = time.Minute
+
+// How the budget is spent. Each is a part of it.
+const (
+	firstChoice = 0.45 // the search stops for a first choice of tests, so that there is one if time runs out
+	lastBuild   = 0.65 // a mutant that is built later could not be searched for
+	overrun     = 0.03 // for the steps that are running when the search stops
+
+	// The last choice of tests gets as long as the first took, within these bounds. Half is for comparing inputs.
+	leastReserve, mostReserve = 0.15, 0.3
+)
+
+// graceTime is for checking what has been found, after an interrupt.
+const graceTime = 2 * time.Second
+
+// The shares of the search's time, beside 1 for trying mutants on one stream.
+const (
+	mutantShare     = 3 // for building mutants, and judging them on the problem's tests
+	submissionShare = 3 // for trying submissions on one stream
+)
+
+// How many inputs a mutant is tried on, from each stream. A submission gets submissionEffort times as many.
+const (
+	smallInputs, mediumInputs, largestInputs, nearInputs = 500, 250, 16, 250
+	submissionEffort                                     = 4
+)
+
+// The ranks of the streams. Of two inputs that catch as much, the smaller is easier to understand.
+const (
+	rankSmall = iota
+	rankNear
+	rankMedium
+	rankLargest
+	rankBounds
+)
 
 // Options adjust a Run.
 type Options struct {
@@ -38,15 +75,103 @@ func Check(s *suite.Suite) error {
 	p := s.Problem
 	switch {
 	case p.LacksSolver():
-		return errors.New("nothing can answer a new test; " + p.Advice.AddReference + ", or give --brute PROGRAM")
+		return errors.New("nothing can answer a new test; " + p.Advice.AddReference)
 	case !p.Validates() && len(p.Generators) == 0:
-		return errors.New("nothing says which inputs are valid; give --spec FILE (judge spec prints one to start from), --validator PROGRAM or --gen PROGRAM")
+		return supply.ErrNoSource
 	}
 	return nil
 }
 
-// Run looks for gaps in the tests of s, which has passed Check. It writes only to the cache.
-// If ctx ends, the result is what has been found so far.
-func Run(ctx context.Context, s *suite.Suite, o Options) (*Result, error) {
-	return nil, errors.New("the search is not written yet")
+// Run looks for gaps in the tests of a suite that has passed Check. It writes only to the
+// cache. If ctx ends, the result is what has been found so far.
+func Run(ctx context.Context, tests *suite.Suite, o Options) (*Result, error) {
+	s := newSession(tests, o)
+
+	// The search ends with ctx. The checks of what it found go on for a moment.
+	checking, stop := context.WithDeadline(context.WithoutCancel(ctx), s.at(1))
+	defer stop()
+	searching, interrupt := context.WithCancel(checking)
+	defer interrupt()
+	defer context.AfterFunc(ctx, func() { interrupt(); time.AfterFunc(graceTime, stop) })()
+	s.stop = stop
+
+	switch err := s.prepare(searching); {
+	case err == nil:
+		s.fillResult(checking, s.search(searching, checking))
+	case s.result.Conflict != nil, ctx.Err() != nil:
+	case searching.Err() != nil:
+		s.note("The budget ended while the problem's programs and tests were being built, so nothing was searched. Give a larger --budget.")
+	default:
+		return nil, err
+	}
+	s.result.Interrupted = ctx.Err() != nil
+	return s.result, nil
+}
+
+// prepare builds the problem's own programs, and adds the first tasks.
+func (s *session) prepare(ctx context.Context) (err error) {
+	s.Progress("building the problem's programs")
+	s.suite.Prebuild(ctx, s.jobs)
+	for _, step := range []func(context.Context) error{s.suite.BuildTools, s.suite.CheckBrute, s.readTests, s.openTable} {
+		if err := step(ctx); err != nil {
+			return err
+		}
+	}
+	if s.supply, err = supply.New(ctx, s.suite, s.Seed, s.Group); err != nil {
+		return s.hideAny("no input could be made", err)
+	}
+	for _, step := range []func(context.Context) error{s.openOriginals, s.probeChecker} {
+		if err := step(ctx); err != nil {
+			return err
+		}
+	}
+	s.results = grade.NewResultCache(s.suite, grade.ForGrading)
+	largest := s.sizeStream(generate.Max, rankLargest, largestInputs)
+	s.streams = []*stream{s.sizeStream(generate.Small, rankSmall, smallInputs), s.sizeStream(generate.Medium, rankMedium, mediumInputs), largest}
+	s.startMutants()
+	s.startGoals(largest)
+	s.startSubmissions()
+	return nil
+}
+
+// probeChecker names a checker that accepts wrong outputs.
+func (s *session) probeChecker(ctx context.Context) error {
+	flaws, err := probe.Checker(ctx, s.suite, s.suite.Problem.Tests)
+	var lines []string
+	for _, f := range flaws {
+		lines = append(lines, f.File+": "+f.Message+"; "+f.Fix)
+	}
+	s.result.Checker = strings.Join(lines, "\n")
+	return s.hideAny("the checker could not be tried", err)
+}
+
+// search runs the tasks, and returns the tests to propose. It chooses twice: the first choice
+// shows how long the checks take, and gives the inputs that the rest of the search edits.
+func (s *session) search(searching, checking context.Context) []choice {
+	defer s.results.Save()
+	defer s.saveSearches()
+	runUntil := func(part, end float64) {
+		ctx, cancel := context.WithDeadline(searching, s.at(end))
+		defer cancel()
+		s.schedule.run(ctx, s.jobs, s.at(part))
+		s.saveSearches()
+	}
+	choose := func(compareFor float64) []choice {
+		comparing, cancel := context.WithTimeout(searching, time.Duration(compareFor*float64(s.Budget)))
+		defer cancel()
+		return s.propose(checking, comparing)
+	}
+
+	runUntil(firstChoice, 1-leastReserve)
+	start := time.Now()
+	plan := choose(leastReserve / 2)
+	if searching.Err() == nil {
+		reserve := min(max(float64(time.Since(start))/float64(s.Budget), leastReserve), mostReserve)
+		if near := s.nearStream(searching, plan); near != nil {
+			s.addStream(near)
+		}
+		runUntil(1-reserve-overrun, 1-reserve)
+		plan = choose(reserve / 2)
+	}
+	return plan
 }
