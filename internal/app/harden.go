@@ -2,11 +2,13 @@ package app
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
 	"github.com/judge/judge/internal/author/add"
 	"github.com/judge/judge/internal/author/harden"
+	"github.com/judge/judge/internal/author/harden/supply"
 	"github.com/judge/judge/internal/base/display"
 	"github.com/judge/judge/internal/batch"
 	"github.com/judge/judge/internal/batch/submission"
@@ -66,6 +68,9 @@ func (a *App) Harden(ctx context.Context, o HardenOptions) (*harden.Result, erro
 	defer progress.Stop()
 	options.Progress = progress.Doing
 	r, err := harden.Run(ctx, s, options)
+	if errors.Is(err, supply.ErrNoSource) {
+		err = usage(err)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -20,6 +20,11 @@ func (t Terminal) println(parts ...string) {
 	fmt.Fprintln(t.W, strings.Join(parts, " "))
 }
 
+// paragraph escapes text, and writes it wrapped.
+func (t Terminal) paragraph(text string) {
+	t.println(strings.Join(wrap(display.Escape(text), max(t.Columns, 40)), "\n"))
+}
+
 func (t Terminal) verdict(v result.Verdict) string {
 	text := display.Escape(string(v))
 	switch v {

@@ -38,25 +38,21 @@ func (t Terminal) Hardened(r *harden.Result, next HardenNext) {
 	} else {
 		t.survivors(r.Survivors)
 		t.unreached(r.Unreached)
+		t.checkerFlaws(splitLines(r.Checker))
 		t.proposed(r.Tests)
 		t.verdictChanges(r)
-		t.hardenCounts(r)
 	}
-	if r.Checker != "" {
-		t.paragraph(t.Palette.Bad("The checker is too lenient.")+" ", r.Checker)
+	notes := append(hardenCounts(r), r.Notes...)
+	if step := nextStep(r, next); step != "" {
+		notes = append(notes, step)
 	}
-	for _, note := range append(slices.Clip(r.Notes), nextStep(r, next)) {
-		t.paragraph("", note)
+	for _, note := range notes {
+		t.paragraph(note)
 	}
-	t.println()
+	if len(notes) > 0 {
+		t.println()
+	}
 	t.hardenSummary(r)
-}
-
-// paragraph writes text, wrapped, after a prefix that is escaped already.
-func (t Terminal) paragraph(prefix, text string) {
-	if text != "" {
-		t.println(strings.Join(wrap(prefix+display.Escape(text), max(t.Columns, 40)), "\n"))
-	}
 }
 
 // item writes an indented line of a list, wrapped.
@@ -81,7 +77,7 @@ func (t Terminal) conflict(c *harden.Conflict) {
 	if c.Brute {
 		who = "the brute force " + who
 	}
-	t.paragraph("", "A valid input rejects "+who+". Either it or the program that gave the expected output is wrong.")
+	t.paragraph("A valid input rejects "+who+". Either it or the program that gave the expected output is wrong.")
 	t.println()
 	failed := c.Case
 	if failed.Name = "a new input"; c.Origin != "" {
@@ -138,6 +134,17 @@ func (t Terminal) unreached(bounds []string) {
 	t.endList(len(bounds), maxUnreached)
 }
 
+func (t Terminal) checkerFlaws(flaws []string) {
+	if len(flaws) == 0 {
+		return
+	}
+	t.section("Checker", "no test can close this gap")
+	for _, flaw := range flaws {
+		t.item("  ", flaw)
+	}
+	t.println()
+}
+
 func (t Terminal) proposed(tests []harden.Test) {
 	if len(tests) == 0 {
 		return
@@ -182,7 +189,10 @@ func (t Terminal) verdictChanges(r *harden.Result) {
 }
 
 // hardenCounts says what became of the mutants, and of the submissions that passed.
-func (t Terminal) hardenCounts(r *harden.Result) {
+func hardenCounts(r *harden.Result) (lines []string) {
+	if r.Conflict != nil {
+		return nil
+	}
 	broken, left := map[harden.Kind]int{}, map[harden.Kind]int{}
 	for _, g := range r.Gaps {
 		broken[g.Kind]++
@@ -191,16 +201,17 @@ func (t Terminal) hardenCounts(r *harden.Result) {
 		left[s.Kind]++
 	}
 	if r.Mutants > 0 {
-		t.paragraph("", fmt.Sprintf("%s: %d caught by the tests, %d only by new ones, %d by none.",
+		lines = append(lines, fmt.Sprintf("%s: %d caught by the tests, %d only by new ones, %d by none.",
 			display.Count(r.Mutants, "mutant"), r.Caught, broken[harden.KindMutant], left[harden.KindMutant]))
 	}
 	if passed := broken[harden.KindSubmission] + left[harden.KindSubmission]; passed > 0 {
-		t.paragraph("", fmt.Sprintf("%s that the tests accept: %d caught by new ones, %d by none.",
+		lines = append(lines, fmt.Sprintf("%s that the tests accept: %d caught by new ones, %d by none.",
 			display.Count(passed, "submission"), broken[harden.KindSubmission], left[harden.KindSubmission]))
 	}
-	if r.Untried > 0 && !r.Interrupted {
-		t.paragraph("", display.Count(r.Untried, "more mutant")+" did not fit in the budget; run again, or raise --budget.")
+	if r.Untried > 0 {
+		lines = append(lines, display.Count(r.Untried, "mutant")+" not tried, for lack of time.")
 	}
+	return lines
 }
 
 func nextStep(r *harden.Result, next HardenNext) string {

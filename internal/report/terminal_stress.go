@@ -65,7 +65,7 @@ func (t Terminal) Stress(r *stress.Result) {
 
 func (t Terminal) stressNotes(r *stress.Result) {
 	for _, note := range r.Notes {
-		t.println(strings.Join(wrap(display.Escape(note), max(t.Columns, 40)), "\n"))
+		t.paragraph(note)
 	}
 }
 

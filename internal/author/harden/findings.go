@@ -108,10 +108,10 @@ func (s *session) takenNames() names {
 	return taken
 }
 
-// add returns a new name for a test that is there to catch t.
+// add returns a new name for a test that is there to catch t. A test's name must be ASCII.
 func (taken names) add(t *target) string {
 	const maxRunes = 40
-	words := strings.FieldsFunc(strings.ToLower(t.slug), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	words := strings.FieldsFunc(strings.ToLower(t.slug), func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	if t.isWhole() || len(words) == 0 {
 		words = slices.Insert(words, 0, "catches")
 	}

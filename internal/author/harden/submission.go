@@ -80,7 +80,10 @@ func (s *session) gradeSubmission(ctx context.Context, t *target, prog *program.
 	if err != nil {
 		return err
 	}
-	name := path.Base(t.what)
+	name := t.what // in WHO/PROBLEM.ext, only the folder tells submissions apart
+	if t.kind == KindSolution {
+		name = path.Base(name)
+	}
 	t.subject = &submission{s, prog, s.Grade.Limits(s.suite, prog.Language()), before}
 	t.key, t.slug = memo.Key("submission", key), strings.TrimSuffix(name, path.Ext(name))
 	s.addTarget(t)
