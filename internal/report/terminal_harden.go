@@ -77,7 +77,7 @@ func (t Terminal) conflict(c *harden.Conflict) {
 	if c.Brute {
 		who = "the brute force " + who
 	}
-	t.paragraph("A valid input rejects "+who+". Either it or the program that gave the expected output is wrong.")
+	t.paragraph("A valid input rejects " + who + ". Either it or the program that gave the expected output is wrong.")
 	t.println()
 	failed := c.Case
 	if failed.Name = "a new input"; c.Origin != "" {
