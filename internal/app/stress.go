@@ -70,6 +70,9 @@ func (a *App) Stress(ctx context.Context, o StressOptions) (*stress.Result, erro
 	}
 	progress.Stop()
 	o.Searched(r)
+	if r.Saved != "" {
+		a.warnOfChangedVerdicts(ctx, s, o.Problem, r.Saved)
+	}
 	if o.Explain && r.Found {
 		r.Diagnosis, r.Unexplained = a.explain(ctx, grade.NewExplainer(s, prog, options.Grade), r.Failed())
 	}

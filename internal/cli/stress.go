@@ -31,6 +31,8 @@ Answers come from --brute, else the reference, else the problem's brute force.
 With none, a checker that needs no answer decides; failing that, only crashes and
 broken limits are found. The result says what was not checked.
 
+--save warns if its test changes the verdict of one of the problem's solutions.
+
 The exit code is 0 if no failure was found, 1 if one was, 2 for a usage error and
 3 if the problem or the judge is at fault.`,
 		Example: `  judge stress sol.cpp --brute brute.py

@@ -26,7 +26,7 @@ func LoadWith(fsys fs.FS, id, dir string, config []byte) (*Problem, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := loader{Tree: f, text: config, p: &Problem{ID: id, Dir: dir, Origin: cmp.Or(dir, "built-in"), Advice: configAdvice}}
+	l := loader{Tree: f, text: config, p: &Problem{ID: id, Dir: dir, Origin: cmp.Or(dir, "built-in"), BuiltIn: dir == "", Advice: configAdvice}}
 	for _, step := range []func() error{
 		l.readConfig, l.names, l.limits, l.allowances, l.programs, l.checker, l.interactor,
 		l.groups, l.generators, l.inputSpec, l.tests, l.includes, l.warnGroups, l.statements, l.solutions,

@@ -23,6 +23,8 @@ type Problem struct {
 	// Origin says where the problem was found, for people: "built-in", a path,
 	// or "built-in + problems/bossroom".
 	Origin string
+	// BuiltIn says that the problem is inside judge, though a folder may add tests to it.
+	BuiltIn bool
 
 	// Dir is the problem's folder or zip file on disk, or the folder that adds tests
 	// to a built-in. It is empty for a built-in alone.
