@@ -118,6 +118,6 @@ func (a *App) runGenerators(ctx context.Context, s *suite.Suite, o GenOptions) (
 		inputs[g] = input
 	}
 	slices.SortStableFunc(generators, func(a, b *problem.Generator) int { return cmp.Compare(inputs[a].Size(), inputs[b].Size()) })
-	at := map[generate.Size]int{generate.Medium: len(generators) / 2, generate.Max: len(generators) - 1}[o.Size]
+	at := map[generate.Size]int{generate.Medium: len(generators) / 2, generate.Max: len(generators) - 1}[min(o.Size, generate.Max)]
 	return inputs[generators[at]], generators[at].Name, nil
 }

@@ -34,8 +34,8 @@ one, and prints it on stderr.`,
 		},
 	}
 	valueFlag(cmd, "seed", &o.Seed, parseSeed, "make the input of seed `N` (default a new one)")
-	cmd.Flags().Var(value[generate.Size]{&o.Size, parseInputSize}, "size", "make an input of this `SIZE`: small, medium or max (default any of them)")
-	completeWith(cmd, "size", "small", "medium", "max")
+	cmd.Flags().Var(value[generate.Size]{&o.Size, parseInputSize}, "size", "make an input of this `SIZE`: small, medium, max or extreme (default any of them)")
+	completeWith(cmd, "size", "small", "medium", "max", "extreme")
 	cmd.Flags().StringVar(&o.Group, "group", "", "keep to the constraints of `GROUP`")
 	_ = cmd.RegisterFlagCompletionFunc("group", c.completeFrom(add.Groups))
 	c.problemsFlag(cmd)
@@ -54,7 +54,7 @@ func parseSeed(text string) (int, error) {
 
 func parseInputSize(text string) (size generate.Size, err error) {
 	if size.UnmarshalText([]byte(text)) != nil {
-		err = errors.New("choose from: small, medium, max")
+		err = errors.New("choose from: small, medium, max, extreme")
 	}
 	return size, err
 }

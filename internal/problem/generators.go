@@ -124,7 +124,7 @@ func (l *loader) specGenerator(key string, c GeneratorConfig, g *Generator) erro
 		return l.doc.Errorf(key+"args", `no program is named to take args; write program = "FILE", or remove args to draw from the spec`)
 	}
 	if c.Size != "" && g.Size.UnmarshalText([]byte(c.Size)) != nil {
-		return l.doc.Errorf(key+"size", "unknown size %q; %s", c.Size, suggestion(c.Size, []string{"small", "medium", "max"}))
+		return l.doc.Errorf(key+"size", "unknown size %q; %s", c.Size, suggestion(c.Size, []string{"small", "medium", "max", "extreme"}))
 	}
 	// The first of its group and size makes the inputs that `judge gen` prints. A second must make
 	// others. One that states its seed has chosen its inputs, which no other entry may change.

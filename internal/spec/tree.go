@@ -47,6 +47,21 @@ func (*Repeat) node() {}
 func (*Either) node() {}
 func (*Rule) node()   {}
 
+// EachNode visits the nodes of body and all inside them, in order.
+func EachNode(body []Node, visit func(Node)) {
+	for _, node := range body {
+		visit(node)
+		switch node := node.(type) {
+		case *Repeat:
+			EachNode(node.Body, visit)
+		case *Either:
+			for _, branch := range node.Branches {
+				EachNode(branch, visit)
+			}
+		}
+	}
+}
+
 // A Line is one line of the input: the values of its items, with one space between
 // each two. An array of no values adds no space.
 type Line struct {

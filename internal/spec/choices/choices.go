@@ -5,6 +5,9 @@
 // matter what wrote it. An edit changes some of them (cut.go, simplify.go) and keeps named rules
 // true (rules.go). The choices are then replayed through the spec (replay.go), which fixes the
 // counts and ranges that depend on them. An edit gives a valid text or none.
+//
+// [Choices.Walk] makes other inputs in the same way, of any size, for a validator that has
+// rules which the spec does not state (walk.go, step.go).
 package choices
 
 import (

@@ -98,7 +98,7 @@ func (c *Choices) findLists() {
 		})
 	}
 	var items []*spec.Item
-	eachNode(c.spec.Body, func(node spec.Node) {
+	spec.EachNode(c.spec.Body, func(node spec.Node) {
 		switch node := node.(type) {
 		case *spec.Repeat:
 			counts(node.Count)
@@ -135,20 +135,6 @@ func (c *Choices) findLists() {
 		}
 		if c.counters[x.counter] = true; !isCount[it.Var] {
 			c.indices[it] = x
-		}
-	}
-}
-
-func eachNode(body []spec.Node, visit func(spec.Node)) {
-	for _, node := range body {
-		visit(node)
-		switch node := node.(type) {
-		case *spec.Repeat:
-			eachNode(node.Body, visit)
-		case *spec.Either:
-			for _, branch := range node.Branches {
-				eachNode(branch, visit)
-			}
 		}
 	}
 }

@@ -20,6 +20,9 @@ type replayer struct {
 	// Edits of single choices. Either may be nil.
 	number func(v *value, lo spec.Int) spec.Int
 	branch func(p *part) int
+
+	// vary, if set, changes choices at random, and makes those that are missing.
+	vary *step
 }
 
 // replay returns the text of root, or nil if it breaks a rule or is longer than the original.
@@ -79,6 +82,8 @@ func (r *replayer) block(body []spec.Node, b *block) {
 			branch := b.branch
 			if r.branch != nil && r.branch(p) >= 0 {
 				branch, b = r.branch(p), new(block)
+			} else if r.vary != nil && len(p.blocks) == 0 {
+				branch = r.vary.rand.Int(0, len(node.Branches)-1)
 			}
 			r.block(node.Branches[branch], b)
 		}
@@ -92,9 +97,16 @@ func (r *replayer) repeat(node *spec.Repeat, p *part) {
 	} else if node.EOF {
 		n = max(n, 1)
 	}
+	if r.vary != nil && node.Count == nil {
+		n = r.vary.rounds(node, n)
+	}
 	for i := int64(0); i < n && r.step(); i++ {
 		r.env.Round(node)
-		r.block(node.Body, at(p.blocks, i))
+		if r.vary != nil && r.vary.redraws(node) {
+			r.block(node.Body, new(block))
+		} else {
+			r.block(node.Body, at(p.blocks, i))
+		}
 	}
 	if node.Count == nil && !node.EOF {
 		r.out = append(append(r.out, node.Until...), '\n')
@@ -113,7 +125,11 @@ func (r *replayer) line(line *spec.Line, next func() *part) {
 			n = r.count(it.Count)
 		}
 		for i := int64(0); i < n && r.step(); i++ {
-			if v := at(p.values, i); it.Kind == spec.Number {
+			v := at(p.values, i)
+			if r.vary != nil {
+				v = r.vary.value(r.env, it, v, i >= int64(len(p.values)))
+			}
+			if it.Kind == spec.Number {
 				r.writeNumber(it, v)
 			} else {
 				r.writeText(it, v.text)

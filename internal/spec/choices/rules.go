@@ -24,7 +24,7 @@ func renumberPermutations(b *block) {
 
 // findGraph returns the first tree or graph whose vertices are the list's elements, or nil.
 func (l List) findGraph() (graph *spec.Rule) {
-	eachNode(l.scope.body, func(node spec.Node) {
+	spec.EachNode(l.scope.body, func(node spec.Node) {
 		if r, ok := node.(*spec.Rule); ok && graph == nil && (r.Kind == spec.Tree || r.Kind == spec.Graph) && mentions(r.Expr, l.counter) {
 			graph = r
 		}

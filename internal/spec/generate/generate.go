@@ -4,7 +4,8 @@
 // ahead: interval arithmetic over the names that are still to come (estimate.go, total.go)
 // tells whether a later range or rule would become impossible (check.go), and a search
 // finds the values that remain (narrow.go). That is how h*w <= 1e5 narrows w, and a simple
-// graph narrows m. Sizes are chosen in size.go, and other values follow a style (style.go).
+// graph narrows m. Sizes are chosen in size.go, and other values follow a style (style.go),
+// which in an extreme input follows a theme (extreme.go).
 // The values of distinct tuples and of graphs are planned together (plan.go, graph.go).
 // What looking ahead misses, a rule catches where it stands, and that round is drawn again.
 package generate
@@ -68,13 +69,13 @@ type generator struct {
 
 // Input writes one input that s allows. The same spec, size and state of r give the same
 // bytes. If it finds none, it writes nothing, and the error names the rule in its way.
-// If an input of size Max is smaller than s allows, shortfall says why.
+// If an input of size Max or Extreme is smaller than s allows, shortfall says why.
 func Input(ctx context.Context, s *spec.Spec, r *kit.Rand, size Size, w io.Writer) (shortfall string, err error) {
 	g := newGenerator(ctx, s, r)
 	if err := g.search(size); err != nil {
 		return "", err
 	}
-	if size == Max {
+	if size >= Max {
 		shortfall = g.shortfall()
 	}
 	_, err = w.Write(g.out)

@@ -54,7 +54,7 @@ func (p *planner) graph() error {
 	p.within = interval{first, first.Plus(uint64(n - 1))}
 	rank := p.ranking()
 	forest := r.Acyclic && !r.Directed
-	if r.Connected || forest || p.rand.Chance(1, 2) {
+	if r.Connected || forest || p.chained() || p.rand.Chance(1, 2) {
 		p.tree(int(min(n, int64(p.want)+1)), rank)
 	}
 	if p.full() && (!r.Connected || int64(p.count()) == n-1) {
@@ -123,7 +123,7 @@ func (p *planner) ranking() func(spec.Int) uint64 {
 		return down
 	case ordered && child == nil && r.Directed && r.orders&below == 0:
 		return down
-	case ordered && (child != nil || r.Directed) || p.rand.Chance(1, 3):
+	case ordered && (child != nil || r.Directed) || p.chained() || p.rand.Chance(1, 3):
 		return up
 	}
 	root := p.rand.Chance(1, 2) || child != nil // the first vertex is the root
@@ -145,6 +145,9 @@ func (p *planner) tree(count int, rank func(spec.Int) uint64) {
 	}
 	slices.SortFunc(vertices, func(a, b vertex) int { return cmp.Or(cmp.Compare(a.rank, b.rank), cmp.Compare(a.offset, b.offset)) })
 	s := kit.Pick(p.rand, bushy, bushy, bushy, deep, path, path, star, star, caterpillar, broom, binary)
+	if p.chained() {
+		s = path
+	}
 	upward := kit.Pick(p.rand, 0, 1, 1, 2) // of two edges, how many name the child first
 	fixed := r.Directed && r.Acyclic
 	if child := p.alsoDistinct(1); child == r.names[0] {

@@ -14,14 +14,15 @@ type Size uint8
 
 // The sizes.
 const (
-	Mixed  Size = iota // any of the others, and mostly Small
-	Small              // a few values, for a brute force
-	Medium             // up to some thousands of values
-	large              // only within Mixed: above Medium, or one short of Max
-	Max                // the largest that the spec allows
+	Mixed   Size = iota // any of the others, and mostly Small
+	Small               // a few values, for a brute force
+	Medium              // up to some thousands of values
+	large               // only within Mixed: above Medium, or one short of Max
+	Max                 // the largest that the spec allows
+	Extreme             // as large as Max, with values at the ends of their ranges and long paths
 )
 
-var sizeNames = [...]string{Mixed: "mixed", Small: "small", Medium: "medium", Max: "max"}
+var sizeNames = [...]string{Mixed: "mixed", Small: "small", Medium: "medium", Max: "max", Extreme: "extreme"}
 
 func (s Size) String() string { return sizeNames[s] }
 
@@ -35,7 +36,7 @@ func (s *Size) UnmarshalText(text []byte) error {
 		i = int(Mixed)
 	}
 	if i < 0 {
-		return fmt.Errorf("unknown size %q; use small, medium or max", text)
+		return fmt.Errorf("unknown size %q; use small, medium, max or extreme", text)
 	}
 	*s = Size(i)
 	return nil
@@ -57,6 +58,7 @@ type mood struct {
 	reach uint64 // how far a small value goes from zero
 	tame  bool   // every value is small
 	limit int64  // the weight to stay under
+	theme *theme // nil unless the input is Extreme
 }
 
 // newMood is for a spec whose lightest input weighs least.
@@ -69,6 +71,8 @@ func (g *generator) newMood(size Size, least, limit int64) mood {
 	case Medium:
 		m.scale = kit.Pick[uint64](g.rand, 15, 30, 60, 100, 300, 1000)
 		m.tame, m.limit = g.rand.Chance(1, 5), min(limit, mediumWeight+8*least)
+	case Extreme:
+		m.size, m.theme = Max, g.newTheme()
 	}
 	return m
 }
@@ -91,7 +95,7 @@ func (g *generator) drawSize(n *name, bounds interval) (spec.Int, error) {
 	}
 	var above uint64
 	switch span := values.span(); {
-	case span == 0:
+	case span == 0, g.theme != nil && n == g.theme.least:
 	case g.size == Max && !g.wild:
 		above = g.largest(n, values).Above(values.lo)
 	case g.size == large && !g.wild:

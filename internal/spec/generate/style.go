@@ -45,9 +45,13 @@ const (
 	mostlyOne       // one value, and rarely another
 	rising
 	falling
+	counting // up by one from prior, and then from there again
 )
 
 func (g *generator) newStyle(n *name) style {
+	if g.theme != nil && !g.tame && !g.wild {
+		return g.extremeStyle(n)
+	}
 	r := g.rand
 	s := style{reach: g.reach, unit: 1, few: r.Int(2, 5)}
 	s.order = kit.Pick(r, random, random, random, random, random, random, fewKinds, periodic, periodic, mostlyOne, rising, falling)
@@ -136,6 +140,10 @@ func (g *generator) fromPool(s *style, span, origin uint64) uint64 {
 func (g *generator) styled(s *style, span, origin uint64, left int64) uint64 {
 	if s.order == random {
 		return g.fromPool(s, span, origin)
+	}
+	if s.order == counting {
+		s.drawn++
+		return min(span, uint64(s.drawn-1)%max(1, span)+s.prior)
 	}
 	if s.drawn++; s.drawn == 1 {
 		s.prior = 0

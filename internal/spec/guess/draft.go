@@ -19,6 +19,9 @@ type draft struct {
 	cases     repeat   // how the blocks repeat
 	blocks    []*block // of one case
 	endMarker string   // a last line that ends no repeat, or ""
+
+	docs  []*infer.Document // the examples
+	docOf []int             // for each case, its example
 }
 
 // A repeat says how often lines come. The zero value is once.
@@ -61,7 +64,8 @@ type column struct {
 	isText  bool  // even if it is all digits
 	isSize  bool  // it counts rows, values or characters
 	tokens  []string
-	rowOf   []int32 // for each token, its row of the line
+	rowOf   []int32   // for each token, its row of the line
+	places  []*string // for each token, where it stands in its example
 
 	pattern string // of a text
 	*number        // or nil
@@ -83,18 +87,19 @@ type record struct {
 
 // newDraft lays the examples out by a schema that they all match. It returns nil if a spec cannot say the same.
 func newDraft(sc *infer.Schema, docs []*infer.Document) *draft {
-	d, all := &draft{}, &infer.Input{}
+	d, all := &draft{docs: docs}, &infer.Input{}
 	var caseCounts []record
 	var casesInEach []int
-	for _, doc := range docs {
+	for i, doc := range docs {
 		in := sc.Parse(doc)
 		if in == nil {
 			return nil
 		}
 		all.Cases, casesInEach = append(all.Cases, in.Cases...), append(casesInEach, len(in.Cases))
 		if sc.HasCaseCount {
-			caseCounts = append(caseCounts, record{Row: in.CaseCount[0]})
+			caseCounts = append(caseCounts, record{in.CaseCount[0], int32(len(d.docOf))})
 		}
+		d.docOf = append(d.docOf, slices.Repeat([]int{i}, len(in.Cases))...)
 		if sc.HasEndMarker {
 			marker := strings.Join(in.EndMarker[0], " ")
 			if marker == "" || d.endMarker != "" && marker != d.endMarker {
@@ -289,7 +294,9 @@ func (b *block) addOwnCount(rows []record, at int) {
 func (b *block) addText(rows []record) *column {
 	joined := make([]record, len(rows))
 	for i, r := range rows {
-		joined[i] = record{infer.Row{strings.Join(r.Row, " ")}, r.inCase}
+		if joined[i] = r; len(r.Row) != 1 {
+			joined[i].Row = infer.Row{strings.Join(r.Row, " ")}
+		}
 	}
 	c := b.addLine(joined, 1, count{}).columns[0]
 	c.isText = true
@@ -309,7 +316,7 @@ func (b *block) addLine(rows []record, singles int, rest count) *line {
 		l.caseOf = append(l.caseOf, r.inCase)
 		for at, token := range r.Row {
 			c := l.columns[min(at, singles)]
-			c.tokens, c.rowOf = append(c.tokens, token), append(c.rowOf, int32(i))
+			c.tokens, c.rowOf, c.places = append(c.tokens, token), append(c.rowOf, int32(i)), append(c.places, &r.Row[at])
 		}
 	}
 	b.lines = append(b.lines, l)

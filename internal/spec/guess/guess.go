@@ -9,6 +9,8 @@
 // saw. It should also find bugs, so it leaves out what the examples probably keep
 // by chance. The thresholds between those two aims are set by measurement: see
 // docs/performance.md.
+//
+// Where a validator can be asked, [Widen] takes the bounds out to what that accepts (widen.go, probe.go).
 package guess
 
 import (
@@ -33,9 +35,18 @@ const maxBytes = 64 << 20
 // Spec returns the text of a spec that accepts every example, once byte order
 // marks, CRLF and blanks at the ends of lines and of the file are cleaned away.
 func Spec(ctx context.Context, examples [][]byte) (string, error) {
-	texts, err := cleanAll(examples)
+	d, err := find(ctx, examples)
 	if err != nil {
 		return "", err
+	}
+	return fmt.Sprintf("# A guess from %s. Check it against the statement, above all the bounds.\n%v", display.Count(len(d.docs), "example"), d), nil
+}
+
+// find returns the likeliest draft that accepts every example.
+func find(ctx context.Context, examples [][]byte) (*draft, error) {
+	texts, err := cleanAll(examples)
+	if err != nil {
+		return nil, err
 	}
 	docs := make([]*infer.Document, len(texts))
 	for i, text := range texts {
@@ -52,13 +63,13 @@ func Spec(ctx context.Context, examples [][]byte) (string, error) {
 		d.hedge()
 		d.reconcileBounds()
 		if accepts() {
-			return fmt.Sprintf("# A guess from %s. Check it against the statement, above all the bounds.\n%v", display.Count(len(texts), "example"), d), nil
+			return d, nil
 		}
 	}
 	if ctx.Err() != nil {
-		return "", ctx.Err()
+		return nil, ctx.Err()
 	}
-	return "", errors.New("the examples share no format that a spec can state")
+	return nil, errors.New("the examples share no format that a spec can state")
 }
 
 // cleanAll returns the different examples that are not empty, shortest first.

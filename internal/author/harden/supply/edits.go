@@ -4,11 +4,10 @@ import (
 	"context"
 	"math"
 	"slices"
-	"strconv"
 	"sync"
 
 	"github.com/judge/judge/internal/grade/suite"
-	"github.com/judge/judge/internal/grade/testcase"
+	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/spec/generate"
 	"github.com/judge/judge/internal/stress/shrink"
 )
@@ -16,8 +15,8 @@ import (
 const (
 	// So many tests are edited, if they are no larger than this.
 	maxOriginals, maxOriginalBytes = 12, 32 << 10
-	// editsTried is how many edits are made, to get one that is valid.
-	editsTried = 6
+	// So many edits are made to get one that is valid, and one that has also grown.
+	editsTried, growthsTried = 8, 400
 )
 
 // An original is a valid input to edit.
@@ -27,44 +26,31 @@ type original struct {
 	from provenance
 }
 
-// originals returns the smallest stored tests. They are the visible ones, or if there are none
-// the hidden ones: an edit may join parts of several.
-func (s *Supply) originals(ctx context.Context) (found []original, _ error) {
-	p := s.suite.Problem
-	tests := suite.StoredUpTo(slices.Concat(p.Tests, p.Unanswered), maxOriginalBytes)
-	for _, hidden := range []bool{false, true} {
-		for _, t := range tests {
-			if p.Group(t.Group).Hidden != hidden || len(found) == maxOriginals {
-				continue
-			}
-			tc, err := s.suite.Input(ctx, t)
-			if err != nil {
-				return nil, err
-			}
-			if tc, reason, err := s.suite.ValidateTyped(ctx, tc, t.Group); reason == "" && err == nil {
-				text, err := tc.Input.ReadAll(ctx)
-				if err != nil {
-					return nil, err
-				}
-				found = append(found, original{text, "test " + t.Name, provenance{group: t.Group, rules: &t.Rules}})
-			}
-		}
-		if found != nil {
-			break
-		}
-	}
-	return found, ctx.Err()
-}
-
-func (s *Supply) addEdits(ctx context.Context) error {
+// findOriginals loads the smallest stored tests, if their edits can be validated. They are the visible
+// ones, or if there are none the hidden ones, and never both: an edit may join parts of several.
+func (s *Supply) findOriginals(ctx context.Context) error {
 	if !s.validates {
 		return nil
 	}
-	originals, err := s.originals(ctx)
-	if len(originals) > 0 {
-		s.add(generate.Small, s.edited(originals, mediumBytes))
+	p := s.suite.Problem
+	tests := suite.StoredUpTo(slices.Concat(p.Tests, p.Unanswered), maxOriginalBytes)
+	if visible := slices.DeleteFunc(slices.Clone(tests), func(t problem.Test) bool { return p.Group(t.Group).Hidden }); len(visible) > 0 {
+		tests = visible
 	}
-	return err
+	for _, t := range tests[:min(len(tests), maxOriginals)] {
+		tc, err := s.suite.Input(ctx, t)
+		if err != nil {
+			return err
+		}
+		if tc, reason, err := s.suite.ValidateTyped(ctx, tc, t.Group); reason == "" && err == nil {
+			text, err := tc.Input.ReadAll(ctx)
+			if err != nil {
+				return err
+			}
+			s.originals = append(s.originals, original{text, "test " + t.Name, provenance{group: t.Group, rules: &t.Rules}})
+		}
+	}
+	return ctx.Err()
 }
 
 // Near returns edit k, from 0, of an input. There is none of a large input, or
@@ -78,7 +64,7 @@ func (s *Supply) Near(ctx context.Context, in Input, k int) (Input, bool, error)
 		return Input{}, false, err
 	}
 	edits, err := s.near.Get(ctx, in.Group+"/"+string(text), func(context.Context) (source, error) {
-		return s.edited([]original{{text, "an earlier candidate", provenance{group: in.Group, rules: &in.Case.Rules}}}, mediumBytes), nil
+		return s.edited([]original{{text, "an earlier candidate", provenance{group: in.Group, rules: &in.Case.Rules}}}, generate.Small), nil
 	})
 	if err != nil {
 		return Input{}, false, err
@@ -86,48 +72,37 @@ func (s *Supply) Near(ctx context.Context, in Input, k int) (Input, bool, error)
 	return edits(ctx, k)
 }
 
-// edited returns the source of the edits of some inputs, of at most maxBytes each.
-func (s *Supply) edited(originals []original, maxBytes int) source {
-	var editor *shrink.Editor
-	return series(func(ctx context.Context) (in Input, ok bool, err error) {
-		if editor == nil {
-			texts := make([][]byte, len(originals))
-			for i, o := range originals {
-				texts[i] = o.text
-			}
-			editor = shrink.NewEditor(texts, uint64(s.rand(0, "edits", strconv.Itoa(maxBytes)).Int(0, math.MaxInt32)))
-		}
-		for i := 0; i < editsTried && !ok && err == nil; i++ {
-			editor.Next(func(i int, text []byte) bool {
-				if len(text) <= maxBytes {
-					in, ok, err = s.place(ctx, testcase.Bytes(text), "an edit of "+originals[i].name, originals[i].from)
+// edited returns the source of the edits of some inputs. Those of a size above Small have grown to it.
+func (s *Supply) edited(originals []original, size generate.Size) source {
+	if len(originals) == 0 {
+		return inTurn()
+	}
+	texts := make([][]byte, len(originals))
+	for i, o := range originals {
+		texts[i] = o.text
+	}
+	least, most, tries := 0, smallBytes+2*len(texts[len(texts)-1]), editsTried
+	switch size {
+	case generate.Medium:
+		least, most, tries = smallBytes, mediumBytes, growthsTried
+	case generate.Max:
+		least, most, tries = mediumBytes, math.MaxInt, growthsTried
+	}
+	editor := sync.OnceValue(func() *shrink.Editor {
+		return shrink.NewEditor(texts, uint64(s.rand(0, "edits", size.String()).Int(0, math.MaxInt32)))
+	})
+	return series(func(ctx context.Context, _ int) (in Input, ok bool, err error) {
+		for i := 0; i < tries && !ok && err == nil; i++ {
+			editor().Next(func(i int, text []byte) bool {
+				if len(text) <= least { // the editor learns from this to make it grow
+					return false
+				}
+				if len(text) <= most {
+					in, ok, err = s.placeText(ctx, text, "an edit of "+originals[i].name, originals[i].from)
 				}
 				return ok
 			})
 		}
 		return in, ok, err
 	})
-}
-
-// series makes a source of inputs that each build on those before, and so are made in order.
-func series(next func(context.Context) (Input, bool, error)) source {
-	var mu sync.Mutex
-	var made []*Input
-	return func(ctx context.Context, k int) (Input, bool, error) {
-		mu.Lock()
-		defer mu.Unlock()
-		for len(made) <= k {
-			in, ok, err := next(ctx)
-			if err != nil {
-				return Input{}, false, err
-			}
-			if made = append(made, nil); ok {
-				made[len(made)-1] = &in
-			}
-		}
-		if made[k] == nil {
-			return Input{}, false, nil
-		}
-		return *made[k], true, nil
-	}
 }

@@ -20,34 +20,41 @@ const (
 	seedsForSize = 3
 )
 
-// addGenerators adds each generator that can give new inputs, for each size that it writes.
-func (s *Supply) addGenerators(ctx context.Context) error {
-	generators := s.suite.Problem.Generators
-	sizes := make([][]generate.Size, len(generators))
-	jobs, jobCtx := errgroup.WithContext(ctx)
-	jobs.SetLimit(runtime.GOMAXPROCS(0))
-	for i := range generators {
-		g := &generators[i]
+// generators returns the programs that can give new inputs for some group.
+func (s *Supply) generators() (found []*problem.Generator) {
+	for i := range s.suite.Problem.Generators {
+		g := &s.suite.Problem.Generators[i]
 		if g.Spec == nil && (g.HasSeedMark() || g.Count == 0) && s.groupsFor(provenance{group: g.Group, generated: true}) != nil {
+			found = append(found, g)
+		}
+	}
+	return found
+}
+
+// generated returns the source of all the generators that write inputs of a size.
+func (s *Supply) generated(ctx context.Context, size generate.Size) (source, error) {
+	bySize, err := s.measured.Get(ctx, func(ctx context.Context) (map[generate.Size][]source, error) {
+		generators := s.generators()
+		sizes := make([][]generate.Size, len(generators))
+		jobs, ctx := errgroup.WithContext(ctx)
+		jobs.SetLimit(runtime.GOMAXPROCS(0))
+		for i, g := range generators {
 			jobs.Go(func() (err error) {
-				sizes[i], err = s.measure(jobCtx, g)
+				sizes[i], err = s.measure(ctx, g)
 				return err
 			})
 		}
-	}
-	if err := jobs.Wait(); err != nil {
-		return err
-	}
-	for _, size := range []generate.Size{generate.Small, generate.Medium, generate.Max} {
-		var sources []source
-		for i := range generators {
-			if slices.Contains(sizes[i], size) {
-				sources = append(sources, s.generated(&generators[i], size))
+		err := jobs.Wait()
+		bySize := map[generate.Size][]source{}
+		for i, g := range generators {
+			slices.Sort(sizes[i])
+			for _, size := range slices.Compact(sizes[i]) {
+				bySize[size] = append(bySize[size], s.generatedBy(g, size))
 			}
 		}
-		s.add(size, sources...)
-	}
-	return ctx.Err()
+		return bySize, err
+	})
+	return inTurn(bySize[size]...), err
 }
 
 // measure returns the sizes of a generator's first inputs, which are in the cache if they are tests.
@@ -61,7 +68,7 @@ func (s *Supply) measure(ctx context.Context, g *problem.Generator) (sizes []gen
 		if err != nil {
 			return nil, s.generatorError(ctx, g, err)
 		}
-		sizes = append(sizes, sizeOf(tc.Input))
+		sizes = append(sizes, sizeOf(tc.Input.Size()))
 	}
 	return sizes, nil
 }
@@ -77,8 +84,8 @@ func (s *Supply) generatorError(ctx context.Context, g *problem.Generator, err e
 	return err
 }
 
-// generated returns the source of a generator's inputs of one size.
-func (s *Supply) generated(g *problem.Generator, size generate.Size) source {
+// generatedBy returns the source of a generator's inputs of one size.
+func (s *Supply) generatedBy(g *problem.Generator, size generate.Size) source {
 	return func(ctx context.Context, k int) (Input, bool, error) {
 		r := s.rand(k, g.Group, g.Name, size.String())
 		for range seedsForSize {
@@ -88,7 +95,7 @@ func (s *Supply) generated(g *problem.Generator, size generate.Size) source {
 			if err != nil {
 				return Input{}, false, s.generatorError(ctx, g, err)
 			}
-			if got := sizeOf(input); got > size || size == generate.Max && got != size {
+			if got := sizeOf(input.Size()); got > size || size == generate.Max && got != size {
 				continue
 			}
 			in, ok, err := s.place(ctx, input, fmt.Sprintf("generator %s, seed %d", g.Name, entry.Seed), provenance{group: g.Group, generated: true})

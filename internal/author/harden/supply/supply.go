@@ -1,9 +1,13 @@
 // Package supply gives harden its candidates: valid inputs of each size, each with its group.
 //
-// A source is a series of inputs of one size. The sources are the problem's generators with new
-// seeds (generators.go), draws from its spec (draws.go), and edits of valid inputs (edits.go).
-// Every input is one that something vouches for (valid.go), and it joins a restricted group
-// only on evidence (groups.go).
+// A source is a series of inputs of one size (source.go). The sources are the problem's generators
+// with new seeds (generators.go), draws from its spec (draws.go), and edits of valid inputs
+// (edits.go). With a validator and no spec, a spec is guessed and widened to the validator's ranges
+// (format.go). Where the validator refuses most draws, walks lead from one valid input to the
+// next (walks.go). [Supply.Reaching] aims the same sources at one bound (reach.go).
+//
+// Every input is a generator's own, or is accepted by a spec or by a validator that refuses
+// nonsense (valid.go). It joins a restricted group only on evidence (groups.go).
 package supply
 
 import (
@@ -37,15 +41,9 @@ const (
 	// An input of at most these many bytes counts as small, and as medium.
 	smallBytes, mediumBytes = 600, 64 << 10
 
-	// sourcesTried is how many sources are asked for one input.
-	sourcesTried = 3
-
 	// maxSeed keeps the seeds in test names short.
 	maxSeed = 999_999
 )
-
-// A source returns input k of its series, or false if that one is not valid.
-type source func(ctx context.Context, k int) (Input, bool, error)
 
 // A Supply is safe for concurrent use. What it returns depends only on the problem, the seed
 // and the arguments, provided that the problem's generators repeat themselves.
@@ -56,20 +54,24 @@ type Supply struct {
 
 	groups    []group // those that may get a test, the most general first
 	validates bool    // the spec or a validator vouches for an input that it accepts
-	sources   map[generate.Size][]source
+	originals []original
 
-	near once.Map[string, source] // by the digest of the input that is edited
+	sources    once.Map[generate.Size, source]
+	measured   once.Value[map[generate.Size][]source] // the generators
+	known      once.Value[format]
+	near       once.Map[string, source] // by the input that is edited
+	candidates once.Map[string, *candidate]
 }
 
 // New returns the supply of a problem. If group is set, every input is for that group.
 func New(ctx context.Context, s *suite.Suite, seed int, group string) (*Supply, error) {
-	x := &Supply{suite: s, seed: seed, forced: group, sources: map[generate.Size][]source{}}
-	for _, step := range []func(context.Context) error{x.findGroups, x.checkValidators, x.addGenerators, x.addDraws, x.addEdits} {
+	x := &Supply{suite: s, seed: seed, forced: group}
+	for _, step := range []func(context.Context) error{x.findGroups, x.checkValidators, x.findOriginals} {
 		if err := step(ctx); err != nil {
 			return nil, err
 		}
 	}
-	if len(x.sources) == 0 {
+	if s.Problem.InputSpec == nil && x.originals == nil && x.generators() == nil {
 		return nil, ErrNoSource
 	}
 	return x, nil
@@ -78,24 +80,38 @@ func New(ctx context.Context, s *suite.Suite, seed int, group string) (*Supply, 
 // Next returns input k, from 0, of a size: Small, Medium or Max. If there is none for
 // this k, there may still be one for another. Inputs may repeat.
 func (s *Supply) Next(ctx context.Context, size generate.Size, k int) (Input, bool, error) {
-	return inTurn(s.sources[size])(ctx, k)
+	from, err := s.sources.Get(ctx, size, func(ctx context.Context) (source, error) { return s.sourcesOf(ctx, size) })
+	if err != nil {
+		return Input{}, false, err
+	}
+	return from(ctx, k)
 }
 
-// inTurn returns a source that takes from each of some in turn. Where one has nothing, the next stands in.
-func inTurn(sources []source) source {
-	return func(ctx context.Context, k int) (in Input, ok bool, err error) {
-		n := len(sources)
-		for i := 0; i < min(n, sourcesTried) && !ok && err == nil; i++ {
-			in, ok, err = sources[(k+i)%n](ctx, k/n)
+// sourcesOf mixes all the sources of a size. A spec comes first, since it does not share the
+// blind spots of the generators that made the tests.
+func (s *Supply) sourcesOf(ctx context.Context, size generate.Size) (source, error) {
+	generated, err := s.generated(ctx, size)
+	if err != nil {
+		return nil, err
+	}
+	f, err := s.format(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var shares []share
+	if f.spec != nil {
+		draws := s.drawn(f, s.groups[0], size)
+		if f.strict {
+			shares = append(shares, share{draws, 1}, share{s.walked(f, size), 4})
+		} else {
+			shares = append(shares, share{draws, 3})
 		}
-		return in, ok, err
 	}
-}
-
-func (s *Supply) add(size generate.Size, sources ...source) {
-	if len(sources) > 0 {
-		s.sources[size] = append(s.sources[size], inTurn(sources))
+	shares = append(shares, share{generated, 3}, share{s.drawnForSubtasks(f, size), 1})
+	if size == generate.Small || f.spec == nil {
+		shares = append(shares, share{s.edited(s.originals, size), 1})
 	}
+	return mix(ctx, shares)
 }
 
 // rand returns the random source for input k of whatever has these names.
@@ -103,11 +119,11 @@ func (s *Supply) rand(k int, names ...string) *kit.Rand {
 	return kit.NewRand(append([]string{strconv.Itoa(s.seed), strconv.Itoa(k)}, names...)...)
 }
 
-func sizeOf(input testcase.Data) generate.Size {
+func sizeOf(bytes int64) generate.Size {
 	switch {
-	case input.Size() <= smallBytes:
+	case bytes <= smallBytes:
 		return generate.Small
-	case input.Size() <= mediumBytes:
+	case bytes <= mediumBytes:
 		return generate.Medium
 	}
 	return generate.Max
