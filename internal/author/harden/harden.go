@@ -17,7 +17,7 @@ import (
 // DefaultBudget is the budget if Options has none.
 const DefaultBudget = time.Minute
 
-// How the budget is spent. Each is a part of it.
+// How the search's time is spent. Each is a part of it.
 const (
 	firstChoice = 0.45 // the search stops for a first choice of tests, so that there is one if time runs out
 	lastBuild   = 0.65 // a mutant that is built later could not be searched for
@@ -88,7 +88,7 @@ func Run(ctx context.Context, tests *suite.Suite, o Options) (*Result, error) {
 	s := newSession(tests, o)
 
 	// The search ends with ctx. The checks of what it found go on for a moment.
-	checking, stop := context.WithDeadline(context.WithoutCancel(ctx), s.at(1))
+	checking, stop := context.WithDeadline(context.WithoutCancel(ctx), s.end)
 	defer stop()
 	searching, interrupt := context.WithCancel(checking)
 	defer interrupt()
@@ -157,16 +157,17 @@ func (s *session) search(searching, checking context.Context) []choice {
 		s.saveSearches()
 	}
 	choose := func(compareFor float64) []choice {
-		comparing, cancel := context.WithTimeout(searching, time.Duration(compareFor*float64(s.Budget)))
+		comparing, cancel := context.WithTimeout(searching, s.part(compareFor))
 		defer cancel()
 		return s.propose(checking, comparing)
 	}
 
+	s.start = time.Now()
 	runUntil(firstChoice, 1-leastReserve)
 	start := time.Now()
 	plan := choose(leastReserve / 2)
 	if searching.Err() == nil {
-		reserve := min(max(float64(time.Since(start))/float64(s.Budget), leastReserve), mostReserve)
+		reserve := min(max(float64(time.Since(start))/float64(s.part(1)), leastReserve), mostReserve)
 		if near := s.nearStream(searching, plan); near != nil {
 			s.addStream(near)
 		}

@@ -25,11 +25,11 @@ import (
 // A session is the state of one Run.
 type session struct {
 	Options
-	suite    *suite.Suite
-	jobs     int
-	start    time.Time
-	stop     context.CancelFunc // ends all work
-	schedule *schedule
+	suite      *suite.Suite
+	jobs       int
+	start, end time.Time          // of the search, which has what is left of the budget once all is built
+	stop       context.CancelFunc // ends all work
+	schedule   *schedule
 
 	// These are set before the schedule runs.
 	table       *memo.Table // what earlier runs have found
@@ -62,7 +62,7 @@ func newSession(tests *suite.Suite, o Options) *session {
 	}
 	return &session{
 		Options: o, suite: tests, jobs: cmp.Or(o.Grade.Jobs, runtime.GOMAXPROCS(0)),
-		start: time.Now(), schedule: newSchedule(), warned: map[string]bool{},
+		end: time.Now().Add(o.Budget), schedule: newSchedule(), warned: map[string]bool{},
 		result: &Result{
 			Problem: tests.Problem.ID, Seed: o.Seed,
 			Gaps: []Gap{}, Tests: []Test{}, Survivors: []Survivor{}, Unreached: []string{}, Changes: []Change{},
@@ -70,10 +70,13 @@ func newSession(tests *suite.Suite, o Options) *session {
 	}
 }
 
-// at returns when this part of the budget is spent.
-func (s *session) at(part float64) time.Time {
-	return s.start.Add(time.Duration(part * float64(s.Budget)))
+// part returns a part of the search's time.
+func (s *session) part(share float64) time.Duration {
+	return time.Duration(share * float64(s.end.Sub(s.start)))
 }
+
+// at returns when a part of the search's time is spent.
+func (s *session) at(share float64) time.Time { return s.start.Add(s.part(share)) }
 
 // openTable opens what earlier runs have found. Its key covers all that decides which inputs
 // are made, and what a program does on them.
