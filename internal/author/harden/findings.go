@@ -86,7 +86,7 @@ func (s *session) noteUnfinished(unchecked int, proposed bool) {
 	if proposed && !s.regraded && slices.ContainsFunc(s.targets, (*target).isWhole) {
 		left = append(left, "try every program on every new test")
 	}
-	if len(left) == 0 && !s.schedule.finished() {
+	if !s.schedule.finished() {
 		left = append(left, "finish the search")
 	}
 	if len(left) > 0 {

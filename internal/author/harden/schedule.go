@@ -15,10 +15,16 @@ const headStart = 20 * time.Millisecond
 type account struct {
 	share float64
 	spent time.Duration
+
+	running int           // steps
+	last    time.Duration // of its latest step
 }
 
-// turn is least for the account that is next.
-func (a *account) turn() float64 { return float64(a.spent+headStart) / a.share }
+// turn is least for the account that is next. A running step counts as taking as long as the
+// latest did, or very long if it is the first, so that slow steps do not hold up every job at once.
+func (a *account) turn() float64 {
+	return float64(headStart+a.spent+time.Duration(a.running)*cmp.Or(a.last, time.Hour)) / a.share
+}
 
 // A task is work that is done in steps. A step that ctx has cut short can be taken again.
 type task struct {
@@ -89,6 +95,8 @@ func (s *schedule) take(ctx context.Context, until time.Time) (next *task) {
 		}
 		if next != nil {
 			next.running = true
+			next.queue.running++
+			next.owner.running++
 			break
 		}
 		s.changed.Wait()
@@ -99,8 +107,9 @@ func (s *schedule) take(ctx context.Context, until time.Time) (next *task) {
 func (s *schedule) giveBack(t *task, done bool, took time.Duration) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	t.queue.spent += took
-	t.owner.spent += took
+	for _, a := range []*account{t.queue, t.owner} {
+		a.spent, a.running, a.last = a.spent+took, a.running-1, took
+	}
 	if t.running = false; done {
 		s.tasks = slices.DeleteFunc(s.tasks, func(other *task) bool { return other == t })
 	}
