@@ -39,6 +39,7 @@ func (p *Problem) Extend(fsys fs.FS, dir string) error {
 	f.noteUnanswered(&next)
 	next.sortTests()
 	next.findSpec(f)
+	f.findInvalid(&next, "")
 	if dir != "" {
 		next.Dir, next.Origin = dir, p.Origin+" + "+dir
 	}

@@ -86,6 +86,7 @@ type Problem struct {
 	Groups     []Group // declared groups, in order
 	Generators []Generator
 	Solutions  []Solution
+	Invalid    []Invalid
 
 	// Unanswered are the tests that are left out for lack of a solver. A brute force makes
 	// them Tests, and a search runs them in any case.
@@ -312,5 +313,6 @@ type Solution struct {
 	Score       *[2]float64 // its score must be in this range
 	PartialIsAC bool        // a partial score counts as AC in the lists above
 	Optional    bool        // it is not an error if judge cannot tell how to build it
+	Advisory    bool        // whatever goes wrong with it is only a warning
 	Timed       bool        // its time counts towards a derived time limit
 }

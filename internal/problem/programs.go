@@ -106,6 +106,9 @@ func (l *loader) programs() (err error) {
 
 const solutionsDir = "solutions"
 
+// failures are the verdicts that a solution named bad_ may get.
+var failures = []string{"WA", "TLE", "MLE", "OLE", "RE", "CE"}
+
 func (l *loader) solutions() error {
 	entries, err := l.List(solutionsDir)
 	if err != nil {
@@ -122,17 +125,20 @@ func (l *loader) solutions() error {
 		prefix, _, cut := strings.Cut(name, "_")
 		verdict := strings.ToUpper(prefix)
 		kind, err := l.entryType(solutionsDir, entry)
+		named, spec := cut && (kind.IsRegular() || kind.IsDir()), program.Spec{Name: file, FS: l.fsys, Path: file}
 		switch {
 		case err != nil:
 			l.p.warn("%v", err)
-		case cut && (kind.IsRegular() || kind.IsDir()) && slices.Contains([]string{"AC", "WA", "TLE", "MLE", "OLE", "RE", "CE"}, verdict):
-			l.p.Solutions = append(l.p.Solutions, Solution{Program: program.Spec{Name: file, FS: l.fsys, Path: file}, Expect: []string{verdict}})
+		case named && (verdict == "AC" || slices.Contains(failures, verdict)):
+			l.p.Solutions = append(l.p.Solutions, Solution{Program: spec, Expect: []string{verdict}})
+		case named && verdict == "BAD":
+			l.p.Solutions = append(l.p.Solutions, Solution{Program: spec, Expect: slices.Clone(failures), Advisory: true})
 		case !l.holdsProgram(file):
 			unknown = append(unknown, file)
 		}
 	}
 	if len(unknown) > 0 {
-		l.p.warn("skipped %s: a solution's name starts with its verdict: ac_, wa_, tle_, mle_, ole_, re_ or ce_", l.Several(unknown))
+		l.p.warn("skipped %s: a solution's name starts with its verdict: ac_, wa_, tle_, mle_, ole_, re_, ce_ or bad_", l.Several(unknown))
 	}
 	return nil
 }

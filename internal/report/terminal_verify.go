@@ -31,6 +31,10 @@ func (t Terminal) Verified(r *verify.Result) {
 		t.solutionTable(r.Solutions)
 		t.println()
 	}
+	if r.SuggestedTimeLimit > 0 {
+		t.println(" ", t.Palette.Dim("suggested time limit"), formatMillis(r.SuggestedTimeLimit))
+		t.println()
+	}
 	for _, f := range r.Findings[:min(len(r.Findings), maxFindings)] {
 		t.finding(f)
 	}
@@ -38,13 +42,16 @@ func (t Terminal) Verified(r *verify.Result) {
 		t.println(fmt.Sprintf("and %d more, which --json lists\n", more))
 	}
 
-	status := t.Palette.Good("SOUND")
+	status, warnings := t.Palette.Good("SOUND"), display.Count(r.Count(verify.Warning), "warning")
+	if r.Count(verify.Warning) > 0 { // green is for a problem with nothing left to mend
+		status, warnings = t.Palette.Warn("SOUND"), t.Palette.Bold(t.Palette.Warn(warnings))
+	}
 	if r.Count(verify.Fault) > 0 {
 		status = t.Palette.Bad("FAULTY")
 	} else if !r.Sound {
 		status = t.Palette.Warn("INCOMPLETE")
 	}
-	parts := []string{display.Escape(r.Problem), display.Count(r.Count(verify.Fault), "fault"), display.Count(r.Count(verify.Warning), "warning")}
+	parts := []string{display.Escape(r.Problem), display.Count(r.Count(verify.Fault), "fault"), warnings}
 	if n := r.Count(verify.Unchecked); n > 0 {
 		parts = append(parts, fmt.Sprint(n, " unchecked"))
 	}

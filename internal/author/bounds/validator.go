@@ -47,7 +47,7 @@ func builtinGoals(ctx context.Context, file string, b kit.Builtin, input testcas
 //	feature "a tree": hit
 func parseOverview(file, log string) Goals {
 	goals := Goals{}
-	for line := range strings.Lines(log) {
+	for line := range strings.Lines(strings.ToValidUTF8(log, "?")) {
 		end := strings.LastIndex(line, `":`)
 		kind, name, ok := strings.Cut(line[:max(end, 0)], `"`)
 		if !ok || name == "" {
@@ -64,25 +64,37 @@ func parseOverview(file, log string) Goals {
 	return goals
 }
 
-// forGroup allows for a validator whose arguments narrow its ranges: the greatest n of a
-// small subtask is not the problem's. Upper ends then count only in the last group with
-// points, which by custom has no further constraints.
-func forGroup(p *problem.Problem, group string, goals Goals) Goals {
+// Key identifies what the goals of an input depend on, besides what validates it.
+func Key(p *problem.Problem) string { return widestGroup(p) }
+
+// widestGroup returns the last group with points, which by custom has no further
+// constraints, or "" if no group's validator arguments can narrow a range.
+func widestGroup(p *problem.Problem) string {
 	var last problem.Group
 	for _, g := range p.Groups {
 		if g.Points > 0 {
 			last = g
 		}
 	}
-	if last.Name == "" || !slices.ContainsFunc(p.Groups, func(g problem.Group) bool { return !slices.Equal(g.ValidatorArgs, last.ValidatorArgs) }) {
+	if !slices.ContainsFunc(p.Groups, func(g problem.Group) bool { return !slices.Equal(g.ValidatorArgs, last.ValidatorArgs) }) {
+		return ""
+	}
+	return last.Name
+}
+
+// forGroup counts upper ends only in the widest group: the greatest n of a small subtask
+// is not the problem's.
+func forGroup(p *problem.Problem, group string, goals Goals) Goals {
+	widest := widestGroup(p)
+	if widest == "" {
 		return goals
 	}
 	kept := Goals{}
 	for g, reached := range goals {
 		if g.Max {
-			g.Group = last.Name
+			g.Group = widest
 		}
-		if !g.Max || group == last.Name {
+		if !g.Max || group == widest {
 			kept[g] = reached
 		}
 	}

@@ -37,6 +37,9 @@ func (e *exporter) layOutICPC() error {
 			return err
 		}
 	}
+	if len(e.problem.Invalid) > 0 {
+		e.warn("left out %s/; --format judge keeps it", problem.InvalidDir)
+	}
 	var lost []string
 	for what, has := range map[string]bool{
 		"aliases":                         len(e.problem.Aliases) > 0,

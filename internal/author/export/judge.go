@@ -3,6 +3,7 @@ package export
 import (
 	"cmp"
 	"fmt"
+	"io/fs"
 	"maps"
 	"path"
 	"reflect"
@@ -11,6 +12,7 @@ import (
 	"time"
 
 	"github.com/judge/judge/checker"
+	"github.com/judge/judge/internal/base/fsutil"
 	"github.com/judge/judge/internal/base/units"
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/program"
@@ -106,12 +108,15 @@ func (j *judgeExporter) addSolutions() error {
 			continue
 		}
 		verdict := slices.Concat(s.Required, s.Expect)[0]
+		anyFailure := len(icpcVerdicts(s.Expect)) == len(allICPCVerdicts)-1 && len(icpcVerdicts(s.Required)) != 1
 		if len(s.Expect) == 1 {
 			verdict = s.Expect[0]
+		} else if anyFailure {
+			verdict = "bad"
 		}
 		prefix := strings.ToLower(verdict) + "_"
 		j.added[s.Program.Path] = j.addProgram(b, "solutions/"+prefix+strings.TrimPrefix(name, prefix))
-		if len(s.Expect) > 1 {
+		if len(s.Expect) > 1 && !anyFailure {
 			j.warn("%s may get %s, but its new name %s allows only one", s.Program.Name, strings.Join(s.Expect, " or "), j.added[s.Program.Path])
 		}
 		if s.Score != nil {
@@ -238,6 +243,7 @@ func (j *judgeExporter) addGroups() error {
 			j.config.Groups = append(j.config.Groups, c)
 		}
 	}
+	j.addInvalid(newNames)
 	taken = nameSet{}
 	for _, g := range j.problem.Generators {
 		if g.FixedSeedsOnly || g.MaxSeed > 0 {
@@ -257,6 +263,22 @@ func (j *judgeExporter) addGroups() error {
 		j.config.Generators = append(j.config.Generators, c)
 	}
 	return nil
+}
+
+// addInvalid copies the files that must be refused. newNames are those of the groups.
+func (j *judgeExporter) addInvalid(newNames map[string]string) {
+	for _, c := range j.problem.Invalid {
+		for _, f := range []*problem.File{c.Input, c.Output, c.Answer} {
+			if f == nil {
+				continue
+			}
+			if text, err := fs.ReadFile(f.FS, f.Path); err != nil {
+				j.warn("left out %s: %v", f.Path, fsutil.Cause(err))
+			} else {
+				j.files[path.Join(problem.InvalidDir, newNames[c.Group], path.Base(f.Path))] = text
+			}
+		}
+	}
 }
 
 func (j *judgeExporter) addStatements() error {

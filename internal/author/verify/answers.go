@@ -2,7 +2,9 @@ package verify
 
 import (
 	"bufio"
+	"bytes"
 	"context"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -14,16 +16,31 @@ import (
 	"github.com/judge/judge/internal/result"
 )
 
+const (
+	// Answers are nearly all the same if this share of at least so many tests has one answer.
+	sameShare    = 0.85
+	minSameTests = 5
+
+	// shortAnswer is the size up to which blanks do not tell two answers apart.
+	shortAnswer = 4096
+	blanks      = " \t\r\n"
+)
+
+type answerInfo struct {
+	Blank  bool
+	Digest string
+}
+
 func hasStoredAnswer(t *test) bool { return t.Answer != nil }
 
 // makeAnswers reads each test's answer, or has the reference write it.
 func (v *verifier) makeAnswers(ctx context.Context) {
 	p := v.problem
-	s := step[bool]{
+	s := step[answerInfo]{
 		doing: "making answers",
-		work:  func(t *test) (bool, error) { return v.makeAnswer(ctx, t) },
-		apply: func(t *test, blank bool, err error) {
-			if t.blankAnswer, t.usable = blank, err == nil; err != nil && t.Answer == nil && p.Reference != nil {
+		work:  func(t *test) (answerInfo, error) { return v.makeAnswer(ctx, t) },
+		apply: func(t *test, answer answerInfo, err error) {
+			if t.answer, t.usable = answer, err == nil; err != nil && t.Answer == nil && p.Reference != nil {
 				v.reportError(checkReference, p.Reference.Name, t, err)
 			} else if err != nil {
 				v.reportError(checkAnswers, t.file(), t, err)
@@ -34,7 +51,7 @@ func (v *verifier) makeAnswers(ctx context.Context) {
 	inParallel(splitBy(filter(v.tests, usable), hasStoredAnswer), func(_ int, tests []*test) { exclude(s.run(ctx, v, tests)) })
 
 	tests := filter(v.tests, usable)
-	if !v.answersAreOutputs() || len(tests) == 0 || slices.ContainsFunc(tests, func(t *test) bool { return !t.blankAnswer }) {
+	if !v.answersAreOutputs() || len(tests) == 0 || slices.ContainsFunc(tests, func(t *test) bool { return !t.answer.Blank }) {
 		return
 	}
 	switch {
@@ -53,17 +70,44 @@ func (v *verifier) reportSilentReference() {
 	v.report(Fault, checkReference, v.problem.Reference.Name, nil, "the reference prints nothing on every test", "make it read stdin and print its answer to stdout")
 }
 
-func (v *verifier) makeAnswer(ctx context.Context, t *test) (blank bool, err error) {
+func (v *verifier) makeAnswer(ctx context.Context, t *test) (_ answerInfo, err error) {
 	if t.contentKey, err = v.resultCache.ContentKey(ctx, t.Test); err != nil {
-		return false, err
+		return answerInfo{}, err
 	}
-	return memo.Do(v.stepCache, memo.Key("blank", t.contentKey), func() (bool, error) {
+	return memo.Do(v.stepCache, memo.Key("answer", t.contentKey), func() (info answerInfo, _ error) {
 		tc, err := v.suite.Load(ctx, t.Test)
 		if err != nil {
-			return false, err
+			return info, err
 		}
-		return isBlank(ctx, tc.Answer)
+		if tc.Answer.Size() <= shortAnswer {
+			text, err := tc.Answer.ReadAll(ctx)
+			if err != nil {
+				return info, err
+			}
+			tc.Answer = testcase.Bytes(bytes.Join(bytes.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(blanks, r) }), []byte(" ")))
+		}
+		if info.Blank, err = isBlank(ctx, tc.Answer); err == nil {
+			info.Digest, err = tc.Answer.Digest()
+		}
+		return info, err
 	})
+}
+
+// findSameAnswers warns if a program that prints one fixed answer would pass nearly every test.
+func (v *verifier) findSameAnswers() {
+	if !v.answersAreOutputs() || v.problem.Checker.AnswersMayFail {
+		return
+	}
+	var tests []*test
+	for _, same := range splitBy(filter(v.tests, usable), func(t *test) string { return t.input.Digest }) {
+		tests = append(tests, same[0])
+	}
+	for _, same := range splitBy(tests, func(t *test) string { return t.answer.Digest }) {
+		if len(tests) >= minSameTests && float64(len(same)) >= sameShare*float64(len(tests)) && !same[0].answer.Blank {
+			v.report(Warning, checkAnswers, "tests", nil, fmt.Sprintf("%d of %d different inputs have the same answer", len(same), len(tests)),
+				"add tests with other answers; random inputs often all fall in one case")
+		}
+	}
 }
 
 func isBlank(ctx context.Context, d testcase.Data) (bool, error) {
@@ -75,7 +119,7 @@ func isBlank(ctx context.Context, d testcase.Data) (bool, error) {
 	for r := bufio.NewReader(data); ; {
 		if c, err := r.ReadByte(); err == io.EOF {
 			return true, nil
-		} else if err != nil || strings.IndexByte(" \t\r\n", c) < 0 {
+		} else if err != nil || strings.IndexByte(blanks, c) < 0 {
 			return false, err
 		}
 	}
@@ -121,7 +165,7 @@ func (v *verifier) checkStoredAnswers(ctx context.Context, checkerKey string) {
 			}
 		},
 	}.run(ctx, v, tests)
-	if silent == len(tests) && !slices.ContainsFunc(v.tests, func(t *test) bool { return t.Answer == nil && !t.blankAnswer }) {
+	if silent == len(tests) && !slices.ContainsFunc(v.tests, func(t *test) bool { return t.Answer == nil && !t.answer.Blank }) {
 		v.reportSilentReference()
 	}
 	v.summarise(checkAnswers, "the reference agrees with %s", countOf(right, len(tests), "stored answer"))

@@ -55,7 +55,7 @@ func (v *verifier) tryChecker(ctx context.Context) {
 
 	// An empty output must be wrong only where the answer is not blank. If answers cannot
 	// tell, as in a dialogue that may need no reply, it is a fault only if every test accepts it.
-	asked, certain := filter(tests, func(t *test) bool { return !t.blankAnswer }), true
+	asked, certain := filter(tests, func(t *test) bool { return !t.answer.Blank }), true
 	if len(asked) == 0 || !v.answersAreOutputs() {
 		asked, certain = tests, false
 	}
@@ -78,7 +78,7 @@ func (v *verifier) checkOwnAnswers(ctx context.Context, checkerKey string) {
 	exclude(step[result.Case]{
 		doing: "trying the checker",
 		work: func(t *test) (result.Case, error) {
-			if t.blankAnswer && t.Answer != nil && p.Reference == nil {
+			if t.answer.Blank && t.Answer != nil && p.Reference == nil {
 				return result.Case{Verdict: result.AC}, nil // a placeholder, for a checker that needs no answer
 			}
 			c, err := memo.Do(v.stepCache, memo.Key("accepts", checkerKey, t.contentKey), func() (result.Case, error) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/judge/judge/internal/base/display"
 	"github.com/judge/judge/internal/grade/suite"
+	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/program"
 	"github.com/judge/judge/internal/spec"
 )
@@ -66,6 +67,23 @@ func (v *verifier) add(f Finding) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	v.findings = append(v.findings, f)
+}
+
+func (v *verifier) hasFault(check string) bool {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return slices.ContainsFunc(v.findings, func(f Finding) bool { return f.Check == check && f.Level == Fault })
+}
+
+// soften makes a warning of each finding about invalid/ or a bad_ solution. The release
+// ignored those files, and a problem that it called sound stays so.
+func (v *verifier) soften() {
+	for i, f := range v.findings {
+		advisory := slices.ContainsFunc(v.problem.Solutions, func(s problem.Solution) bool { return s.Advisory && s.Program.Name == f.File })
+		if f.Check == checkInvalid || advisory && (f.Check == checkSolutions || f.Check == checkTimeLimit) {
+			v.findings[i].Level = Warning
+		}
+	}
 }
 
 func (v *verifier) summarise(check, format string, args ...any) {

@@ -20,44 +20,26 @@ type validation struct {
 func (v *verifier) validateInputs(ctx context.Context) {
 	p := v.problem
 	validators := v.usableValidators(ctx)
-	if len(validators) == 0 && p.InputSpec == nil {
-		return
-	}
-	var keys []string
 	for _, i := range validators {
 		key, err := v.suite.ProgramKey(ctx, "validator", &p.Validators[i])
 		if err != nil {
 			v.reportError(checkInputs, p.Validators[i].Name, nil, err)
+			v.validatorErr = err
 			return
 		}
-		keys = append(keys, key)
+		v.validatorsKey += key
 	}
-	subject := p.SpecFile.Name
-	if len(validators) > 0 {
-		subject = p.Validators[0].Name
+	if v.validators = validators; len(validators) == 0 && p.InputSpec == nil {
+		return
 	}
 	valid := 0
 	step[validation]{
 		doing: "validating inputs",
-		work: func(t *test) (all validation, err error) {
-			all.Goals = bounds.Goals{}
-			all.Reason, err = v.suite.ValidateInEach(t.Group, func(group string) (string, error) {
-				key := memo.Key("valid", memo.Key(keys...), memo.Key(p.Group(group).ValidatorArgs...), t.input.Digest, group,
-					fmt.Sprintf("%q %s", t.Rules.ValidatorArgs, p.ValidatorProtocol), suite.RulesKey(t.Rules))
-				if rules := p.SpecOf(group); rules != nil {
-					key = memo.Key(key, p.SpecFile.Name, rules.Source())
-				}
-				found, err := memo.Do(v.stepCache, key, func() (validation, error) { return v.validate(ctx, t, group, validators) })
-				all.BySpec = found.BySpec
-				all.Goals.Add(found.Goals)
-				return found.Reason, err
-			})
-			return all, err
-		},
+		work:  func(t *test) (validation, error) { return v.validation(ctx, t) },
 		apply: func(t *test, found validation, err error) {
 			switch {
 			case err != nil:
-				v.reportError(checkInputs, subject, t, err)
+				v.reportError(checkInputs, v.validatorName(), t, err)
 			case found.Reason != "":
 				t.usable = false
 				wrong, judge := "the input", "the validator"
@@ -98,7 +80,40 @@ func (v *verifier) usableValidators(ctx context.Context) (usable []int) {
 	return usable
 }
 
-func (v *verifier) validate(ctx context.Context, t *test, group string, validators []int) (found validation, err error) {
+// validatorName names what decides whether an input is valid.
+func (v *verifier) validatorName() string {
+	if len(v.validators) > 0 {
+		return v.problem.Validators[0].Name
+	}
+	return v.problem.SpecFile.Name
+}
+
+// validation holds a test to the rules of its group, and of each that includes it.
+func (v *verifier) validation(ctx context.Context, t *test) (all validation, err error) {
+	if v.validatorErr != nil {
+		return all, v.validatorErr
+	}
+	all.Goals = bounds.Goals{}
+	all.Reason, err = v.suite.ValidateInEach(t.Group, func(group string) (string, error) {
+		found, err := memo.Do(v.stepCache, v.validationKey(t, group), func() (validation, error) { return v.validate(ctx, t, group) })
+		all.BySpec = found.BySpec
+		all.Goals.Add(found.Goals)
+		return found.Reason, err
+	})
+	return all, err
+}
+
+func (v *verifier) validationKey(t *test, group string) string {
+	p := v.problem
+	key := memo.Key("valid", v.validatorsKey, v.validatorName(), group, memo.Key(p.Group(group).ValidatorArgs...), t.input.Digest,
+		fmt.Sprintf("%q %s", t.Rules.ValidatorArgs, p.ValidatorProtocol), suite.RulesKey(t.Rules), bounds.Key(p))
+	if rules := p.SpecOf(group); rules != nil {
+		key = memo.Key(key, p.SpecFile.Name, rules.Source())
+	}
+	return key
+}
+
+func (v *verifier) validate(ctx context.Context, t *test, group string) (found validation, err error) {
 	tc, err := v.suite.Input(ctx, t.Test)
 	if err != nil {
 		return found, err
@@ -107,7 +122,7 @@ func (v *verifier) validate(ctx context.Context, t *test, group string, validato
 		found.BySpec = true
 		return found, err
 	}
-	for _, i := range validators {
+	for _, i := range v.validators {
 		var goals bounds.Goals
 		if found.Reason, goals, err = bounds.ByValidator(ctx, v.suite, i, tc, group); err != nil || found.Reason != "" {
 			break
@@ -126,7 +141,7 @@ func (v *verifier) checkBounds() bool {
 	}
 	missed := goals.Missed()
 	for _, g := range missed {
-		v.report(Warning, checkInputs, g.File, nil, g.Missed(), "add a test that does")
+		v.report(Warning, checkInputs, g.File, nil, g.Missed(), "add a test that does, or let `judge harden --save` find one")
 	}
 	return len(goals) > 0 && len(missed) == 0
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/judge/judge/internal/base/units"
+	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/result"
 )
 
@@ -19,7 +20,7 @@ func (v *verifier) checkMargin(ctx context.Context, r *run, verdict result.Verdi
 	limit := units.Duration(r.limits.Time)
 	switch verdict {
 	case result.AC:
-		margin, share := cmp.Or(v.problem.Margins.Right, 2), "half"
+		margin, share := rightMargin(v.problem), "half"
 		if margin != 2 {
 			share = fmt.Sprintf("1/%v", margin)
 		}
@@ -38,6 +39,39 @@ func (v *verifier) checkMargin(ctx context.Context, r *run, verdict result.Verdi
 		}
 	}
 }
+
+// suggestTimeLimit returns the least round limit that leaves every right solution its margin.
+// It is at least a second, but never above a present limit that is enough.
+func suggestTimeLimit(p *problem.Problem, solutions []Solution) result.Millis {
+	var right []Solution
+	for _, s := range solutions {
+		if s.Verdict == result.TLE && !s.OK && hasVerdict(s.Expected, result.AC) {
+			return 0 // how long it needs is not known
+		} else if s.Verdict == result.AC && hasVerdict(s.Expected, result.AC) {
+			right = append(right, s)
+		}
+	}
+	if len(right) == 0 {
+		return 0
+	}
+	trial := *p
+	enough := func(limit time.Duration) bool {
+		trial.Limits.Time = limit
+		return !slices.ContainsFunc(right, func(s Solution) bool {
+			return float64(s.CPU.Duration())*rightMargin(p) > float64(trial.LimitsFor(s.allowanceIDs...).Time)
+		})
+	}
+	limit := time.Second
+	for !enough(limit) {
+		limit += time.Second / 2
+	}
+	if enough(p.Limits.Time) {
+		limit = min(limit, p.Limits.Time)
+	}
+	return result.Millis(limit.Microseconds()) / 1000
+}
+
+func rightMargin(p *problem.Problem) float64 { return cmp.Or(p.Margins.Right, 2) }
 
 func (v *verifier) slowMargin() float64 { return cmp.Or(v.problem.Margins.TooSlow, 1.5) }
 

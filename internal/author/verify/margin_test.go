@@ -7,6 +7,7 @@ import (
 
 	"github.com/judge/judge/internal/grade/suite"
 	st "github.com/judge/judge/internal/grade/suite/suitetest"
+	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/result"
 )
 
@@ -63,5 +64,30 @@ func TestUnfinished(t *testing.T) {
 	}
 	if got := namesOf(unfinished(v.tests, casesOf("AC SKIP TLE WA SKIP TLE"))); got != "tle-large tle-small skip-large skip-small" {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestSuggestTimeLimit(t *testing.T) {
+	right := func(cpu result.Millis, lang string) Solution {
+		return Solution{Expected: []string{"AC"}, OK: true, CPU: cpu, Tally: Tally{Verdict: result.AC}, allowanceIDs: []string{lang}}
+	}
+	slow := Solution{Expected: []string{"TLE"}, OK: true, CPU: 9000, Tally: Tally{Verdict: result.TLE}}
+	timedOut := Solution{Expected: []string{"AC"}, Tally: Tally{Verdict: result.TLE}}
+	for i, tc := range []struct {
+		limit     time.Duration
+		solutions []Solution
+		want      result.Millis
+	}{
+		{5 * time.Second, []Solution{right(3, "cpp"), slow}, 1000},
+		{time.Second, []Solution{right(3, "cpp"), right(760, "cpp")}, 2000},
+		{5 * time.Second, []Solution{right(3250, "python")}, 1500},
+		{200 * time.Millisecond, []Solution{right(3, "cpp")}, 200},
+		{time.Second, []Solution{right(3, "cpp"), timedOut}, 0},
+		{time.Second, []Solution{slow}, 0},
+	} {
+		p := &problem.Problem{Limits: problem.Limits{Time: tc.limit}, Allowances: map[string]problem.Allowance{"python": {Factor: 3, Extra: 2 * time.Second}}}
+		if got := suggestTimeLimit(p, tc.solutions); got != tc.want {
+			t.Errorf("%d: got %v, want %v", i, got, tc.want)
+		}
 	}
 }

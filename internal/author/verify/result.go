@@ -23,8 +23,10 @@ const (
 	checkTests      = "tests"
 	checkGenerators = "generators"
 	checkInputs     = "inputs"
+	checkValidator  = "validator"
 	checkAnswers    = "answers"
 	checkChecker    = "checker"
+	checkInvalid    = "invalid"
 	checkReference  = "reference"
 	checkBrute      = "brute"
 	checkSolutions  = "solutions"
@@ -32,7 +34,7 @@ const (
 )
 
 var (
-	checks = []string{checkTests, checkGenerators, checkInputs, checkAnswers, checkChecker, checkReference, checkBrute, checkSolutions, checkTimeLimit}
+	checks = []string{checkTests, checkGenerators, checkInputs, checkValidator, checkAnswers, checkChecker, checkInvalid, checkReference, checkBrute, checkSolutions, checkTimeLimit}
 	levels = []Level{Fault, Unchecked, Warning}
 )
 
@@ -46,6 +48,9 @@ type Result struct {
 	Findings  []Finding  `json:"findings"`
 	Solutions []Solution `json:"solutions"`
 	Runs      int        `json:"runs"` // of a solution on a test, not counting cached ones
+
+	// SuggestedTimeLimit is 0 if the times of the right solutions are not known.
+	SuggestedTimeLimit result.Millis `json:"suggested_time_limit_ms,omitempty"`
 }
 
 // Count returns the number of findings of a level.
@@ -100,6 +105,8 @@ type Solution struct {
 	CPU       result.Millis `json:"cpu_ms"` // on its slowest test
 	Tally                   // over all tests
 	Groups    []GroupResult `json:"groups"`
+
+	allowanceIDs []string // of its language
 }
 
 // A GroupResult is how a solution did on one group.

@@ -92,7 +92,7 @@ func (v *verifier) runSolution(ctx context.Context, s problem.Solution, referenc
 		v.judge(ctx, r, tests, func(c result.Case) bool { return mayStopAt(s, c) })
 	})
 	row.Tally, row.TimeLimit = countVerdicts(r.cases), result.Millis(r.limits.Time.Microseconds())/1000
-	row.Groups = v.groupResults(r.cases)
+	row.Groups, row.allowanceIDs = v.groupResults(r.cases), v.suite.Builder.Languages.AllowanceIDs(prog.Language())
 	for _, c := range r.cases {
 		row.CPU = max(row.CPU, c.CPU)
 	}
@@ -128,6 +128,9 @@ func (v *verifier) checkExpected(ctx context.Context, s problem.Solution, r *run
 		return true
 	case at < 0 && !complete:
 		return false // an excluded test may be the one that catches it
+	case at < 0 && s.Advisory:
+		v.report(Fault, check, file, nil, "it passes every test", "add a test that catches it, which `judge stress` can find, or rename it if it is right")
+		return false
 	case at < 0:
 		v.report(Fault, check, file, nil, "no test gives it "+strings.Join(wanted, " or "), "add a test that catches it, or rename it for the verdict that it deserves")
 		return false

@@ -36,6 +36,10 @@ type verifier struct {
 	tests       []*test            // in judging order
 	extraInputs []*test            // from the generators that make no tests
 
+	validators    []int  // the indexes of those that can run
+	validatorsKey string // of their programs
+	validatorErr  error  // why one cannot be opened
+
 	mu          sync.Mutex
 	progress    func(done, total int, doing string)
 	done, total int
@@ -47,14 +51,14 @@ type verifier struct {
 // A test is a problem's test and what is known of it so far.
 type test struct {
 	problem.Test
-	index       int
-	usable      bool   // no stage has failed on it
-	inputKey    string // of the file or generator call that makes its input
-	input       inputInfo
-	madeAt      time.Time // zero if its input was cached
-	goals       bounds.Goals
-	contentKey  string // of its input and answer
-	blankAnswer bool
+	index      int
+	usable     bool   // no stage has failed on it
+	inputKey   string // of the file or generator call that makes its input
+	input      inputInfo
+	madeAt     time.Time // zero if its input was cached
+	goals      bounds.Goals
+	contentKey string // of its input and answer
+	answer     answerInfo
 }
 
 func newVerifier(s *suite.Suite, o Options) *verifier {
@@ -84,6 +88,8 @@ func Run(ctx context.Context, s *suite.Suite, o Options) (*Result, error) {
 	stage(v.validateInputs)
 	stage(v.makeAnswers)
 	stage(v.tryChecker)
+	v.findSameAnswers()
+	stage(v.probeValidator, v.probeChecker, v.runInvalid)
 	stage(v.runBrute, func(ctx context.Context) { r.Solutions = v.runSolutions(ctx) })
 	stage(v.regenerate) // last, so that the clock has moved on
 
@@ -94,6 +100,8 @@ func Run(ctx context.Context, s *suite.Suite, o Options) (*Result, error) {
 	for _, results := range v.results {
 		r.Runs += results.Runs()
 	}
+	r.SuggestedTimeLimit = suggestTimeLimit(p, r.Solutions)
+	v.soften()
 	r.Findings = merge(v.findings)
 	r.Checks = listChecks(v.summaries, r.Findings)
 	r.Sound = r.Count(Fault)+r.Count(Unchecked) == 0
