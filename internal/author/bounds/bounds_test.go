@@ -4,20 +4,24 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"strings"
 	"testing"
 
+	"github.com/judge/judge/internal/base/testenv"
 	"github.com/judge/judge/internal/grade/suite"
 	st "github.com/judge/judge/internal/grade/suite/suitetest"
 	"github.com/judge/judge/internal/grade/testcase"
 )
 
 func TestTestlibGoals(t *testing.T) {
+	testenv.Need(t, "python3")
 	// overview writes a log as testlib does, for an n from 1 to 9, or to 5 in a group with arguments.
-	const overview = st.Sh + `# registerValidation
-		most=9; [ "$1" = --group ] && most=5 && shift 2
-		read n; [ $# = 0 ] && exit
-		[ $n = 1 ] && hit=' min-value-hit'; [ $n = $most ] && hit=' max-value-hit'; [ $n = 2 ] && even=' hit'
-		printf '"n":%s\nfeature "even":%s\nconstant-bounds "n": 1 9\nvariable "n"\n' "$hit" "$even" >"$2"`
+	const overview = `import sys # registerValidation
+n, most = int(input()), 5 if "--group" in sys.argv else 9
+hit = {1: " min-value-hit", most: " max-value-hit"}.get(n, "")
+if "--testOverviewLogFileName" in sys.argv:
+    open(sys.argv[-1], "w").write(f'"n":{hit}\nfeature "even":{" hit" * (n == 2)}\nconstant-bounds "n": 1 9\nvariable "n"\n')
+`
 	const groups = "group = [{name = 'small', points = 1, validator_args = ['--group', 'small']}, {name = 'large', points = 1}]"
 	for name, tc := range map[string]struct {
 		validator, config string
@@ -28,12 +32,12 @@ func TestTestlibGoals(t *testing.T) {
 		"some missed": {overview, "", [][2]string{{"", "1"}, {"", "3"}}, []string{"no test has n at its greatest value", `no test has the feature "even"`}},
 		"a subtask's bound is not the problem's": {overview, groups, [][2]string{{"small", "1"}, {"small", "5"}, {"large", "2"}},
 			[]string{`no test of group "large" has n at its greatest value`}},
-		"refuses the argument": {st.Sh + "# registerValidation\n[ $# = 0 ]", "", [][2]string{{"", "3"}}, nil},
-		"not testlib":          {st.Sh + `[ $# = 0 ] || echo '"n":' >"$2"`, "", [][2]string{{"", "3"}}, nil},
+		"refuses the argument": {overview + "assert len(sys.argv) == 1", "", [][2]string{{"", "3"}}, nil},
+		"not testlib":          {strings.ReplaceAll(overview, "registerValidation", ""), "", [][2]string{{"", "3"}}, nil},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			s := suite.New(st.Problem(t, st.Files{"problem.toml": "time_limit = 5\nvalidator = 'valid.sh'\n" + tc.config, "valid.sh": tc.validator}), st.Builder(t))
+			s := suite.New(st.Problem(t, st.Files{"problem.toml": "time_limit = 5\nvalidator = 'valid.py'\n" + tc.config, "valid.py": tc.validator}), st.Builder(t))
 			all := Goals{}
 			for _, test := range tc.tests {
 				reason, goals, err := Of(t.Context(), s, testcase.Case{Input: testcase.Bytes([]byte(test[1] + "\n"))}, test[0])
