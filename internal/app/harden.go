@@ -78,7 +78,7 @@ func (a *App) Harden(ctx context.Context, o HardenOptions) (*harden.Result, erro
 		a.dropTemporaryPaths(&c.Case)
 		a.dropTemporaryPath(&c.InputPath)
 	}
-	r.ReadOnly = p.ReadOnly
+	r.Submissions, r.ReadOnly = len(options.Against), p.ReadOnly
 	if !o.Save || r.Interrupted || r.Conflict != nil {
 		return r, nil
 	}

@@ -19,9 +19,11 @@ func (c *call) hardenCommand() *cobra.Command {
 		Use:   "harden [PROBLEM]",
 		Short: "Find what a problem's tests miss",
 		Long: `Make small changes to the problem's right solutions, find those that the tests
-accept, and search for inputs that break them or reach a bound that no test does.
-Then propose the fewest tests that do so. With PROBLEM left out it is the working
-folder. It needs a reference or --brute, and a spec, a validator or a generator.
+accept, and search for inputs that break them or reach a bound that no test
+reaches. Then propose the fewest tests that do so.
+
+The problem needs a reference or --brute, and a spec, a validator or a
+generator. With PROBLEM left out it is the working folder.
 
 Only --save writes to the problem. Ctrl-C shows what was found so far and saves
 nothing, and the next call resumes from the cache.

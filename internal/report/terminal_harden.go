@@ -33,6 +33,7 @@ type HardenNext struct {
 // left open, the new tests, the next step, and a line that sums up.
 func (t Terminal) Hardened(r *harden.Result, next HardenNext) {
 	t.println()
+	var notes []string
 	if r.Conflict != nil {
 		t.conflict(r.Conflict)
 	} else {
@@ -41,8 +42,8 @@ func (t Terminal) Hardened(r *harden.Result, next HardenNext) {
 		t.checkerFlaws(splitLines(r.Checker))
 		t.proposed(r.Tests)
 		t.verdictChanges(r)
+		notes = append(hardenCounts(r), r.Notes...)
 	}
-	notes := append(hardenCounts(r), r.Notes...)
 	if step := nextStep(r, next); step != "" {
 		notes = append(notes, step)
 	}
@@ -80,12 +81,16 @@ func (t Terminal) conflict(c *harden.Conflict) {
 	t.paragraph("A valid input rejects " + who + ". Either it or the program that gave the expected output is wrong.")
 	t.println()
 	failed := c.Case
-	if failed.Name = "a new input"; c.Origin != "" {
-		failed.Name = c.Origin
+	failed.Name = "a new input"
+	if failed.Failure != nil { // its path follows, even if the input is shown whole
+		failed.Failure = new(*failed.Failure)
+		failed.Failure.InputPath = ""
 	}
 	t.failure(&failed)
 	if c.InputPath != "" {
-		t.println("The input is in", display.ShellQuote(c.InputPath))
+		t.println(" ", t.Palette.Bold("made by"), display.Escape(c.Origin))
+		t.println(" ", t.Palette.Bold("kept in"), display.ShellQuote(c.InputPath))
+		t.println()
 	}
 }
 
@@ -188,11 +193,8 @@ func (t Terminal) verdictChanges(r *harden.Result) {
 	t.endList(len(r.Changes), maxChanges)
 }
 
-// hardenCounts says what became of the mutants, and of the submissions that passed.
+// hardenCounts says what became of the mutants, and of the submissions.
 func hardenCounts(r *harden.Result) (lines []string) {
-	if r.Conflict != nil {
-		return nil
-	}
 	broken, left := map[harden.Kind]int{}, map[harden.Kind]int{}
 	for _, g := range r.Gaps {
 		broken[g.Kind]++
@@ -204,9 +206,9 @@ func hardenCounts(r *harden.Result) (lines []string) {
 		lines = append(lines, fmt.Sprintf("%s: %d caught by the tests, %d only by new ones, %d by none.",
 			display.Count(r.Mutants, "mutant"), r.Caught, broken[harden.KindMutant], left[harden.KindMutant]))
 	}
-	if passed := broken[harden.KindSubmission] + left[harden.KindSubmission]; passed > 0 {
-		lines = append(lines, fmt.Sprintf("%s that the tests accept: %d caught by new ones, %d by none.",
-			display.Count(passed, "submission"), broken[harden.KindSubmission], left[harden.KindSubmission]))
+	if r.Submissions > 0 {
+		lines = append(lines, fmt.Sprintf("%s: %d caught by new tests, %d still accepted.",
+			display.Count(r.Submissions, "submission"), broken[harden.KindSubmission], left[harden.KindSubmission]))
 	}
 	if r.Untried > 0 {
 		lines = append(lines, display.Count(r.Untried, "mutant")+" not tried, for lack of time.")

@@ -36,7 +36,9 @@ type Result struct {
 	Notes       []string `json:"notes,omitempty"` // limits of the search, for people
 	Interrupted bool     `json:"interrupted,omitempty"`
 
-	ReadOnly bool `json:"-"` // the problem cannot take the tests
+	// For the text report, from the caller of Run.
+	Submissions int  `json:"-"` // how many it gave
+	ReadOnly    bool `json:"-"` // the problem cannot take the tests
 }
 
 // A Kind says what a gap or a survivor is.
