@@ -243,6 +243,9 @@ func (s *snapshot) digest() string {
 	if s.derived {
 		parts = append(parts, "derived")
 	}
+	if s.standard != nil {
+		parts = append(parts, s.standard.version)
+	}
 	return cache.Key(append(parts, s.spec.Flags...)...)
 }
 

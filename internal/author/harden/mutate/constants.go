@@ -68,10 +68,10 @@ func (s *source) isSize(i int) bool {
 		return true
 	}
 	if s.is(parent, "(") {
-		return s.is(parent-1, "make IntArray LongArray BooleanArray Array Int32Array Float64Array resize malloc calloc") || parent > 1 && s.angle[parent-2] && s.is(i-1, "(")
+		return s.is(parent-1, "make IntArray LongArray BooleanArray Array Int32Array Float64Array resize malloc calloc") || s.inAngle(parent-2) && s.is(i-1, "(")
 	}
 	if !s.is(parent, "[") || s.topLevel {
-		return s.angle[i]
+		return s.inAngle(i)
 	}
 	if s.lang == "rust" {
 		return s.contains(max(parent, i-8), i, ";")
@@ -79,7 +79,7 @@ func (s *source) isSize(i int) bool {
 	for n := 0; n < 8 && s.is(parent-1, "]"); n++ {
 		parent = s.at(parent - 1).Pair
 	}
-	declared := s.at(parent-2).Kind == lex.Word && !s.is(parent-2, "return else") || s.is(parent-2, "> >>") && s.angle[parent-2]
+	declared := s.at(parent-2).Kind == lex.Word && !s.is(parent-2, "return else") || s.inAngle(parent-2)
 	return declared || s.is(parent-2, ",") && s.at(parent).Parent < 0 || s.lang == "go" && s.is(parent-1, "= :=")
 }
 
@@ -106,7 +106,7 @@ func (s *source) shrinkConstant(i int) {
 	name := s.definedName(i)
 	sized := s.isSize(i) || slices.ContainsFunc(s.uses[name][:min(len(s.uses[name]), reach)], s.isSize)
 	switch {
-	case value == 0 || s.is(i-1, "% %=") || s.isModulus(i) || modulusName().MatchString(name) || s.is(i-1, ", {") && s.is(last+1, ", }") && s.is(s.at(i).Parent, "{ ["):
+	case value == 0 || s.is(i-1, "% %= ^") || value >= 1e8 && s.is(i-1, "* +=") || s.isModulus(i) || modulusName().MatchString(name) || s.is(i-1, ", {") && s.is(last+1, ", }") && s.is(s.at(i).Parent, "{ ["):
 	case value >= 1e8 || value >= 100 && infinityName().MatchString(name):
 		s.shrinkInfinity(i, last, value)
 	case sized && value >= 1000, value >= 1e4 && !s.is(i-1, "* /"):

@@ -68,7 +68,7 @@ func (s *source) shiftRange(i int) {
 		}
 	case s.is(i, "..="):
 		s.replace(shortLoop, i, i, "..")
-	case s.is(i, ".. ..< ... until downTo") && s.endsOperand(i-1) && !s.breaksBefore(i):
+	case s.is(i, ".. ..< ... until downTo") && (s.lang == "kotlin" || s.at(i).Kind == lex.Symbol && !s.loose && s.lang != "go") && s.endsOperand(i-1) && !s.breaksBefore(i):
 		if last := s.operand(i, 1, rangeLevel); last > i && s.is(i, "downTo") {
 			add(last, " + 1")
 		} else if last > i {
@@ -146,7 +146,7 @@ const sizes = "n:m N:M h:w H:W r:c R:C rows:cols row:col height:width n:k N:K n:
 
 // confuseSizes writes one size of the input for another, as a bound or as an array's size.
 func (s *source) confuseSizes(i int) {
-	bound := s.is(i-1, "< <= > >= == .. ..= until") && !s.angle[i-1] || s.is(s.at(i).Parent-1, "range") || s.isSize(i)
+	bound := s.is(i-1, "< <= > >= == .. ..= until") && !s.inAngle(i-1) || s.is(s.at(i).Parent-1, "range") || s.isSize(i)
 	if !bound || s.is(i-1, ". ->") || s.is(i+1, ". [ (") {
 		return
 	}

@@ -23,6 +23,9 @@ type Mutant struct {
 	rank float64 // lower for a likelier gap in the tests
 }
 
+// SmallArray is the Kind of a mutant that may index past an array's end on a large input.
+const SmallArray = "small-array"
+
 // Apply returns the changed text.
 func (m Mutant) Apply(text []byte) []byte {
 	return slices.Concat(text[:m.Start], []byte(m.New), text[m.End:])
@@ -78,7 +81,7 @@ type mistake struct {
 var (
 	narrowedAll      = mistake{"narrowed-type", 0, 1}
 	narrowedType     = mistake{"narrowed-type", 1, 2}
-	smallArray       = mistake{"small-array", 0.5, 3}
+	smallArray       = mistake{SmallArray, 0.5, 3}
 	smallInfinity    = mistake{"small-infinity", 0.5, 2.5}
 	droppedGuard     = mistake{"dropped-guard", 1, 1}
 	droppedCondition = mistake{"dropped-condition", 1, 1}

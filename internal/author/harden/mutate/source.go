@@ -90,19 +90,17 @@ func (s *source) contains(first, last int, among string) bool {
 	return false
 }
 
-const (
-	keywords = `if else elif elsif unless for foreach while until do then end switch case default when match loop return yield break
-		continue goto throw raise try catch except finally with in is not and or of to step downTo lambda new delete sizeof operator assert
-		def fn fun func function class struct enum interface namespace using typedef template import from package use global nonlocal
-		let var val const static mut pub public private pass defer go`
-	builtinTypes = `void bool char short int long float double signed unsigned auto size_t int64_t uint64_t string FILE`
-)
+const builtinTypes = `void bool char short int long float double signed unsigned auto size_t int64_t uint64_t FILE`
+
+func (s *source) keyword(i int) bool {
+	return s.at(i).Kind == lex.Word && !s.is(i-1, ". ->") && (s.is(i, "if else for while return break continue") || s.is(i, s.keywords))
+}
 
 // name reports whether a token names a variable or a function.
 func (s *source) name(i int) bool {
 	t := s.at(i)
 	isType := s.types[t.Text] || s.semicolons && s.is(i, builtinTypes)
-	return t.Kind == lex.Word && (s.is(i-1, ". ->") || !isType && !s.is(i, keywords))
+	return t.Kind == lex.Word && (s.is(i-1, ". ->") || !isType && !s.keyword(i))
 }
 
 // endsOperand reports whether an operator after a token would have it as its left side.
@@ -160,15 +158,21 @@ func (s *source) operand(i, side, level int) int {
 	far := i
 	for j := i + side; max(j-i, i-j) < reach; j = far + side {
 		t := s.at(j)
-		stops := slices.ContainsFunc(levels[:level+1], func(ops string) bool { return listed(t.Text, ops) }) && (j >= len(s.angle) || j < 0 || !s.angle[j])
-		keyword := t.Kind == lex.Word && !s.is(j-1, ". ->") && s.is(j, keywords) && !s.is(j, "not in is and or new sizeof")
-		if stops || keyword || s.is(j, "{ }") || (t.Pair-j)*side < 0 || s.closesHeader(j) || t.Kind == lex.Directive || s.breaksBefore(max(j, far)) {
+		at := slices.IndexFunc(levels, func(ops string) bool { return listed(t.Text, ops) })
+		stops := at >= 0 && at <= level && !s.inAngle(j)
+		if t.Kind == lex.Word {
+			stops = s.keyword(j) && (stops || at < 0 && !s.is(j, "new sizeof"))
+		}
+		closure := s.lang == "rust" && t.Text == "|" && side < 0
+		if stops || closure || s.is(j, "{ }") || (t.Pair-j)*side < 0 || s.closesHeader(j) || t.Kind == lex.Directive || s.breaksBefore(max(j, far)) {
 			break
 		}
 		far = t.Pair
 	}
 	return far
 }
+
+func (s *source) inAngle(i int) bool { return i >= 0 && i < len(s.angle) && s.angle[i] }
 
 // angleEnd returns the > that closes a generic type's <, or -1 if the < is a comparison.
 func (s *source) angleEnd(open int) int {
