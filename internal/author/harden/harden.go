@@ -23,8 +23,8 @@ const (
 	lastBuild   = 0.65 // a mutant that is built later could not be searched for
 	overrun     = 0.03 // for the steps that are running when the search stops
 
-	// The last choice of tests gets as long as the first took, within these bounds. Half is for comparing inputs.
-	leastReserve, mostReserve = 0.15, 0.3
+	// A choice of tests gets as long as the one before took, within these bounds. Half is for comparing inputs.
+	leastReserve, mostReserve = 0.12, 0.3
 )
 
 // graceTime is for checking what has been found, after an interrupt.
@@ -32,7 +32,7 @@ const graceTime = 2 * time.Second
 
 // The shares of the search's time, beside 1 for trying mutants on one stream.
 const (
-	mutantShare     = 3 // for building mutants, and judging them on the problem's tests
+	mutantShare     = 3 // for building mutants, and again for judging them on the problem's tests
 	submissionShare = 3 // for trying submissions on one stream
 )
 
@@ -145,34 +145,30 @@ func (s *session) probeChecker(ctx context.Context) error {
 	return s.hideAny("the checker could not be tried", err)
 }
 
-// search runs the tasks, and returns the tests to propose. It chooses twice: the first choice
-// shows how long the checks take, and gives the inputs that the rest of the search edits.
-func (s *session) search(searching, checking context.Context) []choice {
+// search runs the tasks, and returns the tests to propose. It chooses tests more than once: a
+// choice shows how long the checks take, and the first gives the inputs that the search goes on to edit.
+func (s *session) search(searching, checking context.Context) (plan []choice) {
 	defer s.results.Save()
-	defer s.saveSearches()
-	runUntil := func(part, end float64) {
-		ctx, cancel := context.WithDeadline(searching, s.at(end))
-		defer cancel()
-		s.schedule.run(ctx, s.jobs, s.at(part))
-		s.saveSearches()
-	}
-	choose := func(compareFor float64) []choice {
-		comparing, cancel := context.WithTimeout(searching, s.part(compareFor))
-		defer cancel()
-		return s.propose(checking, comparing)
-	}
-
 	s.start = time.Now()
-	runUntil(firstChoice, 1-leastReserve)
-	start := time.Now()
-	plan := choose(leastReserve / 2)
-	if searching.Err() == nil {
-		reserve := min(max(float64(time.Since(start))/float64(s.part(1)), leastReserve), mostReserve)
-		if near := s.nearStream(searching, plan); near != nil {
-			s.addStream(near)
+	reserve := leastReserve
+	for first, until := true, firstChoice; ; first, until = false, 1-reserve-overrun {
+		running, cancel := context.WithDeadline(searching, s.at(1-reserve))
+		s.schedule.run(running, s.jobs, s.at(until))
+		cancel()
+		s.saveSearches()
+
+		start := time.Now()
+		comparing, cancel := context.WithTimeout(searching, s.part(reserve/2))
+		plan = s.propose(checking, comparing)
+		cancel()
+		s.saveSearches()
+		reserve = min(max(float64(time.Since(start))/float64(s.part(1)), leastReserve), mostReserve)
+
+		if first && searching.Err() == nil {
+			s.addNearStream(searching, plan)
 		}
-		runUntil(1-reserve-overrun, 1-reserve)
-		plan = choose(reserve / 2)
+		if searching.Err() != nil || s.schedule.finished() || time.Now().After(s.at(1-leastReserve-overrun)) {
+			return plan
+		}
 	}
-	return plan
 }

@@ -71,9 +71,9 @@ func (s *session) sizeStream(size generate.Size, rank, length int) *stream {
 	})
 }
 
-// nearStream returns edits of the chosen inputs. Those reach rare cases, so their neighbours
-// often reach rarer ones. It is nil if none is small enough.
-func (s *session) nearStream(ctx context.Context, plan []choice) *stream {
+// addNearStream adds the edits of the chosen inputs. Those reach rare cases, so their neighbours
+// often reach rarer ones.
+func (s *session) addNearStream(ctx context.Context, plan []choice) {
 	var parents []supply.Input
 	digests := []string{"near"}
 	for _, c := range plan {
@@ -82,11 +82,11 @@ func (s *session) nearStream(ctx context.Context, plan []choice) *stream {
 		}
 	}
 	if len(parents) == 0 {
-		return nil
+		return
 	}
-	return newStream(memo.Key(digests...), rankNear, nearInputs, nearInputs*submissionEffort, 2, func(ctx context.Context, k int) (supply.Input, bool, error) {
+	s.addStream(newStream(memo.Key(digests...), rankNear, nearInputs, nearInputs*submissionEffort, 2, func(ctx context.Context, k int) (supply.Input, bool, error) {
 		return s.supply.Near(ctx, parents[k%len(parents)], k/len(parents))
-	})
+	}))
 }
 
 // large reports whether a run on the input is likely to cost more than starting the program.

@@ -48,7 +48,7 @@ type mutant struct {
 // startMutants adds the tasks that build the mutants of each original. One that starts sooner,
 // as a compiled program does, gets more of the time, since its mutants cost less to try.
 func (s *session) startMutants() {
-	queue := &account{share: mutantShare}
+	building, judging := &account{share: mutantShare}, &account{share: mutantShare}
 	var tasks []*task
 	for i, o := range s.originals {
 		builder := bundle.New(o.prog, func(ctx context.Context, p *program.Program) (bool, error) { return s.passesSmallest(ctx, o, p) })
@@ -61,8 +61,8 @@ func (s *session) startMutants() {
 		const cheapStartup = 5 * time.Millisecond
 		owner := &account{share: 1 / (1 + float64(o.startup/cheapStartup)), spent: time.Second}
 		for chunk := range slices.Chunk(all, builder.Size()) {
-			tasks = append(tasks, &task{queue: queue, owner: owner, step: func(ctx context.Context) bool {
-				return s.buildMutants(ctx, chunk, queue, owner)
+			tasks = append(tasks, &task{queue: building, owner: owner, step: func(ctx context.Context) bool {
+				return s.buildMutants(ctx, chunk, judging, owner)
 			}})
 		}
 	}

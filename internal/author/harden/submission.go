@@ -86,6 +86,7 @@ func (s *session) gradeSubmission(ctx context.Context, t *target, prog *program.
 	}
 	t.subject = &submission{s, prog, s.Grade.Limits(s.suite, prog.Language()), before}
 	t.key, t.slug = memo.Key("submission", key), strings.TrimSuffix(name, path.Ext(name))
+	t.urgent = t.kind == KindSubmission || before.Verdict == result.AC
 	s.addTarget(t)
 	return nil
 }

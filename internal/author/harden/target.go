@@ -58,6 +58,7 @@ type target struct {
 	key        string // for the cache
 	order      [2]int // among targets of its kind
 	importance float64
+	urgent     bool // it gets a submission's share of the search
 
 	mu        sync.Mutex
 	searches  map[*stream]*search
@@ -110,7 +111,7 @@ func (s *session) startSearch(t *target, st *stream) {
 	t.searches[st] = se
 	t.mu.Unlock()
 	queue, end := &st.queue, st.length
-	if t.isWhole() {
+	if t.urgent {
 		queue, end = &st.submissionQueue, len(st.places)
 	}
 	s.schedule.add(&task{queue: queue, owner: &se.account, step: func(ctx context.Context) bool {
