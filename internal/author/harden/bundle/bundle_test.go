@@ -32,10 +32,11 @@ func open(t testing.TB, dir, path string) (p *program.Program, done func()) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	finish := b.Precompile(t.Context())
 	if p, err = b.Open(spec); err != nil {
 		t.Fatal(err)
 	}
-	return p, func() { b.Runner.Close() }
+	return p, func() { finish(); b.Runner.Close() }
 }
 
 func output(ctx context.Context, p *program.Program) (string, error) {
@@ -85,7 +86,10 @@ func TestBuild(t *testing.T) {
 				out, err := output(ctx, p)
 				return out == "70", err
 			})
-			changes := []string{"71", "72", "7 $ 3", "74"}
+			changes := []string{"71", "72", "74", "7 $ 3"}
+			if c.tool == "kotlinc" {
+				changes = changes[:3] // another build would take seconds
+			}
 			var ms []mutate.Mutant
 			for name, text := range b.code.Files {
 				if at := bytes.Index(text, []byte("70")); at >= 0 {

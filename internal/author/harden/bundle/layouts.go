@@ -25,7 +25,7 @@ const (
 type layout struct {
 	size      int // enough to share the compiler's start, and few enough that the first mutants come soon
 	extension string
-	flags     []string // to get every error and no warning
+	flags     []string // C++ has none, which would need another precompiled header
 	included  bool     // the main file names the copies, and the compiler is given only that
 	eager     bool     // the global variables of all the copies are made at the start
 	unchecked bool     // an index past an array's end may go unnoticed
@@ -37,7 +37,7 @@ type layout struct {
 }
 
 var layouts = map[string]layout{
-	"cpp":    {size: 24, extension: ".h", flags: []string{"-w"}, included: true, eager: true, unchecked: true, copy: cppCopy, main: cppMain},
+	"cpp":    {size: 24, extension: ".h", included: true, eager: true, unchecked: true, copy: cppCopy, main: cppMain},
 	"csharp": {size: 48, extension: ".cs", flags: []string{"-main:JudgeBundle"}, copy: csharpCopy, main: csharpMain},
 	"go":     {size: 32, extension: ".go", eager: true, copy: goCopy, main: goMain},
 	"java":   {size: 48, extension: ".java", flags: []string{"-XDshould-stop.ifError=FLOW"}, copy: javaCopy, main: javaMain},
@@ -126,6 +126,9 @@ func cppDirectives(text string) (all, undefine string) {
 func cppMain(_ program.Code, original, starts string) string {
 	directives, undefine := cppDirectives(original)
 	return directives + undefine + `#include <stdlib.h>
+#pragma GCC diagnostic ignored "-Wformat"
+#pragma GCC diagnostic ignored "-Wreturn-type"
+#pragma GCC diagnostic ignored "-Wunused-result"
 typedef int (*JudgeMain)(int, char **);
 static JudgeMain judge_main;
 struct JudgeCopy {

@@ -81,7 +81,7 @@ type mistake struct {
 var (
 	narrowedAll      = mistake{"narrowed-type", 0, 1}
 	narrowedType     = mistake{"narrowed-type", 1, 2}
-	smallArray       = mistake{SmallArray, 0.5, 3}
+	smallArray       = mistake{SmallArray, 0.5, 4}
 	smallInfinity    = mistake{"small-infinity", 0.5, 2.5}
 	droppedGuard     = mistake{"dropped-guard", 1, 1}
 	droppedCondition = mistake{"dropped-condition", 1, 1}

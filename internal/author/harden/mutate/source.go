@@ -232,7 +232,7 @@ func (s *source) idleEnd(i int) int {
 	case t.Text == "typedef" && len(s.uses[s.at(s.operand(i, 1, assignLevel)).Text]) == 1,
 		s.is(i-1, "using") && len(s.uses[t.Text]) == 1, unused && s.is(i+1, "=") && s.is(i-2, "const constexpr final"):
 		end = s.operand(i+1, 1, assignLevel)
-	case unused && s.is(i+1, "(") && t.Parent < 0 && !s.is(i, "main init") && !s.is(i-1, ") ."):
+	case unused && s.is(i+1, "(") && t.Parent < 0 && !s.is(i, "main init") && s.at(i-1).Kind == lex.Word && !t.First:
 		if body := s.at(i+1).Pair + 1; s.is(body, "{") {
 			end = s.at(body).Pair
 		}
