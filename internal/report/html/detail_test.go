@@ -48,14 +48,14 @@ func showsTests(br browser) {
 	s := failing(result.Failure{Interactive: true, Dialogue: &result.Dialogue{Total: 9, Lines: []result.DialogueLine{
 		{Line: 1, From: "interactor", Text: "100"}, {Line: 9, From: "program", Text: "7", Unended: true},
 	}}})
-	s.Groups = []result.Group{{Name: "small", Score: 15, MaxScore: 30}, {Name: "large", MaxScore: 70, BlockedBy: "small"}}
+	s.Groups = []result.Group{{Name: "small", Score: 15, MaxScore: 30}, {Name: "large", MaxScore: 70, BlockedBy: "small", Includes: []string{"edge", "tiny"}}}
 	s.Cases[0].Credit, s.Cases[0].CPU = 0.5, 500
 	s.Cases = append(s.Cases,
 		result.Case{Name: "slow", Verdict: result.TLE, CPU: 1000.2, MemoryKiB: 3072, Message: "too slow"},
 		result.Case{Name: "left", Verdict: result.Skip})
 	br.open(batchOf(s))
 	br.want("[data-pane=Dialogue] .line", "interactor:100", "… 7 lines", "program:7 no line feed")
-	br.want("#groups li", "small15 / 30", "large0 / 70needs small to pass")
+	br.want("#groups li", "small15 / 30", "large0 / 70includes edge, tinyneeds small to pass")
 	br.want("#tests td", "✗WA50% credit", "500 ms", "1 MiB", "◷TLE", "1.001 s", "3 MiB")
 	drawn := eval[string](br, `[...document.querySelectorAll("#tests .bar")].map(b => Math.round(b.firstChild.offsetWidth / b.offsetWidth * 4)).join()`)
 	if drawn != "2,1,4,3" {
