@@ -35,8 +35,10 @@ type Builder struct {
 // copy of it still works, for which one or two small tests are enough.
 func New(of *program.Program, passes func(context.Context, *program.Program) (bool, error)) *Builder {
 	b := &Builder{of: of, code: of.Code(), passes: passes}
-	if len(b.code.Files) == 1 && b.code.Whole {
-		b.layout = layouts[b.code.Language]
+	for _, text := range b.code.Files {
+		if len(b.code.Files) == 1 && b.code.Whole && !programWide().Match(text) {
+			b.layout = layouts[b.code.Language]
+		}
 	}
 	b.size.Store(int64(b.Size()))
 	return b

@@ -65,7 +65,7 @@ func TestBuild(t *testing.T) {
 			`int main() { printf("%d", 70); }`}},
 		{"C in two files", "gcc", 3, []string{"main.c", "#include <stdio.h>\nint f(void);\nint main() { printf(\"%d\", f()); }", "f.c", "int f(void) { return 70; }"}},
 		{"Python in two files", "python3", 3, []string{"main.py", "import f\nprint(f.x)\n", "f.py", "x = 70\n"}},
-		{"Go", "go", 1, []string{"a.go", "package main\nimport \"fmt\"\ntype T struct{ n int }\nvar n, Println = T{n: 70}, 0\nfunc main() { fmt.Println(n.n) }"}},
+		{"Go", "go", 1, []string{"a.go", "package main\nimport \"fmt\"\ntype T struct{ n int }\nvar n, Println = T{}, 0\nfunc init() { n.n = 70 }\nfunc main() { fmt.Println(n.n) }"}},
 		{"Rust", "rustc", 1, []string{"a.rs", "#![allow(unused)]\nconst N: i32 = 70;\nfn main() -> Result<(), ()> { println!(\"{}\", crate::N); Ok(()) }"}},
 		{"Java", "javac", 1, []string{"a.java", "package a.b;\nclass Sol { public static void main(String[] a) { System.out.println(70); } }"}},
 		{"C#", "mcs", 1, []string{"a.cs", "using System;\nnamespace A { class P { static void Main() { Console.WriteLine(70); } } }"}},

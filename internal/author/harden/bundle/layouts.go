@@ -45,6 +45,9 @@ var layouts = map[string]layout{
 	"rust":   {size: 24, extension: ".rs", flags: []string{"-Awarnings"}, included: true, copy: rustCopy, main: rustMain},
 }
 
+// programWide matches what a program may define only once, and so cannot be copied.
+var programWide = lazy.Regexp(`#\[(?:global_allocator|macro_export|no_mangle)|\bnamespace\s+std\s*\{|\bstruct\s+std::`)
+
 // files returns a bundle's files, and the names of those that the compiler is given.
 func (l layout) files(code program.Code, texts [][]byte) (files program.Files, units []string) {
 	files, units = program.Files{}, []string{"JudgeBundle" + strings.Replace(l.extension, ".h", ".cpp", 1)}
@@ -163,12 +166,15 @@ func goCopy(name, text string) (file, start string) {
 	})
 	file = rewrite("go", text, func(tokens []lex.Token, i int) string {
 		word := tokens[i].Text
-		if !own[word] || word == "_" || word == "init" || i == 0 || tokens[i-1].Text == "package" || tokens[i-1].Text == "." && token.IsExported(word) {
+		if !own[word] || word == "_" || i == 0 || tokens[i-1].Text == "package" || tokens[i-1].Text == "." && token.IsExported(word) {
 			return word
 		}
 		return word + "_" + name
 	})
-	return file, fmt.Sprintf("case %q: main_%s()\n", name[len(prefix):], name)
+	if start = "main_" + name + "()"; own["init"] {
+		start = "init_" + name + "(); " + start
+	}
+	return file, fmt.Sprintf("case %q: %s\n", name[len(prefix):], start)
 }
 
 func goMain(_ program.Code, _, starts string) string {

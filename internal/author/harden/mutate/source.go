@@ -208,6 +208,9 @@ func (s *source) noteType(i int) {
 	case t.Kind != lex.Directive || !t.Macro || s.at(first).First || !s.is(first, builtinTypes):
 		return
 	}
+	if s.at(name).Kind != lex.Word {
+		return
+	}
 	s.types[s.at(name).Text] = true
 	if last, _ := s.narrower(first); last >= 0 && !s.is(last, "double") {
 		s.wide[s.at(name).Text] = true
