@@ -194,6 +194,23 @@ func TestServerComesBackEmpty(t *testing.T) {
 	})
 }
 
+// A server that is killed can forget a stream's sequence numbers, but not a consumer's.
+func TestServerComesBackWithLowerSequenceNumbers(t *testing.T) {
+	onBothServers(t, withJetStream, func(t *testing.T, r *testServer) {
+		c := r.dial()
+		r.serve(r.dial(), WorkerOptions{}, echo)
+		for _, id := range []string{"a", "b", "c"} {
+			r.send(c, id)().want(t, id, "")
+		}
+		r.waitQueued(c, 0)
+		time.Sleep(lease / 2) // so that the server stores the consumer's state
+		r.stop()
+		must(t, os.RemoveAll(filepath.Join(r.dir, "store", "jetstream", "$G", "streams", jobStream, "msgs")))
+		r.start()
+		r.send(c, "d")().want(t, "d", "")
+	})
+}
+
 func TestSendersShareAndResume(t *testing.T) {
 	onBothServers(t, withJetStream, func(t *testing.T, r *testServer) {
 		gone, c, g := r.dial(), r.dial(), newGate()

@@ -59,7 +59,7 @@ func (c *Conn) openRoute(ctx context.Context, key string, needs []string) (*send
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		c.routes[key] = r
-		go c.pingWorkers(key, r)
+		go c.watchRoute(key, r)
 		return r, nil
 	})
 }
@@ -91,15 +91,46 @@ func (c *Conn) createRoute(ctx context.Context, key string, needs []string) erro
 	})
 }
 
-// pingWorkers checks that some worker serves a route while jobs wait on it. If
-// none does, the route may have expired, so it is created again.
-func (c *Conn) pingWorkers(key string, r *senderRoute) {
+// watchRoute checks, while jobs wait on a route, that some worker serves it and that it
+// delivers them. If not, it has expired or is damaged, and is created again.
+func (c *Conn) watchRoute(key string, r *senderRoute) {
+	var skipped uint64
 	for c.sleep(c.ctx, c.opts.lease/5) {
-		if r.jobs.Load() == 0 || c.ping(c.ctx, routeSubject+key) || !c.nc.IsConnected() {
+		if r.jobs.Load() == 0 || !c.nc.IsConnected() {
 			r.missedPings.Store(0)
 			continue
 		}
-		r.missedPings.Add(1)
+		before := skipped
+		// A job that is just being queued or acknowledged looks skipped too, but not twice.
+		if skipped = c.skippedJob(key); skipped != 0 && skipped == before {
+			_ = c.tryOnce(c.ctx, c.opTimeout(), func(ctx context.Context) error { return c.jobs.DeleteConsumer(ctx, key) })
+		} else if c.ping(c.ctx, routeSubject+key) || !c.nc.IsConnected() {
+			r.missedPings.Store(0)
+			continue
+		} else {
+			r.missedPings.Add(1)
+		}
 		_ = c.createRoute(c.ctx, key, r.needs) // the next round tries again
 	}
+}
+
+// skippedJob returns the sequence number of a route's first job if the server will never
+// deliver it, and otherwise 0. After a crash, version 2.9 can give a new job a number that
+// the consumer has already passed.
+func (c *Conn) skippedJob(key string) (seq uint64) {
+	_ = c.tryOnce(c.ctx, c.opTimeout(), func(ctx context.Context) error {
+		first, err := c.jobs.GetMsg(ctx, 1, jetstream.WithGetMsgSubject(jobSubject+key+".*"))
+		if err != nil {
+			return err
+		}
+		consumer, err := c.jobs.Consumer(ctx, key)
+		if err != nil {
+			return err
+		}
+		if info := consumer.CachedInfo(); first.Sequence <= info.AckFloor.Stream || info.NumPending == 0 && info.NumAckPending == 0 {
+			seq = first.Sequence
+		}
+		return nil
+	})
+	return seq
 }
