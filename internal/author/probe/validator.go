@@ -23,29 +23,6 @@ var junkInput = damage{
 	versions: func(text) []string { return []string{junk + "\n", junk + "\x01\n"} },
 }
 
-func validatorProber(ctx context.Context, s *suite.Suite) *prober {
-	return &prober{file: s.Problem.Validators[0].Name, noun: "an input", ask: func(sub subject, input string) (bool, error) {
-		for i := range s.Problem.Validators {
-			if reason, err := s.ValidateBy(ctx, i, sub.tc.WithInput([]byte(input)), sub.test.Group); reason != "" || err != nil {
-				return false, err
-			}
-		}
-		return true, nil
-	}}
-}
-
-// AcceptsAnything reports whether the problem's validators, without the spec, accept junk
-// as an input of a group. So does a problem with no validator.
-func AcceptsAnything(ctx context.Context, s *suite.Suite, group string) (bool, error) {
-	if len(s.Problem.Validators) == 0 {
-		return true, nil
-	}
-	p := validatorProber(ctx, s)
-	p.subjects = []subject{{test: problem.Test{Group: group}}}
-	flaws, err := p.try(ctx, junkInput)
-	return len(flaws) > 0, err
-}
-
 // Validator returns the flaws of the problem's validators, using the inputs of some of the
 // tests. It finds none where there is a spec, which holds every input to its format and bounds.
 func Validator(ctx context.Context, s *suite.Suite, tests []problem.Test) ([]Flaw, error) {
@@ -68,7 +45,14 @@ func Validator(ctx context.Context, s *suite.Suite, tests []problem.Test) ([]Fla
 			candidates = addCandidate(candidates, subject{t, testcase.Case{Rules: tc.Rules}, input})
 		}
 	}
-	p := validatorProber(ctx, s)
+	p := prober{file: s.Problem.Validators[0].Name, noun: "an input", ask: func(sub subject, input string) (bool, error) {
+		for i := range s.Problem.Validators {
+			if reason, err := s.ValidateBy(ctx, i, sub.tc.WithInput([]byte(input)), sub.test.Group); reason != "" || err != nil {
+				return false, err
+			}
+		}
+		return true, nil
+	}}
 	if err := p.choose(ctx, candidates); err != nil {
 		return nil, err
 	}
