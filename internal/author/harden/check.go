@@ -3,6 +3,7 @@ package harden
 import (
 	"context"
 	"slices"
+	"strconv"
 	"sync/atomic"
 	"time"
 
@@ -49,8 +50,8 @@ func (s *session) check(ctx context.Context, plan []choice) bool {
 	var quick, slow []func() bool
 	for _, c := range plan {
 		quick = append(quick, func() bool { return s.checkPlace(ctx, c.place) })
-		for _, t := range c.targets {
-			confirm := func() bool { return s.confirm(ctx, t, c.place) }
+		for i, t := range c.targets {
+			confirm := func() bool { return s.confirm(ctx, t, c.place, i == 0 && t.kind == KindMutant) }
 			if o, _ := t.outcomeAt(c.place); o.Verdict == result.TLE && t.kind == KindMutant {
 				slow = append(slow, confirm)
 			} else {
@@ -149,11 +150,12 @@ func (s *session) askBrute(ctx context.Context, in *input) (agrees bool, err err
 }
 
 // confirm reports whether the input of p surely catches t, and records the outcome.
-func (s *session) confirm(ctx context.Context, t *target, p *place) bool {
+func (s *session) confirm(ctx context.Context, t *target, p *place, lead bool) bool {
 	var o outcome
 	in, err := s.load(ctx, p)
 	if in != nil {
-		o, err = memo.Do(s.table, memo.Key("confirmed", t.key, in.digest, in.Group), func() (outcome, error) { return t.confirm(ctx, in) })
+		key := memo.Key("confirmed", t.key, in.digest, in.Group, strconv.FormatBool(lead))
+		o, err = memo.Do(s.table, key, func() (outcome, error) { return t.confirm(ctx, in, lead) })
 		err = s.hide(in, err)
 	}
 	if s.targetError(ctx, t, err) != nil && ctx.Err() != nil {
@@ -192,7 +194,7 @@ func (s *session) regrade(ctx context.Context, plan []choice, targets []*target)
 		t, p := targets[i/len(plan)], plan[i%len(plan)].place
 		// Where it has lost points already, a new test is no gap, but may cost it more.
 		if in, _ := s.load(ctx, p); in != nil && !t.subject.(*submission).passes(in.Group) || s.catches(ctx, t, p) {
-			s.confirm(ctx, t, p)
+			s.confirm(ctx, t, p, false)
 		}
 		return nil
 	})

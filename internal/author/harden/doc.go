@@ -25,7 +25,7 @@
 // the brute force is rejected, that is a conflict, and nothing is proposed.
 //
 // A gap's program has failed on its test repeatedly. If it broke a limit, an ordinary build did
-// so with time to spare.
+// so, and by a margin if that is the time limit.
 //
 // If the search ends before the budget does, the result depends only on the problem and the seed.
 package harden

@@ -26,7 +26,9 @@ func (g goal) try(ctx context.Context, in *input) (outcome, error) {
 	return outcome{Caught: reached}, err
 }
 
-func (g goal) confirm(ctx context.Context, in *input) (outcome, error) { return g.try(ctx, in) }
+func (g goal) confirm(ctx context.Context, in *input, _ bool) (outcome, error) {
+	return g.try(ctx, in)
+}
 
 // startGoals adds the tasks that find the bounds which no test reaches, and whether a test is
 // nearly as large as an input can be.

@@ -17,9 +17,9 @@ import (
 )
 
 // A mutant's time limit is a multiple of its original's time, so that one that loops costs
-// little. slowdown leaves room for a quick build, which may not be optimised.
+// little.
 const (
-	slowdown        = 25
+	slowdown        = 10
 	startupSlowdown = 3
 	extraTime       = 50 * time.Millisecond
 )
@@ -41,7 +41,7 @@ type mutant struct {
 	builder  *bundle.Builder
 	key      string
 	order    [2]int
-	quick    *program.Program
+	quick    *program.Program // from a bundle
 	ordinary once.Value[*program.Program]
 }
 
@@ -169,8 +169,8 @@ func (m *mutant) failsTest(ctx context.Context, t *oldTest) (bool, error) {
 	o, err := m.try(ctx, in)
 	switch {
 	case err != nil, !o.Caught:
-	case o.Verdict == result.TLE && m.timeLimit(base) == m.of.limits.Time: // the quick build may be the cause
-		o, err = m.confirm(ctx, in)
+	case o.Verdict == result.TLE && m.timeLimit(base) == m.of.limits.Time: // it may be only a little slower
+		o, err = m.confirm(ctx, in, false)
 	default:
 		o, err = m.try(ctx, in) // it must not be chance, or a moment of load
 	}
@@ -230,15 +230,15 @@ func (m *mutant) try(ctx context.Context, in *input) (outcome, error) {
 	return outcomeOf(c), nil
 }
 
-// confirm trusts the quick build only for a wrong answer or a crash. A limit must be broken by
-// an ordinary build.
-func (m *mutant) confirm(ctx context.Context, in *input) (outcome, error) {
+// confirm has an ordinary build repeat a broken limit. In C and C++ it also repeats the failure
+// that a test is named for, since undefined behaviour may differ in a bundle.
+func (m *mutant) confirm(ctx context.Context, in *input, lead bool) (outcome, error) {
 	o, err := m.try(ctx, in)
 	if err != nil || !o.Caught {
 		return o, err
 	}
 	prog := m.quick
-	if overLimit(o.Verdict) {
+	if lang := m.of.prog.BaseLanguage(); overLimit(o.Verdict) || lead && (lang == "c" || lang == "cpp") {
 		if prog, err = m.ordinary.Get(ctx, m.buildOrdinary); err != nil {
 			return outcome{}, err
 		}

@@ -111,7 +111,7 @@ func (sub *submission) try(ctx context.Context, in *input) (outcome, error) {
 	return outcomeOf(c), nil
 }
 
-func (sub *submission) confirm(ctx context.Context, in *input) (outcome, error) {
+func (sub *submission) confirm(ctx context.Context, in *input, _ bool) (outcome, error) {
 	return sub.session.failsSurely(ctx, sub.prog, sub.limits, in)
 }
 

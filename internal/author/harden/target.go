@@ -44,8 +44,8 @@ func outcomeOf(c result.Case) outcome {
 type subject interface {
 	// try is quick, and may be wrong in saying that the input catches the subject.
 	try(context.Context, *input) (outcome, error)
-	// confirm says so only if that is certain.
-	confirm(context.Context, *input) (outcome, error)
+	// confirm says so only if that is certain. lead says that the test would be named for the subject.
+	confirm(ctx context.Context, in *input, lead bool) (outcome, error)
 }
 
 // A target is something that a new test should catch: a program that passes the tests, or a
