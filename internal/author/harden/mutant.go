@@ -60,7 +60,9 @@ func (s *session) startMutants() {
 		s.result.Untried += len(all)
 		const cheapStartup = 5 * time.Millisecond
 		owner := &account{share: 1 / (1 + float64(o.startup/cheapStartup)), spent: time.Second}
-		for chunk := range slices.Chunk(all, builder.Size()) {
+		for size := max(builder.Size()/4, 1); len(all) > 0; size = builder.Size() { // the likeliest gaps wait only for a small build
+			chunk := all[:min(size, len(all))]
+			all = all[len(chunk):]
 			tasks = append(tasks, &task{queue: building, owner: owner, step: func(ctx context.Context) bool {
 				return s.buildMutants(ctx, chunk, judging, owner)
 			}})
