@@ -38,7 +38,7 @@ func Tokens(lang string, text []byte) []Token {
 	if !ok {
 		return nil
 	}
-	l := lexer{syntax: syntax, text: string(text)}
+	l := lexer{syntax: syntax, text: lineEnds.Replace(string(text))}
 	var tokens []Token
 	line, first, macro, open := 1, true, false, -1
 	for at := len(l.text) - len(strings.TrimPrefix(l.text, "\ufeff")); at < len(text); {
@@ -66,6 +66,9 @@ func Tokens(lang string, text []byte) []Token {
 }
 
 const blank Kind = -1 // white space or a comment
+
+// lineEnds makes a carriage return alone a line end, and moves no byte.
+var lineEnds = strings.NewReplacer("\r\n", "\r\n", "\r", "\n")
 
 var closers = map[string]string{"(": ")", "[": "]", "{": "}"}
 

@@ -10,6 +10,7 @@ import (
 // In each source, "in" and < stand only in comments and literals.
 var cases = []struct{ lang, text, code string }{
 	{"c", "#include <in.h> /* in\n in */\n#define A(x) x \\\n + 1\n// in \\\n in\na = '\"' + \"in\\\"<\";", "A ( x ) x + 1 a = + ;"},
+	{"c", "#include <in.h>\ra // in\r\nb", "a b"},
 	{"cpp", "a = R\"x(in)\"\n<)x\" + 1'000'000LL + 1e-9 + u8\"in\" >> 2", "a = + 1'000'000LL + 1e-9 + u8 >> 2"},
 	{"csharp", "#region in\n" + `a = @"in\" + $"{b["<"]:#,0} {{in" + @"""in""" + c`, "a = + + + c"},
 	{"go", "a := `in\\` + '\\'' /* in */ + b", "a := + + b"},
@@ -40,6 +41,7 @@ func FuzzTokens(f *testing.F) {
 		f.Add(c.text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
+		text = lineEnds.Replace(text)
 		for _, lang := range slices.Sorted(maps.Keys(syntaxes())) {
 			tokens, end := Tokens(lang, []byte(text)), 0
 			for i, token := range tokens {

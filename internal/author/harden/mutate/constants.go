@@ -110,7 +110,7 @@ func (s *source) shrinkConstant(i int) {
 	case value >= 1e8 || value >= 100 && infinityName().MatchString(name):
 		s.shrinkInfinity(i, last, value)
 	case sized && value >= 1000, value >= 1e4 && !s.is(i-1, "* /"):
-		s.replace(smallArray, i, last, strconv.Itoa(int(value/10)))
+		s.replace(smallArray, i, last, strconv.Itoa(int(value/10))+numberSuffix().FindString(s.at(i).Text))
 	case sized && value >= 16:
 		s.replace(smallArray, i, last, strconv.Itoa(int(value/2)))
 	case s.isSize(i) && (value == 2 || value == 4) && (s.is(i-1, "*") && !s.is(i-2, "]") || s.is(i+1, "*")):

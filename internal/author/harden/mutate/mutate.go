@@ -132,9 +132,9 @@ func Sort(ms []Mutant) {
 func (m *Mutant) describe(text string) {
 	const width, margin = 100, 28
 	left, right := text[max(m.Start-width, 0):m.Start], text[m.End:min(m.End+width, len(text))]
-	left = strings.TrimLeft(left[strings.LastIndexByte(left, '\n')+1:], " \t")
-	right, _, _ = strings.Cut(right, "\n")
-	old, right := text[m.Start:m.End], strings.TrimRight(right, " \t\r")
+	left = strings.TrimLeft(left[strings.LastIndexAny(left, "\r\n")+1:], " \t")
+	right, _, _ = strings.Cut(strings.ReplaceAll(right, "\r", "\n"), "\n")
+	old, right := text[m.Start:m.End], strings.TrimRight(right, " \t")
 	if len(left+old+right) > width {
 		if len(left) > margin {
 			left = "..." + left[len(left)-margin:]

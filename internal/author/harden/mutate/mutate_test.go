@@ -76,6 +76,7 @@ func TestWhatIsLeftAlone(t *testing.T) {
 		{"java", "class A { Map<String, List<int[]>> a = new HashMap<>(); }"},
 		{"rust", "fn main<'a>() -> Vec<Vec<&'a u8>> { a.collect::<Vec<_>>() }"},
 		{"python", "from a import *\nn = f(*b)\n"},
+		{"kotlin", "val a = b.map { it.toInt() }"},
 		{"cobol", "a = b + 1"},
 	} {
 		if got := changes(c[0], "", c[1]); got != nil {

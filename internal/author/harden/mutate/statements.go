@@ -155,6 +155,9 @@ func (s *source) statementKind(first, last int) (kind mistake, ok bool) {
 	if equals > last && !s.contains(first, last, "( ++ -- << .") && !s.is(first, "del") {
 		return kind, false
 	}
+	if value := s.is(first-1, "{") && s.is(last+1, "}") && !s.at(first).First; value && equals > last && s.lang == "kotlin" {
+		return kind, false
+	}
 	// Where there are no declarations, the first assignment is one.
 	if uses := s.uses[name]; s.topLevel && s.is(first+1, "= ,") && slices.Index(uses[:min(len(uses), reach)], first) == 0 {
 		return kind, false
