@@ -130,7 +130,7 @@ func Sort(ms []Mutant) {
 
 // describe sets Before and After.
 func (m *Mutant) describe(text string) {
-	const width, margin = 100, 28
+	const width, margin = 72, 28
 	left, right := text[max(m.Start-width, 0):m.Start], text[m.End:min(m.End+width, len(text))]
 	left = strings.TrimLeft(left[strings.LastIndexAny(left, "\r\n")+1:], " \t")
 	right, _, _ = strings.Cut(strings.ReplaceAll(right, "\r", "\n"), "\n")
