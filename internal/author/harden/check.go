@@ -35,6 +35,9 @@ func (s *session) propose(ctx, comparing context.Context) []choice {
 	for ctx.Err() == nil {
 		s.Progress("choosing tests")
 		plan := choose(targets, trials{comparing, s})
+		if s.catchesMore(comparing, plan, targets) {
+			continue
+		}
 		s.Progress("checking the new tests")
 		if s.check(ctx, plan) {
 			s.regrade(ctx, plan, targets)
@@ -42,6 +45,20 @@ func (s *session) propose(ctx, comparing context.Context) []choice {
 		}
 	}
 	return choose(targets, confirmations{})
+}
+
+// catchesMore tries the plan on the targets that nothing has caught, and reports whether it
+// catches one. A search that was cut short may not have come to those inputs.
+func (s *session) catchesMore(ctx context.Context, plan []choice, targets []*target) bool {
+	var more atomic.Bool
+	_ = s.each(ctx, len(targets), func(i int) error { // ctx only limits how many are tried
+		t := targets[i]
+		if len(t.catchers()) == 0 && slices.ContainsFunc(plan, func(c choice) bool { return s.catches(ctx, t, c.place) }) && len(t.catchers()) > 0 {
+			more.Store(true)
+		}
+		return nil
+	})
+	return more.Load()
 }
 
 // check reports whether every input of the plan is fit to be a test, and surely catches its targets.

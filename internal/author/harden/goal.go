@@ -3,6 +3,7 @@ package harden
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/judge/judge/internal/author/bounds"
 	"github.com/judge/judge/internal/author/harden/supply"
@@ -102,27 +103,33 @@ func boundSlug(g bounds.Goal) string {
 // findLargest adds a target if every test is under half the size of an input that can be made.
 // Each bound may be reached by some test, and yet none have them all at once.
 func (s *session) findLargest(ctx context.Context, largest *stream) error {
-	most, err := memo.Do(s.table, memo.Key("largest", s.inputsKey), func() (most int64, _ error) {
-		for k := range sizeProbes {
-			in, err := s.load(ctx, &largest.places[k])
-			if err != nil {
-				return 0, err
+	sizes, err := memo.Do(s.table, memo.Key("sizes", s.inputsKey), func() ([]int64, error) {
+		sizes := make([]int64, sizeProbes)
+		for k := range sizes {
+			if in, err := s.load(ctx, &largest.places[k]); err != nil {
+				return nil, err
 			} else if in != nil {
-				most = max(most, in.Case.Input.Size())
+				sizes[k] = in.Case.Input.Size()
 			}
 		}
-		return most, nil
+		return sizes, nil
 	})
-	var have int64
+	if err != nil {
+		return err
+	}
+	have, most := int64(0), slices.Max(sizes)
 	if len(s.tests) > 0 {
 		have = s.tests[len(s.tests)-1].size()
 	}
-	if err == nil && most >= leastLarge && 2*have < most {
-		s.addTarget(&target{
-			kind: KindBound, slug: "largest-input", key: memo.Key("largest", fmt.Sprint(most)), importance: largestImportance,
-			what:    fmt.Sprintf("no test is near the largest input: %s against %s", units.Size(have), units.Size(most)),
-			subject: goal(func(_ context.Context, in *input) (bool, error) { return 10*in.Case.Input.Size() >= 9*most, nil }),
-		})
+	if most < leastLarge || 2*have >= most {
+		return nil
 	}
-	return err
+	t := &target{
+		kind: KindBound, slug: "largest-input", key: memo.Key("largest", fmt.Sprint(most)), importance: largestImportance,
+		what:    fmt.Sprintf("no test is near the largest input: the largest test has %s, and an input can have %s", units.Size(have), units.Size(most)),
+		subject: goal(func(_ context.Context, in *input) (bool, error) { return 10*in.Case.Input.Size() >= 9*most, nil }),
+	}
+	s.addTarget(t)
+	s.catches(ctx, t, &largest.places[slices.Index(sizes, most)]) // so that it need not wait for its turn
+	return nil
 }

@@ -141,10 +141,11 @@ func (s *session) advance(ctx context.Context, t *target, st *stream, se *search
 			return ctx.Err() == nil
 		}
 		t.mu.Lock()
-		if _, refuted := se.Outcomes[p.k]; o.Caught && !refuted {
+		if _, known := se.Outcomes[p.k]; o.Caught && !known { // a check may have refuted it
 			se.Outcomes[p.k] = o
 		}
-		if se.Next, se.Stale = se.Next+1, se.Stale+1; fresh {
+		if se.Next, se.Stale = se.Next+1, se.Stale+1; fresh != nil {
+			t.tried[keyOf(fresh)] = o
 			se.Fresh, se.Stale = se.Fresh+1, 0
 			if o.Caught {
 				se.Catches = append(se.Catches, p.k)
@@ -155,27 +156,26 @@ func (s *session) advance(ctx context.Context, t *target, st *stream, se *search
 	return true
 }
 
-// try returns what the input of p does to t. fresh is false if there is none, or if it is a repeat.
-func (s *session) try(ctx context.Context, t *target, p *place) (o outcome, fresh bool, err error) {
+// try returns what the input of p does to t. fresh is that input, unless there is none or
+// a search has tried it already.
+func (s *session) try(ctx context.Context, t *target, p *place) (o outcome, fresh *input, err error) {
 	in, err := s.load(ctx, p)
 	if in == nil {
-		return o, false, s.targetError(ctx, t, err)
+		return o, nil, s.targetError(ctx, t, err)
 	}
-	key := [2]string{in.digest, in.Group}
 	t.mu.Lock()
-	o, repeat := t.tried[key]
+	o, repeat := t.tried[keyOf(in)]
 	t.mu.Unlock()
 	if repeat {
-		return o, false, nil
+		return o, nil, nil
 	}
 	if o, err = t.subject.try(ctx, in); err != nil {
-		return o, false, s.targetError(ctx, t, s.hide(in, err))
+		return o, nil, s.targetError(ctx, t, s.hide(in, err))
 	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.tried[key] = o
-	return o, true, nil
+	return o, in, nil
 }
+
+func keyOf(in *input) [2]string { return [2]string{in.digest, in.Group} }
 
 // targetError returns err, and warns of it unless the time is up. It may be a checker that
 // crashes on one program's output, which is no reason to give up the others.
@@ -214,15 +214,24 @@ func (t *target) setOutcome(p *place, o outcome) {
 }
 
 // catchers returns the places at which its searches have caught t, the preferred ones first.
+// If there are none, it returns those that caught it out of turn.
 func (t *target) catchers() (places []*place) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	var others []*place
 	for st, se := range t.searches {
-		for _, k := range se.Catches {
-			if p := &st.places[k]; se.Outcomes[k].Caught && !p.refused.Load() {
+		for k, o := range se.Outcomes {
+			switch p := &st.places[k]; {
+			case !o.Caught, p.refused.Load():
+			case slices.Contains(se.Catches, k):
 				places = append(places, p)
+			case k >= se.Next:
+				others = append(others, p)
 			}
 		}
+	}
+	if len(places) == 0 {
+		places = others
 	}
 	slices.SortFunc(places, comparePlaces)
 	return places
