@@ -65,7 +65,8 @@ func (s *session) catchesMore(ctx context.Context, plan []choice, targets []*tar
 // What fails is recorded, so that the next plan does without it.
 func (s *session) check(ctx context.Context, plan []choice) bool {
 	var quick, slow []func() bool
-	for _, c := range plan {
+	// Small inputs go first, so that most are checked if there is little time.
+	for _, c := range slices.SortedFunc(slices.Values(plan), func(a, b choice) int { return comparePlaces(a.place, b.place) }) {
 		quick = append(quick, func() bool { return s.checkPlace(ctx, c.place) })
 		for i, t := range c.targets {
 			confirm := func() bool { return s.confirm(ctx, t, c.place, i == 0 && t.kind == KindMutant) }

@@ -28,7 +28,7 @@ const (
 )
 
 // graceTime is for checking what has been found, after an interrupt.
-const graceTime = 2 * time.Second
+const graceTime = 3 * time.Second
 
 // The shares of the search's time, beside 1 for trying mutants on one stream.
 const (

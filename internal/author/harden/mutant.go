@@ -28,9 +28,9 @@ const (
 type fate string
 
 const (
-	notCompiled fate = "does not compile"
-	caught      fate = "caught"
-	passed      fate = "passed"
+	unusable fate = "unusable" // it does not compile, or has no verdict
+	caught   fate = "caught"
+	passed   fate = "passed"
 )
 
 // A mutant is an original with one change.
@@ -112,7 +112,7 @@ func (s *session) buildMutants(ctx context.Context, ms []*mutant, queue, owner *
 	for i, m := range ms {
 		switch m.quick = built[i]; {
 		case m.quick == nil && fates[i] != caught:
-			s.settle(m, notCompiled)
+			s.settle(m, unusable)
 		case fates[i] == caught, fates[i] == passed:
 			s.settle(m, fates[i])
 		default:
@@ -141,8 +141,9 @@ func (m *mutant) judgeOnTests() func(context.Context) bool {
 				return false
 			case err != nil:
 				s.warnOnce(string(KindMutant), m.what()+" could not be judged", err)
-				return true
+				fallthrough
 			case m.of.leftOut.Load():
+				s.settle(m, unusable)
 				return true
 			case fails:
 				s.settle(m, caught)
@@ -184,9 +185,11 @@ func (m *mutant) failsTest(ctx context.Context, t *oldTest) (bool, error) {
 
 // settle counts a mutant's fate, and makes one that has passed a target.
 func (s *session) settle(m *mutant, f fate) {
-	s.table.Put(m.key, f)
+	if f != unusable || m.quick == nil {
+		s.table.Put(m.key, f)
+	}
 	s.mu.Lock()
-	if s.result.Untried--; f != notCompiled {
+	if s.result.Untried--; f != unusable {
 		s.result.Mutants++
 	}
 	if f == caught {

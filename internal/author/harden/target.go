@@ -137,8 +137,8 @@ func (s *session) advance(ctx context.Context, t *target, st *stream, se *search
 		p := &st.places[se.Next]
 		s.loadAhead(ctx, p, end)
 		o, fresh, err := s.try(ctx, t, p)
-		if err != nil {
-			return ctx.Err() == nil
+		if err != nil && ctx.Err() != nil { // after any other error, the place counts as empty
+			return false
 		}
 		t.mu.Lock()
 		if _, known := se.Outcomes[p.k]; o.Caught && !known { // a check may have refuted it
@@ -169,7 +169,7 @@ func (s *session) try(ctx context.Context, t *target, p *place) (o outcome, fres
 	if repeat {
 		return o, nil, nil
 	}
-	if o, err = t.subject.try(ctx, in); err != nil {
+	if o, err = t.try(ctx, in); err != nil {
 		return o, nil, s.targetError(ctx, t, s.hide(in, err))
 	}
 	return o, in, nil
@@ -178,10 +178,10 @@ func (s *session) try(ctx context.Context, t *target, p *place) (o outcome, fres
 func keyOf(in *input) [2]string { return [2]string{in.digest, in.Group} }
 
 // targetError returns err, and warns of it unless the time is up. It may be a checker that
-// crashes on one program's output, which is no reason to give up the others.
+// fails on one wrong output, which is no reason to give up other inputs or programs.
 func (s *session) targetError(ctx context.Context, t *target, err error) error {
 	if err != nil && ctx.Err() == nil {
-		s.warnOnce(string(t.kind), t.what+" could not be judged", err)
+		s.warnOnce(string(t.kind), t.what+" could not be judged on some input", err)
 	}
 	return err
 }
