@@ -22,7 +22,7 @@ type step struct {
 	rand     *kit.Rand
 	counters map[*spec.Var]bool
 	count    int   // of the move's values or rounds
-	timid    bool  // new values are often low, since a bolder step was refused
+	timid    bool  // a bolder step was refused, so new values are low, and old ones change by 1
 	moved    int64 // the most that a size has changed
 }
 
@@ -45,11 +45,11 @@ func (s *step) towards(of any, now, least, most int64, missing bool) int64 {
 	}
 	target, ok := s.targets[of]
 	if !ok {
-		target = s.Size(least, min(most, least+maxSize))
+		target = s.Size(least, min(most, least+maxSize), of == s.first)
 		s.targets[of] = target
 	}
 	if target = min(max(target, least), most); missing {
-		return least + int64(s.magnitude(uint64(target-least)))
+		return least + int64(s.upTo(uint64(target-least)>>s.rand.Int(0, bits.Len64(uint64(target-least)))))
 	}
 	change := min(max(target-now, -s.extent), s.extent)
 	s.moved = max(s.moved, change, -change)
@@ -75,7 +75,11 @@ func (s *step) value(env *spec.Env, it *spec.Item, v *value, missing bool) *valu
 		now, _ := v.number.Int64()
 		least, _ := lo.Int64()
 		return &value{number: spec.IntOf(s.towards(it, now, least, least+int64(min(hi.Above(lo), 1<<62)), missing))}
-	case missing || s.redraws(it):
+	case !missing && !s.redraws(it):
+	case !missing && s.timid:
+		near, _ := v.number.Add(spec.IntOf(kit.Pick[int64](s.rand, 1, 1, -1)))
+		return &value{number: near}
+	default:
 		return &value{number: lo.Plus(s.offset(it, hi.Above(lo)))}
 	}
 	return v
@@ -97,7 +101,7 @@ func (s *step) text(env *spec.Env, it *spec.Item, old string, anew bool) string 
 	if anew {
 		old = ""
 		if least < most {
-			least = min(s.Size(least, min(most, least+maxSize)), int64(s.MaxLength/max(1, s.count)))
+			least = min(s.Size(least, min(most, least+maxSize), false), int64(s.MaxLength/max(1, s.count)))
 		}
 	}
 	var letters []rune
@@ -117,12 +121,12 @@ func (s *step) text(env *spec.Env, it *spec.Item, old string, anew bool) string 
 func (s *step) offset(it *spec.Item, span uint64) uint64 {
 	w, ok := s.windows[it]
 	if !ok {
-		w = window{width: kit.Pick[uint64](s.rand, 0, 0, 0, 0, 1, 1, 2, 3, 9), high: s.rand.Chance(1, 5), edges: s.rand.Chance(1, 4), stray: kit.Pick(s.rand, 8, 30, maxSize, maxSize)}
+		w = window{width: kit.Pick[uint64](s.rand, 0, 0, 0, 0, 1, 1, 1, 2, 3, 9), high: s.rand.Chance(1, 5), edges: s.rand.Chance(1, 4), stray: kit.Pick(s.rand, 8, 30, maxSize, maxSize)}
 		s.windows[it] = w
 	}
 	switch {
-	case s.timid && (s.extent > 1 || s.rand.Chance(1, 2)):
-		return s.upTo(min(span, uint64(s.misses/2%3)))
+	case s.timid && s.resize && (s.extent > 1 || s.rand.Chance(1, 2)):
+		return s.upTo(min(span, uint64((s.misses+1)/2%3)))
 	case w.edges && s.rand.Chance(1, 4):
 		return kit.Pick(s.rand, 0, span)
 	case w.width == 0 || s.rand.Chance(1, w.stray):
@@ -134,6 +138,3 @@ func (s *step) offset(it *spec.Item, span uint64) uint64 {
 }
 
 func (s *step) upTo(span uint64) uint64 { return uint64(s.rand.Int(0, int(min(span, 1<<62)))) }
-
-// magnitude returns a number from 0 to span, with any number of bits as likely.
-func (s *step) magnitude(span uint64) uint64 { return s.upTo(span >> s.rand.Int(0, bits.Len64(span))) }

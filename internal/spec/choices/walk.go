@@ -14,8 +14,9 @@ type Walk struct {
 	Rand  *kit.Rand
 	Valid func(text []byte) bool
 
-	// Size returns the value to aim for, for a count or a length that has this range.
-	Size func(least, most int64) int64
+	// Size returns the value to aim for, for a count or a length that has this range. first
+	// is set for the first in the input, which is usually the size of a board or a graph.
+	Size func(least, most int64, first bool) int64
 
 	MaxLength    int // of the text
 	Steps, Bytes int // the most texts to try, and their total length
@@ -34,6 +35,7 @@ type move struct {
 // A walker is the state of one walk.
 type walker struct {
 	Walk
+	first   any           // the item or the repeat of the first size
 	targets map[any]int64 // of the sizes, by item or repeat
 	windows map[*spec.Item]window
 	texts   map[*spec.Item][]string // that each item has had
@@ -53,6 +55,9 @@ func (c *Choices) Walk(ctx context.Context, to Walk) (text []byte) {
 	// The second pass goes on where the first made room. Sizes come first, as values depend on them.
 	for _, resize := range []bool{true, false, true, false} {
 		moves := c.moves(resize)
+		if resize && len(moves) > 0 {
+			w.first = moves[0].of
+		}
 		kit.Shuffle(w.Rand, moves)
 		keep, keepBytes := w.Steps*3/5, w.Bytes*2/5 // for the later passes
 		for len(moves) > 0 && w.Steps > keep && w.Bytes > keepBytes && ctx.Err() == nil {
@@ -105,7 +110,7 @@ func (c *Choices) moves(resize bool) (moves []*move) {
 func (w *walker) try(c *Choices, m *move) (text []byte, done bool) {
 	roomy := *c
 	roomy.size = max(c.size, w.MaxLength)
-	s := &step{walker: w, move: m, rand: w.Rand, counters: c.counters, count: c.count(m.of), timid: m.misses%2 == 1 || m.extent == 1 && m.misses > 2}
+	s := &step{walker: w, move: m, rand: w.Rand, counters: c.counters, count: c.count(m.of), timid: m.misses%2 == 1}
 	text = replayer{Choices: &roomy, vary: s}.replay(c.root)
 	w.Steps--
 	if w.Bytes -= max(len(text), c.size); m.resize && s.moved == 0 {

@@ -10,7 +10,8 @@ import (
 // A theme is what the names of an Extreme input do together. A sum overflows only if the
 // count and the values are all large at once, which styles that are chosen apart seldom are.
 type theme struct {
-	values  []style // each name that is no index takes one of these
+	values  []style // each number that is no index takes one of these
+	letters []style // and each text one of these
 	indices linking
 	least   *name // a size that stays at its least, or nil
 }
@@ -26,15 +27,18 @@ const (
 
 func (g *generator) newTheme() *theme {
 	var (
-		top     = style{pool: nearTop, order: periodic, few: 1}
-		bottom  = style{pool: nearBottom, order: periodic, few: 1}
-		high    = style{pool: nearTop, reach: 9}
-		edges   = style{pool: onEdges}
-		uniform = style{pool: anywhere}
-		any     = []style{top, bottom, high, edges, uniform, {order: rising}, {order: falling}, {pool: onEdges, order: mostlyOne, few: 1, odds: 1000}}
+		top      = style{pool: nearTop, order: periodic, few: 1}
+		bottom   = style{pool: nearBottom, order: periodic, few: 1}
+		high     = style{pool: nearTop, reach: 9}
+		edges    = style{pool: onEdges}
+		uniform  = style{pool: anywhere}
+		lastHigh = style{pool: nearBottom, order: lastDiffers}
+		lastLow  = style{pool: nearTop, order: lastDiffers}
+		all      = []style{top, bottom, high, edges, uniform, lastHigh, lastLow, {order: rising}, {order: falling}, {pool: onEdges, order: mostlyOne, few: 1, odds: 1000}}
 	)
 	t := &theme{
-		values:  kit.Pick(g.rand, []style{top}, []style{top}, []style{top, high, uniform}, []style{edges}, []style{top, bottom}, any, any),
+		values:  kit.Pick(g.rand, []style{top}, []style{top}, []style{top, high, uniform}, []style{edges}, []style{top, bottom}, all, all),
+		letters: kit.Pick(g.rand, []style{top}, []style{bottom}, []style{lastHigh}, []style{lastHigh}, []style{lastLow}, []style{lastLow}, []style{top, bottom, lastHigh, lastLow}, all),
 		indices: kit.Pick(g.rand, scattered, scattered, scattered, chain, chain, widest),
 	}
 	sizes := slices.DeleteFunc(slices.Clone(g.names), func(n *name) bool { return n.role != sizing || n.plan != nil })
@@ -53,7 +57,9 @@ func (g *generator) isIndex(n *name) bool {
 
 func (g *generator) extremeStyle(n *name) style {
 	s := kit.Pick(g.rand, g.theme.values...)
-	if g.isIndex(n) {
+	if n.pattern != nil {
+		s = kit.Pick(g.rand, g.theme.letters...)
+	} else if g.isIndex(n) {
 		first := !slices.ContainsFunc(n.block.names, func(m *name) bool { return m.order < n.order && m.block == n.block && g.isIndex(m) })
 		switch {
 		case g.theme.indices == scattered || n.plan != nil:

@@ -45,7 +45,8 @@ const (
 	mostlyOne       // one value, and rarely another
 	rising
 	falling
-	counting // up by one from prior, and then from there again
+	counting    // up by one from prior, and then from there again
+	lastDiffers // at one end of the range, and the last at the other
 )
 
 func (g *generator) newStyle(n *name) style {
@@ -140,6 +141,12 @@ func (g *generator) fromPool(s *style, span, origin uint64) uint64 {
 func (g *generator) styled(s *style, span, origin uint64, left int64) uint64 {
 	if s.order == random {
 		return g.fromPool(s, span, origin)
+	}
+	if s.order == lastDiffers {
+		if (left == 0) == (s.pool == nearTop) {
+			return 0
+		}
+		return span
 	}
 	if s.order == counting {
 		s.drawn++

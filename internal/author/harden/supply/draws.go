@@ -41,7 +41,7 @@ func drawSize(size generate.Size, k int) generate.Size {
 func (s *Supply) drawn(f format, g group, size generate.Size) source {
 	rules := s.specOf(f, g)
 	return func(ctx context.Context, k int) (Input, bool, error) {
-		if f.guessed || f.strict {
+		if f.guessed || f.strict[size] {
 			return s.drawFrom(ctx, rules, drawSize(size, k), k, f.name(), provenance{group: g.Name})
 		}
 		entry := problem.SpecGenerator(rules, g.Name, drawSize(size, k))

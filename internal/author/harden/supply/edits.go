@@ -29,7 +29,7 @@ type original struct {
 // findOriginals loads the smallest stored tests, if their edits can be validated. They are the visible
 // ones, or if there are none the hidden ones, and never both: an edit may join parts of several.
 func (s *Supply) findOriginals(ctx context.Context) error {
-	if !s.validates {
+	if !s.validates() {
 		return nil
 	}
 	p := s.suite.Problem
@@ -56,7 +56,7 @@ func (s *Supply) findOriginals(ctx context.Context) error {
 // Near returns edit k, from 0, of an input. There is none of a large input, or
 // if nothing can tell which edits are valid.
 func (s *Supply) Near(ctx context.Context, in Input, k int) (Input, bool, error) {
-	if !s.validates || in.Case.Input.Size() > maxOriginalBytes {
+	if !s.validates() || in.Case.Input.Size() > maxOriginalBytes {
 		return Input{}, false, nil
 	}
 	text, err := in.Case.Input.ReadAll(ctx)
@@ -77,10 +77,7 @@ func (s *Supply) edited(originals []original, size generate.Size) source {
 	if len(originals) == 0 {
 		return inTurn()
 	}
-	texts := make([][]byte, len(originals))
-	for i, o := range originals {
-		texts[i] = o.text
-	}
+	texts := textsOf(originals)
 	least, most, tries := 0, smallBytes+2*len(texts[len(texts)-1]), editsTried
 	switch size {
 	case generate.Medium:

@@ -2,6 +2,7 @@ package supply
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"slices"
 
@@ -16,16 +17,19 @@ const (
 	generatedExamples = 12
 	// A few examples keep many rules by chance. So many of their valid edits show which those are.
 	editedExamples = 60
-	// A validator is strict if it refuses a third of so many draws, or one of so many of the largest.
-	strictnessDraws, strictnessMaxDraws = 12, 2
+	// So many small draws, and so many walks, are examples for a second guess.
+	drawnExamples, walkedExamples = 16, 6
 )
+
+// strictnessDraws are how many draws of each size show whether a validator is strict.
+var strictnessDraws = map[generate.Size]int{generate.Small: 9, generate.Medium: 6, generate.Max: 2}
 
 // A format is a spec for the inputs of the most general group.
 type format struct {
 	spec     *spec.Spec // nil if there is none, and none could be guessed
 	guessed  bool
-	strict   bool     // the validator has rules that the spec lacks
-	examples [][]byte // small inputs that are valid in that group
+	strict   map[generate.Size]bool // the validator refuses many draws of a size
+	examples [][]byte               // small inputs that are valid in that group
 }
 
 func (f format) name() string {
@@ -45,45 +49,57 @@ func (s *Supply) specOf(f format, g group) *spec.Spec {
 // format returns the problem's spec, or else a guess with the ranges that the validator has.
 func (s *Supply) format(ctx context.Context) (format, error) {
 	return s.known.Get(ctx, func(ctx context.Context) (f format, err error) {
-		p := s.suite.Problem
-		if f.spec = p.SpecOf(s.groups[0].Name); !s.validates || len(p.Validators) == 0 {
+		if f.spec = s.suite.Problem.SpecOf(s.groups[0].Name); !s.validator {
 			return f, nil
 		}
 		examples, err := s.examples(ctx)
 		if err != nil {
 			return f, err
 		}
-		for _, e := range examples {
-			f.examples = append(f.examples, e.text)
-		}
+		f.examples = textsOf(examples)
 		if f.spec == nil && len(examples) > 0 {
 			f.guessed = true
-			if f.spec, err = s.guess(ctx, examples, f.examples); err != nil {
+			if f.spec, err = s.guess(ctx, f, examples); err != nil {
 				return f, err
 			}
 		}
-		f.strict = f.spec != nil && (3*s.refusedDraws(ctx, f.spec, strictnessDraws, generate.Small, generate.Medium) >= strictnessDraws ||
-			f.guessed && s.refusedDraws(ctx, f.spec, strictnessMaxDraws, generate.Max) > 0)
+		if f.spec != nil {
+			f.strict = map[generate.Size]bool{}
+			for size := range strictnessDraws {
+				f.strict[size] = s.isStrict(ctx, f.spec, size)
+			}
+		}
 		return f, ctx.Err()
 	})
 }
 
-// guess returns the spec of some examples, whose texts are given too, or nil if there is none.
-func (s *Supply) guess(ctx context.Context, examples []original, texts [][]byte) (*spec.Spec, error) {
+// guess returns the spec of some examples, or nil if there is none.
+func (s *Supply) guess(ctx context.Context, f format, examples []original) (*spec.Spec, error) {
+	widen := func(more []original) *spec.Spec {
+		rules, _ := guess.Widen(ctx, slices.Concat(f.examples, textsOf(more)), func(text []byte) string { return s.generalRefusal(ctx, text) })
+		return rules
+	}
 	edits, err := collect(ctx, s.edited(examples, generate.Small), editedExamples)
 	if err != nil {
 		return nil, err
 	}
-	more := slices.Clone(texts)
-	for _, e := range edits {
-		more = append(more, e.text)
+	if f.spec = widen(edits); f.spec == nil { // a lax validator lets edits break the format
+		edits, f.spec = nil, widen(nil)
 	}
-	refusal := func(text []byte) string { return s.generalRefusal(ctx, text) }
-	rules, err := guess.Widen(ctx, more, refusal)
-	if err != nil { // a lax validator lets edits break the format
-		rules, _ = guess.Widen(ctx, texts, refusal)
+	if f.spec == nil || !s.isStrict(ctx, f.spec, generate.Small) && !s.isStrict(ctx, f.spec, generate.Medium) {
+		return f.spec, ctx.Err()
 	}
-	return rules, ctx.Err()
+	// The guess may have taken a constant for a count that is the same in all examples. New ones vary it.
+	draws, drawErr := collect(ctx, s.drawn(f, s.groups[0], generate.Small), drawnExamples)
+	walks, walkErr := collect(ctx, s.walked(f, generate.Small), walkedExamples)
+	return cmp.Or(widen(slices.Concat(edits, draws, walks)), f.spec), cmp.Or(drawErr, walkErr, ctx.Err())
+}
+
+func textsOf(originals []original) (texts [][]byte) {
+	for _, o := range originals {
+		texts = append(texts, o.text)
+	}
+	return texts
 }
 
 // generalRefusal returns why a text is not valid in the most general group, or "".
@@ -92,15 +108,16 @@ func (s *Supply) generalRefusal(ctx context.Context, text []byte) string {
 	return s.refusal(ctx, testcase.Case{Input: testcase.Bytes(text), Rules: g.rules}, g.Name)
 }
 
-// refusedDraws returns how many of n draws, of the sizes in turn, the validator refuses.
-func (s *Supply) refusedDraws(ctx context.Context, rules *spec.Spec, n int, sizes ...generate.Size) (refused int) {
-	for k := range n {
+// isStrict reports whether the validator refuses a third of the draws of a size, or more.
+func (s *Supply) isStrict(ctx context.Context, rules *spec.Spec, size generate.Size) bool {
+	refused := 0
+	for k := 0; k < strictnessDraws[size] && 3*refused < strictnessDraws[size]; k++ {
 		var text bytes.Buffer
-		if _, err := generate.Input(ctx, rules, s.rand(k, "strictness"), sizes[k%len(sizes)], &text); err != nil || s.generalRefusal(ctx, text.Bytes()) != "" {
+		if _, err := generate.Input(ctx, rules, s.rand(k, "strictness"), size, &text); err != nil || s.generalRefusal(ctx, text.Bytes()) != "" {
 			refused++
 		}
 	}
-	return refused
+	return 3*refused >= strictnessDraws[size]
 }
 
 // examples returns inputs that are valid in the most general group, smallest first. None is hidden unless that is.

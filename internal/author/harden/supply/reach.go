@@ -91,7 +91,7 @@ func (s *Supply) attempts(f format, g group, goal bounds.Goal) (all []attempt) {
 	items := itemsOf(rules.Body)
 	if goal.Max { // a draw of the largest size can be a [[generator]] entry
 		all = append(all, attempt{g.Name + " largest", s.drawn(f, g, generate.Max), 4})
-		if f.strict && g.Name == s.groups[0].Name {
+		if f.strict[generate.Max] && g.Name == s.groups[0].Name {
 			all = append(all, attempt{"largest walks", s.walked(f, generate.Extreme), 3})
 		}
 	} else if goal.Kind == bounds.Range {

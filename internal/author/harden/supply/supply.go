@@ -53,7 +53,7 @@ type Supply struct {
 	forced string // the group that the user chose, or ""
 
 	groups    []group // those that may get a test, the most general first
-	validates bool    // the spec or a validator vouches for an input that it accepts
+	validator bool    // there is one that refuses nonsense
 	originals []original
 
 	sources    once.Map[generate.Size, source]
@@ -101,7 +101,7 @@ func (s *Supply) sourcesOf(ctx context.Context, size generate.Size) (source, err
 	var shares []share
 	if f.spec != nil {
 		draws := s.drawn(f, s.groups[0], size)
-		if f.strict {
+		if f.strict[size] {
 			shares = append(shares, share{draws, 1}, share{s.walked(f, size), 4})
 		} else {
 			shares = append(shares, share{draws, 3})

@@ -7,19 +7,23 @@ import (
 	"github.com/judge/judge/internal/program/kit"
 )
 
-// checkValidators finds out whether anything tells a valid input from another. A validator that
+// checkValidators finds out whether a validator tells a valid input from another. One that
 // accepts nonsense vouches for nothing.
 func (s *Supply) checkValidators(ctx context.Context) error {
 	p := s.suite.Problem
+	nonsense := testcase.Case{Input: testcase.Bytes([]byte("?! -1x\n\n\x01 ~\n")), Rules: s.groups[0].rules}
 	for i := range p.Validators {
-		if _, err := s.suite.Build(ctx, "validator", &p.Validators[i]); err != nil {
+		reason, err := s.suite.ValidateBy(ctx, i, nonsense, s.groups[0].Name)
+		if err != nil {
 			return err
 		}
+		s.validator = s.validator || reason != ""
 	}
-	nonsense := testcase.Case{Input: testcase.Bytes([]byte("?! -1x\n\n\x01 ~\n")), Rules: s.groups[0].rules}
-	s.validates = p.InputSpec != nil || !s.accepts(ctx, nonsense, s.groups[0].Name)
-	return ctx.Err()
+	return nil
 }
+
+// validates reports whether the spec or a validator vouches for an input that it accepts.
+func (s *Supply) validates() bool { return s.validator || s.suite.Problem.InputSpec != nil }
 
 // accepts reports whether an input is valid for a group.
 func (s *Supply) accepts(ctx context.Context, tc testcase.Case, group string) bool {

@@ -2,7 +2,6 @@ package supply
 
 import (
 	"context"
-	"math"
 	"strconv"
 
 	"github.com/judge/judge/internal/program/kit"
@@ -12,9 +11,9 @@ import (
 
 const (
 	// A walk may ask a built-in validator so many times, and a program so many.
-	builtinSteps, programSteps = 800, 50
+	builtinSteps, programSteps = 600, 40
 	// It may try texts of this length in all, and each of this length at most.
-	walkedBytes, maxWalkedLength = 48 << 20, 6 << 20
+	walkedBytes, maxWalkedLength = 24 << 20, 6 << 20
 	// A walk starts from an example every so often, and otherwise where the last ended.
 	walksInChain = 8
 )
@@ -72,20 +71,28 @@ func (s *Supply) walk(ctx context.Context, f format, start []byte, size generate
 	return from.Walk(ctx, to)
 }
 
-// sizesFor returns what chooses the counts of an input of a size. A Max one has a count
-// that is less now and then, and an Extreme one never.
-func sizesFor(size generate.Size, r *kit.Rand) func(least, most int64) int64 {
-	upTo := func(least, most, above int64) int64 { return least + int64(r.Int(0, int(min(most-least, above)))) }
-	return func(least, most int64) int64 {
+// sizesFor returns what chooses the counts of an input of a size. A Max one has a count that is
+// less now and then, and an Extreme one never. Most others are crowded: the first count is
+// small and the rest are large, since things meet only where there are many in little room.
+func sizesFor(size generate.Size, r *kit.Rand) func(least, most int64, first bool) int64 {
+	crowded := size == generate.Medium && r.Chance(3, 4) || size == generate.Small && r.Chance(1, 2)
+	return func(least, most int64, first bool) int64 {
+		between := func(lo, hi int) int64 { return min(most, least+int64(r.Int(lo, hi))) }
 		switch {
+		case crowded && first && size == generate.Small:
+			return between(1, 4)
+		case crowded && first:
+			return between(2, kit.Pick(r, 5, 8, 12))
+		case crowded && size == generate.Small:
+			return between(5, 30)
+		case crowded:
+			return kit.Pick(r, between(5, 30), between(30, 200), between(100, 300))
 		case size == generate.Small:
-			return upTo(least, most, kit.Pick[int64](r, 3, 5, 8, 8, 20))
-		case size == generate.Medium && r.Chance(1, 2):
-			return min(most, least+kit.Pick[int64](r, 100, 100, 1000))
+			return between(0, kit.Pick(r, 3, 5, 8, 8, 20))
 		case size == generate.Medium:
-			return upTo(least, most, kit.Pick[int64](r, 8, 15, 40, 300))
+			return between(0, kit.Pick(r, 15, 40, 300, 1000))
 		case size == generate.Max && r.Chance(1, 4):
-			return upTo(least, most, kit.Pick[int64](r, 0, 10, math.MaxInt32))
+			return between(0, kit.Pick(r, 0, 10, int(most-least)))
 		}
 		return most
 	}
