@@ -141,6 +141,8 @@ var badConfigs = []struct{ config, files, want string }{
 	{base + generator("g", "a", 1) + generator("g", "a", 1), "", ":9: there is already a generator"},
 	{base + generator("g", "../a", 1), "", "cannot be a group's name"},
 	{base + generator("g", "", 1e9), "", ":7: count cannot be"},
+	{base + generator("g", "", 2) + "seed = 0\n", "", "seed cannot be 0"},
+	{base + generator("g", "", 2) + "seed = 2147483647\n", "", "from 1 to 2147483646"},
 	{base + generator("g", "", 1), "tests/g-1.in", "and so does p/tests/g-1.in"},
 	{"time_limit = 1\n" + generator("g", "", 1), "", "have no answers"},
 	{"time_limit = 1", "tests/1.in", "p/tests/1.in has no answer"},
