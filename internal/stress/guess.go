@@ -13,6 +13,7 @@ import (
 	"github.com/judge/judge/internal/grade/testcase"
 	"github.com/judge/judge/internal/result"
 	"github.com/judge/judge/internal/spec"
+	guessing "github.com/judge/judge/internal/spec/guess"
 )
 
 const (
@@ -79,7 +80,7 @@ func (s *session) guessFor(ctx context.Context, f *attempt, input []byte) error 
 // structure. The solver is tried on the smallest test, or else on valid.
 func (s *session) setGuess(ctx context.Context, g *guess, valid testcase.Case) error {
 	validates := s.suite.Problem.Validates()
-	if !validates && hasUntaggedBranches(g.spec.Body) {
+	if !validates && guessing.HasUntaggedBranches(g.spec.Body) {
 		return errors.New("judge cannot tell what decides how many numbers a line has")
 	}
 	if !validates && s.suite.Solves() {
@@ -96,25 +97,6 @@ func (s *session) setGuess(ctx context.Context, g *guess, valid testcase.Case) e
 	}
 	s.guess = g
 	return nil
-}
-
-// hasUntaggedBranches reports whether an either has several branches that start with a number, and
-// not with a tag that tells them apart. A guess writes that for lines that it does not understand.
-func hasUntaggedBranches(body []spec.Node) bool {
-	return slices.ContainsFunc(body, func(n spec.Node) bool {
-		untagged := 0
-		switch n := n.(type) {
-		case *spec.Repeat:
-			return hasUntaggedBranches(n.Body)
-		case *spec.Either:
-			for _, branch := range n.Branches {
-				if line, ok := branch[0].(*spec.Line); ok && line.Items[0].Kind == spec.Number {
-					untagged++
-				}
-			}
-		}
-		return untagged > 1
-	})
 }
 
 // whyNoGuess words an error of guessFor. A note is not redacted, and the error may quote f.

@@ -72,6 +72,25 @@ func find(ctx context.Context, examples [][]byte) (*draft, error) {
 	return nil, errors.New("the examples share no format that a spec can state")
 }
 
+// HasUntaggedBranches reports whether an either has several branches that start with a number, and
+// not with a tag that tells them apart. A guess writes that for lines that it does not understand.
+func HasUntaggedBranches(body []spec.Node) bool {
+	return slices.ContainsFunc(body, func(n spec.Node) bool {
+		untagged := 0
+		switch n := n.(type) {
+		case *spec.Repeat:
+			return HasUntaggedBranches(n.Body)
+		case *spec.Either:
+			for _, branch := range n.Branches {
+				if line, ok := branch[0].(*spec.Line); ok && line.Items[0].Kind == spec.Number {
+					untagged++
+				}
+			}
+		}
+		return untagged > 1
+	})
+}
+
 // cleanAll returns the different examples that are not empty, shortest first.
 func cleanAll(examples [][]byte) (texts []string, err error) {
 	total := 0

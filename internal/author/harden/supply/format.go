@@ -58,8 +58,7 @@ func (s *Supply) format(ctx context.Context) (format, error) {
 		}
 		f.examples = textsOf(examples)
 		if f.spec == nil && len(examples) > 0 {
-			f.guessed = true
-			if f.spec, err = s.guess(ctx, f, examples); err != nil {
+			if f, err = s.guess(ctx, examples); err != nil {
 				return f, err
 			}
 		}
@@ -73,8 +72,25 @@ func (s *Supply) format(ctx context.Context) (format, error) {
 	})
 }
 
-// guess returns the spec of some examples, or nil if there is none.
-func (s *Supply) guess(ctx context.Context, f format, examples []original) (*spec.Spec, error) {
+// guess returns the format of some examples. If they share none, as when a validator lets
+// lines break anywhere, it is that of the largest.
+func (s *Supply) guess(ctx context.Context, examples []original) (f format, err error) {
+	f = format{guessed: true, examples: textsOf(examples)}
+	if text, err := guess.Spec(ctx, f.examples); err != nil || !understood(text) {
+		examples = examples[len(examples)-1:]
+		f.examples = textsOf(examples)
+	}
+	f.spec, err = s.widened(ctx, f, examples)
+	return f, err
+}
+
+func understood(guessed string) bool {
+	rules, err := spec.Parse("the guessed spec", []byte(guessed))
+	return err == nil && !guess.HasUntaggedBranches(rules.Body)
+}
+
+// widened returns the spec of some examples with the validator's ranges, or nil if there is none.
+func (s *Supply) widened(ctx context.Context, f format, examples []original) (*spec.Spec, error) {
 	widen := func(more []original) *spec.Spec {
 		rules, _ := guess.Widen(ctx, slices.Concat(f.examples, textsOf(more)), func(text []byte) string { return s.generalRefusal(ctx, text) })
 		return rules
@@ -83,7 +99,7 @@ func (s *Supply) guess(ctx context.Context, f format, examples []original) (*spe
 	if err != nil {
 		return nil, err
 	}
-	if f.spec = widen(edits); f.spec == nil { // a lax validator lets edits break the format
+	if f.spec = widen(edits); f.spec == nil || guess.HasUntaggedBranches(f.spec.Body) { // a lax validator lets edits break the format
 		edits, f.spec = nil, widen(nil)
 	}
 	if f.spec == nil || !s.isStrict(ctx, f.spec, generate.Small) && !s.isStrict(ctx, f.spec, generate.Medium) {
