@@ -84,9 +84,12 @@ func (s *session) addNearStream(ctx context.Context, plan []choice) {
 	if len(parents) == 0 {
 		return
 	}
-	s.addStream(newStream(memo.Key(digests...), rankNear, nearInputs, nearInputs*submissionEffort, 2, func(ctx context.Context, k int) (supply.Input, bool, error) {
+	near := newStream(memo.Key(digests...), rankNear, nearInputs, nearInputs*submissionEffort, 2, func(ctx context.Context, k int) (supply.Input, bool, error) {
 		return s.supply.Near(ctx, parents[k%len(parents)], k/len(parents))
-	}))
+	})
+	near.queue.levelWith(&s.streams[0].queue)
+	near.submissionQueue.levelWith(&s.streams[0].submissionQueue)
+	s.addStream(near)
 }
 
 // large reports whether a run on the input is likely to cost more than starting the program.

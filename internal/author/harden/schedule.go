@@ -26,6 +26,11 @@ func (a *account) turn() float64 {
 	return float64(headStart+a.spent+time.Duration(a.running)*cmp.Or(a.last, time.Hour)) / a.share
 }
 
+// levelWith keeps an account that starts late from taking all the time until it has caught up with another.
+func (a *account) levelWith(other *account) {
+	a.spent = time.Duration(float64(other.spent) * a.share / other.share)
+}
+
 // A task is work that is done in steps. A step that ctx has cut short can be taken again.
 type task struct {
 	queue, owner *account // queues share the time, and a queue's time is shared among its owners
