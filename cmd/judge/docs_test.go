@@ -22,6 +22,7 @@ var notRun = map[string]string{
 	"cd examples/contestant": "the page's setup copies that folder",
 	"cmd/judge verify sum":   "the reader has yet to write this built-in",
 	"judge receive":          "it listens until Ctrl-C; internal/author/receive tests it on a free port",
+	"judge harden":           "it searches for a minute; the harden scripts run it on smaller problems",
 	"nats-server":            ".ci/cluster runs it",
 	"--watch":                "it runs until Ctrl-C; watch_linux_test.go runs it",
 	"--queue":                "it names another machine; .ci/cluster runs it on this one",
