@@ -12,6 +12,7 @@ import (
 	"github.com/judge/judge/internal/base/display"
 	"github.com/judge/judge/internal/base/units"
 	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/result"
 )
 
 // How many of each list are shown. The rest are counted.
@@ -37,8 +38,12 @@ func (t Terminal) Hardened(r *harden.Result, next HardenNext) {
 	if r.Conflict != nil {
 		t.conflict(r.Conflict)
 	} else {
-		t.survivors(r.Survivors)
-		t.unreached(r.Unreached)
+		none := "no input was found"
+		if r.Unfinished {
+			none += " yet"
+		}
+		t.survivors(r.Survivors, none)
+		t.unreached(r.Unreached, none)
 		t.checkerFlaws(splitLines(r.Checker))
 		t.proposed(r.Tests)
 		t.verdictChanges(r)
@@ -74,21 +79,29 @@ func (t Terminal) endList(total, limit int) {
 }
 
 func (t Terminal) conflict(c *harden.Conflict) {
-	who := c.Program
+	who, failed := c.Program, c.Case
 	if c.Brute {
 		who = "the brute force " + who
 	}
-	t.paragraph("A valid input rejects " + who + ". Either it or the program that gave the expected output is wrong.")
+	switch {
+	case failed.Name != "":
+		t.paragraph("The problem's own test " + failed.Name + " rejects " + who + ". One of them is wrong.")
+	case c.Solver != "" && c.Solver != c.Program && failed.Verdict == result.WA:
+		t.paragraph("On a valid input, " + who + " disagrees with " + c.Solver + ", which gave the expected output. One of them is wrong.")
+	default:
+		t.paragraph("On a valid input, " + who + " fails.")
+	}
 	t.println()
-	failed := c.Case
-	failed.Name = "a new input"
+	failed.Name = cmp.Or(failed.Name, "a new input")
 	if failed.Failure != nil { // its path follows, even if the input is shown whole
 		failed.Failure = new(*failed.Failure)
 		failed.Failure.InputPath = ""
 	}
 	t.failure(&failed)
 	if c.InputPath != "" {
-		t.println(" ", t.Palette.Bold("made by"), display.Escape(c.Origin))
+		if c.Case.Name == "" {
+			t.println(" ", t.Palette.Bold("made by"), display.Escape(c.Origin))
+		}
 		t.println(" ", t.Palette.Bold("kept in"), display.ShellQuote(c.InputPath))
 		t.println()
 	}
@@ -96,12 +109,12 @@ func (t Terminal) conflict(c *harden.Conflict) {
 
 // survivors shows the likeliest mutants, and counts the rest. A submission that still passes
 // is no news, so those are only in the counts.
-func (t Terminal) survivors(all []harden.Survivor) {
+func (t Terminal) survivors(all []harden.Survivor, none string) {
 	all = slices.DeleteFunc(slices.Clone(all), func(s harden.Survivor) bool { return s.Kind == harden.KindSubmission })
 	if len(all) == 0 {
 		return
 	}
-	t.section("Survivors", "no input was found that breaks them; they may be right")
+	t.section("Survivors", none+" that breaks them; they may be right")
 	for _, s := range all[:min(len(all), maxSurvivors)] {
 		t.item("  ", s.What)
 		if e := s.Edit; e != nil {
@@ -128,11 +141,11 @@ func aroundChange(before, after string, columns int) (string, string) {
 	return display.Cut(before, columns), display.Cut(after, columns)
 }
 
-func (t Terminal) unreached(bounds []string) {
+func (t Terminal) unreached(bounds []string, none string) {
 	if len(bounds) == 0 {
 		return
 	}
-	t.section("Unreached bounds", "no input was found that reaches them")
+	t.section("Unreached bounds", none+" that reaches them")
 	for _, what := range bounds[:min(len(bounds), maxUnreached)] {
 		t.item("  ", what)
 	}
@@ -218,6 +231,8 @@ func hardenCounts(r *harden.Result) (lines []string) {
 
 func nextStep(r *harden.Result, next HardenNext) string {
 	switch {
+	case r.Conflict != nil && r.Conflict.Case.Name != "":
+		return "Nothing was saved. Fix the program or the test; `" + next.Verify + "` checks them all."
 	case r.Conflict != nil:
 		return "Nothing was saved. Fix the wrong program, or the spec or validator if the statement forbids this input."
 	case r.Interrupted:
@@ -257,6 +272,10 @@ func (t Terminal) hardenSummary(r *harden.Result) {
 		status = t.Palette.Bad(display.Count(open, "gap"))
 	case len(r.Gaps) > 0:
 		status = t.Palette.Good(display.Count(len(r.Gaps), "gap") + " closed")
+	case r.Unfinished && r.Inputs+r.Mutants+len(r.Survivors) == 0:
+		status = t.Palette.Warn("Nothing was searched")
+	case r.Unfinished:
+		status = t.Palette.Warn("No gap found yet")
 	default:
 		status = "No gap found"
 	}

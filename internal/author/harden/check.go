@@ -138,7 +138,7 @@ func (s *session) passesSurely(ctx context.Context, o *original, in *input) (boo
 			return true, nil
 		}
 	}
-	return false, s.conflict(ctx, o.prog.Name(), false, in, c)
+	return false, s.conflict(ctx, failure{prog: o.prog, limits: o.limits, in: in, result: c})
 }
 
 // askBrute reports whether the brute force finishes, and agrees with the answer. If it disagrees,
@@ -161,7 +161,7 @@ func (s *session) askBrute(ctx context.Context, in *input) (agrees bool, err err
 		limits.Time, limits.Memory = bruteTime, max(limits.Memory, units.GiB)
 		c, err := grade.Test(ctx, s.suite, brute, limits, in.Case)
 		if err == nil && c.Verdict == result.WA {
-			err = s.conflict(ctx, brute.Name(), true, in, c)
+			err = s.conflict(ctx, failure{prog: brute, limits: limits, brute: true, in: in, result: c})
 		}
 		return c.Verdict == result.AC, s.hide(in, err)
 	})

@@ -40,7 +40,7 @@ func (s *session) fillResult(ctx context.Context, plan []choice) {
 		}
 		r.Tests = append(r.Tests, test)
 	}
-	unchecked := 0
+	var unchecked []*target
 	for _, t := range s.sortedTargets() {
 		sub, _ := t.subject.(*submission)
 		if sub != nil {
@@ -58,7 +58,7 @@ func (s *session) fillResult(ctx context.Context, plan []choice) {
 			test, verdict := r.Tests[i], t.confirmed[plan[i].place].Verdict
 			r.Gaps = append(r.Gaps, Gap{Kind: t.kind, What: t.what, Edit: t.edit, Verdict: verdict, Test: test.Name, Input: test.Input, Cut: test.Cut})
 		case len(t.catchers()) > 0:
-			if unchecked++; t.kind == KindMutant {
+			if unchecked = append(unchecked, t); t.kind == KindMutant {
 				r.Mutants, r.Untried = r.Mutants-1, r.Untried+1
 			}
 		case t.kind == KindBound:
@@ -72,10 +72,10 @@ func (s *session) fillResult(ctx context.Context, plan []choice) {
 }
 
 // noteUnfinished says what there was no time for.
-func (s *session) noteUnfinished(unchecked int, proposed bool) {
+func (s *session) noteUnfinished(unchecked []*target, proposed bool) {
 	var left []string
-	if unchecked > 0 {
-		left = append(left, "check "+display.Count(unchecked, "likely gap"))
+	if len(unchecked) > 0 {
+		left = append(left, "check "+display.Count(len(unchecked), "likely gap"))
 	}
 	if s.ungraded > 0 {
 		left = append(left, "judge "+display.Count(s.ungraded, "program"))
@@ -89,7 +89,12 @@ func (s *session) noteUnfinished(unchecked int, proposed bool) {
 	if !s.schedule.finished() {
 		left = append(left, "finish the search")
 	}
-	if len(left) > 0 {
+	for _, t := range unchecked {
+		if t.isWhole() {
+			s.note("%s failed on a new input, but that has not been confirmed.", t.what)
+		}
+	}
+	if s.result.Unfinished = len(left) > 0; s.result.Unfinished {
 		s.note("There was no time to %s. The same command goes on from here, and --budget gives it longer.", strings.Join(left, ", or to "))
 	}
 }

@@ -100,11 +100,16 @@ func Run(ctx context.Context, tests *suite.Suite, o Options) (*Result, error) {
 		s.fillResult(checking, s.search(searching, checking))
 	case s.result.Conflict != nil, ctx.Err() != nil:
 	case searching.Err() != nil:
+		s.result.Unfinished = true
 		s.note("The budget ended while the problem's programs and tests were being built, so nothing was searched. Give a larger --budget.")
 	default:
 		return nil, err
 	}
+	if s.result.Conflict != nil {
+		s.shrinkConflict(ctx)
+	}
 	s.result.Interrupted = ctx.Err() != nil
+	s.result.Unfinished = s.result.Unfinished || s.result.Interrupted
 	return s.result, nil
 }
 

@@ -13,7 +13,6 @@ import (
 	"github.com/judge/judge/internal/grade/testcase"
 	"github.com/judge/judge/internal/program/memo"
 	"github.com/judge/judge/internal/program/once"
-	"github.com/judge/judge/internal/result"
 	"github.com/judge/judge/internal/spec/generate"
 )
 
@@ -48,6 +47,7 @@ type place struct {
 // An input is a test case that a program may be tried on: a new one, or one of the problem's tests.
 type input struct {
 	supply.Input
+	test   string // its name, if it is one of the problem's
 	digest string
 	goals  once.Value[bounds.Goals]
 
@@ -113,10 +113,11 @@ func (s *session) load(ctx context.Context, p *place) (*input, error) {
 			return nil, err
 		}
 		in := &input{Input: drawn, digest: digest}
-		in.Case, err = s.answers.Get(ctx, digest, func(ctx context.Context) (testcase.Case, error) { return s.solve(ctx, in) })
-		if err != nil || in.Case.NoAnswer != "" {
+		answered, err := s.answers.Get(ctx, digest, func(ctx context.Context) (testcase.Case, error) { return s.solve(ctx, in) })
+		if err != nil || answered.NoAnswer != "" {
 			return nil, err
 		}
+		in.Case = answered
 		return in, nil
 	})
 }
@@ -149,10 +150,7 @@ func (s *session) solve(ctx context.Context, in *input) (testcase.Case, error) {
 		s.note("The brute force gave no answer to some inputs, so they cannot become tests. A reference could answer them.")
 		return testcase.Case{NoAnswer: "the brute force did not finish"}, nil
 	}
-	text, _ := head(ctx, in.Case.Input)
-	size := in.Case.Input.Size()
-	failure := &result.Failure{Input: result.Excerpt{Text: text, Size: size, After: size - int64(len(text))}}
-	return tc, s.conflict(ctx, s.suite.Problem.Solver().Name, false, in, result.Case{Verdict: result.JE, Message: err.Error(), Failure: failure})
+	return tc, s.conflict(ctx, solverFailure(ctx, in, err))
 }
 
 func (s *session) hidden(in *input) bool { return s.suite.Problem.Group(in.Group).Hidden }

@@ -2,8 +2,6 @@ package harden
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -96,7 +94,7 @@ func (s *session) baseline(ctx context.Context, o *original, in *input) (result.
 		c, err := grade.Test(ctx, s.suite, o.prog, o.limits, in.Case)
 		if err == nil && c.Verdict != result.AC && !overLimit(c.Verdict) {
 			grade.AddDialogue(ctx, s.suite, o.prog, o.limits, in.Case, &c)
-			err = s.conflict(ctx, o.prog.Name(), false, in, c)
+			err = s.conflict(ctx, failure{prog: o.prog, limits: o.limits, in: in, result: c})
 		}
 		return c, s.hide(in, err)
 	})
@@ -111,22 +109,3 @@ func (s *session) leaveOut(o *original, v result.Verdict, test string) {
 }
 
 func overLimit(v result.Verdict) bool { return v == result.TLE || v == result.MLE }
-
-// errConflict ends the work when there is a conflict.
-var errConflict = errors.New("an accepted solution or the brute force is rejected")
-
-// conflict ends the run, because a program that should be right has failed on a valid input.
-func (s *session) conflict(ctx context.Context, name string, brute bool, in *input, c result.Case) error {
-	c.Group, c.Hidden = in.Group, s.hidden(in)
-	path, _ := s.suite.Path(context.WithoutCancel(ctx), in.Case.Input) // the conflict is useful without it
-	if c.Failure != nil {
-		c.Failure.InputPath = path
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.result.Conflict == nil {
-		s.result.Conflict = &Conflict{Program: name, Brute: brute, Origin: in.Origin, Case: c, InputPath: path}
-	}
-	s.stop()
-	return fmt.Errorf("%s: %w", name, errConflict)
-}

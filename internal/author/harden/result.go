@@ -33,7 +33,8 @@ type Result struct {
 	// Conflict, if set, has ended the search, and no test is proposed.
 	Conflict *Conflict `json:"conflict,omitempty"`
 
-	Notes       []string `json:"notes,omitempty"` // limits of the search, for people
+	Notes       []string `json:"notes,omitempty"`      // limits of the search, for people
+	Unfinished  bool     `json:"unfinished,omitempty"` // the budget or an interrupt left something undone
 	Interrupted bool     `json:"interrupted,omitempty"`
 
 	// For the text report, from the caller of Run.
@@ -118,8 +119,9 @@ type Change struct {
 type Conflict struct {
 	Program   string      `json:"program"`
 	Brute     bool        `json:"brute,omitempty"` // Program is the brute force
+	Solver    string      `json:"-"`               // the program that gave the answer to a new input, if one did
 	Origin    string      `json:"origin"`          // of the input
-	Case      result.Case `json:"case"`            // with excerpts of the input, the answer and the output
+	Case      result.Case `json:"case"`            // with excerpts; it has a name if it is one of the problem's tests
 	InputPath string      `json:"input_path,omitempty"`
 }
 

@@ -45,6 +45,7 @@ type session struct {
 
 	mu                   sync.Mutex
 	result               *Result
+	failure              failure // of the result's conflict
 	streams              []*stream
 	targets              []*target
 	ungraded, unmeasured int // submissions, and tasks that look for goals

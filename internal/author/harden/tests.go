@@ -50,7 +50,7 @@ func (s *session) readTests(ctx context.Context) error {
 func (s *session) loadTest(ctx context.Context, t *oldTest) (*input, error) {
 	return t.input.Get(ctx, func(ctx context.Context) (*input, error) {
 		tc, err := s.suite.Load(ctx, t.Test)
-		return &input{Input: supply.Input{Case: tc, Group: t.Group, Origin: "test " + t.Name}, digest: t.digest}, err
+		return &input{Input: supply.Input{Case: tc, Group: t.Group, Origin: "test " + t.Name}, test: t.Name, digest: t.digest}, err
 	})
 }
 

@@ -29,7 +29,7 @@ type original struct {
 // findOriginals loads the smallest stored tests, if their edits can be validated. They are the visible
 // ones, or if there are none the hidden ones, and never both: an edit may join parts of several.
 func (s *Supply) findOriginals(ctx context.Context) error {
-	if !s.validates() {
+	if !s.Validates() {
 		return nil
 	}
 	p := s.suite.Problem
@@ -56,7 +56,7 @@ func (s *Supply) findOriginals(ctx context.Context) error {
 // Near returns edit k, from 0, of an input. There is none of a large input, or
 // if nothing can tell which edits are valid.
 func (s *Supply) Near(ctx context.Context, in Input, k int) (Input, bool, error) {
-	if !s.validates() || in.Case.Input.Size() > maxOriginalBytes {
+	if !s.Validates() || in.Case.Input.Size() > maxOriginalBytes {
 		return Input{}, false, nil
 	}
 	text, err := in.Case.Input.ReadAll(ctx)

@@ -22,8 +22,8 @@ func (s *Supply) checkValidators(ctx context.Context) error {
 	return nil
 }
 
-// validates reports whether the spec or a validator vouches for an input that it accepts.
-func (s *Supply) validates() bool { return s.validator || s.suite.Problem.InputSpec != nil }
+// Validates reports whether the spec or a validator vouches for an input that it accepts.
+func (s *Supply) Validates() bool { return s.validator || s.suite.Problem.InputSpec != nil }
 
 // accepts reports whether an input is valid for a group.
 func (s *Supply) accepts(ctx context.Context, tc testcase.Case, group string) bool {
