@@ -197,8 +197,9 @@ func (s *session) failsSurely(ctx context.Context, prog *program.Program, limits
 		if err != nil || c.Verdict == result.AC {
 			return outcome{}, err
 		}
-		// Load does not add to CPU time as it does to wall time, so one such run is enough.
-		if o = outcomeOf(c); c.CPU.Duration() >= limits.Time {
+		// Neither time limit counts the wait for a core, so one such run is enough. A C program
+		// that overruns an array often hangs, and each repeat would take the whole wall limit.
+		if o = outcomeOf(c); c.Verdict == result.TLE {
 			break
 		}
 	}

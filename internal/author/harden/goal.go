@@ -129,6 +129,9 @@ func (s *session) findLargest(ctx context.Context, largest *stream) error {
 		what:    fmt.Sprintf("no test is near the largest input: the largest test has %s, and an input can have %s", units.Size(have), units.Size(most)),
 		subject: goal(func(_ context.Context, in *input) (bool, error) { return 10*in.Case.Input.Size() >= 9*most, nil }),
 	}
+	if len(s.tests) == 0 {
+		t.what = "there is no test, and an input can have " + units.Size(most)
+	}
 	s.addTarget(t)
 	s.catches(ctx, t, &largest.places[slices.Index(sizes, most)]) // so that it need not wait for its turn
 	return nil
