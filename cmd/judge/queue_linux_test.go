@@ -176,6 +176,34 @@ func TestWorkerTakesTheFlagsThatChangeAProblem(t *testing.T) {
 	}
 }
 
+func TestGradedFolderIsSentOnlyForTheProblemsPrograms(t *testing.T) {
+	skipIfShort(t)
+	t.Parallel()
+	c := newCluster(t)
+	const add = "#!/bin/sh\nread a b; echo $((a + b))\n"
+	c.write("problems/sum/problem.toml", "time_limit = 20\nreference = 'solutions/ac.sh'\n")
+	c.write("problems/sum/tests/2.in", "40 2\n")
+	must(t, os.Chmod(c.write("problems/sum/solutions/ac.sh", add), 0o755))
+	c.write("problems/sum/solutions/wa.sh", "#!/bin/sh\necho 3\n")
+	c.write("problems/sum/class/ann.sh", add+"# by Ann\n")
+	worker := c.worker()
+	grade := func(dir string) *process {
+		return startProcess(t, judgeIn(c.dir, "cache", "grade", "problems/sum/"+dir, "--problem", "problems/sum", "--json", "--queue", c.url))
+	}
+	sent := func(name string) (found bool) {
+		must(t, filepath.WalkDir(worker.cmd.Dir, func(path string, _ fs.DirEntry, _ error) error {
+			found = found || strings.HasSuffix(path, "/sum/"+name)
+			return nil
+		}))
+		return found
+	}
+	wantVerdicts(t, grade("class").result(0), "AC")
+	if !sent("solutions") || sent("class") {
+		t.Errorf("solutions sent: %v, class sent: %v", sent("solutions"), sent("class"))
+	}
+	wantVerdicts(t, grade("solutions").result(1), "AC WA")
+}
+
 func TestWorkerDrawsTestsFromASpec(t *testing.T) {
 	skipIfShort(t)
 	t.Parallel()

@@ -20,7 +20,7 @@ import (
 )
 
 func (s *batchSession) gradeOnWorkers(ctx context.Context, url string, found *submission.Set, options grade.Options) (*result.Batch, error) {
-	private := append(credentialFiles(), s.dir, s.cache.Root())
+	private := append(credentialFiles(), s.cache.Root())
 	var shown atomic.Pointer[Progress]
 	conn, err := s.dial(ctx, url, func(line string) {
 		if progress := shown.Load(); progress != nil {
@@ -30,7 +30,7 @@ func (s *batchSession) gradeOnWorkers(ctx context.Context, url string, found *su
 	if err != nil {
 		return nil, err
 	}
-	g := remote.NewGrader(conn, s.builder, remote.Options{Grade: options, Lang: s.Lang, Isolation: s.Isolation, Private: private})
+	g := remote.NewGrader(conn, s.builder, remote.Options{Grade: options, Lang: s.Lang, Isolation: s.Isolation, Private: private, Graded: s.dir})
 	if err := s.addProblems(ctx, found, g.Add); err != nil {
 		return nil, err
 	}

@@ -14,8 +14,10 @@ import (
 	"github.com/judge/judge/internal/base/units"
 	"github.com/judge/judge/internal/batch/pack"
 	"github.com/judge/judge/internal/batch/queue"
+	"github.com/judge/judge/internal/batch/submission"
 	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/program"
 	"github.com/judge/judge/internal/program/cache"
 )
 
@@ -110,6 +112,21 @@ func problemTrees(s *suite.Suite) ([]pack.Tree, error) {
 		}
 	}
 	return trees, nil
+}
+
+// hasProgramIn reports whether dir holds one of the programs in a problem's folder.
+func hasProgramIn(s *suite.Suite, dir string) bool {
+	p := s.Problem
+	specs := append(programsOf(s), p.Reference, p.Brute)
+	for i := range p.Validators {
+		specs = append(specs, &p.Validators[i])
+	}
+	for i := range p.Generators {
+		specs = append(specs, &p.Generators[i].Program)
+	}
+	return slices.ContainsFunc(specs, func(spec *program.Spec) bool {
+		return spec != nil && spec.Path != "" && spec.Disk == "" && submission.Contains(dir, filepath.Join(p.Dir, spec.Path))
+	})
 }
 
 func headerTrees(dirs []string) (trees []pack.Tree) {

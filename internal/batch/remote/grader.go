@@ -38,6 +38,7 @@ type Options struct {
 	Lang      string
 	Isolation runner.Isolation // required of workers, unless it is Auto
 	Private   []string         // paths that are never uploaded, even from within a problem's folder
+	Graded    string           // the folder of submissions: private too, unless a problem's programs are in it
 }
 
 // A Grader is a batch.Grader whose work is done by workers. It builds and runs
@@ -96,17 +97,18 @@ func (g *Grader) Add(ctx context.Context, name string, s *suite.Suite) error {
 // upload stores a problem's files and the header folders in the queue, and adds them to c.
 func (g *Grader) upload(ctx context.Context, s *suite.Suite, c problemConfig) (_ problemConfig, err error) {
 	p := s.Problem
+	private := append(slices.Clone(g.options.Private), g.options.Graded)
 	g.uploading.Lock()
 	defer g.uploading.Unlock()
 	if g.headers == nil {
-		if g.headers, err = upload(ctx, g.conn, headerTrees(g.builder.Include), g.options.Private); err != nil {
+		if g.headers, err = upload(ctx, g.conn, headerTrees(g.builder.Include), private); err != nil {
 			return c, fmt.Errorf("cannot send the folders of --include: %w", err)
 		}
 	}
 	if p.Overrides != (problem.Overrides{}) {
 		var programs []pack.Tree
 		if c.Overrides, programs, err = overridesOf(s); err == nil {
-			c.Overrides.Files, err = upload(ctx, g.conn, programs, g.options.Private)
+			c.Overrides.Files, err = upload(ctx, g.conn, programs, private)
 		}
 		if err != nil {
 			return c, fmt.Errorf("cannot send the programs that flags name: %w", err)
@@ -115,10 +117,13 @@ func (g *Grader) upload(ctx context.Context, s *suite.Suite, c problemConfig) (_
 	if c.Headers = g.headers; p.Dir == "" {
 		return c, nil
 	}
+	if hasProgramIn(s, g.options.Graded) { // a worker could not load the problem without it
+		private = g.options.Private
+	}
 	var trees []pack.Tree
 	if trees, err = problemTrees(s); err == nil {
 		c.Problem, c.Dir = trees[0].Name, p.Dir
-		c.Files, err = upload(ctx, g.conn, trees, g.options.Private)
+		c.Files, err = upload(ctx, g.conn, trees, private)
 	}
 	if err != nil {
 		return c, fmt.Errorf("cannot send the problem in %s: %w", p.Dir, err)
