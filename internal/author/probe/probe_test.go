@@ -27,7 +27,7 @@ func TestValidator(t *testing.T) {
 		number = `/^[0-9][0-9]?$/`
 		only   = "[^;]*"
 	)
-	counted := []string{"2\n5\n7\n", "3\n1\n2\n3\n"}
+	counted := []string{"2\n5\n7\n", "3\n1\n2\n3\n", "1\n4\n"}
 	for name, tc := range map[string]struct {
 		awk    string
 		inputs []string
@@ -38,7 +38,8 @@ func TestValidator(t *testing.T) {
 		"reads n lines":   {`NR == 1 {n = $1} NR <= n + 1 && !` + number + ` {bad = 1} END {exit bad || NR < n + 1}`, counted, only + "after its end"},
 		"counts no lines": {`!` + number + ` {exit 1}`, counted, only + "lacks its last line"},
 		"no upper bound":  {`NR == 1 {n = $1} !/^[0-9]+$/ {bad = 1} END {exit bad || NR != n + 1}`, counted, only + "far too large as the first word of its second line"},
-		"until the end":   {`!` + number + ` {exit 1}`, []string{"9\n5\n7\n", "30\n1\n"}, ""},
+		"until the end":   {`!` + number + ` {exit 1}`, []string{"9\n5\n7\n", "30\n1\n", "8\n"}, ""},
+		"chance counts":   {`!` + number + ` {exit 1}`, counted[:2], ""},
 		"long numbers":    {`!/^[0-9]+$/ || NR > 1 {exit 1}`, []string{"1\n", strings.Repeat("7", 50) + "\n"}, ""},
 		"digit strings":   {`!/^[0-9]+$/ || NR > 1 || length > 100 {exit 1}`, []string{"1\n", "22\n"}, ""},
 		"free text":       {`/[^ -~]/ || length > 100 {exit 1}`, []string{"1 a\nb\n", "to be\n"}, ""},
@@ -114,7 +115,7 @@ func FuzzDamages(f *testing.F) {
 		if len(text.words) == 0 {
 			return
 		}
-		for _, d := range append(outputDamages(), (&format{lineCounts: []int{2, 2}}).damages()...) {
+		for _, d := range append(outputDamages(), (&format{lineCounts: []int{2, 2, 2}}).damages()...) {
 			d.versions(text)
 		}
 	})

@@ -84,10 +84,9 @@ func (f *format) add(t text, whole bool) {
 }
 
 // fixesLines reports whether the number of lines seems to be given, or always the same.
-// Otherwise a program may be meant to read until the input ends.
+// Otherwise a program may be meant to read until the input ends. Two tests may agree by chance.
 func (f *format) fixesLines() bool {
-	n := len(f.lineCounts)
-	return n >= 2 && !f.uncounted || n >= 3 && slices.Min(f.lineCounts) == slices.Max(f.lineCounts)
+	return len(f.lineCounts) >= 3 && (!f.uncounted || slices.Min(f.lineCounts) == slices.Max(f.lineCounts))
 }
 
 func (f *format) damages() []damage {
@@ -105,7 +104,8 @@ func (f *format) damages() []damage {
 		for _, column := range []int{0, 1, 2, -1} {
 			name := fmt.Sprintf("the %s word of its %s line", ordinals[column], ordinals[line])
 			damages = append(damages, damage{
-				what: "with a number far too large as " + name, fix: "make it hold every number to its bounds",
+				what:     "with a number far too large as " + name,
+				fix:      "make it hold every number to its bounds; if one may have thousands of digits, add such a test",
 				versions: func(t text) []string { return withHugeNumber(t, line, column) },
 			})
 		}
