@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -31,6 +32,8 @@ type HardenOptions struct {
 // Harden looks for what a problem's tests miss. If only saving the new tests fails, it
 // returns both the result and the error.
 func (a *App) Harden(ctx context.Context, o HardenOptions) (*harden.Result, error) {
+	budget := cmp.Or(o.Budget, harden.DefaultBudget)
+	end := time.Now().Add(budget - min(budget/50, time.Second)) // the rest is for saving and the report
 	a.startRunner()
 	a.needsSpec = true
 	if o.Save {
@@ -46,7 +49,7 @@ func (a *App) Harden(ctx context.Context, o HardenOptions) (*harden.Result, erro
 	}
 	a.replaceLimits(p)
 
-	options := harden.Options{Grade: a.gradeOptions(), Budget: o.Budget, Seed: o.Seed, Group: o.Group, Warn: a.warnOnce}
+	options := harden.Options{Grade: a.gradeOptions(), End: end, Seed: o.Seed, Group: o.Group, Warn: a.warnOnce}
 	var s *suite.Suite
 	if o.Against == "" {
 		s, err = a.openSuite(p)
@@ -59,7 +62,12 @@ func (a *App) Harden(ctx context.Context, o HardenOptions) (*harden.Result, erro
 	if err := harden.Check(s); err != nil {
 		return nil, usage(err)
 	}
-	if s, err = a.withTimeLimit(ctx, s); err != nil {
+	deriving, cancel := context.WithDeadline(ctx, end)
+	defer cancel()
+	if s, err = a.withTimeLimit(deriving, s); err != nil {
+		if ctx.Err() == nil && deriving.Err() != nil {
+			err = Usagef("the budget ended while the time limit was being derived; give a larger --budget, or --time-limit")
+		}
 		return nil, err
 	}
 

@@ -20,7 +20,8 @@ func (c *call) hardenCommand() *cobra.Command {
 		Short: "Find what a problem's tests miss",
 		Long: `Make small changes to the problem's right solutions, find those that the tests
 accept, and search for inputs that break them or reach a bound that no test
-reaches. Then propose the fewest tests that do so.
+reaches. Then propose the fewest tests that do so, and extra ones if many
+changed solutions were accepted.
 
 The problem needs a reference or --brute, and a spec, a validator or a
 generator. With PROBLEM left out it is the working folder.

@@ -1,6 +1,7 @@
 package grade
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"io"
@@ -27,6 +28,15 @@ const outputInMemory = 512 * units.KiB
 func Test(ctx context.Context, s *suite.Suite, prog *program.Program, limits problem.Limits, tc testcase.Case) (result.Case, error) {
 	c, _, err := Capture(ctx, s, prog, limits, tc, 0)
 	return c, err
+}
+
+// Screen is Test, but accepts an output that has the very bytes of the answer without starting
+// a checker program. It is for a search that runs many programs on an answer known to pass.
+func Screen(ctx context.Context, s *suite.Suite, prog *program.Program, limits problem.Limits, tc testcase.Case) (result.Case, error) {
+	t := newTestRun(s, prog, limits, tc)
+	t.trustAnswer = len(s.Problem.Checker.Tools) > 0 && s.Kind.Output() == kind.ProgramOutput && tc.NoAnswer == ""
+	err := t.judge(ctx)
+	return t.result, err
 }
 
 // Capture is Test, and also returns up to n bytes from the start of the program's
@@ -63,8 +73,9 @@ type testRun struct {
 	trace   *spool.Ends    // if set, it gets stderr
 	capture int64          // how much of a failed output to keep
 
-	unchecked bool // no checker is to see the output
-	save      bool // long streams go to files
+	unchecked   bool // no checker is to see the output
+	trustAnswer bool // nor one that is the answer
+	save        bool // long streams go to files
 	// show, if set, says how many bytes of each stream the result is to have as Printed.
 	show func(*result.Case) int64
 
@@ -141,6 +152,8 @@ func (t *testRun) verdict(ctx context.Context, o *kind.Outcome, output *io.Secti
 	if o.Failure == "" && t.suite.Kind.Output() != kind.NoOutput && (o.Check == nil || o.Check.Credit > 0) {
 		if t.unchecked {
 			c = unchecked(tc)
+		} else if t.trustAnswer && isAnswer(ctx, tc, output) {
+			c = result.Case{Verdict: result.AC}
 		} else {
 			c, err = check(ctx, t.suite, tc, output)
 		}
@@ -167,6 +180,15 @@ func (t *testRun) verdict(ctx context.Context, o *kind.Outcome, output *io.Secti
 		failure.ExitCode, failure.Signal = max(o.Run.ExitCode, 0), ending.SignalName(o.Run.Signal)
 	}
 	return result.Case{Verdict: verdictOf(o.Run.Status), Message: o.Failure, Failure: failure}, nil
+}
+
+// isAnswer reports whether an output has the bytes of the answer. The checker meets any error again.
+func isAnswer(ctx context.Context, tc testcase.Case, output *io.SectionReader) bool {
+	if output.Size() != tc.Answer.Size() {
+		return false
+	}
+	answer, err := tc.Answer.ReadAll(ctx)
+	return err == nil && bytes.Equal(answer, read(output, 0, output.Size()))
 }
 
 func runLimits(l problem.Limits) runner.Limits {

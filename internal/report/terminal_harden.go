@@ -38,12 +38,9 @@ func (t Terminal) Hardened(r *harden.Result, next HardenNext) {
 	if r.Conflict != nil {
 		t.conflict(r.Conflict)
 	} else {
-		none := "no input was found"
-		if r.Unfinished {
-			none += " yet"
-		}
-		t.survivors(r.Survivors, none)
-		t.unreached(r.Unreached, none)
+		t.survivors(r.Survivors)
+		t.bounds("Unreached bounds", "no input was found that reaches them", r.Unreached)
+		t.bounds("Bounds not searched", "there was no time for them", r.Unsearched)
 		t.checkerFlaws(splitLines(r.Checker))
 		t.proposed(r.Tests)
 		t.verdictChanges(r)
@@ -109,14 +106,18 @@ func (t Terminal) conflict(c *harden.Conflict) {
 
 // survivors shows the likeliest mutants, and counts the rest. A submission that still passes
 // is no news, so those are only in the counts.
-func (t Terminal) survivors(all []harden.Survivor, none string) {
+func (t Terminal) survivors(all []harden.Survivor) {
 	all = slices.DeleteFunc(slices.Clone(all), func(s harden.Survivor) bool { return s.Kind == harden.KindSubmission })
 	if len(all) == 0 {
 		return
 	}
-	t.section("Survivors", none+" that breaks them; they may be right")
+	note := "no input was found that breaks them; they may be right"
+	if slices.ContainsFunc(all, func(s harden.Survivor) bool { return s.Unfinished }) {
+		note = "not broken so far; the search was cut short"
+	}
+	t.section("Survivors", note)
 	for _, s := range all[:min(len(all), maxSurvivors)] {
-		t.item("  ", s.What)
+		t.item("  ", s.What+" passed "+display.Count(s.Inputs, "new input"))
 		if e := s.Edit; e != nil {
 			before, after := aroundChange(escapeLine(strings.TrimSpace(e.Before)), escapeLine(strings.TrimSpace(e.After)), max(t.Columns-6, 30))
 			t.println("   ", t.Palette.Dim("- "+before))
@@ -141,11 +142,11 @@ func aroundChange(before, after string, columns int) (string, string) {
 	return display.Cut(before, columns), display.Cut(after, columns)
 }
 
-func (t Terminal) unreached(bounds []string, none string) {
+func (t Terminal) bounds(title, note string, bounds []string) {
 	if len(bounds) == 0 {
 		return
 	}
-	t.section("Unreached bounds", none+" that reaches them")
+	t.section(title, note)
 	for _, what := range bounds[:min(len(bounds), maxUnreached)] {
 		t.item("  ", what)
 	}
@@ -184,6 +185,9 @@ func (t Terminal) proposed(tests []harden.Test) {
 		t.println(" ", t.Palette.Good(display.Escape(cmp.Or(test.SavedAs, name))), "", t.Palette.Dim(strings.Join(notes, ", ")))
 		for _, what := range test.Catches[:min(len(test.Catches), limit)] {
 			t.item("    ", what)
+		}
+		if test.Also != "" {
+			t.item("    ", "again: "+test.Also)
 		}
 	}
 	t.println()
@@ -287,6 +291,8 @@ func (t Terminal) hardenSummary(r *harden.Result) {
 	parts = append(parts, display.Count(r.Inputs, "input")+" tried", fmt.Sprint("seed ", r.Seed))
 	if r.Interrupted {
 		parts = append(parts, t.Palette.Warn("interrupted"))
+	} else if r.Unfinished {
+		parts = append(parts, t.Palette.Warn("out of time"))
 	}
 	t.println(t.joinDots(append([]string{t.Palette.Bold(status)}, parts...)...))
 }

@@ -18,7 +18,8 @@ import (
 
 const (
 	// bruteTime is the brute force's time limit, as in add and verify.
-	bruteTime = time.Second
+	// After bruteTimeouts, it gets a tenth of that on a large input.
+	bruteTime, bruteTimeouts = time.Second, 2
 
 	// repeats is how many more times a program must fail on an input for that to count.
 	repeats = 3
@@ -30,17 +31,15 @@ const (
 // propose chooses tests and checks them, and again while a check fails. It compares inputs
 // only until comparing ends. If ctx ends, the plan holds what has passed the checks.
 func (s *session) propose(ctx, comparing context.Context) []choice {
-	s.regraded = false
 	targets := s.sortedTargets()
 	for ctx.Err() == nil {
 		s.Progress("choosing tests")
-		plan := choose(targets, trials{comparing, s})
+		plan := choose(targets, trials{ctx: comparing, session: s})
 		if s.catchesMore(comparing, plan, targets) {
 			continue
 		}
 		s.Progress("checking the new tests")
 		if s.check(ctx, plan) {
-			s.regrade(ctx, plan, targets)
 			return plan
 		}
 	}
@@ -70,7 +69,7 @@ func (s *session) check(ctx context.Context, plan []choice) bool {
 		quick = append(quick, func() bool { return s.checkPlace(ctx, c.place) })
 		for i, t := range c.targets {
 			confirm := func() bool { return s.confirm(ctx, t, c.place, i == 0 && t.kind == KindMutant) }
-			if o, _ := t.outcomeAt(c.place); o.Verdict == result.TLE && t.kind == KindMutant {
+			if t.verdictAt(c.place) == result.TLE && t.kind == KindMutant {
 				slow = append(slow, confirm)
 			} else {
 				quick = append(quick, confirm)
@@ -159,7 +158,13 @@ func (s *session) askBrute(ctx context.Context, in *input) (agrees bool, err err
 	return memo.Do(s.table, memo.Key("brute", key, in.digest), func() (bool, error) {
 		limits := p.Limits
 		limits.Time, limits.Memory = bruteTime, max(limits.Memory, units.GiB)
+		if in.large() && s.bruteTimeouts.Load() >= bruteTimeouts {
+			limits.Time /= 10
+		}
 		c, err := grade.Test(ctx, s.suite, brute, limits, in.Case)
+		if c.Verdict == result.TLE {
+			s.bruteTimeouts.Add(1)
+		}
 		if err == nil && c.Verdict == result.WA {
 			err = s.conflict(ctx, failure{prog: brute, limits: limits, brute: true, in: in, result: c})
 		}
@@ -207,8 +212,8 @@ func (s *session) failsSurely(ctx context.Context, prog *program.Program, limits
 }
 
 // regrade finds what each test of the plan does to each submission.
-func (s *session) regrade(ctx context.Context, plan []choice, targets []*target) {
-	targets = slices.DeleteFunc(slices.Clone(targets), func(t *target) bool { return !t.isWhole() })
+func (s *session) regrade(ctx context.Context, plan []choice) {
+	targets := slices.DeleteFunc(s.sortedTargets(), func(t *target) bool { return !t.isWhole() })
 	s.regraded = nil == s.each(ctx, len(targets)*len(plan), func(i int) error {
 		t, p := targets[i/len(plan)], plan[i%len(plan)].place
 		// Where it has lost points already, a new test is no gap, but may cost it more.

@@ -15,6 +15,9 @@ const (
 	// maxCandidates is how many inputs are compared for one test.
 	maxCandidates = 6
 
+	// checkedBonus favours an input that an earlier choice has checked, since checks are slow.
+	checkedBonus = 1.25
+
 	// Candidates also earn hardBonus of the weight of the hardTargets heaviest targets that they
 	// catch, though an earlier test does so too.
 	hardTargets, hardBonus = 12, 0.25
@@ -24,6 +27,7 @@ const (
 type choice struct {
 	place   *place
 	targets []*target // the heaviest first
+	extra   bool      // its one target has a test already
 }
 
 // evidence says which inputs catch a target.
@@ -54,7 +58,7 @@ func choose(targets []*target, e evidence) (plan []choice) {
 		var best choice
 		var most float64
 		for _, p := range spread(e.catchers(left[0]), maxCandidates) {
-			c, gain := choice{p, []*target{left[0]}}, weight[left[0]]
+			c, gain := choice{place: p, targets: []*target{left[0]}}, weight[left[0]]
 			others := slices.Concat(left[1:], hard)
 			for i, caught := range e.catches(others, p) {
 				if t := others[i]; caught && i < len(left)-1 {
@@ -62,6 +66,9 @@ func choose(targets []*target, e evidence) (plan []choice) {
 				} else if caught {
 					gain += hardBonus * weight[t]
 				}
+			}
+			if p.checked.Load() {
+				gain *= checkedBonus
 			}
 			if gain > most {
 				best, most = c, gain
@@ -106,8 +113,9 @@ func dropNeedless(plan []choice, e evidence) []choice {
 
 // trials is the evidence of the search, and of more runs until ctx ends.
 type trials struct {
-	ctx     context.Context
-	session *session
+	ctx      context.Context
+	session  *session
+	thorough bool // easy mutants run on large inputs too
 }
 
 func (trials) catchers(t *target) []*place { return t.catchers() }
@@ -119,7 +127,7 @@ func (e trials) catches(targets []*target, p *place) []bool {
 		in, _ = s.load(e.ctx, p) // an error recurs below
 	}
 	_ = s.each(context.WithoutCancel(e.ctx), len(targets), func(i int) error {
-		if t := targets[i]; in != nil && in.large() && t.kind == KindMutant && t.isEasy() {
+		if t := targets[i]; !e.thorough && in != nil && in.large() && t.kind == KindMutant && t.isEasy() {
 			o, _ := t.outcomeAt(p) // a run on a large input is not worth it
 			caught[i] = o.Caught
 		} else {

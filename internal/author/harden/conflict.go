@@ -70,7 +70,7 @@ func (s *session) shrinkConflict(ctx context.Context) {
 		return
 	}
 	s.Progress("shrinking the input")
-	shrinking, cancel := context.WithTimeout(ctx, min(s.Budget/4, time.Until(s.end)))
+	shrinking, cancel := context.WithTimeout(ctx, time.Until(s.End)/4)
 	defer cancel()
 	text, err := first.in.Case.Input.ReadAll(shrinking)
 	if err != nil {

@@ -16,7 +16,8 @@
 //
 // Then choose picks few inputs that catch all the targets that were caught (choose.go), and
 // check repeats what the proposal rests on (check.go). A target that a proposed test catches
-// is a gap, and any other is a survivor (findings.go).
+// is a gap, and any other is a survivor (findings.go). Mutants that are gaps show that the tests
+// are weak, so the plan then gets extra tests, which catch them again in other ways (extra.go).
 //
 // # Guarantees
 //

@@ -29,14 +29,18 @@ func (s *session) fillResult(ctx context.Context, plan []choice) {
 	r, closedBy := s.result, map[*target]int{}
 	taken := s.takenNames()
 	for i, c := range plan {
-		in, _ := s.load(ctx, c.place) // it has been checked, so it is loaded
+		in := c.place.input.Load()
 		test := Test{
 			Name: taken.add(c.targets[0]), Group: in.Group, Hidden: s.hidden(in), Origin: in.Origin, Brute: in.bruteAgrees,
-			Bytes: in.Case.Input.Size(), Case: in.Case, Entry: in.Entry,
+			Bytes: in.Case.Input.Size(), Case: in.Case, Entry: in.Entry, Catches: []string{},
 		}
 		test.Input, test.Cut = head(ctx, in.Case.Input)
 		for _, t := range c.targets {
-			closedBy[t], test.Catches = i, append(test.Catches, t.what)
+			if c.extra {
+				test.Also = t.what
+			} else {
+				closedBy[t], test.Catches = i, append(test.Catches, t.what)
+			}
 		}
 		r.Tests = append(r.Tests, test)
 	}
@@ -53,6 +57,7 @@ func (s *session) fillResult(ctx context.Context, plan []choice) {
 				r.Changes = append(r.Changes, change)
 			}
 		}
+		tried, caught := t.counts()
 		switch i, closed := closedBy[t]; {
 		case closed:
 			test, verdict := r.Tests[i], t.confirmed[plan[i].place].Verdict
@@ -61,11 +66,14 @@ func (s *session) fillResult(ctx context.Context, plan []choice) {
 			if unchecked = append(unchecked, t); t.kind == KindMutant {
 				r.Mutants, r.Untried = r.Mutants-1, r.Untried+1
 			}
+		case t.kind == KindMutant && tried == 0 && !t.searched():
+			r.Mutants, r.Untried = r.Mutants-1, r.Untried+1
+		case t.kind == KindBound && !t.searched():
+			r.Unsearched = append(r.Unsearched, t.what)
 		case t.kind == KindBound:
 			r.Unreached = append(r.Unreached, t.what)
 		case sub == nil || sub.before.Verdict == result.AC:
-			tried, caught := t.counts()
-			r.Survivors = append(r.Survivors, Survivor{Kind: t.kind, What: t.what, Edit: t.edit, Inputs: tried - caught})
+			r.Survivors = append(r.Survivors, Survivor{Kind: t.kind, What: t.what, Edit: t.edit, Inputs: tried - caught, Unfinished: !t.searched()})
 		}
 	}
 	s.noteUnfinished(unchecked, len(plan) > 0)
@@ -86,7 +94,10 @@ func (s *session) noteUnfinished(unchecked []*target, proposed bool) {
 	if proposed && !s.regraded && slices.ContainsFunc(s.targets, (*target).isWhole) {
 		left = append(left, "try every program on every new test")
 	}
-	if !s.schedule.finished() {
+	if proposed && !s.extended {
+		left = append(left, "choose all the extra tests")
+	}
+	if !s.schedule.finished() || s.late.Load() {
 		left = append(left, "finish the search")
 	}
 	for _, t := range unchecked {

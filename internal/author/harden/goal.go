@@ -125,7 +125,7 @@ func (s *session) findLargest(ctx context.Context, largest *stream) error {
 		return nil
 	}
 	t := &target{
-		kind: KindBound, slug: "largest-input", key: memo.Key("largest", fmt.Sprint(most)), importance: largestImportance,
+		kind: KindBound, slug: "largest-input", key: memo.Key("largest", fmt.Sprint(most)), importance: largestImportance, extras: 1,
 		what:    fmt.Sprintf("no test is near the largest input: the largest test has %s, and an input can have %s", units.Size(have), units.Size(most)),
 		subject: goal(func(_ context.Context, in *input) (bool, error) { return 10*in.Case.Input.Size() >= 9*most, nil }),
 	}

@@ -14,17 +14,19 @@ import (
 	"github.com/judge/judge/internal/spec/generate"
 )
 
-// DefaultBudget is the budget if Options has none.
+// DefaultBudget is how long the command takes at most, unless the user says otherwise.
 const DefaultBudget = time.Minute
 
 // How the search's time is spent. Each is a part of it.
 const (
-	firstChoice = 0.45 // the search stops for a first choice of tests, so that there is one if time runs out
-	lastBuild   = 0.65 // a mutant that is built later could not be searched for
-	overrun     = 0.03 // for the steps that are running when the search stops
+	firstChoice  = 0.35 // the search stops for a first choice of tests, so that there is one if time runs out
+	lastBuild    = 0.6  // a mutant that is built later could not be searched for
+	secondChoice = 0.65 // what is left must be enough for the extra tests
+	lastRound    = 0.93 // no search starts later
+	lastExtra    = 0.98 // submissions have yet to run on the extra tests
 
-	// A choice of tests gets as long as the one before took, within these bounds. Half is for comparing inputs.
-	leastReserve, mostReserve = 0.12, 0.3
+	overrun     = 0.05 // for the steps that are running when the search stops
+	compareTime = 0.06 // for comparing inputs, in one choice
 )
 
 // graceTime is for checking what has been found, after an interrupt.
@@ -38,7 +40,7 @@ const (
 
 // How many inputs a mutant is tried on, from each stream. A submission gets submissionEffort times as many.
 const (
-	smallInputs, mediumInputs, largestInputs, nearInputs = 500, 250, 16, 250
+	smallInputs, mediumInputs, largestInputs, nearInputs = 500, 250, 32, 250
 	submissionEffort                                     = 4
 )
 
@@ -54,7 +56,7 @@ const (
 // Options adjust a Run.
 type Options struct {
 	Grade   grade.Options // its jobs and limits
-	Budget  time.Duration
+	End     time.Time     // of the budget
 	Seed    int
 	Group   string // if set, every new test goes there
 	Against []Submission
@@ -88,7 +90,7 @@ func Run(ctx context.Context, tests *suite.Suite, o Options) (*Result, error) {
 	s := newSession(tests, o)
 
 	// The search ends with ctx. The checks of what it found go on for a moment.
-	checking, stop := context.WithDeadline(context.WithoutCancel(ctx), s.end)
+	checking, stop := context.WithDeadline(context.WithoutCancel(ctx), s.End)
 	defer stop()
 	searching, interrupt := context.WithCancel(checking)
 	defer interrupt()
@@ -150,30 +152,32 @@ func (s *session) probeChecker(ctx context.Context) error {
 	return s.hideAny("the checker could not be tried", err)
 }
 
-// search runs the tasks, and returns the tests to propose. It chooses tests more than once: a
-// choice shows how long the checks take, and the first gives the inputs that the search goes on to edit.
+// search runs the tasks, and returns the tests to propose. It works in rounds, each of which ends
+// with a choice of tests. The first gives the inputs that the search goes on to edit. After the
+// second, each searches for under half of the time that is left.
 func (s *session) search(searching, checking context.Context) (plan []choice) {
 	defer s.results.Save()
 	s.start = time.Now()
-	reserve := leastReserve
-	for first, until := true, firstChoice; ; first, until = false, 1-reserve-overrun {
-		running, cancel := context.WithDeadline(searching, s.at(1-reserve))
-		s.schedule.run(running, s.jobs, s.at(until))
-		cancel()
+	for until, first := firstChoice, true; ; first = false {
+		s.within(searching, until+overrun, func(ctx context.Context) { s.schedule.run(ctx, s.jobs, s.at(until)) })
 		s.saveSearches()
-
-		start := time.Now()
-		comparing, cancel := context.WithTimeout(searching, s.part(reserve/2))
-		plan = s.propose(checking, comparing)
-		cancel()
-		s.saveSearches()
-		reserve = min(max(float64(time.Since(start))/float64(s.part(1)), leastReserve), mostReserve)
-
+		s.within(searching, s.spent()+compareTime, func(ctx context.Context) { plan = s.propose(checking, ctx) })
 		if first && searching.Err() == nil {
 			s.addNearStream(searching, plan)
 		}
-		if searching.Err() != nil || s.schedule.finished() || time.Now().After(s.at(1-leastReserve-overrun)) {
+		if until = secondChoice; first && !s.schedule.finished() && searching.Err() == nil && s.spent() < secondChoice {
+			continue
+		}
+		s.regrade(checking, plan)
+		s.within(searching, lastExtra, func(ctx context.Context) {
+			plan = s.addExtras(ctx, plan)
+			s.extended = ctx.Err() == nil
+		})
+		s.regrade(checking, plan)
+		s.saveSearches()
+		if searching.Err() != nil || s.schedule.finished() || s.spent() > lastRound {
 			return plan
 		}
+		until = (s.spent() + lastExtra) / 2
 	}
 }

@@ -39,7 +39,8 @@ type place struct {
 	k      int
 
 	started, made atomic.Bool
-	input         once.Value[*input]
+	loading       once.Value[*input]
+	input         atomic.Pointer[input] // once it is loaded
 
 	checked, refused atomic.Bool // by the final checks
 }
@@ -49,6 +50,7 @@ type input struct {
 	supply.Input
 	test   string // its name, if it is one of the problem's
 	digest string
+	answer string // its start
 	goals  once.Value[bounds.Goals]
 
 	bruteAgrees bool // set by the final checks
@@ -98,7 +100,7 @@ func (in *input) large() bool { return in.Case.Input.Size() > 64<<10 }
 // load returns the input of a place with its answer, or nil if there is none to be had.
 func (s *session) load(ctx context.Context, p *place) (*input, error) {
 	p.started.Store(true)
-	return p.input.Get(ctx, func(ctx context.Context) (*input, error) {
+	return p.loading.Get(ctx, func(ctx context.Context) (*input, error) {
 		defer p.made.Store(true)
 		drawn, ok, err := p.stream.draw(ctx, p.k)
 		if err != nil && ctx.Err() == nil {
@@ -118,6 +120,8 @@ func (s *session) load(ctx context.Context, p *place) (*input, error) {
 			return nil, err
 		}
 		in.Case = answered
+		in.answer, _ = head(ctx, in.Case.Answer)
+		p.input.Store(in)
 		return in, nil
 	})
 }

@@ -58,8 +58,7 @@ func (s *session) startMutants() {
 			all = append(all, &mutant{Mutant: m, session: s, of: o, builder: builder, key: key, order: [2]int{i, j}})
 		}
 		s.result.Untried += len(all)
-		const cheapStartup = 5 * time.Millisecond
-		owner := &account{share: 1 / (1 + float64(o.startup/cheapStartup)), spent: time.Second}
+		owner := &account{share: o.speed(), spent: time.Second}
 		for size := max(builder.Size()/4, 1); len(all) > 0; size = builder.Size() { // the likeliest gaps wait only for a small build
 			chunk := all[:min(size, len(all))]
 			all = all[len(chunk):]
@@ -81,7 +80,7 @@ func (s *session) passesSmallest(ctx context.Context, o *original, p *program.Pr
 		if err != nil {
 			return false, err
 		}
-		if c, err := grade.Test(ctx, s.suite, p, o.limits, in.Case); err != nil || c.Verdict != result.AC {
+		if c, err := grade.Screen(ctx, s.suite, p, o.limits, in.Case); err != nil || c.Verdict != result.AC {
 			return false, s.hide(in, err)
 		}
 	}
@@ -97,7 +96,11 @@ func (s *session) buildMutants(ctx context.Context, ms []*mutant, queue, owner *
 	}
 	built := make([]*program.Program, len(ms))
 	if o := ms[0].of; slices.Contains(fates, "") || slices.Contains(fates, passed) {
-		if o.leftOut.Load() || time.Now().After(s.at(lastBuild)) {
+		if o.leftOut.Load() {
+			return true
+		}
+		if s.spent() > lastBuild {
+			s.late.Store(true)
 			return true
 		}
 		var err error
@@ -198,7 +201,7 @@ func (s *session) settle(m *mutant, f fate) {
 	s.mu.Unlock()
 	if f == passed {
 		edit := &Edit{File: m.file(), Line: m.Line, Before: m.Before, After: m.After}
-		s.addTarget(&target{subject: m, kind: KindMutant, what: m.what(), slug: m.Kind, edit: edit, key: m.key, order: m.order, importance: 1})
+		s.addTarget(&target{subject: m, kind: KindMutant, what: m.what(), slug: m.Kind, edit: edit, key: m.key, order: m.order, importance: 1, extras: m.of.speed()})
 	}
 	s.showProgress()
 }
@@ -228,7 +231,7 @@ func (m *mutant) try(ctx context.Context, in *input) (outcome, error) {
 	}
 	limits := m.of.limits
 	limits.Time = m.timeLimit(base)
-	c, err := grade.Test(ctx, m.session.suite, m.quick, limits, in.Case)
+	c, err := grade.Screen(ctx, m.session.suite, m.quick, limits, in.Case)
 	if err != nil {
 		return outcome{}, err
 	}
@@ -247,6 +250,8 @@ func (m *mutant) confirm(ctx context.Context, in *input, lead bool) (outcome, er
 		if prog, err = m.ordinary.Get(ctx, m.buildOrdinary); err != nil {
 			return outcome{}, err
 		}
+	} else if in.large() {
+		return o, nil // it has failed twice, and more runs are slow
 	}
 	return m.session.failsSurely(ctx, prog, m.of.limits, in)
 }

@@ -25,6 +25,9 @@ type original struct {
 	leftOut atomic.Bool // it breaks a limit on the problem's own tests
 }
 
+// speed is 1 for a program that starts at once, as a compiled one does, and less for any other.
+func (o *original) speed() float64 { return 1 / (1 + float64(o.startup/(5*time.Millisecond))) }
+
 // mustPass reports whether a solution is meant to be right in full.
 func mustPass(s problem.Solution) bool {
 	return slices.Equal(s.Expect, []string{string(result.AC)}) && s.Score == nil

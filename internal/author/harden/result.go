@@ -23,9 +23,10 @@ type Result struct {
 	Tests []Test `json:"tests"` // that close the gaps, the most useful first
 	Added int    `json:"added"` // how many of them were saved
 
-	Survivors []Survivor `json:"survivors"`
-	Unreached []string   `json:"unreached"` // bounds that no test reaches, nor any input that was found
-	Changes   []Change   `json:"changes"`
+	Survivors  []Survivor `json:"survivors"`
+	Unreached  []string   `json:"unreached"`  // bounds that no test reaches, nor any input that was found
+	Unsearched []string   `json:"unsearched"` // bounds that no test reaches, and that there was no time for
+	Changes    []Change   `json:"changes"`
 
 	// Checker, if set, names the checker and says which wrong output it accepts. No test can close that gap.
 	Checker string `json:"checker,omitempty"`
@@ -80,6 +81,8 @@ type Survivor struct {
 	What   string `json:"what"`
 	Edit   *Edit  `json:"edit,omitempty"` // of a mutant
 	Inputs int    `json:"inputs"`         // how many new ones it passed
+
+	Unfinished bool `json:"unfinished,omitempty"` // there was no time to try more
 }
 
 // A Test is a proposed test.
@@ -87,9 +90,10 @@ type Test struct {
 	Name    string   `json:"name"` // without its group; no other test has it
 	Group   string   `json:"group"`
 	Hidden  bool     `json:"hidden,omitempty"`
-	Origin  string   `json:"origin"`  // of the input
-	Catches []string `json:"catches"` // the What of each gap whose Test it is
-	Brute   bool     `json:"brute"`   // the brute force finished, and agrees
+	Origin  string   `json:"origin"`         // of the input
+	Catches []string `json:"catches"`        // the What of each gap whose Test it is
+	Also    string   `json:"also,omitempty"` // of an extra test, which has no Catches: the What of a gap that it closes too
+	Brute   bool     `json:"brute"`          // the brute force finished, and agrees
 
 	Input string `json:"input"` // its start, if Cut
 	Cut   bool   `json:"cut,omitempty"`

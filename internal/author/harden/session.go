@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -25,11 +26,11 @@ import (
 // A session is the state of one Run.
 type session struct {
 	Options
-	suite      *suite.Suite
-	jobs       int
-	start, end time.Time          // of the search, which has what is left of the budget once all is built
-	stop       context.CancelFunc // ends all work
-	schedule   *schedule
+	suite    *suite.Suite
+	jobs     int
+	start    time.Time          // of the search, which has what is left of the budget once all is built
+	stop     context.CancelFunc // ends all work
+	schedule *schedule
 
 	// These are set before the schedule runs.
 	table       *memo.Table // what earlier runs have found
@@ -40,8 +41,11 @@ type session struct {
 	testDigests map[string]bool
 	originals   []*original
 
-	answers  once.Map[string, testcase.Case] // by the input's digest
-	regraded bool                            // every submission has run on every chosen input
+	answers       once.Map[string, testcase.Case] // by the input's digest
+	bruteTimeouts atomic.Int32
+	late          atomic.Bool // some mutants were not built for lack of time
+	extended      bool        // there was time for all the extra tests
+	regraded      bool        // every submission has run on every chosen input
 
 	mu                   sync.Mutex
 	result               *Result
@@ -54,7 +58,6 @@ type session struct {
 }
 
 func newSession(tests *suite.Suite, o Options) *session {
-	o.Budget = cmp.Or(o.Budget, DefaultBudget)
 	if o.Progress == nil {
 		o.Progress = func(string) {}
 	}
@@ -63,21 +66,28 @@ func newSession(tests *suite.Suite, o Options) *session {
 	}
 	return &session{
 		Options: o, suite: tests, jobs: cmp.Or(o.Grade.Jobs, runtime.GOMAXPROCS(0)),
-		end: time.Now().Add(o.Budget), schedule: newSchedule(), warned: map[string]bool{},
+		schedule: newSchedule(), warned: map[string]bool{},
 		result: &Result{
 			Problem: tests.Problem.ID, Seed: o.Seed,
-			Gaps: []Gap{}, Tests: []Test{}, Survivors: []Survivor{}, Unreached: []string{}, Changes: []Change{},
+			Gaps: []Gap{}, Tests: []Test{}, Survivors: []Survivor{}, Unreached: []string{}, Unsearched: []string{}, Changes: []Change{},
 		},
 	}
 }
 
-// part returns a part of the search's time.
-func (s *session) part(share float64) time.Duration {
-	return time.Duration(share * float64(s.end.Sub(s.start)))
+// at returns when a part of the search's time is spent.
+func (s *session) at(part float64) time.Time {
+	return s.start.Add(time.Duration(part * float64(s.End.Sub(s.start))))
 }
 
-// at returns when a part of the search's time is spent.
-func (s *session) at(share float64) time.Time { return s.start.Add(s.part(share)) }
+// spent returns the part of the search's time that has passed.
+func (s *session) spent() float64 { return float64(time.Since(s.start)) / float64(s.End.Sub(s.start)) }
+
+// within calls do with a context that ends when a part of the search's time is spent.
+func (s *session) within(ctx context.Context, part float64, do func(context.Context)) {
+	ctx, cancel := context.WithDeadline(ctx, s.at(part))
+	defer cancel()
+	do(ctx)
+}
 
 // openTable opens what earlier runs have found. Its key covers all that decides which inputs
 // are made, and what a program does on them.

@@ -14,7 +14,7 @@ import (
 const (
 	// enoughCatches from one stream end a target's search in it. More than one gives a choice
 	// of tests, and shows how hard the target is to catch.
-	enoughCatches = 3
+	enoughCatches = 6
 
 	// maxStale is after how many inputs in a row that are repeats, or missing, a stream counts as used up.
 	maxStale = 40
@@ -58,7 +58,8 @@ type target struct {
 	key        string // for the cache
 	order      [2]int // among targets of its kind
 	importance float64
-	urgent     bool // it gets a submission's share of the search
+	extras     float64 // above 0 if it may get extra tests, and more if it is quick to try
+	urgent     bool    // it gets a submission's share of the search
 
 	mu        sync.Mutex
 	searches  map[*stream]*search
@@ -75,6 +76,7 @@ type search struct {
 	Outcomes map[int]outcome // of the places that caught it, and of any that were tried out of turn
 
 	account account
+	over    bool
 }
 
 // addTarget starts the search for inputs that catch t.
@@ -153,6 +155,7 @@ func (s *session) advance(ctx context.Context, t *target, st *stream, se *search
 		}
 		t.mu.Unlock()
 	}
+	se.over = true
 	return true
 }
 
@@ -207,6 +210,24 @@ func (t *target) outcomeAt(p *place) (o outcome, known bool) {
 	return o, known || p.k < se.Next
 }
 
+func (t *target) verdictAt(p *place) result.Verdict {
+	o, _ := t.outcomeAt(p)
+	return o.Verdict
+}
+
+// searched reports whether the search for t has ended by itself. For a bound, it is enough
+// that the input which is made for it has been tried.
+func (t *target) searched() bool {
+	over := true
+	for st, se := range t.searches {
+		if t.kind == KindBound && st.rank == rankBounds && se.Next > t.order[1] {
+			return true
+		}
+		over = over && se.over
+	}
+	return over
+}
+
 func (t *target) setOutcome(p *place, o outcome) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -247,11 +268,14 @@ func (t *target) counts() (tried, caught int) {
 	return tried, caught
 }
 
-// weight is what catching t is worth. It grows as fewer inputs do so: an input that catches a
-// hard mutant is likely to catch wrong programs that nobody has written yet.
-func (t *target) weight() float64 {
+// weight is what catching t is worth.
+func (t *target) weight() float64 { return t.importance * t.hardness() }
+
+// hardness grows from 1 as fewer inputs catch t. An input that catches a hard mutant is likely
+// to catch wrong programs that nobody has written yet.
+func (t *target) hardness() float64 {
 	tried, caught := t.counts()
-	return t.importance * (1 + math.Log2(float64(tried+1)/float64(caught+1)))
+	return 1 + math.Log2(float64(tried+1)/float64(caught+1))
 }
 
 // saveSearches lets the next run go on from here.
