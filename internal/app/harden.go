@@ -33,7 +33,7 @@ type HardenOptions struct {
 // returns both the result and the error.
 func (a *App) Harden(ctx context.Context, o HardenOptions) (*harden.Result, error) {
 	budget := cmp.Or(o.Budget, harden.DefaultBudget)
-	end := time.Now().Add(budget - min(budget/50, time.Second)) // the rest is for saving and the report
+	end := time.Now().Add(budget - min(budget/30, 2*time.Second)) // the rest is for saving and the report
 	a.startRunner()
 	a.needsSpec = true
 	if o.Save {
