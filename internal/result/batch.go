@@ -10,10 +10,14 @@ import (
 
 // A Batch holds the results of one `judge grade`, or of one shard of it.
 type Batch struct {
-	Schema      int          `json:"schema"`
-	Shard       *Shard       `json:"shard,omitempty"`
+	Schema int    `json:"schema"`
+	Shard  *Shard `json:"shard,omitempty"`
+	// Layout names the way in which the files were arranged, such as "canvas".
+	Layout      string       `json:"layout,omitempty"`
 	Submissions []Submission `json:"submissions"` // sorted by path
 	Skipped     []Skipped    `json:"skipped"`     // sorted by path; every shard lists them all
+	// Absent lists the people on the roster who have no submission, in its order.
+	Absent []Person `json:"absent,omitzero"`
 	// Changes lists the differences from the batch that `judge report --against` named.
 	Changes []Change `json:"changes,omitzero"`
 }
@@ -33,13 +37,36 @@ type Shard struct {
 	Digest string `json:"class"`
 }
 
-// A Submission is one author's program for one problem, graded.
+// A Person is an author, or someone on a roster. Two people with one name differ in ID.
+type Person struct {
+	Name string `json:"name"` // in NFC
+	ID   string `json:"id,omitempty"`
+}
+
+// A SourceFile is one file of a submission, as its author wrote it.
+type SourceFile struct {
+	Name string // with slashes
+	Data []byte
+}
+
+// A Submission is one author's program for one problem, graded. Work that cannot be
+// graded is a CE whose compile output is the reason.
 type Submission struct {
 	Result
 
 	Path   string `json:"path"`   // relative to the graded folder, with slashes
 	Author string `json:"author"` // in NFC
 	Cached bool   `json:"cached"` // nothing was built or run; Result.Cached is not used
+
+	ID   string `json:"id,omitempty"` // the author's, in the system that the work came from
+	Late bool   `json:"late,omitempty"`
+	// SourceDigest is the same for submissions whose sources are identical.
+	SourceDigest string `json:"source_digest,omitempty"`
+	// Note says which file counted and why, where another could have been meant.
+	Note string `json:"note,omitempty"`
+	// Sources reads the files on demand, so that no batch holds them all. It is nil
+	// in a batch that was read from JSON.
+	Sources func() ([]SourceFile, error) `json:"-"`
 
 	// Worker names the worker that graded it, if it went through a queue.
 	Worker string `json:"worker,omitempty"`
@@ -48,6 +75,9 @@ type Submission struct {
 	// missing compiler. Cases is then empty.
 	Message string `json:"message,omitempty"`
 }
+
+// Person returns who wrote the submission.
+func (s *Submission) Person() Person { return Person{Name: s.Author, ID: s.ID} }
 
 // NewSubmission returns a redacted copy of r as a submission.
 func NewSubmission(r *Result, path, author string) Submission {
