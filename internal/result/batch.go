@@ -62,8 +62,6 @@ type Submission struct {
 	Late bool   `json:"late,omitempty"`
 	// SourceDigest is the same for submissions whose sources are identical.
 	SourceDigest string `json:"source_digest,omitempty"`
-	// Note says which file counted and why, where another could have been meant.
-	Note string `json:"note,omitempty"`
 	// Sources reads the files on demand, so that no batch holds them all. It is nil
 	// in a batch that was read from JSON.
 	Sources func() ([]SourceFile, error) `json:"-"`
@@ -78,6 +76,13 @@ type Submission struct {
 
 // Person returns who wrote the submission.
 func (s *Submission) Person() Person { return Person{Name: s.Author, ID: s.ID} }
+
+// AddNote puts a line before those of Note, such as which file counted and why. It does
+// nothing if line is empty.
+func (s *Submission) AddNote(line string) {
+	s.Note = strings.TrimSpace(line + "\n" + s.Note)
+	s.SourceNote = strings.TrimSpace(line + "\n" + s.SourceNote)
+}
 
 // NewSubmission returns a redacted copy of r as a submission.
 func NewSubmission(r *Result, path, author string) Submission {
