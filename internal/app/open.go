@@ -11,12 +11,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/judge/judge/internal/base/archive"
 	"github.com/judge/judge/internal/base/display"
 	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/grade/timelimit"
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/problem/catalog"
-	"github.com/judge/judge/internal/problem/format/archive"
 	"github.com/judge/judge/internal/program"
 	"github.com/judge/judge/problems"
 )

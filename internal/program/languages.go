@@ -111,6 +111,11 @@ func (t *Languages) ForFile(name string) string {
 	return ""
 }
 
+// IsCode reports whether a file is named as a source or a header is.
+func (t *Languages) IsCode(name string) bool {
+	return t.byExtension(name) != nil || slices.Contains(headerExtensions, strings.ToLower(path.Ext(name)))
+}
+
 func (t *Languages) byExtension(name string) *language {
 	ext := path.Ext(name)
 	for _, want := range []string{ext, strings.ToLower(ext)} {

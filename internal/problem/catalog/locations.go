@@ -9,8 +9,8 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/judge/judge/internal/base/archive"
 	"github.com/judge/judge/internal/problem/format"
-	"github.com/judge/judge/internal/problem/format/archive"
 )
 
 // A location is a folder or a zip file that may hold a problem.

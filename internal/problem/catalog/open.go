@@ -11,10 +11,10 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/judge/judge/internal/base/archive"
 	"github.com/judge/judge/internal/base/fsutil"
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/problem/format"
-	"github.com/judge/judge/internal/problem/format/archive"
 )
 
 // Holds reports whether a folder looks like a problem in some format.

@@ -7,6 +7,8 @@ import (
 	"os"
 	"strings"
 	"time"
+
+	"golang.org/x/text/encoding"
 )
 
 // maxLinks bounds the links followed for one path, so that a loop ends.
@@ -22,7 +24,8 @@ type tree struct {
 	root  *node
 	links []*node
 	count int
-	disk  *os.File // the zip file, or nil
+	names encoding.Encoding // of names that are not UTF-8, or nil
+	disk  *os.File          // the zip file, or nil
 }
 
 // A node is a folder, a file or a link, and its own [fs.FileInfo].

@@ -4,6 +4,7 @@ package archive
 
 import (
 	"archive/zip"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -15,7 +16,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding"
+
 	"github.com/judge/judge/internal/base/fsutil"
+	"github.com/judge/judge/internal/base/textfile"
 	"github.com/judge/judge/internal/base/units"
 )
 
@@ -38,9 +42,31 @@ func Stem(name string) (stem string, ok bool) {
 	return strings.TrimSuffix(name, ext), strings.EqualFold(ext, ".zip") || strings.EqualFold(ext, ".kpp")
 }
 
-// Open returns the files of a zip file, or of its top folder if that holds
+// Open returns the files of a problem's zip file, or of its top folder if that holds
 // them all. They can be read until the closer is closed.
-func Open(name string) (fs.FS, io.Closer, error) {
+func Open(name string) (fs.FS, io.Closer, error) { return openFile(name, read) }
+
+// OpenWork is [ReadWork] for a file on disk. Its files can be read until the closer is closed.
+func OpenWork(name, encoding string) (fs.FS, io.Closer, error) {
+	return openFile(name, func(from io.ReaderAt, size int64) (fs.FS, error) { return ReadWork(from, size, encoding) })
+}
+
+// ReadWork returns the files of a zip of people's work, with any top folder. Names that
+// are not UTF-8 are read in the encoding, or as CP949 if that is "". A link that leads
+// outside, as in any Python venv, is listed but cannot be opened.
+func ReadWork(from io.ReaderAt, size int64, encoding string) (fs.FS, error) {
+	names, err := textfile.Encoding(cmp.Or(encoding, "cp949"))
+	if err != nil {
+		return nil, err
+	}
+	t, err := readTree(from, size, names)
+	if err != nil {
+		return nil, err
+	}
+	return t, nil
+}
+
+func openFile(name string, read func(io.ReaderAt, int64) (fs.FS, error)) (fs.FS, io.Closer, error) {
 	f, err := os.Open(name)
 	if err != nil {
 		return nil, nil, err
@@ -73,6 +99,20 @@ func (r *limitedReaderAt) ReadAt(p []byte, off int64) (int, error) {
 }
 
 func read(from io.ReaderAt, size int64) (fs.FS, error) {
+	t, err := readTree(from, size, nil)
+	if err != nil {
+		return nil, err
+	}
+	t.stripTopFolder()
+	for _, link := range t.links {
+		if _, err := t.follow(link.parent, link.target, new(int)); errors.Is(err, errEscapes) {
+			return nil, fmt.Errorf("its entry %.200q is a link that leads outside the package; put a copy of the file there", link.entry.Name)
+		}
+	}
+	return t, nil
+}
+
+func readTree(from io.ReaderAt, size int64, names encoding.Encoding) (*tree, error) {
 	source := &limitedReaderAt{from, maxListSize}
 	z, err := zip.NewReader(source, size)
 	source.left = math.MaxInt64
@@ -83,7 +123,7 @@ func read(from io.ReaderAt, size int64) (fs.FS, error) {
 		return nil, fmt.Errorf("it is damaged or is no zip file; download it again (%w)", err)
 	}
 
-	t := &tree{root: &node{name: ".", children: map[string]*node{}}}
+	t := &tree{root: &node{name: ".", children: map[string]*node{}}, names: names}
 	t.disk, _ = from.(*os.File)
 	var packed, unpacked uint64
 	for _, f := range z.File {
@@ -101,12 +141,6 @@ func read(from io.ReaderAt, size int64) (fs.FS, error) {
 		}
 		if t.count > maxEntries {
 			return nil, errTooMany
-		}
-	}
-	t.stripTopFolder()
-	for _, link := range t.links {
-		if _, err := t.follow(link.parent, link.target, new(int)); errors.Is(err, errEscapes) {
-			return nil, fmt.Errorf("its entry %.200q is a link that leads outside the package; put a copy of the file there", link.entry.Name)
 		}
 	}
 	return t, nil
@@ -133,7 +167,7 @@ func checkEntry(f *zip.File, zipSize uint64) error {
 
 // add puts an entry in the tree. Its errors are worded like checkEntry's.
 func (t *tree) add(f *zip.File) error {
-	name := cleanName(f.Name)
+	name := t.cleanName(f.Name)
 	parts := strings.Split(name, "/")
 	if isAbsolute(name) || slices.Contains(parts, "..") || strings.ContainsRune(name, 0) {
 		return errors.New("leads outside the package")
@@ -183,7 +217,7 @@ func (t *tree) readTarget(n *node) error {
 		defer f.Close()
 		var target []byte
 		target, err = io.ReadAll(f)
-		n.target = cleanName(string(target))
+		n.target = t.cleanName(string(target))
 	}
 	if err != nil {
 		return fmt.Errorf("cannot be read: %w", err)
@@ -208,8 +242,13 @@ func isAbsolute(name string) bool {
 }
 
 // cleanName turns backslashes into slashes. Old tools write names in a local code
-// page; their bytes are escaped like %B0, so that the names stay distinct.
-func cleanName(name string) string {
+// page; bytes that t.names cannot read are escaped like %B0, so that the names stay distinct.
+func (t *tree) cleanName(name string) string {
+	if t.names != nil && !utf8.ValidString(name) {
+		if text, err := t.names.NewDecoder().String(name); err == nil && !strings.ContainsRune(text, utf8.RuneError) {
+			name = text
+		}
+	}
 	name = strings.ReplaceAll(name, `\`, "/")
 	if utf8.ValidString(name) {
 		return name
