@@ -185,7 +185,7 @@ func (p *process) result(code int) []result.Submission {
 // wantSame requires the queued results to equal the local ones, apart from time and memory.
 func wantSame(t testing.TB, local, queued []result.Submission) {
 	t.Helper()
-	if diff := cmp.Diff(local, queued,
+	if diff := cmp.Diff(local, queued, cmpopts.IgnoreUnexported(result.Submission{}),
 		cmpopts.IgnoreFields(result.Submission{}, "Worker", "Cached"),
 		cmpopts.IgnoreFields(result.Case{}, "CPU", "Wall", "MemoryKiB")); diff != "" {
 		t.Errorf("the queue gives other results:\n%.6000s", diff)

@@ -232,7 +232,7 @@ func TestEditDuringARunIsNotCached(t *testing.T) {
 	must(t, os.WriteFile(input, []byte("5 5"+padding), 0o644))
 	c.write("go", "")
 	edited := grader.result(3)
-	wantContains(t, edited[0].Cases[0].Message, "1.in: it changed")
+	wantContains(t, edited[0].Cases()[0].Message, "1.in: it changed")
 	must(t, os.WriteFile(input, []byte("1 2"+padding), 0o644))
 	wantVerdicts(t, c.gradeLocally("--isolation", "none").result(0), "AC")
 }
@@ -283,7 +283,7 @@ func TestFullDiskAndLowLimitAreNotCached(t *testing.T) {
 	full := startProcess(t, underShell(grade("a"), "mkdir disk && mount -t tmpfs -o size=3m none disk && export TMPDIR=$PWD/disk", "unshare", "-rm")).result(3)
 	wantVerdicts(t, full[1:3], "JE JE")
 	wantVerdicts(t, full[4:], "CE")
-	wantContains(t, full[1].Cases[0].Message, "disk is full", "TMPDIR")
+	wantContains(t, full[1].Cases()[0].Message, "disk is full", "TMPDIR")
 	wantContains(t, full[2].Message, "disk is full", "TMPDIR")
 	wantVerdicts(t, startProcess(t, grade("a")).result(1)[1:3], "AC AC")
 
@@ -292,7 +292,7 @@ func TestFullDiskAndLowLimitAreNotCached(t *testing.T) {
 		p := startProcess(t, underShell(grade("b"), "ulimit -s 8192", "unshare", "-r"))
 		low := p.result(1)
 		wantVerdicts(t, low, want)
-		wantContains(t, low[0].Cases[0].Message, "the stack to 8 MiB")
+		wantContains(t, low[0].Cases()[0].Message, "the stack to 8 MiB")
 		wantContains(t, p.log(), "warning", "ulimit -Hs")
 	}
 	wantVerdicts(t, startProcess(t, grade("b")).result(1), "AC AC AC WA CE")

@@ -65,7 +65,7 @@ func TestRunKeepsAHiddenFailureAndGradeDoesNot(t *testing.T) {
 	a.ProblemsGiven = true
 	b, err := a.Grade(t.Context(), GradeOptions{Dir: "class"})
 	st.Must(t, err)
-	if ada, bob := b.Submissions[0], b.Submissions[1].Cases[0]; ada.Verdict != result.AC || bob.Verdict != result.WA || bob.Failure != nil || bob.Message != "" {
+	if ada, bob := b.Submissions[0], b.Submissions[1].Cases()[0]; ada.Verdict != result.AC || bob.Verdict != result.WA || bob.Failure != nil || bob.Message != "" {
 		t.Errorf("grade gave %+v", b.Submissions)
 	}
 }

@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -19,10 +17,6 @@ import (
 	"github.com/judge/judge/internal/program"
 	"github.com/judge/judge/internal/result"
 )
-
-// Above largeBatch submissions the heap is mostly results, and the garbage collector
-// must not let it double.
-const largeBatch = 2000
 
 // GradeOptions say what [App.Grade] grades.
 type GradeOptions struct {
@@ -76,9 +70,6 @@ func (a *App) Grade(ctx context.Context, o GradeOptions) (*result.Batch, error) 
 	var shard *result.Shard
 	if o.Shard.Count > 0 {
 		shard = found.Shard(o.Shard.Index, o.Shard.Count)
-	}
-	if len(found.Entries) > largeBatch && os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(20)
 	}
 
 	options := a.gradeOptions()

@@ -4,7 +4,6 @@ import (
 	"context"
 	"io"
 	"os"
-	"runtime/debug"
 
 	"github.com/judge/judge/internal/base/fsutil"
 	"github.com/judge/judge/internal/result"
@@ -14,17 +13,10 @@ import (
 // against names one more, the batch lists what has changed since that. The warnings say
 // why the batch may not be the whole of one grading.
 func Merge(ctx context.Context, files []string, against string, stdin io.Reader) (b *result.Batch, warnings []string, err error) {
-	if os.Getenv("GOGC") == "" { // a large batch is most of the heap, which would double
-		debug.SetGCPercent(40)
-	}
-	// The old results are read first, so that their cases are freed before more are read.
 	var old resultFile
 	if against != "" {
 		if old, err = readResults(ctx, against, stdin); err != nil {
 			return nil, nil, err
-		}
-		for i := range old.Submissions {
-			old.Submissions[i].Cases = nil
 		}
 	}
 	var parts []result.Part

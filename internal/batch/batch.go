@@ -55,6 +55,7 @@ func Run(ctx context.Context, set *submission.Set, g Grader, jobs int, done func
 				if b.Submissions[i], err = gradeEntry(ctx, set, set.Entries[i], g, memory); err != nil {
 					return err
 				}
+				b.Submissions[i].Pack()
 				mu.Lock()
 				done(&b.Submissions[i])
 				mu.Unlock()

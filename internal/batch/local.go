@@ -121,8 +121,8 @@ func (p *localProblem) newSubmission(job Job, r *result.Result) result.Submissio
 	s := result.NewSubmission(r, job.Path, job.Author)
 	s.Suite = p.digest
 	failures := 0
-	for i := range s.Cases {
-		if c := &s.Cases[i]; c.Failure != nil {
+	for i := range s.Result.Cases {
+		if c := &s.Result.Cases[i]; c.Failure != nil {
 			if failures++; failures > maxExcerpts {
 				c.Failure = nil
 			}

@@ -104,22 +104,21 @@ func gradescopeTests(s *result.Submission) []gradescopeTest {
 	if c := s.FirstFailure(); c != nil && !slices.ContainsFunc(s.Groups, func(g result.Group) bool { return g.Counts(*c) }) {
 		tests = append(tests, entry(s.Problem+": "+c.Name, 0, 0, false, withCauses(caseDetails(c), s)))
 	}
-	first, failed := s.FirstFailure(), map[string]int{} // the first of each group
-	for i, c := range slices.Backward(s.Cases) {
+	cases, first, failed := s.Cases(), -1, map[string]int{} // the first failure, and that of each group
+	for i, c := range slices.Backward(cases) {
 		if c.Verdict.Failed() {
-			failed[c.Group] = i
+			first, failed[c.Group] = i, i
 		}
 	}
 	for _, g := range s.Groups {
-		output, at := "", len(s.Cases)
+		output, at := "", len(cases)
 		for _, name := range append([]string{g.Name}, g.Includes...) {
 			if i, ok := failed[name]; ok {
 				at = min(at, i)
 			}
 		}
-		if at < len(s.Cases) {
-			c := &s.Cases[at]
-			if output = caseDetails(c); c == first {
+		if at < len(cases) {
+			if output = caseDetails(&cases[at]); at == first {
 				output = withCauses(output, s)
 			}
 		} else if g.BlockedBy != "" {

@@ -44,7 +44,7 @@ func writeBatchJSON(to io.Writer, b *result.Batch) error {
 	w := bufio.NewWriterSize(to, 1<<16)
 	fmt.Fprintf(w, "%s%s", before, list)
 	for i := range b.Submissions {
-		if data, err = marshalJSON(&b.Submissions[i], indent); err != nil {
+		if data, err = marshalJSON(b.Submissions[i].Unpacked(), indent); err != nil {
 			return err
 		}
 		end := ","

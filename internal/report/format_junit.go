@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -52,7 +53,7 @@ type junit struct {
 
 // singleCase reports whether s is written as one test case, as it must be for a CE.
 func (j junit) singleCase(s *result.Submission) bool {
-	return !j.perTest || len(s.Cases) == 0 || s.Verdict != result.AC && s.FirstFailure() == nil
+	return !j.perTest || len(s.Cases()) == 0 || s.Verdict != result.AC && s.FirstFailure() == nil
 }
 
 // totals returns the attributes that sum up some submissions, and their CPU time.
@@ -70,13 +71,14 @@ func (j junit) totals(submissions ...result.Submission) (attributes string, cpu 
 		}
 	}
 	for _, s := range submissions {
-		singleCase := j.singleCase(&s)
+		s := s.Unpacked()
+		singleCase := j.singleCase(s)
 		if singleCase {
-			count(reportedVerdict(&s))
+			count(reportedVerdict(s))
 		}
-		for i := range s.Cases {
-			if cpu += s.Cases[i].CPU; !singleCase {
-				count(s.Cases[i].Verdict)
+		for _, c := range s.Cases() {
+			if cpu += c.CPU; !singleCase {
+				count(c.Verdict)
 			}
 		}
 	}
@@ -89,7 +91,7 @@ func (j junit) write(to io.Writer) error {
 	fmt.Fprintf(w, "%s<testsuites name=\"judge\" %s>\n", xml.Header, totals)
 	paths, classes := nameSet{}, nameSet{}
 	for i := range j.b.Submissions {
-		s := &j.b.Submissions[i]
+		s := j.b.Submissions[i].Unpacked()
 		// Jenkins shows only what follows the last dot of a class's name.
 		j.suite(w, s, paths.unique(s.Path), classes.unique(strings.ReplaceAll(s.Path, ".", "_")))
 		if _, err := w.WriteString("  </testsuite>\n"); err != nil {
@@ -130,12 +132,13 @@ func (j junit) suite(w *bufio.Writer, s *result.Submission, path, class string) 
 		})
 		return
 	}
-	tests, first := nameSet{}, s.FirstFailure()
-	for i := range s.Cases {
-		c := &s.Cases[i]
+	tests, cases := nameSet{}, s.Cases()
+	first := slices.IndexFunc(cases, func(c result.Case) bool { return c.Verdict.Failed() })
+	for i := range cases {
+		c := &cases[i]
 		testcase(tests.unique(c.Name), c.CPU, c.Verdict, func() (string, string) {
 			details := caseDetails(c)
-			if c == first {
+			if i == first {
 				details = withCauses(details, s)
 			}
 			if c.Hidden {

@@ -21,7 +21,7 @@ func newSubmission(author, problem string, score float64, verdicts ...result.Ver
 	s := result.Submission{Path: author + "/" + problem + ".c", Author: author}
 	s.Result = result.Result{Schema: 1, Problem: problem, Verdict: result.AC, Score: score, MaxScore: 100}
 	for i, v := range verdicts {
-		s.Cases = append(s.Cases, result.Case{Name: fmt.Sprint("g/", i+1), Group: "g", Verdict: v, CPU: 1.5})
+		s.Result.Cases = append(s.Result.Cases, result.Case{Name: fmt.Sprint("g/", i+1), Group: "g", Verdict: v, CPU: 1.5})
 	}
 	if c := s.FirstFailure(); c != nil {
 		s.Verdict = c.Verdict
@@ -93,7 +93,7 @@ func TestJUnitTellsFailuresFromErrors(t *testing.T) {
 // largeBatch has 5,000 submissions that fail 240 tests, the first with a long message.
 func largeBatch() *result.Batch {
 	failing := newSubmission("", "p", 0, slices.Repeat([]result.Verdict{result.WA}, 240)...)
-	failing.Cases[0].Message = strings.Repeat("가&", 2000)
+	failing.Result.Cases[0].Message = strings.Repeat("가&", 2000)
 	b := result.New()
 	for i := range 5000 {
 		failing.Path = fmt.Sprintf("student-%d/p.c", i)
@@ -146,7 +146,7 @@ func TestCSV(t *testing.T) {
 
 func TestGradescopeAddsUp(t *testing.T) {
 	grouped := newSubmission("ada", "a", 30, result.AC, result.WA)
-	grouped.Cases[0].Group, grouped.Cases[1].Hidden = "small", true
+	grouped.Result.Cases[0].Group, grouped.Result.Cases[1].Hidden = "small", true
 	grouped.Groups = []result.Group{{Name: "small", Score: 30, MaxScore: 30}, {Name: "g", MaxScore: 70}}
 	var got gradescopeResults
 	text := render(t, writeGradescope, batchOf(grouped, newSubmission("ada", "b", 100, result.AC), newSubmission("bob", "b", 100, result.AC), compileError("ada", "no")))
@@ -210,7 +210,7 @@ func FuzzFormatsKeepTextAsText(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		s := newSubmission(text, text, 0, result.WA)
 		e := result.Excerpt{Text: text, Size: int64(len(text)), Mark: &result.Mark{Line: 1}}
-		s.Cases[0] = result.Case{Name: text, Verdict: result.WA, Message: text, Failure: &result.Failure{Input: e, Expected: e, Got: e, Stderr: e}}
+		s.Result.Cases[0] = result.Case{Name: text, Verdict: result.WA, Message: text, Failure: &result.Failure{Input: e, Expected: e, Got: e, Stderr: e}}
 		b := batchOf(s, compileError(text+"2", text))
 		parseJUnit(t, render(t, writeJUnit, b))
 		if rows, err := csv.NewReader(strings.NewReader(render(t, writeCSV, b))).ReadAll(); err != nil || len(rows) != 3 || strings.IndexAny(rows[1][0], "=+-@\t\r") == 0 {

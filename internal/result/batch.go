@@ -72,6 +72,8 @@ type Submission struct {
 	// Message says why there is no result, for a JE that no test caused, such as a
 	// missing compiler. Cases is then empty.
 	Message string `json:"message,omitempty"`
+
+	packed *packedCases // nil until Pack
 }
 
 // Person returns who wrote the submission.
@@ -87,7 +89,7 @@ func (s *Submission) AddNote(line string) {
 // NewSubmission returns a redacted copy of r as a submission.
 func NewSubmission(r *Result, path, author string) Submission {
 	s := Submission{Result: *r, Path: path, Author: author, Cached: r.Cached}
-	s.Cases, s.Result.Cached = slices.Clone(r.Cases), false
+	s.Result.Cases, s.Result.Cached = slices.Clone(r.Cases), false
 	s.Redact()
 	return s
 }

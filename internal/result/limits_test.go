@@ -39,7 +39,7 @@ func TestLargeResultsOpen(t *testing.T) {
 	}
 	note := strings.Repeat(",", n)
 	b, _, err = Read(strings.NewReader(`{"schema":1,"problem":"p","verdict":"AC","note":"`+note+`","cases":`+list(`{"verdict":"AC"}`, maxListItems)+`}`), "r.json")
-	if err != nil || len(b.Submissions[0].Cases) != maxListItems || b.Submissions[0].Note != note {
+	if err != nil || len(b.Submissions[0].Cases()) != maxListItems || b.Submissions[0].Note != note {
 		t.Errorf("many tests: %v", err)
 	}
 }

@@ -114,7 +114,7 @@ func suiteWarnings(parts []Part) (warnings []string) {
 		warned := map[string]bool{}
 		for i := range part.Submissions {
 			s := &part.Submissions[i]
-			if s.Suite == "" || len(s.Cases) == 0 { // no test was run
+			if s.Suite == "" || len(s.Cases()) == 0 { // no test was run
 				continue
 			}
 			where := part.Name

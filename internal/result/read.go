@@ -9,7 +9,6 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"unique"
 
 	"github.com/judge/judge/internal/base/textfile"
 )
@@ -17,7 +16,7 @@ import (
 var errNotResult = errors.New("not a result of `judge grade` or `judge run`; make one with --report json=FILE")
 
 // Read reads the JSON that `grade`, `report` or `run` wrote, in any encoding that Windows
-// may have given it, and redacts it. It decodes one submission at a time, to save memory.
+// may have given it, and redacts it. It decodes and packs one submission at a time, to save memory.
 // single reports that the file is a run's result, which has no path or author: both are
 // then taken from name.
 func Read(r io.Reader, name string) (b *Batch, single bool, err error) {
@@ -128,6 +127,7 @@ func decodeSubmissions(d *json.Decoder, r *limitedJSON) ([]Submission, error) {
 		if err := s.normalize(); err != nil {
 			return nil, err
 		}
+		s.Pack()
 		list = append(list, s)
 	}
 	_, err := d.Token()
@@ -146,25 +146,20 @@ func ReadSubmission(data []byte) (s Submission, err error) {
 	return s, err
 }
 
-// normalize rejects values that the reports cannot render, redacts s, and reduces the
-// memory that it takes.
+// normalize rejects values that the reports cannot render, and redacts s.
 func (s *Submission) normalize() error {
 	if !slices.Contains(Verdicts, s.Verdict) {
 		return fmt.Errorf("damaged: %s has the verdict %q", s.Path, s.Verdict)
 	}
 	s.Author = cmp.Or(s.Author, s.Path) // or all without an author would share one CSV row
 	s.Redact()
-	s.Cases = slices.Clone(s.Cases) // drops the spare capacity that decoding left
-	for i := range s.Cases {
-		c := &s.Cases[i]
+	for _, c := range s.Cases() {
 		if c.Verdict != Skip && !slices.Contains(Verdicts, c.Verdict) {
 			return fmt.Errorf("damaged: %s has the verdict %q on test %s", s.Path, c.Verdict, c.Name)
 		}
 		if f := c.Failure; f != nil && (markOutOfRange(f.Expected) || markOutOfRange(f.Got)) {
 			return fmt.Errorf("damaged: %s marks a difference outside the output of test %s", s.Path, c.Name)
 		}
-		// Every submission repeats these strings.
-		c.Name, c.Group, c.Verdict = unique.Make(c.Name).Value(), unique.Make(c.Group).Value(), unique.Make(c.Verdict).Value()
 	}
 	return nil
 }

@@ -35,14 +35,23 @@ func read(t testing.TB, data []byte) *result.Batch {
 	return b
 }
 
+func jsonOf(t testing.TB, b *result.Batch) string {
+	t.Helper()
+	var text strings.Builder
+	if err := report.JSON(&text, b); err != nil {
+		t.Fatal(err)
+	}
+	return text.String()
+}
+
 func TestSchema1StaysReadable(t *testing.T) {
 	b := read(t, schema1(t))
 	var got []string
 	for _, s := range b.Submissions {
-		got = append(got, fmt.Sprintln(s.Path, s.Author, s.Problem, s.Verdict, s.Score, s.MaxScore, len(s.Cases)))
+		got = append(got, fmt.Sprintln(s.Path, s.Author, s.Problem, s.Verdict, s.Score, s.MaxScore, len(s.Cases())))
 	}
 	want := []string{"ada/sum.py ada sum AC 100 100 3\n", "bob/sum.py bob sum CE 0 100 3\n", "민준/sum.py 민준 sum WA 30 100 3\n"}
-	if !slices.Equal(got, want) || b.Skipped[0].Path != "notes.txt" || !b.Submissions[2].Cases[2].Hidden {
+	if !slices.Equal(got, want) || b.Skipped[0].Path != "notes.txt" || !b.Submissions[2].Cases()[2].Hidden {
 		t.Errorf("got %q", got)
 	}
 
@@ -52,7 +61,7 @@ func TestSchema1StaysReadable(t *testing.T) {
 	}
 	later := bytes.ReplaceAll(schema1(t), []byte(`"schema": 1,`), []byte(`"schema": 1, "added": [{}],`))
 	for _, data := range [][]byte{windows, append([]byte("\ufeff"), schema1(t)...), later} {
-		if diff := cmp.Diff(b, read(t, data)); diff != "" {
+		if diff := cmp.Diff(jsonOf(t, b), jsonOf(t, read(t, data))); diff != "" {
 			t.Error(diff)
 		}
 	}
@@ -103,7 +112,7 @@ func TestMerge(t *testing.T) {
 	}
 	one, two, three := shard(1, nil), shard(2, nil), shard(3, nil)
 	merged, warnings := result.Merge([]result.Part{three, one, two})
-	if diff := cmp.Diff(read(t, schema1(t)), merged); diff != "" || warnings != nil {
+	if diff := cmp.Diff(jsonOf(t, read(t, schema1(t))), jsonOf(t, merged)); diff != "" || warnings != nil {
 		t.Error(diff, warnings)
 	}
 	for want, parts := range map[string][]result.Part{
@@ -125,7 +134,6 @@ func TestCompare(t *testing.T) {
 	old, current := read(t, schema1(t)), read(t, schema1(t))
 	current.Submissions[0].Path, current.Submissions[0].Verdict = "ada/sum.cpp", result.TLE
 	current.Submissions[1].Path, current.Submissions[1].Author = "cy/sum.py", "cy"
-	current.Submissions[2].Cases = nil
 	var got []string
 	for _, c := range result.Compare(old, current) {
 		got = append(got, c.Kind+" "+c.Path)

@@ -125,8 +125,8 @@ func (c *Case) Earned() float64 {
 	return c.Credit
 }
 
-// FirstCase returns the first test that match accepts, or nil.
-func (r *Result) FirstCase(match func(Case) bool) *Case {
+// firstCase returns the first test that match accepts, or nil.
+func (r *Result) firstCase(match func(Case) bool) *Case {
 	if i := slices.IndexFunc(r.Cases, match); i >= 0 {
 		return &r.Cases[i]
 	}
@@ -135,11 +135,11 @@ func (r *Result) FirstCase(match func(Case) bool) *Case {
 
 // FirstFailure returns the test that decided the verdict, or nil for AC and CE.
 func (r *Result) FirstFailure() *Case {
-	return r.FirstCase(func(c Case) bool { return c.Verdict.Failed() })
+	return r.firstCase(func(c Case) bool { return c.Verdict.Failed() })
 }
 
 // FirstJE returns the first test whose verdict is JE, or nil.
-func (r *Result) FirstJE() *Case { return r.FirstCase(func(c Case) bool { return c.Verdict == JE }) }
+func (r *Result) FirstJE() *Case { return r.firstCase(func(c Case) bool { return c.Verdict == JE }) }
 
 // JudgeFailed reports whether there is any JE, even after the first failure.
 func (r *Result) JudgeFailed() bool { return r.Verdict == JE || r.FirstJE() != nil }
@@ -175,9 +175,6 @@ func (l Limits) Marginal(c Case) bool {
 		c.CPU > l.CPU/maxSlowdown || c.Wall > l.Wall/maxSlowdown ||
 		c.MemoryKiB > l.MemoryKiB/4*safeMemoryQuarters
 }
-
-// Marginal reports whether another machine might give any of the tests another verdict.
-func (r *Result) Marginal() bool { return slices.ContainsFunc(r.Cases, r.Limits.Marginal) }
 
 // Millis is a time in milliseconds, exact to the microsecond.
 type Millis float64

@@ -194,11 +194,8 @@ func (g *Grader) prepare(p *uploadedProblem, job batch.Job) (payload jobPayload,
 // localize fills in a worker's result with this machine's paths.
 func (p *uploadedProblem) localize(s result.Submission, job batch.Job) result.Submission {
 	s.Path, s.Author, s.Origin = job.Path, job.Author, strings.ToValidUTF8(p.Origin, "\uFFFD")
-	for i := range min(len(s.Cases), len(p.Tests)) {
-		c, t := &s.Cases[i], p.Tests[i]
-		if c.Name == t.Name {
-			c.Name, c.Group = t.Name, t.Group // the whole batch shares one copy of these strings
-		}
+	for i := range min(len(s.Result.Cases), len(p.Tests)) {
+		c, t := &s.Result.Cases[i], p.Tests[i]
 		if c.Failure != nil && t.Input != nil {
 			c.Failure.InputPath = t.Input.Disk
 		}

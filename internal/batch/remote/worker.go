@@ -115,9 +115,9 @@ func (w *Worker) grade(ctx context.Context, payload jobPayload) (s result.Submis
 	}
 	s.Worker, s.Origin = w.Name, ""
 	useGraderPath(&s.Message)
-	for i := range s.Cases {
-		useGraderPath(&s.Cases[i].Message)
-		if f := s.Cases[i].Failure; f != nil {
+	for i := range s.Result.Cases {
+		useGraderPath(&s.Result.Cases[i].Message)
+		if f := s.Result.Cases[i].Failure; f != nil {
 			f.InputPath = ""
 		}
 	}

@@ -44,11 +44,12 @@ func newIndex(b *result.Batch) index {
 	var suites [][]result.Case
 	for i := range b.Submissions {
 		s := &b.Submissions[i]
+		cases := s.Cases()
 		e := indexEntry{
 			Path:        display.Escape(s.Path),
 			Person:      intern(s.Author, people, &x.People),
 			Problem:     intern(s.Problem, problems, &x.Problems),
-			Suite:       slices.IndexFunc(suites, func(cases []result.Case) bool { return slices.EqualFunc(cases, s.Cases, sameName) }),
+			Suite:       slices.IndexFunc(suites, func(known []result.Case) bool { return slices.EqualFunc(known, cases, sameName) }),
 			Verdict:     s.Verdict,
 			JudgeFailed: s.JudgeFailed(),
 			Score:       s.Score,
@@ -60,8 +61,8 @@ func newIndex(b *result.Batch) index {
 		}
 		if e.Suite < 0 {
 			e.Suite = len(suites)
-			suites = append(suites, s.Cases)
-			x.Suites = append(x.Suites, testNames(s.Cases))
+			suites = append(suites, cases)
+			x.Suites = append(x.Suites, testNames(cases))
 		}
 		x.Entries = append(x.Entries, e)
 	}
@@ -144,7 +145,8 @@ type excerpt struct {
 }
 
 func newDetail(s *result.Submission) detail {
-	n := len(s.Cases)
+	cases := s.Cases()
+	n := len(cases)
 	d := detail{
 		Language: display.Escape(s.Language), Standard: display.Escape(s.Standard), Isolation: display.Escape(s.Isolation), Limits: s.Limits,
 		Partial: s.Partial, Cached: s.Cached, Compiler: s.CompileOutput, Message: s.Message, Note: s.Note,
@@ -152,8 +154,8 @@ func newDetail(s *result.Submission) detail {
 		Verdicts: make([]result.Verdict, n), CPU: make([]int64, n), Memory: make([]int64, n), Hidden: make([]bool, n),
 		Extras: map[int]testExtras{},
 	}
-	for i := range s.Cases {
-		c := &s.Cases[i]
+	for i := range cases {
+		c := &cases[i]
 		d.Verdicts[i], d.Memory[i], d.Hidden[i] = c.Verdict, c.MemoryKiB, c.Hidden
 		d.CPU[i] = int64(math.Round(float64(c.CPU) * 10))
 		if r := (testExtras{c.Credit, c.Message, newFailure(c.Failure)}); r != (testExtras{}) && !c.Hidden {

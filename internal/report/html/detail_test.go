@@ -22,7 +22,7 @@ func markedExcerpt(head, rest string, line int64) result.Excerpt {
 
 func failing(f result.Failure) result.Submission {
 	s := submission("a", "sum", result.WA, 0)
-	s.Cases[0].Failure = &f
+	s.Result.Cases[0].Failure = &f
 	return s
 }
 
@@ -49,8 +49,8 @@ func showsTests(br browser) {
 		{Line: 1, From: "interactor", Text: "100"}, {Line: 9, From: "program", Text: "7", Unended: true},
 	}}})
 	s.Groups = []result.Group{{Name: "small", Score: 15, MaxScore: 30}, {Name: "large", MaxScore: 70, BlockedBy: "small", Includes: []string{"edge", "tiny"}}}
-	s.Cases[0].Credit, s.Cases[0].CPU = 0.5, 500
-	s.Cases = append(s.Cases,
+	s.Result.Cases[0].Credit, s.Result.Cases[0].CPU = 0.5, 500
+	s.Result.Cases = append(s.Result.Cases,
 		result.Case{Name: "slow", Verdict: result.TLE, CPU: 1000.2, MemoryKiB: 3072, Message: "too slow"},
 		result.Case{Name: "left", Verdict: result.Skip})
 	br.open(batchOf(s))
@@ -69,7 +69,7 @@ func showsTests(br browser) {
 	br.want("tbody th", "sample/1", "slow", "left")
 
 	s = submission("a", "sum", result.CE, 0)
-	s.Cases[0].Verdict, s.CompileOutput = result.Skip, "a.c:1: error\n\tretur 0;"
+	s.Result.Cases[0].Verdict, s.CompileOutput = result.Skip, "a.c:1: error\n\tretur 0;"
 	br.open(batchOf(s))
 	br.want("pre", s.CompileOutput)
 }
@@ -83,7 +83,7 @@ func showsTheDiagnosis(br browser) {
 
 func keepsHiddenTestsHidden(br browser) {
 	s := failing(result.Failure{Input: fullExcerpt("secret"), Got: fullExcerpt("secret")})
-	s.Cases[0].Hidden, s.Cases[0].Message, s.Note = true, "secret", "secret"
+	s.Result.Cases[0].Hidden, s.Result.Cases[0].Message, s.Note = true, "secret", "secret"
 	s.Diagnosis = &result.Diagnosis{Message: "secret"}
 	br.open(batchOf(result.NewSubmission(&s.Result, s.Path, s.Author)))
 	br.want("#tests tbody tr > *", "sample/1hidden", "✗WA", "1 ms", "1 MiB")
@@ -105,8 +105,8 @@ func keepsTextAsText(br browser) {
 		name := display.Escape(text)
 		s := submission(text, text, result.WA, 0)
 		s.CompileOutput, s.Groups = text, []result.Group{{Name: text, MaxScore: 1}}
-		s.Cases[0].Name, s.Cases[0].Message = text, text
-		s.Cases[0].Failure = &result.Failure{Input: fullExcerpt(text), Got: fullExcerpt(text), Stderr: fullExcerpt(text)}
+		s.Result.Cases[0].Name, s.Result.Cases[0].Message = text, text
+		s.Result.Cases[0].Failure = &result.Failure{Input: fullExcerpt(text), Got: fullExcerpt(text), Stderr: fullExcerpt(text)}
 		b := batchOf(s)
 		b.Skipped = []result.Skipped{{Path: text, Reason: text}}
 		br.open(b)
@@ -140,8 +140,8 @@ func allowsOnlyItsOwnCode(br browser) {
 func fitsAPhone(br browser) {
 	long := strings.Repeat("w", 300)
 	s := submission(long, long, result.WA, 0)
-	s.Cases[0].Name, s.Cases[0].Message = long, long
-	s.Cases[0].Failure = &result.Failure{Input: fullExcerpt(long), Got: markedExcerpt(long, long, 1), Stderr: fullExcerpt(long)}
+	s.Result.Cases[0].Name, s.Result.Cases[0].Message = long, long
+	s.Result.Cases[0].Failure = &result.Failure{Input: fullExcerpt(long), Got: markedExcerpt(long, long, 1), Stderr: fullExcerpt(long)}
 	s.Groups = []result.Group{{Name: long, MaxScore: 1}}
 	b := batchOf(s)
 	b.Skipped = []result.Skipped{{Path: long, Reason: long}}

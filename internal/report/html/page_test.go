@@ -88,12 +88,12 @@ func largeBatch(submissions int) *result.Batch {
 	b := result.New()
 	for i := range submissions {
 		s := submission(fmt.Sprint("student ", i/5), fmt.Sprint("problem-", i%5), result.AC, 100)
-		s.Cases = make([]result.Case, len(tests))
+		s.Result.Cases = make([]result.Case, len(tests))
 		for j, name := range tests {
-			s.Cases[j] = result.Case{Name: name, Verdict: result.AC, CPU: result.Millis(random.ExpFloat64() * 20), MemoryKiB: 1024 + 4*random.Int64N(500)}
+			s.Result.Cases[j] = result.Case{Name: name, Verdict: result.AC, CPU: result.Millis(random.ExpFloat64() * 20), MemoryKiB: 1024 + 4*random.Int64N(500)}
 		}
 		if i%3 == 0 {
-			c := &s.Cases[random.IntN(len(tests))]
+			c := &s.Result.Cases[random.IntN(len(tests))]
 			s.Verdict, s.Score, c.Verdict = result.WA, float64(random.IntN(100)), result.WA
 			c.Failure = &result.Failure{Input: fullExcerpt(numbers(150)), Expected: markedExcerpt("", numbers(30), 1), Got: markedExcerpt("", numbers(30), 1)}
 		}

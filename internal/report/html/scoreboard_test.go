@@ -26,7 +26,7 @@ func batchOf(submissions ...result.Submission) *result.Batch {
 
 func smallBatch() *result.Batch {
 	late := submission("s10", "sum", result.WA, 0)
-	late.Cases = append(late.Cases, result.Case{Name: "big", Verdict: result.JE, Message: "the checker crashed"})
+	late.Result.Cases = append(late.Result.Cases, result.Case{Name: "big", Verdict: result.JE, Message: "the checker crashed"})
 	b := batchOf(
 		submission("Zoe", "sum", result.AC, 100), submission("Zoe", "maze", result.TLE, 30),
 		submission("김민준", "sum", result.WA, 40), submission("김민준", "maze", result.AC, 100),
@@ -100,7 +100,7 @@ func marksJudgeErrors(br browser) {
 	br.want(".failure h2", "✗WA on sample/1", "!JE on big")
 
 	s := submission("a", "sum", result.JE, 0)
-	s.Cases, s.Message = nil, "rustc is not installed"
+	s.Result.Cases, s.Message = nil, "rustc is not installed"
 	br.open(batchOf(s))
 	br.want("pre", s.Message)
 }
@@ -117,7 +117,7 @@ func paginatesRows(br browser) {
 	b := &result.Batch{Shard: &result.Shard{Index: 2, Count: 3}}
 	for i := range 101 {
 		s := submission(fmt.Sprint("s", i), "sum", result.WA, 0)
-		s.Cases[0].Message = s.Author
+		s.Result.Cases[0].Message = s.Author
 		b.Submissions = append(b.Submissions, s)
 	}
 	br.open(b)
