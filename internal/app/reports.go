@@ -68,6 +68,9 @@ func (r *Reports) parse(request string, o ReportOptions) (reportFile, error) {
 		}
 		return reportFile{}, fmt.Errorf("write FORMAT=FILE, where FORMAT is one of %s", strings.Join(report.FormatNames(), ", "))
 	}
+	if format.Files != nil {
+		return r.parseFolder(format, path, o)
+	}
 	if path == "" {
 		return reportFile{}, fmt.Errorf("name a file, as in %s=FILE, or %[1]s=- for stdout", name)
 	}
@@ -141,7 +144,13 @@ func (r *Reports) write(b *result.Batch, document any) error {
 		if f.format.Warnings != nil {
 			r.app.warnAll(f.format.Warnings(b))
 		}
-		if err := f.write(render); err != nil {
+		var err error
+		if f.format.Files != nil {
+			err = f.writeFolder(b)
+		} else {
+			err = f.write(render)
+		}
+		if err != nil {
 			failures = append(failures, fmt.Errorf("cannot write the %s report %s: %w", f.format.Name, f.name, fsutil.Cause(err)))
 		}
 	}

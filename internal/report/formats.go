@@ -2,6 +2,7 @@ package report
 
 import (
 	"io"
+	"iter"
 
 	"github.com/judge/judge/internal/report/html"
 	"github.com/judge/judge/internal/result"
@@ -11,6 +12,10 @@ import (
 type Format struct {
 	Name  string
 	Write func(io.Writer, *result.Batch) error
+	// Files takes the place of Write in a format that fills a folder. It yields each
+	// file's name and what writes it. They all begin with FileStart.
+	Files     func(*result.Batch) iter.Seq2[string, func(io.Writer) error]
+	FileStart string
 	// Warnings, if set, says what the format cannot show of a batch.
 	Warnings func(*result.Batch) []string
 }
@@ -18,6 +23,7 @@ type Format struct {
 // formats are in alphabetical order. This is the only list of them.
 var formats = []Format{
 	{Name: "csv", Write: writeCSV},
+	{Name: "feedback", Files: html.Feedback, FileStart: html.FeedbackStart, Warnings: feedbackWarnings},
 	{Name: "gradescope", Write: writeGradescope, Warnings: gradescopeWarnings},
 	{Name: "html", Write: html.Write},
 	{Name: "json", Write: writeBatchJSON},

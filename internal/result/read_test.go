@@ -156,7 +156,13 @@ func FuzzRead(f *testing.F) {
 		report.Terminal{W: io.Discard, Columns: 80}.Batch(b)
 		for _, name := range report.FormatNames() {
 			format, _ := report.FormatNamed(name)
-			if err := format.Write(io.Discard, b); err != nil {
+			if format.Files != nil {
+				for _, write := range format.Files(b) {
+					if err := write(io.Discard); err != nil {
+						t.Fatal(err)
+					}
+				}
+			} else if err := format.Write(io.Discard, b); err != nil {
 				t.Fatal(err)
 			}
 		}

@@ -62,7 +62,7 @@ func CheckName(what, name string) error {
 		reason = "Windows drops a dot at the end"
 	case len(name) > maxNameLength:
 		reason = fmt.Sprintf("use at most %d characters", maxNameLength)
-	case isDeviceName(name):
+	case IsDeviceName(name):
 		reason = "Windows reserves it for a device; choose another"
 	default:
 		return nil
@@ -74,8 +74,8 @@ func isAlphanumeric(r rune) bool {
 	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
 }
 
-// isDeviceName reports whether Windows reserves the name, whatever its extension.
-func isDeviceName(name string) bool {
+// IsDeviceName reports whether Windows reserves the name, whatever its extension.
+func IsDeviceName(name string) bool {
 	stem, _, _ := strings.Cut(strings.ToLower(name), ".")
 	if len(stem) == 4 && '0' <= stem[3] && stem[3] <= '9' {
 		return stem[:3] == "com" || stem[:3] == "lpt"

@@ -144,6 +144,19 @@ func (s *Stage) Close() {
 // It removes the leftovers beside path.
 func Replace(path string, write func(io.Writer) error) error {
 	removeLeftovers(filepath.Dir(path))
+	return replace(path, write, (*os.File).Sync)
+}
+
+// Replacer returns [Replace] for thousands of files in dir. It looks for leftovers only
+// once, and does not wait for the disk.
+func Replacer(dir string) func(name string, write func(io.Writer) error) error {
+	removeLeftovers(dir)
+	return func(name string, write func(io.Writer) error) error {
+		return replace(filepath.Join(dir, name), write, func(*os.File) error { return nil })
+	}
+}
+
+func replace(path string, write func(io.Writer) error, sync func(*os.File) error) error {
 	f, err := createTemp(filepath.Dir(path))
 	if err != nil {
 		return err
@@ -152,7 +165,7 @@ func Replace(path string, write func(io.Writer) error) error {
 	if old, err := os.Stat(path); err == nil {
 		_ = f.Chmod(old.Mode().Perm()) // some file systems have no modes
 	}
-	if err = cmp.Or(write(f), f.Sync()); err == nil {
+	if err = cmp.Or(write(f), sync(f)); err == nil {
 		err = os.Rename(f.Name(), path)
 	}
 	if err != nil {

@@ -19,6 +19,8 @@ type index struct {
 	Skipped  []result.Skipped `json:"skipped"`
 	Warnings []string         `json:"warnings"`
 	Chunk    int              `json:"chunk"`
+	Class    *class           `json:"class,omitempty"`
+	Owner    string           `json:"owner,omitempty"`
 }
 
 type indexEntry struct {
@@ -29,6 +31,7 @@ type indexEntry struct {
 	Suite       int            `json:"suite"`
 	Verdict     result.Verdict `json:"verdict"`
 	JudgeFailed bool           `json:"fault,omitempty"`
+	Late        bool           `json:"late,omitempty"`
 	Score       float64        `json:"score"`
 	Max         float64        `json:"max"`
 	CPU         result.Millis  `json:"cpu"`
@@ -40,18 +43,19 @@ func newIndex(b *result.Batch) index {
 		Entries: []indexEntry{}, People: []string{}, Problems: []string{}, Suites: [][]string{},
 		Skipped: []result.Skipped{}, Warnings: []string{}, Chunk: chunkSize,
 	}
-	people, problems, paths := map[string]int{}, map[string]int{}, map[string]int{}
+	people, problems, paths := map[result.Person]int{}, map[string]int{}, map[string]int{}
 	var suites [][]result.Case
 	for i := range b.Submissions {
 		s := &b.Submissions[i]
 		cases := s.Cases()
 		e := indexEntry{
 			Path:        display.Escape(s.Path),
-			Person:      intern(s.Author, people, &x.People),
-			Problem:     intern(s.Problem, problems, &x.Problems),
+			Person:      intern(s.Person(), people, &x.People, nameWithID),
+			Problem:     intern(s.Problem, problems, &x.Problems, display.Escape),
 			Suite:       slices.IndexFunc(suites, func(known []result.Case) bool { return slices.EqualFunc(known, cases, sameName) }),
 			Verdict:     s.Verdict,
 			JudgeFailed: s.JudgeFailed(),
+			Late:        s.Late,
 			Score:       s.Score,
 			Max:         s.MaxScore,
 		}
@@ -75,15 +79,23 @@ func newIndex(b *result.Batch) index {
 	return x
 }
 
-// intern returns the index of name in list, and adds it if it is new.
-func intern(name string, indexes map[string]int, list *[]string) int {
-	i, known := indexes[name]
+// intern returns the index of key in list, and adds its name if it is new.
+func intern[K comparable](key K, indexes map[K]int, list *[]string, name func(K) string) int {
+	i, known := indexes[key]
 	if !known {
 		i = len(*list)
-		indexes[name] = i
-		*list = append(*list, display.Escape(name))
+		indexes[key] = i
+		*list = append(*list, name(key))
 	}
 	return i
+}
+
+// nameWithID tells apart two people with one name, and lets a search find an id.
+func nameWithID(p result.Person) string {
+	if p.ID == "" || p.ID == p.Name {
+		return display.Escape(p.Name)
+	}
+	return display.Escape(p.Name + " (" + p.ID + ")")
 }
 
 func sameName(a, b result.Case) bool { return a.Name == b.Name }
@@ -110,6 +122,7 @@ type detail struct {
 	Note      string             `json:"note,omitempty"`
 	Diagnosis *result.Diagnosis  `json:"diagnosis,omitempty"`
 	Groups    []result.Group     `json:"groups,omitempty"`
+	Source    source             `json:"source"`
 	Verdicts  []result.Verdict   `json:"verdicts"`
 	CPU       []int64            `json:"cpu"`
 	Memory    []int64            `json:"memory"`
@@ -150,7 +163,7 @@ func newDetail(s *result.Submission) detail {
 	d := detail{
 		Language: display.Escape(s.Language), Standard: display.Escape(s.Standard), Isolation: display.Escape(s.Isolation), Limits: s.Limits,
 		Partial: s.Partial, Cached: s.Cached, Compiler: s.CompileOutput, Message: s.Message, Note: s.Note,
-		Diagnosis: s.Diagnosis, Groups: s.Groups,
+		Diagnosis: s.Diagnosis, Groups: s.Groups, Source: newSource(s),
 		Verdicts: make([]result.Verdict, n), CPU: make([]int64, n), Memory: make([]int64, n), Hidden: make([]bool, n),
 		Extras: map[int]testExtras{},
 	}

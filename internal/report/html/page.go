@@ -1,5 +1,5 @@
 // Package html writes a batch as one HTML page that needs no other file and no
-// network.
+// network, and each person's part of it as a feedback page.
 //
 // Users' text is never part of the markup. It travels as JSON, which the scripts in
 // assets turn into text nodes, and the content security policy lets nothing else run.
@@ -25,7 +25,10 @@ import (
 
 var (
 	//go:embed assets/page.css
-	style string
+	pageStyle string
+
+	//go:embed assets/views.css
+	viewsStyle string
 
 	//go:embed assets/*.js
 	scripts embed.FS
@@ -34,8 +37,9 @@ var (
 // chunkSize is enough submissions to compress well, and few enough to decompress quickly.
 const chunkSize = 16
 
-const pageHead = `<!doctype html>
-<html lang="en">
+const doctype = "<!doctype html>\n"
+
+const pageHead = `<html lang="en">
 <head>
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src '%s'; script-src '%s'; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'">
@@ -48,29 +52,50 @@ const pageHead = `<!doctype html>
 <main></main>
 `
 
-// Write writes b as a page. The same batch always gives the same bytes.
+// Write writes b as the class page. The same batch always gives the same bytes.
 func Write(w io.Writer, b *result.Batch) error {
-	code := script()
+	x := newIndex(b)
+	x.Class = newClass(b)
+	return newPageWriter(doctype).write(w, x, b.Submissions)
+}
+
+// A pageWriter holds what is costly to make, and the same for every page.
+type pageWriter struct {
+	head, tail string
+	zip        *gzip.Writer
+}
+
+func newPageWriter(start string) pageWriter {
+	style, code := pageStyle+viewsStyle, script()
+	zip, _ := gzip.NewWriterLevel(nil, 4) // above this level, much slower and hardly smaller
+	return pageWriter{
+		head: start + fmt.Sprintf(pageHead, policyHash(style), policyHash(code), style),
+		tail: `<script type="module">` + code + "</script>\n</body>\n</html>\n",
+		zip:  zip,
+	}
+}
+
+func (p pageWriter) write(w io.Writer, x index, submissions []result.Submission) error {
 	out := bufio.NewWriter(w) // it keeps the first error for Flush
-	fmt.Fprintf(out, pageHead, policyHash(style), policyHash(code), style)
+	_, _ = out.WriteString(p.head)
 
 	// The encoder writes < as \u003c, so nothing in the data can end its element.
 	fmt.Fprint(out, `<script type="application/json" id="index">`)
-	if err := json.NewEncoder(out).Encode(newIndex(b)); err != nil {
+	if err := json.NewEncoder(out).Encode(x); err != nil {
 		return err
 	}
 	fmt.Fprint(out, "</script>\n")
-	if err := writeChunks(out, b.Submissions); err != nil {
+	if err := writeChunks(out, p.zip, submissions); err != nil {
 		return err
 	}
-	fmt.Fprintf(out, "<script type=\"module\">%s</script>\n</body>\n</html>\n", code)
+	_, _ = out.WriteString(p.tail)
 	return out.Flush()
 }
 
 // script joins the scripts into one module. main.js, which starts the page, must be last.
 func script() string {
 	var code strings.Builder
-	for _, name := range []string{"data", "widgets", "failure", "detail", "standings", "scoreboard", "main"} {
+	for _, name := range []string{"data", "widgets", "failure", "source", "class", "feedback", "detail", "standings", "scoreboard", "main"} {
 		text, _ := scripts.ReadFile("assets/" + name + ".js") // it is embedded
 		code.Write(text)
 	}
@@ -84,8 +109,7 @@ func policyHash(text string) string {
 }
 
 // writeChunks writes the details as JSON, gzipped and in base64.
-func writeChunks(w io.Writer, submissions []result.Submission) error {
-	zip, _ := gzip.NewWriterLevel(nil, 4) // above this level, much slower and hardly smaller
+func writeChunks(w io.Writer, zip *gzip.Writer, submissions []result.Submission) error {
 	n := 0
 	for chunk := range slices.Chunk(submissions, chunkSize) {
 		details := make([]detail, len(chunk))

@@ -35,6 +35,8 @@ func TestInBrowser(t *testing.T) {
 		"keeps text as text":        keepsTextAsText,
 		"allows only its own code":  allowsOnlyItsOwnCode,
 		"shows a real run":          showsARealRun,
+		"shows feedback":            showsFeedback,
+		"shows the class":           showsTheClass,
 		"fits a phone":              fitsAPhone,
 	} {
 		t.Run(name, func(t *testing.T) { use(browser{t, ctx}) })

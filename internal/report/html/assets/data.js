@@ -9,6 +9,7 @@
  * @property {number} suite An index into Index.suites.
  * @property {string} verdict
  * @property {boolean} [fault] The judge failed on it, perhaps after its first failure.
+ * @property {boolean} [late]
  * @property {number} score
  * @property {number} max
  * @property {number} cpu The longest, in milliseconds.
@@ -24,6 +25,8 @@
  * @property {{path: string, reason: string}[]} skipped
  * @property {string[]} warnings
  * @property {number} chunk How many details are in one chunk.
+ * @property {Class} [class] A feedback page has none.
+ * @property {string} [owner] Whose feedback page this is.
  */
 
 /**
@@ -71,6 +74,7 @@
  * @property {Diagnosis} [diagnosis] Of the first failure.
  * @property {string} [message] Why the judge failed, if no test was the cause.
  * @property {Group[]} [groups]
+ * @property {Source} source
  * @property {string[]} verdicts
  * @property {number[]} cpu In tenths of a millisecond.
  * @property {number[]} memory

@@ -94,13 +94,14 @@ async function detailView(n, back) {
   const title = [index.people[entry.person], index.problems[entry.problem]].filter(Boolean);
   const facts = [entry.path, detail.language && `language: ${detail.language}`, detail.standard && `built as ${detail.standard}`, detail.isolation && `isolation: ${detail.isolation}`, detail.cached && "cached"];
   return el("div", { id: "detail" },
-    back && el("nav", {}, el("a", { href: back }, "← Scoreboard")),
+    back && el("nav", {}, el("a", { href: back }, index.class ? "← Scoreboard" : "← All submissions")),
     el("header.spread", {},
       el("div", {},
         el("h1", { tabindex: "-1" }, title.map((name, i) => el("span", {}, i > 0 && " · ", el("bdi", {}, name)))),
-        el("p.facts", {}, facts.filter(Boolean).map((fact) => el("bdi", {}, fact)))),
+        el("p.facts", {}, facts.filter(Boolean).map((fact) => el("bdi", {}, fact)), entryTags(entry))),
       el(`div.badge.large.${colour}`, {}, el("span", { "aria-hidden": "true" }, icon), fullName)),
     entry.fault && el("p.alert", {}, el("b", {}, "The judge failed on this submission. "), "That is not its author's fault, and the score is not final."),
+    identicalNotice(entry),
     detail.partial && el("p.notice", {}, "Only some of the tests were asked for."),
     detail.note && el("p.notice", {}, escapeInvisible(detail.note, true)),
     ran > 0 && el("div.tiles", {},
@@ -109,9 +110,10 @@ async function detailView(n, back) {
       tile("Longest time", time(entry.cpu), `of ${time(limits.cpu_ms)}`, usageBar(entry.cpu, limits.cpu_ms)),
       tile("Most memory", memory(entry.memory), `of ${memory(limits.memory_kib)}`, usageBar(entry.memory, limits.memory_kib))),
     detail.message && el("section.card", {}, messagePane("Cause", "", detail.message)),
-    detail.compiler && el("section.card", {}, messagePane("Compiler output", "", detail.compiler)),
+    detail.compiler && el("section.card", {}, messagePane(detail.language ? "Compiler output" : "Why it could not be graded", "", detail.compiler)),
     detail.groups && groupScores(detail.groups),
     detail.diagnosis && diagnosisCard(detail.diagnosis),
     [...shown].map(failureCard),
+    sourceCard(detail),
     ran > 0 && testTable(tests, limits));
 }

@@ -2,7 +2,7 @@
 
 const root = document.querySelector("main");
 const allRows = standings();
-const singleRun = index.entries.length === 1 && index.skipped.length === 0 && index.warnings.length === 0;
+const singleRun = index.entries.length === 1 && index.skipped.length === 0 && index.warnings.length === 0 && !index.class?.absent.length;
 let boardQuery = readQuery(new URLSearchParams());
 let lastOpened = ""; // the URL of the submission last shown
 
@@ -14,13 +14,14 @@ async function route(navigated) {
   const n = singleRun ? 0 : index.entries.findIndex((e) => (e.link ?? e.path) === link);
   if (n < 0) {
     boardQuery = readQuery(params);
-    root.replaceChildren(scoreboardView(allRows, boardQuery));
+    root.replaceChildren(index.class ? scoreboardView(allRows, boardQuery) : feedbackView());
     if (link !== null) root.querySelector("header").after(el("p.notice", {}, "This report has no submission at that link."));
   } else {
     const view = await detailView(n, singleRun ? "" : queryURL(boardQuery));
     if (hash !== location.hash) return;
     root.replaceChildren(view);
     scrollToErrors(view);
+    scrollToCause(view);
     lastOpened = hash;
     scrollTo(0, 0);
   }

@@ -19,7 +19,7 @@ function queryURL(query) {
 /** @type {(entry: Entry, verdict: string) => HTMLElement} */
 const resultLink = (entry, verdict) =>
   el(hasVerdict(entry, verdict) ? "a.result" : "a.result.faded", { href: submissionURL(entry), title: entry.path },
-    badge(entry.verdict), entry.fault && entry.verdict !== "JE" && badge("JE"), " ", el("span", {}, number(entry.score)));
+    badge(entry.verdict), entry.fault && entry.verdict !== "JE" && badge("JE"), " ", el("span", {}, number(entry.score)), entryTags(entry));
 
 function summaryTiles() {
   const { entries, people, problems } = index;
@@ -128,5 +128,7 @@ function scoreboardView(rows, query) {
       el("div.scroll", {}, el("table.board", {}, el("thead", {}, head), body)),
       controls,
       el("p.legend", {}, usedVerdicts.map(([v, [, fullName]]) => el("span", {}, badge(v), ` ${fullName}`)))),
+    failedTestsCard(),
+    absentCard(),
     skippedFiles());
 }
