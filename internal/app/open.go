@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/judge/judge/internal/base/archive"
 	"github.com/judge/judge/internal/base/display"
@@ -18,6 +19,7 @@ import (
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/problem/catalog"
 	"github.com/judge/judge/internal/program"
+	"github.com/judge/judge/internal/program/pick"
 	"github.com/judge/judge/problems"
 )
 
@@ -218,8 +220,13 @@ func (a *App) openSubmission(ctx context.Context, name, path string, opened func
 		opened(s)
 	}
 	spec.Lang, spec.Defines, spec.Private = a.Lang, a.Defines, privateFolders(s)
-	if prog, err = s.Builder.Open(p.Submission(spec)); err != nil {
+	picker := pick.Picker{Builder: s.Builder, Lang: a.Lang, Problem: p.ID, Identify: a.identifier(p)}
+	prog, note, err := picker.Open(p.Submission(spec))
+	if err != nil {
 		return nil, nil, usage(err)
+	}
+	if note != "" {
+		a.warn("in %s, %s", path, note)
 	}
 	if len(a.Defines) > 0 && !prog.TakesDefines() {
 		a.warn("-D has no effect on %s: it is for sources in C, C++, C# and Rust", prog.Name())
@@ -230,6 +237,20 @@ func (a *App) openSubmission(ctx context.Context, name, path string, opened func
 	a.warnIfUncontained(s.Builder.Runner)
 	a.warnIfRefused(ctx, s)
 	return s, prog, nil
+}
+
+// identifier returns a function that tells which problem a word names. It reads the
+// other problems' names only if it is called.
+func (a *App) identifier(p *problem.Problem) func(word string) (string, error) {
+	index := sync.OnceValue(func() *catalog.Index {
+		index, err := a.Catalog().Index()
+		if err != nil {
+			index, _ = catalog.Catalog{}.Index() // it has no folder to read
+		}
+		index.Prefer(p, p.ID)
+		return index
+	})
+	return func(word string) (string, error) { return index().ID(word) }
 }
 
 // privateFolders returns the folders that a program's includes may not enter. Those of the

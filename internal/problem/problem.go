@@ -113,7 +113,7 @@ type Problem struct {
 
 // Submission returns spec with the files and the limits that p has for building one.
 func (p *Problem) Submission(spec program.Spec) program.Spec {
-	spec.Overlays, spec.Limits = p.Overlays, p.BuildLimits
+	spec.Problem, spec.Overlays, spec.Limits = p.ID, p.Overlays, p.BuildLimits
 	return spec
 }
 

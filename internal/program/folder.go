@@ -19,13 +19,14 @@ var scriptLanguage = &language{
 	Run:        []string{"{dir}/src/run"},
 }
 
-// readFolder adds all of a folder's sources and finds the entry point.
+// readFolder finds the entry point and adds its sources. In a problem's folder those are all.
 func (s *snapshot) readFolder(table *Languages) error {
-	s.folder = true
+	s.folder, s.personal = true, s.spec.Problem != "" && s.spec.takesLang()
 	names, err := s.list()
 	if err != nil {
 		return err
 	}
+	s.listed = names
 	// A graded submission does not choose its own compiler or interpreter.
 	if script := slices.IndexFunc(names, s.isScript); s.lang == nil && script >= 0 && !s.spec.Alone {
 		s.lang = scriptLanguage
@@ -45,21 +46,26 @@ func (s *snapshot) readFolder(table *Languages) error {
 			}
 		}
 	}
+	if s.personal {
+		if chosen, err := s.choose(langs); err != nil {
+			return err
+		} else if chosen {
+			return s.finish()
+		}
+	}
 	var found, runnable []*snapshot
 	var mains []string
 	for _, l := range langs {
-		one := *s
-		one.lang = l
-		candidates := one.readSources(names)
+		one, candidates := s.readAs(l, names)
 		if one.err != nil {
 			return one.err
 		}
 		if len(one.files) == 0 {
 			continue
 		}
-		found, one.main = append(found, &one), one.files[0]
-		for _, f := range candidates {
-			one.main, runnable, mains = f, append(runnable, &one), append(mains, s.displayName(f.location))
+		found, one.main = append(found, one), one.files[0]
+		for _, f := range one.byConvention(candidates) {
+			one.main, runnable, mains = f, append(runnable, one), append(mains, s.displayName(f.location))
 		}
 	}
 	switch {
@@ -97,9 +103,11 @@ func (s *snapshot) isScript(name string) bool {
 	return len(shebang(head)) > 0
 }
 
-// readSources adds the files of the snapshot's language, and returns the possible
-// entry points.
-func (s *snapshot) readSources(names []string) (mains []*source) {
+// readAs returns a copy of an empty snapshot with the named files of one language and
+// what they import, and the possible entry points among them.
+func (s *snapshot) readAs(l *language, names []string) (_ *snapshot, mains []*source) {
+	s = new(*s)
+	s.lang = l
 	for _, name := range names {
 		if s.lang.hasExtension(name) && !strings.HasSuffix(name, "_test.go") {
 			if f := s.add(location{ownFiles, name}, nil); f != nil {
@@ -110,7 +118,7 @@ func (s *snapshot) readSources(names []string) (mains []*source) {
 	// With Spec.Alone, a folder can use its own headers but nothing outside it.
 	alone := s.spec.Alone
 	if alone {
-		s.spec.FS, s.spec.Alone = listedFS{s.spec.FS, names}, false
+		s.spec.FS, s.spec.Alone = listedFS{s.spec.FS, s.listed}, false
 	}
 	s.addAllImports()
 	s.spec.Alone = alone
@@ -119,9 +127,13 @@ func (s *snapshot) readSources(names []string) (mains []*source) {
 			mains = append(mains, f)
 		}
 	}
+	return s, mains
+}
+
+// byConvention lets the name decide among scripts, any of which could be the entry point.
+func (s *snapshot) byConvention(mains []*source) []*source {
 	if len(mains) > 1 && s.lang.interpreted() {
-		// Any script could be the entry point, so the conventional name decides.
-		for _, stem := range []string{"__main__", "main", "index"} {
+		for _, stem := range conventionalNames {
 			for _, f := range mains {
 				if strings.EqualFold(strings.TrimSuffix(f.path, path.Ext(f.path)), path.Join(s.spec.Path, stem)) {
 					return []*source{f}
@@ -142,7 +154,7 @@ func (s *snapshot) list() (names []string, err error) {
 		if visited++; visited > maxFiles {
 			return fmt.Errorf("the folder %s holds over %d files; name the source file, or a folder with one program", s.spec.Name, maxFiles)
 		}
-		junk := fsutil.Dotfile.Matches(d.Name()) || d.IsDir() && (fsutil.Metadata|fsutil.Dependencies|fsutil.BuildFolder).Matches(d.Name())
+		junk := IsJunk(d)
 		switch {
 		case name == s.spec.Path:
 		case junk && d.IsDir():
@@ -154,6 +166,11 @@ func (s *snapshot) list() (names []string, err error) {
 		return nil
 	})
 	return names, err
+}
+
+// IsJunk reports whether a file or folder is no part of the program in whose folder it lies.
+func IsJunk(d fs.DirEntry) bool {
+	return fsutil.Dotfile.Matches(d.Name()) || d.IsDir() && (fsutil.Metadata|fsutil.Dependencies|fsutil.BuildFolder).Matches(d.Name())
 }
 
 // listedFS hides all files but the listed ones.

@@ -1,6 +1,10 @@
 package program
 
-import "context"
+import (
+	"context"
+
+	"github.com/judge/judge/internal/base/lazy"
+)
 
 // hooks are the language-specific logic that languages.toml cannot express. An
 // implementation embeds defaultHooks or utf8Hooks and overrides what it needs.
@@ -19,6 +23,13 @@ type hooks interface {
 
 	// isMain reports whether f could be the entry point of a folder of sources.
 	isMain(s *snapshot, f *source) bool
+
+	// mentions returns names, without extensions, of sources that f may need though
+	// addImports does not find them. Most are words that name no file.
+	mentions(f *source) []string
+
+	// allowsSeveralMains reports whether a program may use a file that could start another.
+	allowsSeveralMains() bool
 
 	// arrange renames and adds files as the compiler needs them.
 	arrange(s *snapshot)
@@ -56,6 +67,17 @@ func (defaultHooks) isMain(*snapshot, *source) bool { return true }
 func (defaultHooks) arrange(*snapshot)              {}
 func (defaultHooks) sample() string                 { return "" }
 
+func (defaultHooks) allowsSeveralMains() bool { return false }
+
+var (
+	identifier = lazy.Regexp(`[\pL\pN_]+`)
+	loadsCode  = lazy.Regexp(`(?m)^[^#\n]*?(?:import|require|\bload\b|\bexec\b|runpy).*`)
+)
+
+func (defaultHooks) mentions(f *source) []string {
+	return identifier().FindAllString(string(stripCode(f.data)), -1)
+}
+
 func (defaultHooks) probe(ctx context.Context, t *toolchain) error {
 	t.Readable = installPaths(t.Path)
 	if out, err := runTrusted(ctx, nil, t.Path, "--version"); err == nil {
@@ -70,3 +92,15 @@ func (defaultHooks) probe(ctx context.Context, t *toolchain) error {
 type utf8Hooks struct{ defaultHooks }
 
 func (utf8Hooks) needsUTF8() bool { return true }
+
+// scriptHooks are the defaults for a language that loads code while it runs.
+type scriptHooks struct{ utf8Hooks }
+
+func (scriptHooks) allowsSeveralMains() bool { return true }
+
+func (scriptHooks) mentions(f *source) (words []string) {
+	for _, line := range loadsCode().FindAllString(string(f.data), -1) {
+		words = append(words, identifier().FindAllString(line, -1)...)
+	}
+	return words
+}

@@ -98,10 +98,12 @@ func (c cHooks) addImports(s *snapshot, f *source) {
 		if (inc.quoted || path.IsAbs(inc.name)) && code && s.addIncluded(f, f.dir(), inc.name, inc.name, accept) {
 			continue
 		}
-		for root := range s.headers {
-			if code && s.addIncluded(f, location{root, "."}, inc.name, inc.name, accept) {
-				break
-			}
+		found := false
+		for root := 0; code && !found && root < len(s.headers); root++ {
+			found = s.addIncluded(f, location{root, "."}, inc.name, inc.name, accept)
+		}
+		if !found {
+			s.addFolderHeader(f, inc)
 		}
 	}
 }

@@ -25,6 +25,9 @@ func (cHooks) isMain(_ *snapshot, f *source) bool {
 	return !f.imported && cMain().Match(stripCode(f.data))
 }
 
+// mentions gives kadane for kadane.h, whose functions kadane.c defines.
+func (cHooks) mentions(f *source) []string { return []string{stemOf(f.path)} }
+
 func (cHooks) arrange(s *snapshot) {
 	for _, f := range s.files {
 		if f.imported && f != s.main {

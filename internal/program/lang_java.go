@@ -134,6 +134,13 @@ func (javaHooks) addImports(s *snapshot, f *source) {
 
 func (javaHooks) isMain(_ *snapshot, f *source) bool { return len(outlineJava(f.data).mains) > 0 }
 
+func (javaHooks) allowsSeveralMains() bool { return true }
+
+func (javaHooks) mentions(f *source) []string {
+	o := outlineJava(f.data)
+	return slices.DeleteFunc(strings.Split(strings.Join(o.mentions, "."), "."), func(word string) bool { return slices.Contains(o.types, word) })
+}
+
 // arrange puts each file where javac expects its public class, and picks the
 // class to run.
 func (javaHooks) arrange(s *snapshot) {

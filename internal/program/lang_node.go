@@ -10,7 +10,7 @@ import (
 	"github.com/judge/judge/internal/base/lazy"
 )
 
-type nodeHooks struct{ utf8Hooks }
+type nodeHooks struct{ scriptHooks }
 
 var nodeImport = lazy.Regexp("\\b(?:(?:require|import)\\s*\\(?|from)\\s*['\"`]([^'\"`\\n]+)['\"`]")
 

@@ -10,7 +10,7 @@ import (
 	"github.com/judge/judge/internal/base/lazy"
 )
 
-type pythonHooks struct{ utf8Hooks }
+type pythonHooks struct{ scriptHooks }
 
 var (
 	pythonCoding = lazy.Regexp(`\A(?:[ \t]*(?:#.*)?\n)?[ \t]*#.*?coding[:=][ \t]*([-\w.]+)`)
@@ -38,6 +38,9 @@ func (pythonHooks) addImports(s *snapshot, f *source) {
 			s.searchedFirst = slices.Concat(changes[0].dirs, s.searchedFirst)
 		}
 		searched := slices.Concat(s.searchedFirst, []location{s.top()}, s.searched)
+		if s.personal { // the script may lie in src/
+			searched = slices.Insert(searched, len(s.searchedFirst), pythonRoots(s, f)...)
+		}
 		from := string(f.data[max(at[2], 0):max(at[3], 0)])
 		for item := range strings.SplitSeq(string(f.data[at[4]:at[5]]), ",") {
 			var name string
@@ -60,6 +63,14 @@ func (pythonHooks) addImports(s *snapshot, f *source) {
 			}
 		}
 	}
+}
+
+// pythonRoots returns the folders from f's own up to the program's, where its script may lie.
+func pythonRoots(s *snapshot, f *source) (dirs []location) {
+	for dir := f.dir(); dir != s.top() && dir.root == ownFiles && filepath.IsLocal(dir.path) && dir.path != "."; dir.path = path.Dir(dir.path) {
+		dirs = append(dirs, dir)
+	}
+	return dirs
 }
 
 // addPythonModule adds a module in dir and the packages around it, and reports whether

@@ -9,7 +9,7 @@ import (
 	"github.com/judge/judge/internal/base/lazy"
 )
 
-type rubyHooks struct{ utf8Hooks }
+type rubyHooks struct{ scriptHooks }
 
 var rubyImport = lazy.Regexp(`\brequire(_relative)?(\s*\(?\s*['"]([^'"\n]+)['"])`)
 

@@ -21,9 +21,9 @@ var quotedPath = lazy.Regexp(`(\b(?:(?:__has_)?include(?:_next|!)?|import|from|r
 	`("[^"\n]+"|'[^'\n]+'|<[^>\n]+>|` + "`[^`\n]+`)")
 
 // redirectReferences rewrites each path that would miss its file in the compiler's folder:
-// an absolute one, one through a link, or a second path of one file.
+// an absolute one, one through a link, one that addFolderHeader found, or a second path of one file.
 func (s *snapshot) redirectReferences() {
-	if s.home == "" {
+	if s.home == "" && !s.personal {
 		return
 	}
 	paths := map[*source]map[string]string{}

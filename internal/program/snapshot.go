@@ -41,6 +41,10 @@ type snapshot struct {
 
 	searchedFirst []location // the folders that Python searches before the script's
 
+	listed   []string // a folder's files
+	personal bool     // the folder is a person's, and may hold more than the program
+	choice   *Choice  // set if it is
+
 	main  *source
 	files []*source
 	seen  map[location]*source // nil for a file that is missing or was rejected

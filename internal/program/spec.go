@@ -38,6 +38,12 @@ type Spec struct {
 	// Alone builds the program without the files next to it, as for a graded submission.
 	Alone bool
 
+	// Problem is what a submission is for. If it is set, a person's folder may hold more than
+	// one program; see [Program.Choice]. Identify, if set, returns the problem that a word
+	// names, or "". Without it only Problem itself is known.
+	Problem  string
+	Identify func(word string) string
+
 	// Lang is a language's id, or a standard such as "cpp17", which is then the only one
 	// tried. Empty means that the files decide.
 	Lang string

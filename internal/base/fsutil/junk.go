@@ -24,7 +24,7 @@ func (j Junk) Matches(name string) bool { return j&junkKinds(name) != 0 }
 
 func junkKinds(name string) (kinds Junk) {
 	switch {
-	case name == "node_modules", name == "venv":
+	case name == "node_modules", name == "venv", name == "site-packages":
 		return Dependencies
 	case name == "target", name == "CMakeFiles", strings.HasPrefix(name, "cmake-build-"):
 		return BuildFolder

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/judge/judge/internal/base/archive"
-	"github.com/judge/judge/internal/base/fsutil"
 	"github.com/judge/judge/internal/base/units"
+	"github.com/judge/judge/internal/program"
 )
 
 // Limits on what all of one person's zip files unpack to. docs/languages.md states them.
@@ -98,9 +98,9 @@ func (u *unpacker) readZip(zipName string, data []byte, depth int) (Files, error
 		switch {
 		case err != nil || name == ".":
 			return err
-		case d.IsDir() && isJunk(d):
+		case d.IsDir() && program.IsJunk(d):
 			return fs.SkipDir
-		case d.IsDir() || isJunk(d) || !u.Needs(name):
+		case d.IsDir() || program.IsJunk(d) || !u.Needs(name):
 			return nil
 		case !d.Type().IsRegular():
 			u.Unread = append(u.Unread, fmt.Sprintf("%s/%s is a link, which is not followed", zipName, name))
@@ -136,10 +136,6 @@ func (p Picker) Needs(name string) bool {
 }
 
 func (p Picker) isCode(name string) bool { return p.Builder.Languages.IsCode(name) }
-
-func isJunk(d fs.DirEntry) bool {
-	return fsutil.Dotfile.Matches(d.Name()) || d.IsDir() && (fsutil.Metadata|fsutil.Dependencies|fsutil.BuildFolder).Matches(d.Name())
-}
 
 func hasExt(name, ext string) bool { return strings.EqualFold(path.Ext(name), ext) }
 func trimExt(name string) string   { return strings.TrimSuffix(name, path.Ext(name)) }
