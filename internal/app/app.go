@@ -126,12 +126,16 @@ func (a *App) warnOnce(text string) {
 const maxWarnings = 50
 
 func (a *App) warnAll(warnings []string) {
-	for _, warning := range warnings[:min(len(warnings), maxWarnings)] {
+	for _, warning := range firstWarnings(warnings) {
 		a.ui.Warn(warning)
 	}
+}
+
+func firstWarnings(warnings []string) []string {
 	if more := len(warnings) - maxWarnings; more > 0 {
-		a.warn("and %d more, which show once these are fixed", more)
+		return append(warnings[:maxWarnings:maxWarnings], fmt.Sprintf("and %d more, which show once these are fixed", more))
 	}
+	return warnings
 }
 
 func (a *App) jobs() int { return cmp.Or(a.Jobs, runtime.GOMAXPROCS(0)) }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/judge/judge/internal/base/fsutil"
 	"github.com/judge/judge/internal/base/suggest"
+	"github.com/judge/judge/internal/batch/roster"
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/report"
 	"github.com/judge/judge/internal/result"
@@ -31,12 +32,17 @@ type ReportOptions struct {
 	Inputs         []string // the files and folders that the command reads
 	Stdout, Stderr Stream
 	StdoutTaken    bool // by --json
+
+	Roster      *string // the file, if one was given
+	PartOfClass bool    // the command grades only some of the submissions
 }
 
 // Reports are report files that are known to be safe to write.
 type Reports struct {
-	app   *App
-	files []reportFile
+	app         *App
+	files       []reportFile
+	roster      *roster.Roster // or nil
+	partOfClass bool
 	// OnStdout says that one of them is stdout, so nothing else may be printed there.
 	OnStdout bool
 }
@@ -44,7 +50,14 @@ type Reports struct {
 // OpenReports refuses a report that could not be written, or would destroy something.
 // Call it before the command's work, so that none of that is wasted.
 func (a *App) OpenReports(o ReportOptions) (*Reports, error) {
-	r := &Reports{app: a}
+	r := &Reports{app: a, partOfClass: o.PartOfClass}
+	if o.Roster != nil {
+		var err error
+		if r.roster, err = a.readRoster(*o.Roster); err != nil {
+			return nil, Usagef("--roster %s: %w", *o.Roster, err)
+		}
+		o.Inputs = append(o.Inputs, *o.Roster)
+	}
 	for _, request := range o.Requests {
 		f, err := r.parse(request, o)
 		if err != nil {
@@ -73,6 +86,9 @@ func (r *Reports) parse(request string, o ReportOptions) (reportFile, error) {
 	}
 	if path == "" {
 		return reportFile{}, fmt.Errorf("name a file, as in %s=FILE, or %[1]s=- for stdout", name)
+	}
+	if err := r.canFill(format); err != nil {
+		return reportFile{}, err
 	}
 	f, err := locateReport(path, o.Stdout, o.Stderr)
 	if f.format = format; err != nil {
@@ -120,6 +136,23 @@ func (a *App) protectInputs(f reportFile, inputs []string) error {
 	return nil
 }
 
+// ReportFailure writes the Gradescope reports among the requests, for a grading that has
+// ended with an error before it wrote any. It passes over a file that may not be written.
+func (a *App) ReportFailure(o ReportOptions, message string) {
+	for _, request := range o.Requests {
+		if !strings.HasPrefix(request, "gradescope=") {
+			continue
+		}
+		f, err := (&Reports{app: a}).parse(request, o)
+		if err != nil {
+			continue
+		}
+		if err := f.write(func(w io.Writer) error { return report.GradescopeFailure(w, message) }); err != nil {
+			a.warn("cannot write the gradescope report %s: %v", f.name, fsutil.Cause(err))
+		}
+	}
+}
+
 // Paths returns where the reports go.
 func (r *Reports) Paths() (paths []string) {
 	for _, f := range r.files {
@@ -140,6 +173,13 @@ func (r *Reports) write(b *result.Batch, document any) error {
 		render := func(w io.Writer) error { return f.format.Write(w, b) }
 		if f.format.Name == "json" {
 			render = func(w io.Writer) error { return report.JSON(w, document) }
+		}
+		if f.format.FillsRoster {
+			render = func(w io.Writer) error {
+				warnings, err := report.Gradebook(w, b, r.roster)
+				r.app.warnAll(warnings)
+				return err
+			}
 		}
 		if f.format.Warnings != nil {
 			r.app.warnAll(f.format.Warnings(b))

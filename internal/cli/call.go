@@ -29,11 +29,14 @@ type call struct {
 	json           bool
 	color          string
 	reportRequests []string // the values of --report
+	roster         *string  // the value of --roster
+	partOfClass    bool     // --shard or --changed
 	actions        actions
 
 	started     bool // the flags and arguments were accepted
 	announced   bool // a problem's heading was printed
 	printedJSON bool
+	graded      bool                            // `grade` has its result
 	progress    atomic.Pointer[report.Progress] // the latest, which may have stopped
 	interrupted atomic.Bool
 	onTerminate atomic.Pointer[func()] // if set, what SIGTERM does in place of interrupting

@@ -32,7 +32,11 @@ func (c *call) buildFlags(cmd *cobra.Command) {
 	c.toolFlags(cmd)
 	cmd.Flags().StringArrayVar(&c.app.Include, "include", nil, "look for headers in `DIR` too (repeatable)")
 	_ = cmd.MarkFlagDirname("include")
-	cmd.Flags().Var(value[string]{&c.app.Encoding, parseEncoding}, "encoding", "read sources that are not UTF-8 as `NAME`, such as cp949 or windows-1252")
+	c.encodingFlag(cmd)
+}
+
+func (c *call) encodingFlag(cmd *cobra.Command) {
+	cmd.Flags().Var(value[string]{&c.app.Encoding, parseEncoding}, "encoding", "read text that is not UTF-8 as `NAME`, such as cp949 or windows-1252")
 	completeWith(cmd, "encoding", "big5", "cp949", "gbk", "shift_jis", "windows-1250", "windows-1251", "windows-1252")
 }
 

@@ -56,6 +56,7 @@ The exit code is 0 if all are accepted, 1 if one is not, 2 for a usage error and
 	c.programFlags(cmd)
 	c.buildFlags(cmd)
 	c.reportFlag(cmd)
+	c.rosterFlag(cmd)
 	return cmd
 }
 
@@ -63,6 +64,7 @@ func (c *call) grade(cmd *cobra.Command, o app.GradeOptions, failUnder *float64)
 	if givenEmpty(cmd, "problem") {
 		return app.Usagef("--problem is empty; `judge list` shows the problems")
 	}
+	c.partOfClass = o.Changed != nil || o.Shard.Count > 1
 	reports, err := c.openReports(o.Dir, o.Problem)
 	if err != nil {
 		return err
@@ -72,13 +74,16 @@ func (c *call) grade(cmd *cobra.Command, o app.GradeOptions, failUnder *float64)
 	if err != nil {
 		return err
 	}
+	c.graded = true
+	warnings := reports.MatchRoster(b)
 	err = c.print(b, func(t report.Terminal) {
 		if c.announced {
 			fmt.Fprintln(t.W)
 		}
 		t.Batch(b)
 	})
+	c.warnLast(warnings)
 	err = cmp.Or(reports.Write(b), err)
-	c.annotate(b, o.Dir, nil)
+	c.annotate(b, o.Dir, warnings)
 	return cmp.Or(err, batchStatus(b, failUnder))
 }

@@ -37,6 +37,8 @@ usage error or a file that cannot be read, and 3 if the results hold a JE.`,
 	failUnderFlag(cmd, &failUnder)
 	_ = cmd.MarkFlagFilename("against", "json")
 	c.reportFlag(cmd)
+	c.rosterFlag(cmd)
+	c.encodingFlag(cmd)
 	return cmd
 }
 
@@ -49,15 +51,14 @@ func (c *call) report(ctx context.Context, files []string, against string, failU
 	if err != nil {
 		return err
 	}
+	warnings = append(warnings, reports.MatchRoster(b)...)
 	err = c.print(b, func(t report.Terminal) {
 		t.Batch(b)
 		if against != "" {
 			t.Changes(b.Changes, against)
 		}
 	})
-	for _, warning := range warnings { // last, where a long table does not bury them
-		c.Warn(warning)
-	}
+	c.warnLast(warnings)
 	err = cmp.Or(err, reports.Write(b))
 	c.annotate(b, ".", warnings)
 	return cmp.Or(err, batchStatus(b, failUnder))

@@ -30,12 +30,49 @@ func (c *call) reportFlag(cmd *cobra.Command) {
 func (c *call) openReports(inputs ...string) (*app.Reports, error) {
 	reports, err := c.app.OpenReports(app.ReportOptions{
 		Requests: c.reportRequests, Inputs: append(inputs, c.app.Overrides.Files()...),
-		Stdout: c.stdout, Stderr: c.stderr, StdoutTaken: c.json,
+		Stdout: c.stdout, Stderr: c.stderr, StdoutTaken: c.json, Roster: c.roster, PartOfClass: c.partOfClass,
 	})
 	if err == nil && reports.OnStdout {
 		c.stdout = c.stderr
 	}
 	return reports, err
+}
+
+// rosterFlag adds --roster, which openReports reads.
+func (c *call) rosterFlag(cmd *cobra.Command) {
+	cmd.Flags().Func("roster", "match the authors to the class in `FILE`: Canvas's or Moodle's export, or a list of names and ids", func(name string) error {
+		c.roster = &name
+		return nil
+	})
+}
+
+// reportFailure gives Gradescope its results.json when `grade` ends with an error. It
+// looks for that among the arguments, since a bad flag stops the parser.
+func (c *call) reportFailure(err error, args []string) {
+	o := app.ReportOptions{Stdout: c.stdout, Stderr: c.stderr, StdoutTaken: c.json}
+	for i, arg := range args {
+		flag, value, _ := strings.Cut(arg, "=")
+		switch {
+		case i > 0 && args[i-1] == "--report":
+			o.Requests = append(o.Requests, arg)
+		case flag == "--report":
+			o.Requests = append(o.Requests, value)
+		default:
+			o.Inputs = append(o.Inputs, arg, value)
+		}
+	}
+	message := withoutCredentials(result.RedactError(err), args)
+	if c.interrupted.Load() {
+		message = "interrupted"
+	}
+	c.app.ReportFailure(o, message)
+}
+
+// warnLast gives warnings after a batch's table, which would bury them if they came first.
+func (c *call) warnLast(warnings []string) {
+	for _, warning := range warnings {
+		c.Warn(warning)
+	}
 }
 
 func failUnderFlag(cmd *cobra.Command, points **float64) {

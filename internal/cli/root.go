@@ -35,6 +35,9 @@ func Main(args []string) int {
 		c.json = asksForJSON(args)
 		err = withUsage(cmd, err)
 	}
+	if err != nil && cmd.Name() == "grade" && !c.graded {
+		c.reportFailure(err, args)
+	}
 	return c.exit(err, args)
 }
 

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"encoding/csv"
 	"fmt"
 	"io"
@@ -9,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/batch/roster"
 	"github.com/judge/judge/internal/result"
 )
 
@@ -16,34 +18,51 @@ import (
 // other problems.
 const maxCSVScores = 10_000_000
 
-// writeCSV writes a row for each author, with a score and a verdict for each problem.
-// The score of a missing submission or a JE is empty, so that it is not taken for a zero.
-func writeCSV(w io.Writer, b *result.Batch) error {
-	byAuthor, maxScore := map[string]map[string]*result.Submission{}, map[string]float64{}
+// scoresOf returns the submission that counts for each author and problem. An author whose
+// work is for no known problem has an empty map.
+func scoresOf(b *result.Batch) roster.Scores {
+	scores := roster.Scores{Max: map[string]float64{}, Counted: map[result.Person]map[string]*result.Submission{}}
 	for i := range b.Submissions {
 		s := &b.Submissions[i]
-		if byAuthor[s.Author] == nil {
-			byAuthor[s.Author] = map[string]*result.Submission{}
+		if scores.Counted[s.Person()] == nil {
+			scores.Counted[s.Person()] = map[string]*result.Submission{}
 		}
-		byAuthor[s.Author][s.Problem] = better(byAuthor[s.Author][s.Problem], s)
-		maxScore[s.Problem] = max(maxScore[s.Problem], s.MaxScore)
+		if counted := scores.Counted[s.Person()]; s.Problem != "" {
+			counted[s.Problem] = better(counted[s.Problem], s)
+			scores.Max[s.Problem] = max(scores.Max[s.Problem], s.MaxScore)
+		}
 	}
-	problems := slices.Sorted(maps.Keys(maxScore))
-	if len(byAuthor)*len(problems) > maxCSVScores {
-		return fmt.Errorf("%d authors and %d problems are over the limit of %d scores; report on fewer at a time", len(byAuthor), len(problems), maxCSVScores)
+	return scores
+}
+
+// writeCSV writes a row for each person, with a score and a verdict for each problem.
+// The score of a missing submission or a JE is empty, so that it is not taken for a zero.
+func writeCSV(w io.Writer, b *result.Batch) error {
+	scores := scoresOf(b)
+	problems := slices.Sorted(maps.Keys(scores.Max))
+	people := slices.Concat(slices.Collect(maps.Keys(scores.Counted)), b.Absent)
+	slices.SortFunc(people, func(p, q result.Person) int { return cmp.Or(cmp.Compare(p.Name, q.Name), cmp.Compare(p.ID, q.ID)) })
+	if len(people)*len(problems) > maxCSVScores {
+		return fmt.Errorf("%d authors and %d problems are over the limit of %d scores; report on fewer at a time", len(people), len(problems), maxCSVScores)
 	}
 
 	// Without the byte order mark, Excel reads names in the system's code page.
 	header, maxTotal := []string{"\ufeffauthor"}, 0.0
 	for _, p := range problems {
-		header, maxTotal = append(header, textCell(p), textCell(p+" verdict")), maxTotal+maxScore[p]
+		header, maxTotal = append(header, textCell(p), textCell(p+" verdict")), maxTotal+scores.Max[p]
+	}
+	header = append(header, "total", "max_total")
+	details := personDetails(b)
+	if details != nil {
+		header = append(header, "id", "late", "note")
 	}
 	rows := csv.NewWriter(w) // it keeps the first error
-	_ = rows.Write(append(header, "total", "max_total"))
-	for _, author := range slices.Sorted(maps.Keys(byAuthor)) {
-		row, total, final := []string{textCell(author)}, 0.0, true
+	_ = rows.Write(header)
+	for _, person := range people {
+		counted, final := scores.Counted[person]
+		row, total := []string{textCell(person.Name)}, 0.0
 		for _, p := range problems {
-			switch s := byAuthor[author][p]; {
+			switch s := counted[p]; {
 			case s == nil:
 				row = append(row, "", "")
 			case s.JudgeFailed():
@@ -56,10 +75,50 @@ func writeCSV(w io.Writer, b *result.Batch) error {
 		if final {
 			sum = formatPoints(total, exactDecimals)
 		}
-		_ = rows.Write(append(row, sum, formatPoints(maxTotal, exactDecimals)))
+		row = append(row, sum, formatPoints(maxTotal, exactDecimals))
+		if d := details[person]; details != nil {
+			row = append(row, textCell(person.ID), d.late, textCell(strings.Join(d.notes, " | ")))
+		}
+		_ = rows.Write(row)
 	}
 	rows.Flush()
 	return rows.Error()
+}
+
+type personDetail struct {
+	late  string
+	notes []string
+}
+
+// personDetails returns what the last columns hold. It returns nil for plain folders that
+// were all graded and have no roster, whose table ends with max_total.
+func personDetails(b *result.Batch) map[result.Person]personDetail {
+	details := map[result.Person]personDetail{}
+	needed := b.Absent != nil || b.Layout != "" && b.Layout != "named"
+	for i := range b.Submissions {
+		s := &b.Submissions[i]
+		d, notes := details[s.Person()], splitLines(s.Note)
+		if s.Late {
+			d.late = "late"
+		}
+		if s.Verdict == result.CE || s.Message != "" {
+			notes = slices.Insert(notes, 0, failureLine(s))
+		}
+		for _, note := range notes {
+			if !slices.Contains(d.notes, note) {
+				d.notes = append(d.notes, note)
+			}
+		}
+		details[s.Person()] = d
+		needed = needed || s.ID != "" || s.Late || s.Verdict == result.CE && s.Language == ""
+	}
+	for _, p := range b.Absent {
+		details[p] = personDetail{notes: []string{noSubmission}}
+	}
+	if !needed {
+		return nil
+	}
+	return details
 }
 
 // textCell puts an apostrophe before what a spreadsheet would run as a formula.

@@ -44,27 +44,43 @@ func writeGradescope(w io.Writer, b *result.Batch) error {
 		s := &b.Submissions[i]
 		counted[s.Problem] = better(counted[s.Problem], s)
 	}
-	results := gradescopeResults{
-		OutputFormat: "text", TestOutputFormat: "text", TestNameFormat: "text", StdoutVisibility: "hidden",
-		Tests: []gradescopeTest{},
-	}
+	tests := []gradescopeTest{}
 	lines := gradescopeWarnings(b)
 	for _, problem := range slices.Sorted(maps.Keys(counted)) {
 		s := counted[problem]
 		line := withStandard(fmt.Sprintf("%s: %s, %s (%s)", problem, reportedVerdict(s), formatScore(s.Score, s.MaxScore), s.Path), s)
-		if s.JudgeFailed() {
+		if line = withLateness(line, s); s.JudgeFailed() {
 			line += "; the judge failed, so this score is not final"
 		}
 		lines = append(lines, display.Escape(line))
-		results.Tests = append(results.Tests, gradescopeTests(s)...)
+		if s.Verdict == result.AC { // a failure's entry has the note
+			lines = append(lines, splitLines(display.EscapeLines(s.Note))...)
+		}
+		tests = append(tests, gradescopeTests(s)...)
+	}
+	if len(b.Submissions) == 0 {
+		lines = append(lines, noSubmission)
 	}
 	for _, s := range b.Skipped {
 		lines = append(lines, display.Escape("skipped "+s.Path+": "+s.Reason))
 	}
-	for _, test := range results.Tests {
+	return writeGradescopeResults(w, strings.Join(lines, "\n"), tests)
+}
+
+// GradescopeFailure writes the results.json of a grading that ended with an error.
+// Without one, Gradescope tells the student only that the autograder failed.
+func GradescopeFailure(w io.Writer, message string) error {
+	return writeGradescopeResults(w, "Nothing was graded: "+display.EscapeLines(message), []gradescopeTest{})
+}
+
+func writeGradescopeResults(w io.Writer, output string, tests []gradescopeTest) error {
+	results := gradescopeResults{
+		Output: truncate(output, maxGradescopeOutput), Tests: tests,
+		OutputFormat: "text", TestOutputFormat: "text", TestNameFormat: "text", StdoutVisibility: "hidden",
+	}
+	for _, test := range tests {
 		results.Score = round(results.Score+test.Score, exactDecimals)
 	}
-	results.Output = truncate(strings.Join(lines, "\n"), maxGradescopeOutput)
 	data, err := marshalJSON(results, "")
 	if err == nil {
 		_, err = w.Write(append(data, '\n'))
@@ -74,9 +90,9 @@ func writeGradescope(w io.Writer, b *result.Batch) error {
 
 // gradescopeWarnings warns if the batch has several authors.
 func gradescopeWarnings(b *result.Batch) []string {
-	authors := map[string]bool{}
+	authors := map[result.Person]bool{}
 	for i := range b.Submissions {
-		authors[b.Submissions[i].Author] = true
+		authors[b.Submissions[i].Person()] = true
 	}
 	if len(authors) < 2 {
 		return nil

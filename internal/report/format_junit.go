@@ -19,8 +19,9 @@ const (
 	maxJUnitMessage = 200
 )
 
-// writeJUnit writes a test suite for each submission and a test case for each test. If
-// that is too large, each submission is one test case, and the failures' bodies share
+// writeJUnit writes a test suite for each submission and a test case for each test, and
+// a skipped case for each absent person. If that is too large,
+// each submission is one test case, and the failures' bodies share
 // the bytes that are left.
 func writeJUnit(w io.Writer, b *result.Batch) error {
 	j := junit{b: b, perTest: true, maxBody: maxJUnitSize}
@@ -56,9 +57,9 @@ func (j junit) singleCase(s *result.Submission) bool {
 	return !j.perTest || len(s.Cases()) == 0 || s.Verdict != result.AC && s.FirstFailure() == nil
 }
 
-// totals returns the attributes that sum up some submissions, and their CPU time.
-func (j junit) totals(submissions ...result.Submission) (attributes string, cpu result.Millis) {
-	var tests, failures, errs, skipped int
+// totals returns the attributes that sum up absent people and submissions, and the CPU time.
+func (j junit) totals(absent int, submissions ...result.Submission) (attributes string, cpu result.Millis) {
+	tests, failures, errs, skipped := absent, 0, 0, absent
 	count := func(v result.Verdict) {
 		tests++
 		switch {
@@ -87,7 +88,7 @@ func (j junit) totals(submissions ...result.Submission) (attributes string, cpu 
 
 func (j junit) write(to io.Writer) error {
 	w := bufio.NewWriterSize(to, 1<<16)
-	totals, _ := j.totals(j.b.Submissions...)
+	totals, _ := j.totals(len(j.b.Absent), j.b.Submissions...)
 	fmt.Fprintf(w, "%s<testsuites name=\"judge\" %s>\n", xml.Header, totals)
 	paths, classes := nameSet{}, nameSet{}
 	for i := range j.b.Submissions {
@@ -98,15 +99,24 @@ func (j junit) write(to io.Writer) error {
 			return err
 		}
 	}
+	if len(j.b.Absent) > 0 {
+		totals, _ := j.totals(len(j.b.Absent))
+		fmt.Fprintf(w, "  <testsuite name=\"%s\" %s>\n", paths.unique("absent"), totals)
+		class, names := classes.unique("absent"), nameSet{}
+		for _, p := range j.b.Absent {
+			fmt.Fprintf(w, "    <testcase classname=\"%s\" name=\"%s\" time=\"0.000\"><skipped message=\"%s\"/></testcase>\n", class, names.unique(p.String()), noSubmission)
+		}
+		fmt.Fprintln(w, "  </testsuite>")
+	}
 	fmt.Fprintln(w, "</testsuites>")
 	return w.Flush()
 }
 
 func (j junit) suite(w *bufio.Writer, s *result.Submission, path, class string) {
-	totals, totalCPU := j.totals(*s)
+	totals, totalCPU := j.totals(0, *s)
 	fmt.Fprintf(w, "  <testsuite name=\"%s\" %s>\n", path, totals)
-	if s.Standard != "" {
-		fmt.Fprintf(w, "    <properties><property name=\"standard\" value=\"%s\"/></properties>\n", xmlAttr(s.Standard))
+	if properties := junitProperties(s); properties != "" {
+		fmt.Fprintf(w, "    <properties>%s</properties>\n", properties)
 	}
 	testcase := func(name string, cpu result.Millis, v result.Verdict, describe func() (message, body string)) {
 		fmt.Fprintf(w, `    <testcase classname="%s" name="%s: %s" time="%s"`, class, path, name, seconds(cpu))
@@ -147,6 +157,21 @@ func (j junit) suite(w *bufio.Writer, s *result.Submission, path, class string) 
 			return firstLine(c.Message), details
 		})
 	}
+}
+
+// junitProperties returns the elements for what a submission's path and tests do not say.
+func junitProperties(s *result.Submission) (elements string) {
+	add := func(name, value string, wanted bool) {
+		if wanted {
+			elements += fmt.Sprintf(`<property name="%s" value="%s"/>`, name, xmlAttr(value))
+		}
+	}
+	add("author", s.Author, s.ID != "")
+	add("id", s.ID, s.ID != "")
+	add("late", "true", s.Late)
+	add("standard", s.Standard, s.Standard != "")
+	add("note", strings.ReplaceAll(s.Note, "\n", "; "), s.Note != "" && s.Verdict == result.AC) // a failure's body has it
+	return elements
 }
 
 // A nameSet counts the uses of each name.

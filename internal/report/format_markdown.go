@@ -18,8 +18,8 @@ const (
 	markdownReserve    = 1024 // for headings and for saying what was left out
 )
 
-// writeMarkdown writes a table of submissions, the files that were skipped, and
-// the failure of each submission that has one.
+// writeMarkdown writes a table of submissions, the absent, the files that were skipped,
+// the notes on accepted submissions, and the failure of each other one.
 func writeMarkdown(w io.Writer, b *result.Batch) error { return writeMarkdownWithin(w, b, math.MaxInt) }
 
 // writeMarkdownWithin writes at most budget bytes, and says what it has left out.
@@ -44,10 +44,12 @@ func writeMarkdownWithin(to io.Writer, b *result.Batch, budget int) error {
 			put(text)
 		}
 	}
-	var failed []*result.Submission
+	var failed, noted []*result.Submission
 	for i := range b.Submissions {
 		if s := &b.Submissions[i]; reportedVerdict(s) != result.AC {
 			failed = append(failed, s)
+		} else if s.Note != "" {
+			noted = append(noted, s)
 		}
 	}
 	if budget -= markdownReserve; budget < markdownReserve {
@@ -56,6 +58,10 @@ func writeMarkdownWithin(to io.Writer, b *result.Batch, budget int) error {
 	put("## Results\n\n" + codeSpan(Terminal{}.batchSummary(b)) + "\n")
 	section("\n| Author | Problem | Verdict | Score | Time | Memory | Submission |\n|---|---|---|--:|--:|--:|---|\n",
 		len(b.Submissions), budget/4, func(i int) string { return markdownRow(&b.Submissions[i]) })
+	section("\n### Absent\n\n", len(b.Absent), budget/4*3, func(i int) string { return "- " + codeSpan(b.Absent[i].String()) + "\n" })
+	section("\n### Notes\n\n", len(noted), budget/4*3, func(i int) string {
+		return "- " + codeSpan(noted[i].Path) + ": " + codeSpan(strings.ReplaceAll(noted[i].Note, "\n", "; ")) + "\n"
+	})
 	section("\n### Skipped\n\n", len(b.Skipped), budget/4*3, func(i int) string {
 		return "- " + codeSpan(b.Skipped[i].Path) + ": " + codeSpan(b.Skipped[i].Reason) + "\n"
 	})
@@ -69,7 +75,7 @@ func writeMarkdownWithin(to io.Writer, b *result.Batch, budget int) error {
 
 func markdownRow(s *result.Submission) string {
 	cpu, memory := peakUsage(s)
-	cells := []string{tableCell(s.Author), tableCell(s.Problem), string(reportedVerdict(s)), formatScore(s.Score, s.MaxScore), cpu, memory, tableCell(withStandard(s.Path, s))}
+	cells := []string{withLateness(tableCell(s.Person().String()), s), tableCell(s.Problem), string(reportedVerdict(s)), formatScore(s.Score, s.MaxScore), cpu, memory, tableCell(withStandard(s.Path, s))}
 	return "| " + strings.Join(cells, " | ") + " |\n"
 }
 

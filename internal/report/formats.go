@@ -18,10 +18,13 @@ type Format struct {
 	FileStart string
 	// Warnings, if set, says what the format cannot show of a batch.
 	Warnings func(*result.Batch) []string
+	// FillsRoster says that [Gradebook] writes the format, in place of Write.
+	FillsRoster bool
 }
 
 // formats are in alphabetical order. This is the only list of them.
 var formats = []Format{
+	{Name: "canvas", FillsRoster: true},
 	{Name: "csv", Write: writeCSV},
 	{Name: "feedback", Files: html.Feedback, FileStart: html.FeedbackStart, Warnings: feedbackWarnings},
 	{Name: "gradescope", Write: writeGradescope, Warnings: gradescopeWarnings},
@@ -29,6 +32,7 @@ var formats = []Format{
 	{Name: "json", Write: writeBatchJSON},
 	{Name: "junit", Write: writeJUnit},
 	{Name: "markdown", Write: writeMarkdown},
+	{Name: "moodle", FillsRoster: true},
 }
 
 // FormatNamed returns the format of that name, if there is one.

@@ -36,7 +36,8 @@ type Checkout struct {
 }
 
 // Annotations returns the workflow commands for a batch, one on each line. JE and CE
-// are annotated as errors; other failures, and the given warnings, as warnings.
+// are annotated as errors; other failures, and the given warnings, as warnings; the
+// absent as a notice.
 func (c Checkout) Annotations(b *result.Batch, warnings []string) string {
 	var out strings.Builder
 	counts, omitted := map[string]int{}, 0
@@ -62,10 +63,17 @@ func (c Checkout) Annotations(b *result.Batch, warnings []string) string {
 				level = "error"
 			}
 			annotate(level, func() (string, string) {
-				title := fmt.Sprintf("%s on %s: %s", verdict, s.Problem, s.Path)
+				title := fmt.Sprintf("%s on %s: %s", verdict, s.Problem, withLateness(s.Path, s))
 				return c.location(s) + "title=" + escapeCommandProperty(truncate(display.Escape(title), 250)), failureDetails(s)
 			})
 		}
+	}
+	if len(b.Absent) > 0 {
+		var names []string
+		for _, p := range b.Absent {
+			names = append(names, p.String())
+		}
+		annotate("notice", func() (string, string) { return "title=judge", noSubmission + ": " + listFirst(names, 50) })
 	}
 	if omitted > 0 {
 		fmt.Fprintf(&out, "::notice title=judge::%d more than a step can annotate; see its summary\n", omitted)

@@ -11,16 +11,25 @@ import (
 	"github.com/judge/judge/internal/result"
 )
 
-// Batch writes a line for each submission and for each skipped file, then the diagnoses, the notes
-// and the judge errors, and a last line that counts verdicts.
+// Batch writes a line for each submission, absent person and skipped file, then the diagnoses,
+// the notes and the judge errors, and a last line that counts verdicts.
 func (t Terminal) Batch(b *result.Batch) {
 	var rows [][]string
+	// With ids or a roster, a path may not say who the author is.
+	withAuthors := b.Absent != nil || slices.ContainsFunc(b.Submissions, func(s result.Submission) bool { return s.ID != "" })
 	for i := range b.Submissions {
-		rows = append(rows, t.submissionRow(&b.Submissions[i]))
+		rows = append(rows, t.submissionRow(&b.Submissions[i], withAuthors))
 	}
 	if len(rows) > 0 {
 		alignRight(rows, 3, 6) // score, time and memory
 		display.Table(t.W, rows)
+		t.println()
+	}
+	if len(b.Absent) > 0 {
+		t.println(t.Palette.Bold("absent"))
+		for _, p := range b.Absent {
+			t.println(" ", display.Escape(p.String()))
+		}
 		t.println()
 	}
 	if len(b.Skipped) > 0 {
@@ -43,14 +52,18 @@ func (t Terminal) Unchanged(ref string) {
 	t.println("no submission has changed since", display.Escape(ref))
 }
 
-func (t Terminal) submissionRow(s *result.Submission) []string {
+func (t Terminal) submissionRow(s *result.Submission, withAuthor bool) []string {
 	cpu, memory := peakUsage(s)
 	cause, width := display.Escape(failureLine(s)), max(t.Columns-40, 80)
 	if s.Verdict == result.CE && display.Width(cause) > width {
 		cause = strings.TrimPrefix(cause, display.Escape(path.Dir(s.Path))+"/") // the row has the folder already
 	}
 	cause = t.Palette.Dim(display.Escape(withStandard(display.Cut(cause, width), s)))
-	return []string{t.verdict(s.Verdict), display.Escape(s.Path), display.Escape(s.Problem), formatScore(s.Score, s.MaxScore), cpu, memory, cause}
+	label := s.Path
+	if withAuthor {
+		label = s.Person().String() + ": " + path.Base(s.Path)
+	}
+	return []string{t.verdict(s.Verdict), display.Escape(withLateness(label, s)), display.Escape(s.Problem), formatScore(s.Score, s.MaxScore), cpu, memory, cause}
 }
 
 // notes writes each distinct note once, with the submissions that have it.
@@ -100,10 +113,13 @@ func (t Terminal) judgeErrors(b *result.Batch) {
 }
 
 func (t Terminal) batchSummary(b *result.Batch) string {
-	counts, cached := map[result.Verdict]int{}, 0
+	counts, cached, late := map[result.Verdict]int{}, 0, 0
 	var levels []string
 	for _, s := range b.Submissions {
 		counts[s.Verdict]++
+		if s.Late {
+			late++
+		}
 		if s.Cached {
 			cached++
 		}
@@ -116,6 +132,12 @@ func (t Terminal) batchSummary(b *result.Batch) string {
 		if counts[v] > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", counts[v], t.verdict(v)))
 		}
+	}
+	if late > 0 {
+		parts = append(parts, fmt.Sprintf("%d late", late))
+	}
+	if len(b.Absent) > 0 {
+		parts = append(parts, fmt.Sprintf("%d absent", len(b.Absent)))
 	}
 	if cached > 0 {
 		parts = append(parts, fmt.Sprintf("%d cached", cached))
@@ -150,7 +172,7 @@ func (t Terminal) Changes(changes []result.Change, file string) {
 	for _, c := range changes {
 		counts[c.Kind]++
 		rows = append(rows, []string{
-			"  " + c.Kind, display.Escape(cmp.Or(c.Author, "-")), display.Escape(c.Problem),
+			"  " + c.Kind, display.Escape(cmp.Or(result.Person{Name: c.Author, ID: c.ID}.String(), "-")), display.Escape(c.Problem),
 			grade(c.Before), "→ " + grade(c.After), t.Palette.Dim(display.Escape(c.Path)),
 		})
 	}

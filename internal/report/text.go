@@ -16,6 +16,9 @@ import (
 // fileColumns is the width at which a report file wraps what a terminal would show.
 const fileColumns = 120
 
+// noSubmission is what reports say of an absent person.
+const noSubmission = "no submission"
+
 // caseDetails returns what a terminal shows of a failed test, escaped and without colour.
 func caseDetails(c *result.Case) string {
 	if c.Hidden {
@@ -82,6 +85,14 @@ func withStandard(line string, s *result.Submission) string {
 		return line
 	}
 	return strings.TrimSpace(line + " (" + builtAs(&s.Result) + ")")
+}
+
+// withLateness appends "late" in brackets to a line, if the submission is.
+func withLateness(line string, s *result.Submission) string {
+	if !s.Late {
+		return line
+	}
+	return line + " (late)"
 }
 
 // reportedVerdict returns a submission's verdict, or JE if any test has that.

@@ -43,6 +43,14 @@ type Person struct {
 	ID   string `json:"id,omitempty"`
 }
 
+// String returns the name, and the id in brackets if that says more.
+func (p Person) String() string {
+	if p.ID == "" || p.ID == p.Name {
+		return p.Name
+	}
+	return p.Name + " (" + p.ID + ")"
+}
+
 // A SourceFile is one file of a submission, as its author wrote it.
 type SourceFile struct {
 	Name string // with slashes

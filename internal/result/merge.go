@@ -24,20 +24,21 @@ func Merge(parts []Part) (merged *Batch, warnings []string) {
 	merged = New()
 	warnings = slices.Concat(shardWarnings(parts), suiteWarnings(parts))
 	type position struct{ part, index int }
-	seen, graded, skipped := map[key]position{}, map[string]bool{}, map[string]Skipped{}
+	seen, graded, skipped := map[key][]position{}, map[string]bool{}, map[string]Skipped{}
 	for n, part := range parts {
+		merged.Layout = cmp.Or(merged.Layout, part.Layout)
 		repeats, first := 0, ""
 		for _, s := range part.Submissions {
-			at, repeated := seen[s.byPath()]
+			known := seen[s.byPath()]
 			// Within one part it is no repeat: a folder may hold a name in both Unicode forms.
-			if repeated = repeated && at.part != n; repeated {
+			if i := slices.IndexFunc(known, func(at position) bool { return at.part != n && s.mayShareAuthor(&merged.Submissions[at.index]) }); i >= 0 {
 				repeats, first = repeats+1, cmp.Or(first, s.Path)
-				merged.Submissions[at.index] = s
+				merged.Submissions[known[i].index], known[i].part = s, n
 			} else {
-				at.index = len(merged.Submissions)
+				seen[s.byPath()] = append(known, position{n, len(merged.Submissions)})
 				merged.Submissions = append(merged.Submissions, s)
 			}
-			seen[s.byPath()], graded[s.Path] = position{n, at.index}, true
+			graded[s.Path] = true
 		}
 		if repeats > 0 {
 			warnings = append(warnings, fmt.Sprintf("%s repeats %s of an earlier file, such as %s; the later result counts",
@@ -56,7 +57,33 @@ func Merge(parts []Part) (merged *Batch, warnings []string) {
 			merged.Skipped = append(merged.Skipped, skipped[path])
 		}
 	}
+	merged.Absent = stillAbsent(parts, merged.Submissions)
 	return merged, warnings
+}
+
+// stillAbsent returns those who are absent from a part and have none of the submissions.
+// It returns nil if no part had a roster.
+func stillAbsent(parts []Part, submissions []Submission) (absent []Person) {
+	known := map[Person]bool{}
+	for i := range submissions {
+		s := &submissions[i]
+		known[s.Person()], known[Person{ID: s.ID}] = true, s.ID != ""
+	}
+	for _, part := range parts {
+		if part.Absent != nil && absent == nil {
+			absent = []Person{}
+		}
+		earlier := len(absent)
+		for _, p := range part.Absent {
+			if !known[p] && !known[Person{ID: p.ID}] {
+				absent = append(absent, p)
+			}
+		}
+		for _, p := range absent[earlier:] {
+			known[p] = true
+		}
+	}
+	return absent
 }
 
 // shardWarnings reports shards that are missing, repeated or from different batches.

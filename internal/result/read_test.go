@@ -156,6 +156,9 @@ func FuzzRead(f *testing.F) {
 		report.Terminal{W: io.Discard, Columns: 80}.Batch(b)
 		for _, name := range report.FormatNames() {
 			format, _ := report.FormatNamed(name)
+			if format.FillsRoster {
+				continue
+			}
 			if format.Files != nil {
 				for _, write := range format.Files(b) {
 					if err := write(io.Discard); err != nil {

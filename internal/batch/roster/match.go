@@ -92,8 +92,8 @@ func (x index) add(key string, p *person) {
 
 // A matcher finds the people whom an author may be.
 type matcher struct {
-	byID     index // the roster's own id
-	byAlias  index // any id, login or address, and the name as it stands
+	byID       index // the roster's own id
+	byAlias    index // any id, login or address, and the name as it stands
 	bySpelling index // the name, squeezed, in each order
 
 	squeezed bool // authors' names are Canvas's

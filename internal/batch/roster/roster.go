@@ -120,7 +120,7 @@ func kindOf(t table) kind {
 		return moodleWorksheet
 	case has("id") && has("section") && (t.column("student") == 0 || has("sisloginid")):
 		return canvasGradebook
-	case has("firstname") && has("emailaddress"), has("firstname") && has("idnumber"), has("lastdownloadedfromthiscourse"):
+	case has("lastdownloadedfromthiscourse"), slices.ContainsFunc(t.header, moodleAssignment.MatchString):
 		return moodleGradebook
 	}
 	return list
