@@ -71,6 +71,9 @@ func (a *App) Grade(ctx context.Context, o GradeOptions) (*result.Batch, error) 
 	if o.Shard.Count > 0 {
 		shard = found.Shard(o.Shard.Index, o.Shard.Count)
 	}
+	if len(found.Entries) > largeBatch {
+		limitHeapGrowth()
+	}
 
 	options := a.gradeOptions()
 	options.All, options.Explain = o.All, o.Explain

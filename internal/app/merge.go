@@ -13,6 +13,7 @@ import (
 // against names one more, the batch lists what has changed since that. The warnings say
 // why the batch may not be the whole of one grading.
 func Merge(ctx context.Context, files []string, against string, stdin io.Reader) (b *result.Batch, warnings []string, err error) {
+	limitHeapGrowth()
 	var old resultFile
 	if against != "" {
 		if old, err = readResults(ctx, against, stdin); err != nil {
