@@ -66,18 +66,8 @@ func BenchmarkGradeScale(b *testing.B) {
 		for i := range submissions {
 			testenv.Write(b, fmt.Sprintf("%s/s%d.sh", folder, i), fmt.Sprintf("#!/bin/sh\nread a b; echo $((a + b + %d)) # %d\n", i%2, i))
 		}
-		cmd := exec.Command(judge, "grade", folder, "--problem", problem, "--fail-under", "0", "--json")
-		cmd.Env = append(os.Environ(), "JUDGE_CACHE="+b.TempDir())
-		each = seconds(func() {
-			if err := cmd.Run(); err != nil {
-				b.Fatal(err)
-			}
-		}) / float64(submissions)
-		mib = float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024
-		if runtime.GOOS == "darwin" { // there Maxrss is in bytes
-			mib /= 1024
-		}
-		return each, mib
+		used := measure(b, b.TempDir(), "grade", folder, "--problem", problem, "--json")
+		return used.wall / float64(submissions), used.mib
 	}
 	for b.Loop() {
 		small, _ := grade(500)
