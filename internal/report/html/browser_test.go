@@ -2,16 +2,15 @@ package html_test
 
 import (
 	"bytes"
-	"context"
+	"encoding/json"
+	"fmt"
 	"net/url"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
 	"testing"
 	"time"
 
-	"github.com/chromedp/chromedp"
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/judge/judge/internal/base/testenv"
@@ -19,33 +18,32 @@ import (
 	"github.com/judge/judge/internal/result"
 )
 
-// startBrowser starts a headless Chromium that ends with the test.
-func startBrowser(t testing.TB) context.Context {
+// The size of a window, unless a test changes it.
+const windowWidth, windowHeight = 1200, 900
+
+// patience is the longest wait for a browser to do one thing.
+const patience = 3 * time.Minute
+
+// A driver controls one kind of browser.
+type driver interface {
+	navigate(pageURL string) error
+	reload() error
+	evaluate(expression string) (json string, err error) // it awaits a promise
+	enter() error                                        // presses the key
+	resize(width, height int) error
+}
+
+// browserPath finds a browser that the test needs.
+func browserPath(t testing.TB, name string) string {
 	t.Helper()
 	if testing.Short() {
 		t.Skip("needs a browser")
 	}
-	path, err := exec.LookPath("chromium")
+	path, err := exec.LookPath(name)
 	if err != nil {
-		testenv.Missing(t, "chromium is not in PATH")
+		testenv.Missing(t, name+" is not in PATH")
 	}
-	options := append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.WindowSize(1200, 900),
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0),
-		chromedp.Flag("disable-quic", true),
-		chromedp.Flag("disable-background-networking", true),
-		chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("disable-sync", true))
-	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewContext(ctx)
-	t.Cleanup(cancel)
-	if err := chromedp.Do(ctx); err != nil {
-		t.Fatal(err)
-	}
-	return ctx
+	return path
 }
 
 // save writes a batch's page, and returns its URL and its size.
@@ -62,26 +60,53 @@ func save(t testing.TB, b *result.Batch) (string, int) {
 // A browser drives the page as a user would.
 type browser struct {
 	testing.TB
-	ctx context.Context
+	driver driver
+}
+
+func (br browser) must(err error) {
+	br.Helper()
+	if err != nil {
+		br.Fatal(err)
+	}
 }
 
 func (br browser) open(b *result.Batch) {
 	br.Helper()
 	pageURL, _ := save(br, b)
-	br.do(chromedp.Navigate(pageURL))
+	br.visit(pageURL)
+}
+
+func (br browser) visit(pageURL string) {
+	br.Helper()
+	br.must(br.driver.navigate(pageURL))
 	br.await("h1")
 }
 
-func (br browser) do(steps ...chromedp.Action[chromedp.Void]) {
+func (br browser) reload() {
 	br.Helper()
-	if err := chromedp.Do(br.ctx, steps...); err != nil {
-		br.Fatal(err)
-	}
+	br.must(br.driver.reload())
+	br.await("h1")
 }
 
-func eval[T any](br browser, expression string) T {
+func (br browser) enter() {
 	br.Helper()
-	value, err := chromedp.Run(br.ctx, chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise))
+	br.must(br.driver.enter())
+}
+
+// resize sets the size of the window until the test ends.
+func (br browser) resize(width, height int) {
+	br.Helper()
+	br.Cleanup(func() { br.must(br.driver.resize(windowWidth, windowHeight)) })
+	br.must(br.driver.resize(width, height))
+	br.until(fmt.Sprint("innerWidth === ", width))
+}
+
+func eval[T any](br browser, expression string) (value T) {
+	br.Helper()
+	text, err := br.driver.evaluate("Promise.resolve((" + expression + ")).then(v => JSON.stringify(v))")
+	if err == nil {
+		err = json.Unmarshal([]byte(text), &value)
+	}
 	if err != nil {
 		br.Fatalf("%s: %v", expression, err)
 	}
@@ -94,13 +119,19 @@ func (br browser) texts(selector string) []string {
 	return eval[[]string](br, `[...document.querySelectorAll(`+strconv.Quote(selector)+`)].map(e => e.textContent)`)
 }
 
-func (br browser) await(selector string) {
+// until waits for a condition in the page.
+func (br browser) until(condition string) {
 	br.Helper()
-	for deadline := time.Now().Add(30 * time.Second); len(br.texts(selector)) == 0; time.Sleep(2 * time.Millisecond) {
+	for deadline := time.Now().Add(patience); !eval[bool](br, "Boolean("+condition+")"); time.Sleep(2 * time.Millisecond) {
 		if time.Now().After(deadline) {
-			br.Fatalf("no %s in %q", selector, br.texts("main"))
+			br.Fatalf("%s stays false in %q", condition, br.texts("main"))
 		}
 	}
+}
+
+func (br browser) await(selector string) {
+	br.Helper()
+	br.until("document.querySelector(" + strconv.Quote(selector) + ")")
 }
 
 func (br browser) want(selector string, texts ...string) {
@@ -114,7 +145,7 @@ func (br browser) want(selector string, texts ...string) {
 func (br browser) press(selector string) {
 	br.Helper()
 	eval[bool](br, `document.querySelector(`+strconv.Quote(selector)+`).focus(), true`)
-	br.do(chromedp.KeyEvent("\r"))
+	br.enter()
 }
 
 // set gives a filter a value.

@@ -3,8 +3,6 @@ package html_test
 import (
 	"strings"
 
-	"github.com/chromedp/chromedp"
-
 	"github.com/judge/judge/internal/base/display"
 	"github.com/judge/judge/internal/result"
 )
@@ -114,7 +112,7 @@ func keepsTextAsText(br browser) {
 		br.want(nameCells+`, [data-sort^="of:"], dt, dd`, name, name, name, name)
 		br.press("a.result")
 		br.await("#detail")
-		br.do(chromedp.Reload())
+		br.reload()
 		br.await("#detail")
 		br.want("h1 bdi, .expander", name, name, name)
 		br.want("pre, .message, .line, #groups .spread > span", shown, shown, shown, shown, shown, shown)
@@ -126,8 +124,8 @@ func allowsOnlyItsOwnCode(br browser) {
 	br.open(smallBatch())
 	refused := eval[string](br, `new Promise(done => {
 		addEventListener("securitypolicyviolation", e => done(e.effectiveDirective));
-		new Image().src = "beside.png";
-		setTimeout(done, 10000, "nothing");
+		document.body.appendChild(new Image()).src = "beside.png";
+		setTimeout(done, 120000, "nothing");
 	})`)
 	if refused != "img-src" {
 		br.Errorf("the policy refused %s", refused)
@@ -145,8 +143,7 @@ func fitsAPhone(br browser) {
 	s.Groups = []result.Group{{Name: long, MaxScore: 1}}
 	b := batchOf(s)
 	b.Skipped = []result.Skipped{{Path: long, Reason: long}}
-	br.do(chromedp.EmulateViewport(360, 700))
-	defer br.do(chromedp.ResetViewport())
+	br.resize(360, 700)
 	br.open(b)
 	fits := func(view string) {
 		br.await(view)

@@ -11,16 +11,16 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
-
 	"github.com/judge/judge/internal/base/testenv"
 	"github.com/judge/judge/internal/report/html"
 	"github.com/judge/judge/internal/result"
 )
 
-// The cases share one browser, which is slow to start.
-func TestInBrowser(t *testing.T) {
-	ctx := startBrowser(t)
+func TestInChromium(t *testing.T) { usePage(t, startChromium(t)) }
+func TestInFirefox(t *testing.T)  { usePage(t, startFirefox(t)) }
+
+// usePage runs every case in one browser, which is slow to start.
+func usePage(t *testing.T, d driver) {
 	for name, use := range map[string]func(browser){
 		"sorts and filters":         sortsAndFilters,
 		"keeps its state":           keepsItsState,
@@ -39,7 +39,7 @@ func TestInBrowser(t *testing.T) {
 		"shows the class":           showsTheClass,
 		"fits a phone":              fitsAPhone,
 	} {
-		t.Run(name, func(t *testing.T) { use(browser{t, ctx}) })
+		t.Run(name, func(t *testing.T) { use(browser{t, d}) })
 	}
 }
 
@@ -56,7 +56,7 @@ func showsARealRun(br browser) {
 	if out, err := run.CombinedOutput(); run.ProcessState.ExitCode() != 1 {
 		br.Fatalf("%v\n%s", err, out)
 	}
-	br.do(chromedp.Navigate("file://" + report))
+	br.visit("file://" + report)
 	br.await("#detail")
 	br.want(".failure h2", "✗WA on small/all-negative")
 	br.want("[data-pane=Input] .line", "3", "-4 -2 -7")
@@ -106,7 +106,7 @@ func largeBatch(submissions int) *result.Batch {
 
 // BenchmarkPage uses a page of 5,000 submissions, and loads one of 50 to compare.
 func BenchmarkPage(b *testing.B) {
-	br := browser{b, startBrowser(b)}
+	br := browser{b, startChromium(b)}
 	batch := largeBatch(5000)
 	large, size := save(b, batch)
 	small, _ := save(b, largeBatch(50))
@@ -116,7 +116,7 @@ func BenchmarkPage(b *testing.B) {
 	}
 	load := func(pageURL string) func() {
 		return func() {
-			br.do(chromedp.Navigate(pageURL))
+			br.visit(pageURL)
 			layOut("#board h1")
 		}
 	}

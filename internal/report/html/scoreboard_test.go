@@ -3,7 +3,6 @@ package html_test
 import (
 	"fmt"
 
-	"github.com/chromedp/chromedp"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/judge/judge/internal/result"
@@ -46,7 +45,7 @@ func sortsAndFilters(br browser) {
 	br.want(nameCells, "s9", "s10", "Zoe", "김민준")
 	br.press(`[data-sort="of:maze"]`)
 	br.want(nameCells, "김민준", "Zoe", "s9", "s10")
-	br.do(chromedp.KeyEvent("\r")) // the heading keeps the focus
+	br.enter() // the heading keeps the focus
 	br.want(nameCells, "Zoe", "김민준", "s9", "s10")
 	br.want(`[aria-sort="ascending"]`, "maze")
 
@@ -69,7 +68,7 @@ func sortsAndFilters(br browser) {
 func keepsItsState(br browser) {
 	br.open(smallBatch())
 	br.set("name", "김")
-	br.do(chromedp.Reload())
+	br.reload()
 	br.want(nameCells, "김민준")
 	br.press("a.result")
 	br.await("#detail")
@@ -80,7 +79,7 @@ func keepsItsState(br browser) {
 
 	br.press("a.result")
 	br.await("#detail")
-	br.do(chromedp.Reload())
+	br.reload()
 	br.await("#detail")
 	br.want("h1", "김민준 · maze")
 
@@ -124,7 +123,8 @@ func paginatesRows(br browser) {
 	br.want(".notice", "This is shard 2 of 3, so totals and ranks leave out the other shards.")
 	br.want("tr:last-child > th[scope=row]", "s49")
 	br.press(".pager button:last-child")
-	br.do(chromedp.KeyEvent("\r\r"))
+	br.enter()
+	br.enter()
 	br.want(nameCells, "s100")
 	br.press("a.result")
 	br.await("#detail")
