@@ -67,6 +67,9 @@ func (t Terminal) diff(s diffSide, paint func(string) string) {
 
 	before, after := splitLines(s.data[:start]), splitLines(later)
 	g := t.gutter(s.line + linesAfter)
+	if s.cutAfter && later != "" && !strings.HasSuffix(later, "\n") {
+		after[len(after)-1] += "…" // or a space at the cut would look like a trailing one
+	}
 	write, more := g.wrapped, false
 	if !s.whole {
 		write, more = g.line, s.cutAfter && hasNewline || len(after) > linesAfter

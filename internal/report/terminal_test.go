@@ -52,6 +52,20 @@ func TestDiffMarksTheFirstDifference(t *testing.T) {
 	}
 }
 
+func TestALineCutAtASpaceHasNoTrailingBlank(t *testing.T) {
+	for rest, want := range map[string]string{" 2 ": "│ 1·2·…\n", " \n3 ": "│ 3·…\n", " \n3 \n": "│ 3·\n"} {
+		e := excerptAt("1", rest)
+		e.After = 9
+		side := newDiffSide(e)
+		side.showSpaces = true
+		var b strings.Builder
+		Terminal{W: &b, Columns: 32}.diff(side, display.Palette{}.Bad)
+		if !strings.Contains(b.String(), want) {
+			t.Errorf("no %q in:\n%s", want, &b)
+		}
+	}
+}
+
 func TestManyTestsAreSummedByGroup(t *testing.T) {
 	r := &result.Result{Verdict: result.TLE, Limits: result.Limits{CPU: 1000, MemoryKiB: 256 << 10}}
 	for i := range 200 {

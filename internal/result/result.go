@@ -160,6 +160,9 @@ type Limits struct {
 	OutputKiB int64  `json:"output_kib"`
 }
 
+// Waited reports whether a case went over the wall limit and not over the time limit.
+func (l Limits) Waited(c Case) bool { return c.Verdict == TLE && l.Wall > 0 && c.CPU < l.CPU }
+
 // Thresholds of Marginal. A result that is not marginal is reused on other machines, so
 // they leave a wide margin. Time varies most, with the processor and its load; memory
 // varies less, with how it is measured and with the runtime's version.

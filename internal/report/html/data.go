@@ -36,6 +36,7 @@ type indexEntry struct {
 	Max         float64        `json:"max"`
 	CPU         result.Millis  `json:"cpu"`
 	Memory      int64          `json:"memory"`
+	Wall        result.Millis  `json:"wall,omitempty"`
 }
 
 func newIndex(b *result.Batch) index {
@@ -60,6 +61,9 @@ func newIndex(b *result.Batch) index {
 			Max:         s.MaxScore,
 		}
 		e.CPU, e.Memory = s.Peak()
+		if slices.ContainsFunc(cases, s.Limits.Waited) {
+			e.Wall = s.Limits.Wall
+		}
 		if paths[e.Path]++; paths[e.Path] > 1 {
 			e.Link = fmt.Sprintf("%s//%d", e.Path, paths[e.Path]) // no path has two slashes in a row
 		}
@@ -127,6 +131,7 @@ type detail struct {
 	CPU       []int64            `json:"cpu"`
 	Memory    []int64            `json:"memory"`
 	Hidden    []bool             `json:"hidden"`
+	Waited    []int              `json:"waited,omitempty"`
 	Extras    map[int]testExtras `json:"remarks"` // by index of the test
 }
 
@@ -171,6 +176,9 @@ func newDetail(s *result.Submission) detail {
 		c := &cases[i]
 		d.Verdicts[i], d.Memory[i], d.Hidden[i] = c.Verdict, c.MemoryKiB, c.Hidden
 		d.CPU[i] = int64(math.Round(float64(c.CPU) * 10))
+		if s.Limits.Waited(*c) {
+			d.Waited = append(d.Waited, i)
+		}
 		if r := (testExtras{c.Credit, c.Message, newFailure(c.Failure)}); r != (testExtras{}) && !c.Hidden {
 			d.Extras[i] = r
 		}

@@ -122,13 +122,11 @@ func keepsTextAsText(br browser) {
 
 func allowsOnlyItsOwnCode(br browser) {
 	br.open(smallBatch())
-	refused := eval[string](br, `new Promise(done => {
-		addEventListener("securitypolicyviolation", e => done(e.effectiveDirective));
-		document.body.appendChild(new Image()).src = "beside.png";
-		setTimeout(done, 120000, "nothing");
-	})`)
-	if refused != "img-src" {
-		br.Errorf("the policy refused %s", refused)
+	const image = `Object.assign(new Image(), {src: "data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg' width='1' height='1'/>"}).decode()`
+	for _, load := range []string{image, `fetch("data:,text")`} {
+		if eval[bool](br, load+".then(() => true, () => false)") {
+			br.Errorf("the policy allows %s", load)
+		}
 	}
 	if !eval[bool](br, `(() => { try { document.createElement("p").innerHTML = "<b>"; return false } catch { return true } })()`) {
 		br.Error("text can become markup")

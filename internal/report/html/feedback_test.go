@@ -13,7 +13,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
 
@@ -138,8 +137,7 @@ func TestSourceIsLimited(t *testing.T) {
 func (br browser) openFeedback(b *result.Batch, name string) {
 	br.Helper()
 	path := testenv.Write(br, filepath.Join(br.TempDir(), name), feedbackPages(br, b)[name])
-	br.do(chromedp.Navigate((&url.URL{Scheme: "file", Path: path}).String()))
-	br.await("h1")
+	br.visit((&url.URL{Scheme: "file", Path: path}).String())
 }
 
 func showsFeedback(br browser) {

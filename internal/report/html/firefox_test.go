@@ -77,7 +77,7 @@ func startFirefox(t testing.TB) driver {
 
 // receive reads one message: its length, a colon and JSON.
 func (f firefox) receive(message any) error {
-	if err := f.conn.SetDeadline(time.Now().Add(patience)); err != nil {
+	if err := f.conn.SetReadDeadline(time.Now().Add(patience)); err != nil {
 		return err
 	}
 	var size int64

@@ -38,6 +38,16 @@ func usePage(t *testing.T, d driver) {
 		"shows feedback":            showsFeedback,
 		"shows the class":           showsTheClass,
 		"fits a phone":              fitsAPhone,
+
+		"sorts by a visible column":       sortsByAVisibleColumn,
+		"keeps filters over a reload":     keepsFiltersOverAReload,
+		"follows links":                   followsLinks,
+		"turns to the first row":          turnsToTheFirstRow,
+		"shows the figures that match":    showsTheFiguresThatMatch,
+		"shows only figures that apply":   showsOnlyFiguresThatApply,
+		"is readable on a phone":          isReadableOnAPhone,
+		"keeps faded results readable":    keepsFadedResultsReadable,
+		"draws only real trailing spaces": drawsOnlyRealTrailingSpaces,
 	} {
 		t.Run(name, func(t *testing.T) { use(browser{t, d}) })
 	}

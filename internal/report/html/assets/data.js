@@ -14,6 +14,7 @@
  * @property {number} max
  * @property {number} cpu The longest, in milliseconds.
  * @property {number} memory The largest, in KiB.
+ * @property {number} [wall] The wall limit, if a test went over that and not over the time limit.
  */
 
 /**
@@ -58,7 +59,7 @@
  */
 
 /** @typedef {{credit?: number, message?: string, failure?: Failure}} TestExtras */
-/** @typedef {TestExtras & {name: string, hidden: boolean, verdict: string, cpu: number, memory: number}} Test */
+/** @typedef {TestExtras & {name: string, hidden: boolean, verdict: string, cpu: number, memory: number, wall?: number}} Test */
 /** @typedef {{name: string, score: number, max_score: number, blocked_by?: string, includes?: string[]}} Group */
 /** @typedef {{file: string, line: number, kind: string, message: string, source?: string}} Diagnosis */
 
@@ -66,7 +67,7 @@
  * @typedef {object} Detail The rest of a submission, with its tests in columns.
  * @property {string} language
  * @property {string} isolation
- * @property {{cpu_ms: number, memory_kib: number}} limits
+ * @property {{cpu_ms: number, wall_ms: number, memory_kib: number}} limits
  * @property {boolean} [partial]
  * @property {boolean} [cached]
  * @property {string} [compiler]
@@ -79,6 +80,7 @@
  * @property {number[]} cpu In tenths of a millisecond.
  * @property {number[]} memory
  * @property {boolean[]} hidden
+ * @property {number[]} [waited] The tests that went over the wall limit and not over the time limit.
  * @property {Record<number, TestExtras>} remarks
  */
 
@@ -104,5 +106,6 @@ async function loadDetail(n) {
     hidden: detail.hidden[i],
     ...detail.remarks[i],
   }));
+  for (const i of detail.waited ?? []) tests[i].wall = detail.limits.wall_ms;
   return { detail, tests };
 }

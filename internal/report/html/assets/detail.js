@@ -14,21 +14,23 @@ function groupScores(groups) {
         g.blocked_by && el("div.dim", {}, "needs ", escapeInvisible(g.blocked_by), " to pass")))));
 }
 
+/** @type {(usage: Usage, limits: Detail["limits"]) => HTMLElement} */
+const timeBar = (usage, limits) => usageBar(timeTaken(usage), usage.wall ?? limits.cpu_ms);
+
 /**
  * @param {Test} test
  * @param {Detail["limits"]} limits
  */
 function testRow(test, limits) {
   const expandable = Boolean(test.message || test.failure);
-  const ran = test.verdict !== "SKIP";
   const name = test.name.split(/(?<=\/)/).flatMap((part) => [part, el("wbr")]);
   const row = el("tr", {},
     el("th", { scope: "row" },
       expandable ? el("button.expander", { "aria-expanded": "false", click: toggle }, name) : name,
       test.hidden && el("span.tag", {}, "hidden")),
     el("td", {}, badge(test.verdict), test.credit > 0 && el("span.tag", {}, `${number(test.credit * 100)}% credit`)),
-    el("td.usage", {}, ran && [el("span", {}, time(test.cpu)), usageBar(test.cpu, limits.cpu_ms)]),
-    el("td.usage", {}, ran && [el("span", {}, memory(test.memory)), usageBar(test.memory, limits.memory_kib)]));
+    el("td.usage", {}, timeFigure(test) && [el("span", {}, timeFigure(test)), timeBar(test, limits)]),
+    el("td.usage", {}, test.memory > 0 && [el("span", {}, memory(test.memory)), usageBar(test.memory, limits.memory_kib)]));
   /** @param {Event} event */
   function toggle(event) {
     const button = /** @type {HTMLElement} */ (event.currentTarget);
@@ -107,8 +109,8 @@ async function detailView(n, back) {
     ran > 0 && el("div.tiles", {},
       tile("Score", number(entry.score), `of ${number(entry.max)}`, bar(entry.score / entry.max, entry.score < entry.max ? "warn" : "good")),
       tile("Tests passed", number(passed), `of ${number(tests.length)}${ran < tests.length ? `, ${number(tests.length - ran)} not run` : ""}`, bar(passed / tests.length, "good")),
-      tile("Longest time", time(entry.cpu), `of ${time(limits.cpu_ms)}`, usageBar(entry.cpu, limits.cpu_ms)),
-      tile("Most memory", memory(entry.memory), `of ${memory(limits.memory_kib)}`, usageBar(entry.memory, limits.memory_kib))),
+      timeTaken(entry) >= 0 && tile("Longest time", time(timeTaken(entry)), entry.wall ? "wall limit" : `of ${time(limits.cpu_ms)}`, timeBar(entry, limits)),
+      entry.memory > 0 && tile("Most memory", memory(entry.memory), `of ${memory(limits.memory_kib)}`, usageBar(entry.memory, limits.memory_kib))),
     detail.message && el("section.card", {}, messagePane("Cause", "", detail.message)),
     detail.compiler && el("section.card", {}, messagePane(detail.language ? "Compiler output" : "Why it could not be graded", "", detail.compiler)),
     detail.groups && groupScores(detail.groups),

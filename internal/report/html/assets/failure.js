@@ -21,9 +21,11 @@ function escapeInvisible(text, keepTabs = false) {
 /**
  * Like escapeInvisible, but also draws trailing spaces.
  * @param {string} text
+ * @param {boolean} [cut] The line goes on after text, so its last spaces are not trailing.
  * @returns {Child[]}
  */
-function withTrailingSpaces(text) {
+function withTrailingSpaces(text, cut = false) {
+  if (cut) return [...escapeInvisible(text), "…"];
   let end = text.length;
   while (text[end - 1] === " ") end--;
   return [...escapeInvisible(text.slice(0, end)), end < text.length && el("span.spaces", {}, "·".repeat(text.length - end))];
@@ -46,14 +48,14 @@ const pane = (title, note, lines) =>
  * @param {number} n
  * @param {string} head The line up to the difference.
  * @param {string} rest All the text from the difference on.
- * @param {boolean} cut Whether the stream goes on after that.
+ * @param {boolean} cut Whether the line goes on after that.
  */
 function markedLine(n, head, rest, cut) {
   const [tail] = rest.split("\n", 1);
   const [word] = tail.match(/^(?:\S+|\s)/u) ?? [""];
   const ending = rest ? "end of line" : cut ? "…" : "end of output";
   const mark = el("mark", {}, word ? withTrailingSpaces(word) : el("span.line-note", {}, ending));
-  const row = line(n, escapeInvisible(head), mark, withTrailingSpaces(tail.slice(word.length)));
+  const row = line(n, escapeInvisible(head), mark, word && withTrailingSpaces(tail.slice(word.length), cut));
   row.classList.add("marked");
   return row;
 }
@@ -69,10 +71,10 @@ function excerptPane(title, e) {
   const rest = e.rest ?? "";
   const texts = (e.text + rest).split("\n");
   const marked = e.line ? heads.length - 1 : -1;
+  const cut = e.after > 0 ? texts.length - 1 : -1;
   if (texts.at(-1) === "" && marked !== texts.length - 1) texts.pop();
-  const cutShort = e.after > 0 ? texts.length - 1 : -1; // spaces at a cut are not trailing spaces
   const lines = texts.map((text, i) =>
-    i === marked ? markedLine(first + i, heads[i], rest, e.after > 0) : line(first + i, i === cutShort ? escapeInvisible(text) : withTrailingSpaces(text)));
+    i === marked ? markedLine(first + i, heads[i], rest, i === cut) : line(first + i, withTrailingSpaces(text, i === cut)));
   return pane(title, e.line ? `differs on line ${number(e.line)}` : size(e.size), [
     e.before > 0 && noteLine(`… ${size(e.before)} before`),
     ...lines,
@@ -81,8 +83,12 @@ function excerptPane(title, e) {
   ]);
 }
 
+/** A line of source and the carets under it. They must wrap at the same column. */
+const quotedSource = /^(.*\n[ \t|]*[~^][-~^ ]*$\n?)/m;
+
 /** @type {(title: string, note: string, text: string) => HTMLElement} */
-const messagePane = (title, note, text) => pane(title, note, [el("pre", {}, escapeInvisible(text, true))]);
+const messagePane = (title, note, text) =>
+  pane(title, note, [el("pre", {}, text.split(quotedSource).map((part, i) => el(i % 2 ? "span.quoted" : "span", {}, escapeInvisible(part, true))))]);
 
 /** @param {Dialogue} d */
 function dialoguePane(d) {
@@ -91,8 +97,8 @@ function dialoguePane(d) {
     const gap = sent.line - previous - 1;
     previous = sent.line;
     const fromProgram = sent.from === "program";
-    const row = line(sent.line, el("span.speaker", {}, fromProgram ? "program:" : "interactor:"), withTrailingSpaces(sent.text),
-      sent.cut ? "…" : sent.unended && el("span.line-note", {}, " no line feed"));
+    const row = line(sent.line, el("span.speaker", {}, fromProgram ? "program:" : "interactor:"), withTrailingSpaces(sent.text, sent.cut),
+      !sent.cut && sent.unended && el("span.line-note", {}, " no line feed"));
     row.classList.toggle("from-program", fromProgram);
     return [gap > 0 && noteLine(`… ${count(gap, "line")}`), row];
   });

@@ -11,12 +11,18 @@ async function route(navigated) {
   const hash = location.hash;
   const params = new URLSearchParams(hash.slice(1));
   const link = params.get("submission");
-  const n = singleRun ? 0 : index.entries.findIndex((e) => (e.link ?? e.path) === link);
+  const n = singleRun ? 0 : findLinked(index.entries.map((e) => e.link ?? e.path), link);
   if (n < 0) {
     boardQuery = readQuery(params);
     root.replaceChildren(index.class ? scoreboardView(allRows, boardQuery) : feedbackView());
-    if (link !== null) root.querySelector("header").after(el("p.notice", {}, "This report has no submission at that link."));
+    const notices = ["problem", "verdict"].filter((key) => params.get(key) && !boardQuery[key])
+      .map((key) => `No submission has the link's ${key}, so that filter is off.`);
+    if (link !== null) notices.push("This report has no submission at that link.");
+    root.querySelector("header").after(...notices.map((text) => el("p.notice", {}, text)));
   } else {
+    // The history keeps the scoreboard's filters over a reload, so a submission has one URL.
+    boardQuery = history.state ?? boardQuery;
+    history.replaceState(boardQuery, "");
     const view = await detailView(n, singleRun ? "" : queryURL(boardQuery));
     if (hash !== location.hash) return;
     root.replaceChildren(view);

@@ -1,10 +1,23 @@
 // The scoreboard: a row for each author and a column for each problem.
 
+/**
+ * Finds what a link names. A link that was typed may differ in letter case or Unicode form.
+ * @param {string[]} names
+ * @param {string | null} linked
+ * @returns {number} An index into names, or -1.
+ */
+function findLinked(names, linked) {
+  if (linked === null || names.includes(linked)) return names.indexOf(linked);
+  return names.map(fold).indexOf(fold(linked));
+}
+
+const verdictFilters = ["failed", ...[...verdicts.keys()].filter((v) => index.entries.some((e) => hasVerdict(e, v)))];
+
 /** @type {(params: URLSearchParams) => Query} */
 const readQuery = (params) => ({
   name: params.get("name") ?? "",
-  problem: index.problems.includes(params.get("problem")) ? params.get("problem") : "",
-  verdict: params.get("verdict") ?? "",
+  problem: index.problems[findLinked(index.problems, params.get("problem"))] ?? "",
+  verdict: verdictFilters[findLinked(verdictFilters, params.get("verdict"))] ?? "",
   sort: params.get("sort") ?? "total",
   reverse: params.has("reverse"),
   page: Number.parseInt(params.get("page"), 10) || 0,
@@ -53,6 +66,8 @@ function scoreboardView(rows, query) {
   const problems = index.problems.map((_, p) => p).sort((a, b) => collator.compare(index.problems[a], index.problems[b]));
   const head = el("tr");
   const body = el("tbody");
+  const table = el("table.board", {}, el("thead", {}, head), body);
+  const box = scrollBox(table);
   const found = el("span.dim", { role: "status", id: "found" });
   const controls = el("div");
 
@@ -60,6 +75,7 @@ function scoreboardView(rows, query) {
   function update(change) {
     Object.assign(query, { page: 0 }, change);
     draw();
+    box.scrollTop = 0;
   }
 
   /** @type {(selector: string, label: string, sort: string, descending: boolean) => HTMLElement} */
@@ -67,7 +83,8 @@ function scoreboardView(rows, query) {
     const active = query.sort === sort;
     const click = () => {
       update({ sort, reverse: active && !query.reverse });
-      /** @type {HTMLElement} */ (head.querySelector("[aria-sort] button")).focus();
+      /** @type {HTMLElement} */ (head.querySelector("[aria-sort] button")).focus({ preventScroll: true });
+      body.firstElementChild?.scrollIntoView({ block: "nearest" });
     };
     const order = active && { "aria-sort": descending === query.reverse ? "ascending" : "descending" };
     return el(selector, { scope: "col", ...order }, el("button", { click, "data-sort": sort }, label));
@@ -76,7 +93,10 @@ function scoreboardView(rows, query) {
   function draw() {
     const columns = problems.filter((p) => !query.problem || index.problems[p] === query.problem);
     const showUsage = columns.length === 1;
-    if (!showUsage && ["time", "memory"].includes(query.sort)) query.sort = "total";
+    table.classList.toggle("one-problem", showUsage);
+    const sorts = ["name", "total", ...columns.map((p) => `of:${index.problems[p]}`), ...(showUsage ? ["time", "memory"] : [])];
+    const sort = sorts[findLinked(sorts, query.sort)];
+    Object.assign(query, sort ? { sort } : { sort: "total", reverse: false });
     head.replaceChildren(
       el("th.rank", { scope: "col" }, "Rank"),
       heading("th.name", "Name", "name", false),
@@ -85,13 +105,13 @@ function scoreboardView(rows, query) {
       ...(showUsage ? [heading("th.number", "Time", "time", false), heading("th.number", "Memory", "memory", false)] : []));
     /** @param {Row} row */
     const drawRow = (row) => {
-      const best = row.cells.get(columns[0])?.[0];
+      const shown = shownEntry(row, columns[0], query.verdict);
       return el("tr", {},
         el("td.rank", {}, number(row.rank)),
         el("th.name", { scope: "row" }, el("bdi", {}, row.name || "(no name)")),
         el("td.number.total", {}, number(row.total)),
         columns.map((p) => el("td", {}, row.cells.get(p)?.map((e) => resultLink(e, query.verdict)) ?? el("span.dim", { title: "No submission" }, "–"))),
-        showUsage && [time(best.cpu), memory(best.memory)].map((text) => el("td.number", {}, best.memory ? text : "–")));
+        showUsage && [timeFigure(shown), shown.memory && memory(shown.memory)].map((figure) => el("td.number", {}, figure || "–")));
     };
     const selected = selectRows(rows, query, columns);
     found.textContent = selected.length ? count(selected.length, "person", "people") : "Nobody matches";
@@ -112,7 +132,7 @@ function scoreboardView(rows, query) {
     return el("label", {}, el("span.label", {}, label), field);
   }
 
-  const usedVerdicts = [...verdicts].filter(([v]) => index.entries.some((e) => hasVerdict(e, v)));
+  const usedVerdicts = [...verdicts].filter(([v]) => verdictFilters.includes(v));
   draw();
   return el("div", { id: "board" },
     el("header", {}, el("h1", { tabindex: "-1" }, "Scoreboard")),
@@ -125,7 +145,7 @@ function scoreboardView(rows, query) {
         filter("problem", "Problem", [["", "All"], ...problems.map((p) => [index.problems[p], index.problems[p]])]),
         filter("verdict", "Verdict", [["", "All"], ["failed", "Not accepted"], ...usedVerdicts.map(([v, [, fullName]]) => [v, fullName])]),
         found),
-      el("div.scroll", {}, el("table.board", {}, el("thead", {}, head), body)),
+      box,
       controls,
       el("p.legend", {}, usedVerdicts.map(([v, [, fullName]]) => el("span", {}, badge(v), ` ${fullName}`)))),
     failedTestsCard(),

@@ -15,7 +15,7 @@
  * @property {string} name
  * @property {string} problem
  * @property {string} verdict
- * @property {string} sort "rank", "name", "total", "time", "memory", or "of:" and a problem.
+ * @property {string} sort "name", "total", "time", "memory", or "of:" and a problem.
  * @property {boolean} reverse
  * @property {number} page
  */
@@ -56,6 +56,12 @@ const hasVerdict = (entry, verdict) =>
   !verdict || entry.verdict === verdict || (verdict === "JE" && entry.fault) || (verdict === "failed" && entry.verdict !== "AC");
 
 /**
+ * The submission whose figures stand for a cell: the best that has the verdict, or else the best.
+ * @type {(row: Row, problem: number, verdict: string) => Entry | undefined}
+ */
+const shownEntry = (row, problem, verdict) => row.cells.get(problem)?.find((e) => hasVerdict(e, verdict)) ?? row.cells.get(problem)?.[0];
+
+/**
  * Filters and sorts. Rows with no value to sort by come last in either direction.
  * @param {Row[]} rows
  * @param {Query} query
@@ -66,11 +72,10 @@ function selectRows(rows, query, columns) {
   const sortProblem = query.sort.startsWith("of:") ? index.problems.indexOf(query.sort.slice(3)) : -1;
   /** @type {(row: Row) => number} */
   const key = (row) => {
-    if (sortProblem >= 0) return -row.cells.get(sortProblem)?.[0].score;
+    if (sortProblem >= 0) return -shownEntry(row, sortProblem, query.verdict)?.score;
     if (query.sort === "name") return row.order;
-    const best = row.cells.get(columns[0])?.[0];
-    if (query.sort === "time") return best?.memory ? best.cpu : NaN;
-    if (query.sort === "memory") return best?.memory || NaN;
+    if (query.sort === "time") return timeTaken(shownEntry(row, columns[0], query.verdict));
+    if (query.sort === "memory") return shownEntry(row, columns[0], query.verdict).memory || NaN;
     return row.rank;
   };
   return rows

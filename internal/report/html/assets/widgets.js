@@ -68,6 +68,17 @@ function size(bytes) {
 /** @type {(kib: number) => string} */
 const memory = (kib) => size(kib * 1024);
 
+/** @typedef {{cpu: number, memory: number, wall?: number}} Usage An Entry or a Test. */
+
+/**
+ * The time to show and sort by. It is NaN if nothing was measured, as for most judge errors.
+ * @type {(usage: Usage) => number}
+ */
+const timeTaken = (usage) => usage.wall ?? (usage.cpu || usage.memory ? usage.cpu : NaN);
+
+/** @type {(usage: Usage) => Child[] | false} */
+const timeFigure = (usage) => timeTaken(usage) >= 0 && [time(timeTaken(usage)), usage.wall > 0 && el("span.wall.dim", {}, " wall limit")];
+
 /**
  * Draws a fraction. Screen readers skip it, so callers show the number beside it.
  * @param {number} fraction
@@ -94,7 +105,7 @@ const tile = (label, value, note, chart) =>
   el("div.card.tile", {}, el("div.label", {}, label), el("div", {}, el("b", {}, value), " ", el("span.dim", {}, note)), chart);
 
 /**
- * Shows a long list a page at a time.
+ * Shows a long list a page at a time. The controls go in the card that holds the list.
  * @template T
  * @param {T[]} items
  * @param {number} pageSize
@@ -105,8 +116,8 @@ const tile = (label, value, note, chart) =>
 function pager(items, pageSize, draw, page = 0) {
   const last = Math.max(0, Math.ceil(items.length / pageSize) - 1);
   const status = el("span.dim", { role: "status" });
-  const back = el("button", { click: () => goTo(page - 1) }, "Previous");
-  const next = el("button", { click: () => goTo(page + 1) }, "Next");
+  const back = el("button", { click: () => turnTo(page - 1) }, "Previous");
+  const next = el("button", { click: () => turnTo(page + 1) }, "Next");
   /** @param {number} to */
   function goTo(to) {
     page = Math.max(0, Math.min(last, to));
@@ -116,8 +127,37 @@ function pager(items, pageSize, draw, page = 0) {
     status.textContent = `Page ${page + 1} of ${last + 1}`;
     draw(items.slice(page * pageSize, (page + 1) * pageSize), page);
   }
+  /** @param {number} to */
+  function turnTo(to) {
+    if (to < 0 || to > last) return;
+    goTo(to);
+    const card = status.closest(".card");
+    const first = /** @type {HTMLElement} */ (card.querySelector("tbody > tr, dl > div, li"));
+    first.tabIndex = -1;
+    first.focus({ preventScroll: true });
+    card.scrollIntoView();
+    first.scrollIntoView({ block: "nearest" });
+  }
   goTo(page);
   return el("div.pager", last ? {} : { hidden: "" }, status, back, next);
+}
+
+/**
+ * Lets a table scroll in a box of its own, but only while it is too wide for the page.
+ * Headings stick to whatever scrolls, and the page is the easier one to scroll.
+ * @param {HTMLElement} table
+ */
+function scrollBox(table) {
+  const box = el("div.scroll", {}, table);
+  const observer = new ResizeObserver(() => {
+    const wide = table.offsetWidth > box.offsetWidth;
+    if (wide === box.classList.contains("wide")) return;
+    box.classList.toggle("wide", wide);
+    if (box.contains(document.activeElement)) document.activeElement.scrollIntoView({ block: "nearest" });
+  });
+  observer.observe(box);
+  observer.observe(table);
+  return box;
 }
 
 /** @type {(entry: Entry) => string} */
