@@ -49,7 +49,7 @@ var preferences = []struct {
 	{func(e entry) int { return rankOf(e.role == roleOtherProblem) }, ""},
 	{func(e entry) int { return rankOf(e.role > roleCopy) }, "named as a helper"},
 	{func(e entry) int { return rankOf(e.noMain) }, ""},
-	{func(e entry) int { return rankOf(e.used) }, ""},
+	{func(e entry) int { return rankOf(e.used) }, "used by another file"},
 	{func(e entry) int { return rankOf(e.noInput) }, "reads no input"},
 	{func(e entry) int { return int(e.role) }, "named as a copy"},
 	{func(e entry) int { return rankOf(!e.named) }, "not named after the problem"},
@@ -134,16 +134,11 @@ func (s *snapshot) entries(l *language, roles map[string]role) (entries []entry,
 		})
 		return []entry{{path: first.path, lang: l, role: roles[first.path], noMain: true}}, nil
 	}
-	mentioned := map[string]bool{}
-	for _, f := range mains[:coreMains] {
-		for _, word := range l.hooks.mentions(f) {
-			mentioned[word] = mentioned[word] || len(mains) > 1 && word != stemOf(f.path)
-		}
-	}
+	users, used := usesAmong(l, mains[:coreMains])
 	for i, f := range mains {
 		e := entry{path: f.path, lang: l, role: roles[f.path], named: s.problemOf(f.path) == s.spec.Problem}
-		e.used = l.hooks.allowsSeveralMains() && !l.interpreted() && mentioned[stemOf(f.path)]
-		if l.interpreted() && !readsInput().Match(f.data) {
+		e.used = used[stemOf(f.path)]
+		if l.interpreted() && !users[f] && !readsInput().Match(f.data) {
 			alone, _ := s.readAs(l, []string{f.path})
 			e.noInput = !slices.ContainsFunc(alone.files, func(f *source) bool { return readsInput().Match(f.data) })
 		}
@@ -153,6 +148,25 @@ func (s *snapshot) entries(l *language, roles map[string]role) (entries []entry,
 		}
 	}
 	return entries, nil
+}
+
+// usesAmong returns the entry points that mention another, and the names that they mention.
+func usesAmong(l *language, mains []*source) (users map[*source]bool, used map[string]bool) {
+	if len(mains) < 2 || !l.hooks.allowsSeveralMains() {
+		return nil, nil
+	}
+	users, used = map[*source]bool{}, map[string]bool{}
+	for _, f := range mains {
+		used[stemOf(f.path)] = false
+	}
+	for _, f := range mains {
+		for _, word := range l.hooks.mentions(f) {
+			if _, isMain := used[word]; isMain && word != stemOf(f.path) {
+				users[f], used[word] = true, true
+			}
+		}
+	}
+	return users, used
 }
 
 // readNeeded reads an entry point and what it needs. A script needs what it imports or

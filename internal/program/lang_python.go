@@ -83,6 +83,11 @@ func addPythonModule(s *snapshot, f *source, dir location, parts []string) (foun
 	return found
 }
 
+func (h pythonHooks) mentions(f *source) []string {
+	standard := strings.Fields(standardModules)
+	return slices.DeleteFunc(h.scriptHooks.mentions(f), func(word string) bool { return slices.Contains(standard, word) })
+}
+
 func (pythonHooks) isMain(_ *snapshot, f *source) bool {
 	base := path.Base(f.path)
 	return base == "main.py" || !f.imported && base != "__init__.py"

@@ -67,8 +67,10 @@ var (
 	timed     = lazy.Regexp(`\A%time\s+(\S.*)`)
 	// command matches a magic, a shell command, an assignment from either, or a call for help.
 	command = lazy.Regexp(`\A(?:[%!?]|[\w, ]+=\s*[%!]|[\w.]+\?\??\s*\z|pip3? +install\b)`)
-	// pythonToken matches what decides whether a line break ends a statement.
-	pythonToken = lazy.Regexp(`(?s:"""(?:\\.|[^\\])*?"""|'''(?:\\.|[^\\])*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\\\n)|#.*|[][(){}\n]`)
+	// pythonToken matches what decides whether a line break ends a statement. A string
+	// need not be closed, so that no text is scanned twice.
+	pythonToken = lazy.Regexp(`(?s:"""(?:\\.|[^\\])*?(?:"""|\\?\z)|'''(?:\\.|[^\\])*?(?:'''|\\?\z)|` +
+		`"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|\\\n)|#.*|[][(){}\n]`)
 )
 
 // withoutMagics turns what only IPython understands into Python that does nothing, line for line.

@@ -85,6 +85,8 @@ func TestChoose(t *testing.T) {
 		"needed test":      {[]string{"a.c", "#include \"prime_test.h\"\n" + cMain, "prime_test.h", "", "prime_test.c", cLib}, "a.c prime_test.c prime_test.h", ""},
 		"python in src":    {[]string{"src/app.py", "from lib import k\n" + py, "src/lib/__init__.py", "", "src/lib/k.py", "import z", "src/z.py", pyLib, "setup.py", ""}, "src/app.py src/lib/__init__.py src/lib/k.py src/z.py", "src/app.py counted, not setup.py (named as a helper)"},
 		"dynamic import":   {[]string{"main.py", "import importlib\nimportlib.import_module('k')", "k.py", py}, "main.py k.py", ""},
+		"load path":        {[]string{"main.rb", "$:.unshift __dir__\nrequire 'k'", "k.rb", "gets"}, "main.rb k.rb", ""},
+		"standard module":  {[]string{"a.py", "import queue\n" + py, "queue.py", py}, "a.py", "a.py counted, not queue.py (later by name)"},
 		"maven": {[]string{"src/main/java/com/example/App.java", "class App" + method + "} }", "src/main/java/com/example/K.java", "class K {}", "src/test/java/AppTest.java", "class AppTest {}", "target/G.java", "", "mvnw", "#!/bin/sh"},
 			"src/main/java/com/example/App.java src/main/java/com/example/K.java", ""},
 		"java with two mains": {[]string{"Main.java", "class Main" + method + "MaxSum.f(); } }", "MaxSum.java", "class MaxSum" + method + "} }"}, "Main.java MaxSum.java", ""},
@@ -109,7 +111,7 @@ func TestChoose(t *testing.T) {
 		"zip":                 {[]string{"hw.zip", zipOf("hw\\a.c", cMain, "hw/k.c", cLib, "__MACOSX/hw/._a.c", "\x00")}, "hw.zip/hw/a.c hw.zip/hw/k.c", ""},
 		"zip in CP949":        {[]string{"hw.zip", zipOf("\xb0\xfa\xc1\xa6.py", py)}, "hw.zip/과제.py", ""},
 		"zip of the same":     {[]string{"a.c", cMain, "k.c", cLib, "hw.zip", zipOf("a.c", cMain, "k.c", cLib)}, "a.c k.c", "a.c counted, not hw.zip/a.c (in a zip file)"},
-		"zip of too much":     {[]string{"hw.zip", zipOf("a.py", py, "film.mp4", strings.Repeat("x", maxBytes+1))}, "hw.zip/a.py", ""},
+		"zip of too much":     {[]string{"hw.zip", zipOf("a.py", py, "film.mp4", strings.Repeat("x", maxBytes+1), "a", strings.Repeat("x", maxBytes+1))}, "hw.zip/a.py", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p, files := testPicker("maxsum"), filesOf(test.files...)
@@ -157,7 +159,10 @@ func TestSeveralProblems(t *testing.T) {
 }
 
 func TestReasons(t *testing.T) {
-	var many []string
+	var many, deep []string
+	for i := range maxListed / 100 {
+		deep = append(deep, fmt.Sprint(i, strings.Repeat("/a", 100)), "")
+	}
 	for i := range maxFiles + 1 {
 		many = append(many, fmt.Sprint(i, ".py"), "")
 	}
@@ -176,6 +181,7 @@ func TestReasons(t *testing.T) {
 		{"a.zip", zipWith(func(h *zip.FileHeader) { h.Flags |= 1 }, "a.py", py), "is encrypted"},
 		{"a.zip", zipWith(func(h *zip.FileHeader) { h.SetMode(fs.ModeSymlink) }, "a.py", "../b.py"), "a.zip/a.py is a link"},
 		{"a.zip", zipOf(many...), "1000 files"},
+		{"a.zip", zipOf(deep...), "10000 entries"},
 		{"a.zip", zipOf("a.py", strings.Repeat("\n", maxBytes+1)), "16 MiB"},
 		{"a.zip", zipOf("b.zip", zipOf("c.zip", zipOf("d.zip", zipOf("a.py", py)))), "a.zip/b.zip/c.zip/d.zip cannot be opened: zip files may lie within each other 3 deep"},
 	} {

@@ -16,9 +16,10 @@ import (
 
 // Limits on what all of one person's zip files unpack to. docs/languages.md states them.
 const (
-	maxBytes = 16 * units.MiB
-	maxFiles = 1000
-	maxDepth = 3 // of zip files within each other
+	maxBytes  = 16 * units.MiB
+	maxFiles  = 1000
+	maxListed = 10_000 // entries of any kind, outside folders such as venv
+	maxDepth  = 3      // of zip files within each other
 )
 
 var errTooLarge = fmt.Errorf("one person's zip files may unpack to %d files and %s of sources", maxFiles, units.Size(maxBytes))
@@ -47,8 +48,9 @@ func (p Picker) Unpack(files Files) Work {
 type unpacker struct {
 	Picker
 	Work
-	count int   // of the files taken from zip files
-	size  int64 // and their bytes
+	listed int   // the entries seen in zip files
+	count  int   // of the files taken from zip files
+	size   int64 // and their bytes
 }
 
 // addAll adds the files of depth zip files within each other, of which origin is the outermost.
@@ -95,7 +97,9 @@ func (u *unpacker) readZip(zipName string, data []byte, depth int) (Files, error
 	var names []string
 	count, size := u.count, u.size
 	err = fs.WalkDir(fsys, ".", func(name string, d fs.DirEntry, err error) error {
-		switch {
+		switch u.listed++; {
+		case u.listed > maxListed:
+			return fmt.Errorf("one person's zip files may hold %d entries", maxListed)
 		case err != nil || name == ".":
 			return err
 		case d.IsDir() && program.IsJunk(d):
@@ -107,8 +111,8 @@ func (u *unpacker) readZip(zipName string, data []byte, depth int) (Files, error
 			return nil
 		}
 		info, err := d.Info()
-		if err != nil {
-			return err
+		if err != nil || info.Size() > maxBytes/4 && !u.isCode(name) && !u.IsPacked(name) {
+			return err // a large executable or data file must not cost the person their sources
 		}
 		if count, size = count+1, size+info.Size(); count > maxFiles || size > maxBytes {
 			return errTooLarge
