@@ -4,10 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
+	"os"
 	"slices"
 	"strings"
 
+	"github.com/judge/judge/internal/base/archive"
 	"github.com/judge/judge/internal/batch"
 	"github.com/judge/judge/internal/batch/submission"
 	"github.com/judge/judge/internal/grade"
@@ -15,15 +16,20 @@ import (
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/problem/catalog"
 	"github.com/judge/judge/internal/program"
+	"github.com/judge/judge/internal/program/pick"
 	"github.com/judge/judge/internal/result"
 )
 
 // GradeOptions say what [App.Grade] grades.
 type GradeOptions struct {
-	Dir     string
+	Dir     string // a folder or a zip file
+	Layout  string // one of [Layouts], or "" for auto
 	Problem string // an id or a path; "" takes each submission's from its name
 	All     bool   // run every test, even after a failure
 	Explain bool   // name the cause and the line of each first failure
+
+	// OnePerson says that a report is for one person, which settles a doubt about the layout.
+	OnePerson bool
 
 	// Changed, if set, is a git ref, and only what differs from it is graded.
 	// NothingChanged is called if that is nothing.
@@ -33,6 +39,9 @@ type GradeOptions struct {
 	Shard result.Shard // its Index and Count; zero for the whole folder
 	Queue *string      // if set, the URL of the workers' NATS server
 }
+
+// Layouts lists the values of GradeOptions.Layout.
+func Layouts() []string { return submission.Layouts() }
 
 // A batchSession is the state of one Grade.
 type batchSession struct {
@@ -47,17 +56,18 @@ type batchSession struct {
 	builder *program.Builder  // has no runner if workers do the grading
 }
 
-// Grade grades the submissions in a folder.
+// Grade grades the submissions in a folder or a zip file. Their sources can be read until
+// the App is closed.
 func (a *App) Grade(ctx context.Context, o GradeOptions) (*result.Batch, error) {
 	s, err := a.openBatch(ctx, o)
 	if err != nil {
 		return nil, err
 	}
-	found, err := s.findSubmissions()
+	found, err := s.findSubmissions(o.Layout, o.OnePerson)
 	if err != nil {
 		return nil, err
 	}
-	defer found.Close()
+	a.onClose(found.Close)
 	if o.Changed != nil {
 		if err := found.KeepChanged(ctx, *o.Changed); err != nil {
 			return nil, Usagef("--changed: %w", err)
@@ -91,7 +101,7 @@ func (a *App) Grade(ctx context.Context, o GradeOptions) (*result.Batch, error) 
 }
 
 func (a *App) openBatch(ctx context.Context, o GradeOptions) (s *batchSession, err error) {
-	if err := errors.Join(needFolder("cannot grade", o.Dir), a.checkProblemsFolder()); err != nil {
+	if err := errors.Join(needSubmissions("cannot grade", o.Dir), a.checkProblemsFolder()); err != nil {
 		return nil, err
 	}
 	if flag := a.Overrides.Flag(); flag != "" && o.Problem == "" {
@@ -118,17 +128,23 @@ func (a *App) openBatch(ctx context.Context, o GradeOptions) (s *batchSession, e
 	return s, nil
 }
 
+// needSubmissions is needFolder, but takes a zip file too.
+func needSubmissions(what, name string) error {
+	info, err := os.Stat(name)
+	if err != nil || info.IsDir() {
+		return needFolder(what, name)
+	}
+	if _, zip := archive.Stem(name); !zip || !info.Mode().IsRegular() {
+		return Usagef("%s %q: not a folder or a .zip file", what, name)
+	}
+	return nil
+}
+
 // findSubmissions lists the submissions. Finding none is an error.
-func (s *batchSession) findSubmissions() (*submission.Set, error) {
+func (s *batchSession) findSubmissions(layout string, onePerson bool) (*submission.Set, error) {
 	found, err := submission.Find(s.dir, submission.Rules{
-		Problem: s.only, Identify: s.index.ID, Exclude: s.exclude,
-		IsSource: func(name string) bool {
-			return s.builder.Languages.ForFile(name) != "" || s.Lang != "" && !strings.EqualFold(filepath.Ext(name), ".md")
-		},
-		OneProgram: func(name string, files submission.Files) bool {
-			_, err := batch.Open(s.builder, name, files, s.Lang, &problem.Problem{})
-			return err == nil
-		},
+		Picker: pick.Picker{Builder: s.builder, Lang: s.Lang, Problem: s.only, Identify: s.index.ID},
+		Layout: layout, OnePerson: onePerson, Exclude: s.exclude,
 	})
 	if err != nil || len(found.Entries) > 0 {
 		return found, usage(err)
@@ -136,7 +152,12 @@ func (s *batchSession) findSubmissions() (*submission.Set, error) {
 	found.Close()
 	const listed = 20
 	lines := []string{"no submissions in " + s.dir}
-	if s.only == "" {
+	if found.Layout != "named" {
+		lines[0] += ", read as the layout " + found.Layout
+		if s.only == "" {
+			lines[0] += "; no file is named after a problem, so give --problem"
+		}
+	} else if s.only == "" {
 		lines[0] += "; lay them out as WHO/PROBLEM.ext, PROBLEM/WHO.ext or WHO/PROBLEM/, or give --problem"
 	}
 	for _, skipped := range found.Skipped[:min(len(found.Skipped), listed)] {

@@ -112,10 +112,10 @@ func checkNewTests(p *problem.Problem, o HardenOptions) error {
 	return add.Options{Group: o.Group}.Check(p)
 }
 
-// openAgainst returns the suite of p, and the submissions to it in the folder o.Against.
+// openAgainst returns the suite of p, and the submissions to it in o.Against.
 // They are found and contained as for [App.Grade].
 func (a *App) openAgainst(ctx context.Context, p *problem.Problem, o HardenOptions) (*suite.Suite, []harden.Submission, error) {
-	if err := needFolder("--against", o.Against); err != nil {
+	if err := needSubmissions("--against", o.Against); err != nil {
 		return nil, nil, err
 	}
 	named := a.ProblemsGiven || catalog.IsPath(o.Problem) || p.Dir == ""
@@ -131,7 +131,10 @@ func (a *App) openAgainst(ctx context.Context, p *problem.Problem, o HardenOptio
 	if s.builder, err = a.openContainedBuilder(s.hide...); err != nil {
 		return nil, nil, err
 	}
-	found, err := s.findSubmissions()
+	found, err := s.findSubmissions("", false)
+	if errors.Is(err, submission.ErrUnsure) { // whose program it is does not matter here
+		found, err = s.findSubmissions("named", false)
+	}
 	if err != nil {
 		return nil, nil, err
 	}
@@ -141,9 +144,12 @@ func (a *App) openAgainst(ctx context.Context, p *problem.Problem, o HardenOptio
 	var leftOut []string
 	for _, e := range found.Entries {
 		files, err := found.Read(e)
+		if e.Reason != "" {
+			err = errors.New(e.Reason)
+		}
 		var prog *program.Program
 		if err == nil {
-			prog, err = batch.Open(s.builder, e.Path, files, "", p)
+			prog, err = batch.Open(s.builder, e.Name, files, "", p)
 		}
 		if err != nil {
 			leftOut = append(leftOut, fmt.Sprintf("left out %s: %v", e.Path, err))

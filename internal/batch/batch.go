@@ -19,7 +19,7 @@ const maxLoadedBytes = 16 * submission.MaxBytes
 // A Job is one submission to grade. Its JSON is part of the protocol of package remote.
 type Job struct {
 	Problem string
-	Path    string // its last element is the file, or the folder, in Files
+	Path    string // what messages call it; its last element is the file, or the folder, in Files
 	Author  string
 	Files   submission.Files
 }
@@ -32,6 +32,9 @@ type Grader interface {
 	// Failed returns the JE of a job that could not be graded.
 	Failed(job Job, err error) result.Submission
 
+	// Rejected returns the CE of work that is no program.
+	Rejected(job Job, reason string) result.Submission
+
 	// Idle says that one of the goroutines calling Grade has run out of jobs.
 	Idle()
 }
@@ -40,7 +43,7 @@ type Grader interface {
 // turn comes. done is called with every result; its calls never overlap.
 func Run(ctx context.Context, set *submission.Set, g Grader, jobs int, done func(*result.Submission)) (*result.Batch, error) {
 	b := result.New()
-	b.Skipped = append(b.Skipped, set.Skipped...)
+	b.Layout, b.Skipped = set.Layout, append(b.Skipped, set.Skipped...)
 	b.Submissions = make([]result.Submission, len(set.Entries))
 	var (
 		next atomic.Int64
@@ -52,7 +55,7 @@ func Run(ctx context.Context, set *submission.Set, g Grader, jobs int, done func
 		group.Go(func() (err error) {
 			defer g.Idle()
 			for i := int(next.Add(1)) - 1; i < len(set.Entries); i = int(next.Add(1)) - 1 {
-				if b.Submissions[i], err = gradeEntry(ctx, set, set.Entries[i], g, memory); err != nil {
+				if b.Submissions[i], err = gradeEntry(ctx, set, &set.Entries[i], g, memory); err != nil {
 					return err
 				}
 				b.Submissions[i].Pack()
@@ -71,12 +74,19 @@ func Run(ctx context.Context, set *submission.Set, g Grader, jobs int, done func
 
 // gradeEntry reads and grades one submission. It reserves the most memory that one can
 // take, and releases the excess once it knows the size.
-func gradeEntry(ctx context.Context, set *submission.Set, e submission.Entry, g Grader, memory *semaphore.Weighted) (_ result.Submission, err error) {
+func gradeEntry(ctx context.Context, set *submission.Set, e *submission.Entry, g Grader, memory *semaphore.Weighted) (s result.Submission, err error) {
+	defer func() {
+		s.Path, s.ID, s.Late = e.Path, e.ID, e.Late
+		s.AddNote(e.Note)
+	}()
+	job := Job{Problem: e.Problem, Path: e.Name, Author: e.Author}
+	if e.Reason != "" {
+		return g.Rejected(job, e.Reason), ctx.Err()
+	}
 	if err := memory.Acquire(ctx, submission.MaxBytes); err != nil {
 		return result.Submission{}, err
 	}
-	job := Job{Problem: e.Problem, Path: e.Path, Author: e.Author}
-	job.Files, err = set.Read(e)
+	job.Files, err = set.Read(*e)
 	var size int64
 	for _, data := range job.Files {
 		size = min(size+int64(len(data)), submission.MaxBytes)
@@ -86,5 +96,8 @@ func gradeEntry(ctx context.Context, set *submission.Set, e submission.Entry, g 
 	if err != nil {
 		return g.Failed(job, err), nil
 	}
-	return g.Grade(ctx, job)
+	s, err = g.Grade(ctx, job)
+	s.SourceDigest = job.Files.Digest()
+	s.Sources = func() ([]result.SourceFile, error) { return set.Sources(*e) }
+	return s, err
 }

@@ -10,6 +10,8 @@ import (
 	"testing/synctest"
 
 	"github.com/judge/judge/internal/batch/submission"
+	"github.com/judge/judge/internal/program"
+	"github.com/judge/judge/internal/program/pick"
 	"github.com/judge/judge/internal/result"
 )
 
@@ -28,6 +30,7 @@ func (g *blockingGrader) Grade(context.Context, Job) (result.Submission, error) 
 
 func TestLoadedSubmissionsAreBounded(t *testing.T) {
 	const submissions = 20
+	picker := pick.Picker{Builder: new(program.Builder), Problem: "sum", Identify: func(string) (string, error) { return "", nil }}
 	for size, want := range map[int64]int64{100: submissions, submission.MaxBytes: maxLoadedBytes / submission.MaxBytes} {
 		if testing.Short() && size == submission.MaxBytes {
 			continue // reads 320 MiB
@@ -39,7 +42,7 @@ func TestLoadedSubmissionsAreBounded(t *testing.T) {
 				t.Fatal("cannot write", name)
 			}
 		}
-		set, err := submission.Find(dir, submission.Rules{Problem: "sum", IsSource: func(string) bool { return true }})
+		set, err := submission.Find(dir, submission.Rules{Picker: picker})
 		if err != nil {
 			t.Fatal(err)
 		}

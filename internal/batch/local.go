@@ -80,15 +80,21 @@ func (l *Local) Grade(ctx context.Context, job Job) (result.Submission, error) {
 	options.Cache = p.results
 	prog, err := Open(p.suite.Builder, job.Path, job.Files, l.lang, p.suite.Problem)
 	if err != nil { // the bytes alone decide this, so it is the author's fault
-		r := grade.Unjudged(p.suite, l.lang, options, result.CE)
-		r.CompileOutput = validText(err)
-		return p.newSubmission(job, r), ctx.Err()
+		return l.Rejected(job, validText(err)), ctx.Err()
 	}
 	r, err := grade.Run(ctx, p.suite, prog, options)
 	if err != nil {
 		return l.failed(job, prog.Language(), err), ctx.Err()
 	}
 	return p.newSubmission(job, r), nil
+}
+
+// Rejected returns the CE of work that is no program.
+func (l *Local) Rejected(job Job, reason string) result.Submission {
+	p := l.problems[job.Problem]
+	r := grade.Unjudged(p.suite, l.lang, l.options, result.CE)
+	r.CompileOutput = reason
+	return p.newSubmission(job, r)
 }
 
 // Failed returns the JE of a job that could not be graded.

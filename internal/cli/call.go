@@ -34,7 +34,6 @@ type call struct {
 	actions        actions
 
 	started     bool // the flags and arguments were accepted
-	announced   bool // a problem's heading was printed
 	printedJSON bool
 	graded      bool                            // `grade` has its result
 	progress    atomic.Pointer[report.Progress] // the latest, which may have stopped
@@ -87,7 +86,6 @@ func (c *call) Using(p *problem.Problem) {
 		out = c.stderr
 	}
 	out.text().Heading(p)
-	c.announced = true
 }
 
 func (c *call) StartProgress() app.Progress {

@@ -3,6 +3,8 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -16,21 +18,23 @@ func (c *call) gradeCommand() *cobra.Command {
 		failUnder *float64
 	)
 	cmd := &cobra.Command{
-		Use:   "grade DIR",
+		Use:   "grade DIR|FILE.zip",
 		Short: "Grade many submissions",
-		Long: `Grade every submission in a folder: WHO/PROBLEM.ext, PROBLEM/WHO.ext, or
-WHO/PROBLEM/ holding the sources. With --problem, any layout will do. Results
-are cached, so a second run grades only what changed.
+		Long: `Grade every submission in a folder or a zip file: a download from Canvas or
+Moodle, clones from GitHub Classroom or BaekjoonHub, one person's work, or files
+named WHO/PROBLEM.ext, PROBLEM/WHO.ext or WHO/PROBLEM/. With --problem, names
+need not include the problem. Results are cached, so a second run grades only
+what changed.
 
 Problems are read from disk only where a flag names them.
 
 The exit code is 0 if all are accepted, 1 if one is not, 2 for a usage error and
 3 if the judge itself failed on one.`,
 		Example: `  judge grade submissions --problems problems --report html=class.html
-  judge grade homework --problem bossroom --fail-under 0
+  judge grade submissions.zip --problem bossroom --fail-under 0
   judge grade . --changed origin/main --shard 1/4 --json
   judge grade submissions --queue nats://localhost:4222`,
-		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
+		ValidArgsFunction: cobra.FixedCompletions([]string{"zip"}, cobra.ShellCompDirectiveFilterFileExt),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			o.Dir, o.Changed, o.Queue = args[0], ifGiven(cmd, "changed"), ifGiven(cmd, "queue")
 			return c.grade(cmd, o, failUnder)
@@ -38,6 +42,8 @@ The exit code is 0 if all are accepted, 1 if one is not, 2 for a usage error and
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&o.Problem, "problem", "", "grade everything on the problem `ID`, or on a path with a slash in it")
+	o.Layout = app.Layouts()[0]
+	choiceFlag(cmd, "layout", &o.Layout, app.Layouts(), "read the files as the layout `NAME`: "+strings.Join(app.Layouts(), ", "))
 	flags.String("changed", "", "grade only what differs from the git `REF`")
 	valueFlag(cmd, "shard", &o.Shard, parseShard, "grade only part `I/N` of the submissions, from 1/N to N/N")
 	queueFlag(cmd, new(string), "have the workers of the NATS server at `URL` do the grading")
@@ -69,6 +75,7 @@ func (c *call) grade(cmd *cobra.Command, o app.GradeOptions, failUnder *float64)
 	if err != nil {
 		return err
 	}
+	o.OnePerson = slices.ContainsFunc(c.reportRequests, func(r string) bool { return strings.HasPrefix(r, "gradescope=") })
 	o.NothingChanged = func() { c.stderr.text().Unchanged(*o.Changed) }
 	b, err := c.app.Grade(cmd.Context(), o)
 	if err != nil {
@@ -77,9 +84,7 @@ func (c *call) grade(cmd *cobra.Command, o app.GradeOptions, failUnder *float64)
 	c.graded = true
 	warnings := reports.MatchRoster(b)
 	err = c.print(b, func(t report.Terminal) {
-		if c.announced {
-			fmt.Fprintln(t.W)
-		}
+		fmt.Fprintf(t.W, "%s\n\n", t.Palette.Dim("layout: "+b.Layout))
 		t.Batch(b)
 	})
 	c.warnLast(warnings)

@@ -42,8 +42,8 @@ remain, 2 for a usage error and 3 if the problem or the judge is at fault.`,
 		},
 	}
 	f := cmd.Flags()
-	f.Var(value[string]{&o.Against, parsePath("a folder of submissions")}, "against", "also break the submissions in `DIR` that pass, laid out as for grade")
-	_ = cmd.MarkFlagDirname("against")
+	f.Var(value[string]{&o.Against, parsePath("a folder or a zip file of submissions")}, "against", "also break the submissions in `DIR`, or in a zip file, that pass, laid out as for grade")
+	_ = cmd.MarkFlagFilename("against", "zip")
 	valueFlag(cmd, "budget", &o.Budget, units.ParseDuration, "search for at most `TIME` (default 60s)")
 	valueFlag(cmd, "seed", &o.Seed, parseSeed, "try the inputs of seed `N`")
 	f.BoolVar(&o.Save, "save", false, "add the proposed tests to the problem")

@@ -206,6 +206,11 @@ func (p *uploadedProblem) localize(s result.Submission, job batch.Job) result.Su
 // Failed returns the JE of a job that could not be graded.
 func (g *Grader) Failed(job batch.Job, err error) result.Submission { return g.local.Failed(job, err) }
 
+// Rejected returns the CE of work that is no program.
+func (g *Grader) Rejected(job batch.Job, reason string) result.Submission {
+	return g.local.Rejected(job, reason)
+}
+
 // Idle does nothing: workers schedule their own cores.
 func (*Grader) Idle() {}
 

@@ -6,6 +6,7 @@ import (
 	"crypto/sha1"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -35,6 +36,9 @@ func (s *Set) KeepChanged(ctx context.Context, ref string) error {
 }
 
 func (s *Set) treeAt(ctx context.Context, ref string) (*tree, error) {
+	if s.dir == "" {
+		return nil, errors.New("a zip file has no history; grade a folder in a git repository")
+	}
 	repo, rel := repositoryOf(s.dir)
 	if repo == "" {
 		return nil, fmt.Errorf("%s is not in a git repository", s.dir)
@@ -74,7 +78,7 @@ func (s *Set) treeAt(ctx context.Context, ref string) (*tree, error) {
 			continue
 		}
 		// The file counts in each folder above it, up to the first that is junk.
-		for at := name; junkReason(path.Base(at), at != name) == "" && at != "/"; at = path.Dir(at) {
+		for at := name; !isJunk(path.Base(at), at != name) && at != "/"; at = path.Dir(at) {
 			t.fileCounts[path.Dir(at)]++
 		}
 	}
@@ -83,16 +87,18 @@ func (s *Set) treeAt(ctx context.Context, ref string) (*tree, error) {
 
 // unchanged is false for a submission that cannot be compared, so that it is graded.
 func (s *Set) unchanged(e Entry, old *tree) bool {
-	names, err := s.fileNames(e)
-	if err != nil || e.Folder && len(names) != old.fileCounts[norm.NFC.String(e.rawPath)] {
+	files := slices.Concat(e.all, e.files)
+	if len(files) == 0 { // an author's emptied folder holds nothing to grade
+		return e.Reason == errNoProblem.Error()
+	}
+	if e.folder != "" && len(e.all) != old.fileCounts[norm.NFC.String(e.folder)] {
 		return false
 	}
-	if e.target != e.rawPath {
-		if target, err := s.root.Readlink(e.rawPath); err != nil || !old.matches(e.rawPath, []byte(target)) {
-			return false
-		}
+	if target, err := s.fsys.(folderFS).Readlink(e.rawPath); err == nil && !old.matches(e.rawPath, []byte(target)) {
+		return false
 	}
-	return !slices.ContainsFunc(names, func(name string) bool {
+	return !slices.ContainsFunc(files, func(m member) bool {
+		name := m.path
 		data, err := s.readFile(name)
 		// A checkout may have converted LF to CRLF.
 		return err != nil || !old.matches(name, data) && !old.matches(name, bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")))

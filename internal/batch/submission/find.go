@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
+	"github.com/judge/judge/internal/base/archive"
 	"github.com/judge/judge/internal/base/fsutil"
+	"github.com/judge/judge/internal/program/pick"
 	"github.com/judge/judge/internal/result"
 )
 
@@ -21,19 +21,15 @@ const maxListed = 100
 
 // Rules say what counts as a submission.
 type Rules struct {
-	// Problem, if set, is the problem of every submission. One that is named after
-	// another problem is skipped.
-	Problem string
+	// Picker finds the programs in one person's files. Its Problem, if set, is the
+	// problem of every submission, and one that is named after another is skipped.
+	pick.Picker
 
-	// Identify returns the problem that a word names, or "". An error means that
-	// the word is ambiguous.
-	Identify func(word string) (string, error)
+	// Layout is one of [Layouts], or "" for auto.
+	Layout string
 
-	// IsSource reports whether a file name is that of a source file.
-	IsSource func(name string) bool
-
-	// OneProgram reports whether the files of a folder make a single program.
-	OneProgram func(name string, files Files) bool
+	// OnePerson settles a doubt about the layout in favour of single.
+	OnePerson bool
 
 	// Exclude maps each folder to skip to the reason.
 	Exclude map[string]string
@@ -43,94 +39,168 @@ type Rules struct {
 type finder struct {
 	*Set
 	Rules
+	name     string            // of the folder, which is the author in the single layout
 	excluded map[string]string // Exclude, by real path
+
+	ungraded           []ungraded
+	authorsHaveFolders bool // the named layout has seen WHO/PROBLEM
 }
 
-// Find lists the submissions in dir: WHO/PROBLEM.ext, PROBLEM/WHO.ext, or either
-// with a folder of sources in place of the file. With Rules.Problem, any program is one.
-func Find(dir string, rules Rules) (*Set, error) {
-	resolved, err := fsutil.RealPath(dir)
-	if err != nil {
+// Find lists the submissions in a folder or a zip file.
+func Find(name string, rules Rules) (*Set, error) {
+	rules.Layout = cmp.Or(rules.Layout, auto)
+	f := finder{Set: &Set{picker: rules.Picker}, Rules: rules, excluded: map[string]string{}}
+	if err := f.mount(name); err != nil {
 		return nil, err
 	}
-	root, err := os.OpenRoot(dir)
-	if err != nil {
-		return nil, err
+	if _, err := fs.ReadDir(f.fsys, "."); err != nil {
+		f.Close()
+		return nil, fmt.Errorf("cannot read %s: %w", name, fsutil.Cause(err))
 	}
-	f := finder{&Set{dir: resolved, root: root}, rules, map[string]string{}}
-	for folder, reason := range rules.Exclude {
+	if err := f.scan(); err != nil {
+		f.Close()
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	f.settleUngraded()
+	f.sort()
+	f.Skipped = slices.Compact(f.Skipped)
+	return f.Set, nil
+}
+
+// mount opens the folder or the zip file.
+func (f *finder) mount(name string) error {
+	resolved, err := fsutil.RealPath(name)
+	if err != nil {
+		return err
+	}
+	f.name = filepath.Base(resolved)
+	if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() {
+		f.name = trimExt(f.name)
+		f.fsys, f.closer, err = archive.OpenWork(name, f.Builder.Encoding)
+		return err
+	}
+	root, err := os.OpenRoot(name)
+	if err != nil {
+		return err
+	}
+	f.dir, f.fsys, f.closer = resolved, folderFS{root}, root
+	for folder, reason := range f.Exclude {
 		if folder, err := fsutil.RealPath(folder); err == nil {
 			f.excluded[folder] = reason
 		}
 	}
-	if _, err := f.readDir("."); err != nil {
-		f.Close()
-		return nil, fmt.Errorf("cannot read %s: %w", dir, fsutil.Cause(err))
-	}
-	f.scan()
-	f.sort()
-	return f.Set, nil
+	return nil
 }
 
-// children lists a folder. It skips junk and excluded folders, and does not return them.
-func (f *finder) children(dir string) (nodes []node) {
-	entries, err := f.readDir(dir)
-	if err != nil {
-		f.skip(dir, unreadable(err).Error())
-	}
-	for _, d := range entries {
-		name := path.Join(dir, d.Name())
-		if reason := cmp.Or(f.excluded[filepath.Join(f.dir, name)], junkReason(d.Name(), d.IsDir())); reason == "" {
-			nodes = append(nodes, node{d, name})
-		} else if d.Name() != ".git" {
-			f.skip(name, reason)
-		}
-	}
+// list returns a folder's files and folders, without junk and what is excluded.
+func (f *finder) list(dir string) []node {
+	nodes, _, _ := f.readDir(dir) // children reports a failure
 	return nodes
 }
 
-// add records a file or folder as a submission, or skips it if it cannot be one.
-// A link is followed only into authorDir, the folder that is the author's alone, if any.
-func (f *finder) add(n node, author, problem, authorDir string) {
-	if f.Problem != "" && problem != f.Problem {
-		f.skipAll(n, fmt.Sprintf("named after the problem %q, and --problem names another", problem))
-		return
+// children is list, and also skips what is excluded or cannot be read.
+func (f *finder) children(dir string) []node {
+	nodes, excluded, err := f.readDir(dir)
+	if err != nil {
+		f.skip(dir, err.Error())
 	}
-	if n.IsDir() {
-		f.addFolder(n.path, author, problem)
-		return
+	f.Skipped = append(f.Skipped, excluded...)
+	return nodes
+}
+
+func (f *finder) readDir(dir string) (nodes []node, excluded []result.Skipped, err error) {
+	entries, err := fs.ReadDir(f.fsys, dir)
+	if err != nil {
+		return nil, nil, unreadable(err)
 	}
-	target, mode := n.path, n.Type()
-	if mode == fs.ModeSymlink && authorDir != "" {
-		resolved, _ := fsutil.RealPath(filepath.Join(f.dir, n.path)) // "" for a broken link
-		if rest, ok := strings.CutPrefix(resolved, filepath.Join(f.dir, authorDir)+"/"); ok {
-			target, mode = authorDir+"/"+rest, 0
+	for _, d := range entries {
+		name := path.Join(dir, d.Name())
+		if reason := f.excluded[filepath.Join(f.dir, name)]; reason != "" {
+			excluded = append(excluded, result.Skipped{Path: validUTF8(name), Reason: reason})
+		} else if !isJunk(d.Name(), d.IsDir()) {
+			nodes = append(nodes, node{d, name})
 		}
 	}
-	if reason := f.whyNotProgram(target, mode); reason != "" {
-		f.skip(n.path, reason)
-		return
-	}
-	f.record(Entry{Author: author, Problem: problem, rawPath: n.path, target: target})
+	return nodes, excluded, nil
 }
 
-func (f *finder) addFolder(dir, author, problem string) {
-	files, omitted, err := f.walk(dir)
+// walk lists the files in a folder of one person's, named from below prefix, and those that
+// are omitted. If they pass the limits, it keeps only those that a program may need.
+func (f *finder) walk(top, prefix string) (files []member, omitted []result.Skipped, err error) {
+	var needed []member
+	var size, neededSize int64
+	visited := 0
+	for dirs := []member{{prefix, top}}; len(dirs) > 0; dirs = dirs[1:] {
+		nodes, excluded, err := f.readDir(dirs[0].path)
+		if err != nil {
+			return nil, nil, err
+		}
+		omitted = append(omitted, excluded...)
+		for _, n := range nodes {
+			m := member{path.Join(dirs[0].name, validUTF8(n.Name())), n.path}
+			if n.IsDir() {
+				if !fsutil.BuildFolder.Matches(n.Name()) {
+					dirs = append(dirs, m)
+				}
+			} else if bytes, reason := whyOmitted(n); reason != "" {
+				omitted = append(omitted, result.Skipped{Path: validUTF8(n.path), Reason: reason})
+			} else if files, size = append(files, m), size+bytes; f.isSource(m.name) || f.Needs(m.name) {
+				needed, neededSize = append(needed, m), neededSize+bytes
+			}
+			if visited++; neededSize > MaxBytes || len(needed) > maxFiles || visited > maxVisited {
+				return nil, nil, errTooLarge
+			}
+		}
+	}
+	if size > MaxBytes || len(files) > maxFiles {
+		files = needed
+	}
+	return files, omitted, nil
+}
+
+// whyOmitted returns the size of one of a person's files, or why it is not read.
+func whyOmitted(n node) (size int64, reason string) {
+	info, err := n.Info()
 	switch {
 	case err != nil:
-		f.skip(dir, err.Error())
-	case !slices.ContainsFunc(files, f.IsSource):
-		f.skip(dir, "the folder holds no source in a known language")
-	default:
-		f.Skipped = append(f.Skipped, omitted...)
-		f.record(Entry{Author: author, Problem: problem, Folder: true, rawPath: dir, target: dir})
+		return 0, unreadable(err).Error()
+	case n.Type() == fs.ModeSymlink:
+		return 0, "a link in a folder of sources, which is not followed"
+	case !n.Type().IsRegular():
+		return 0, whyNotRegular(n.Type())
+	case isDocument(n.Name()):
+		return 0, ""
+	case info.Size() > MaxBytes:
+		return 0, errTooLarge.Error()
 	}
+	return info.Size(), ""
 }
 
-func (f *finder) record(e Entry) {
-	e.Path, e.Author = validUTF8(e.rawPath), norm.NFC.String(validUTF8(e.Author))
-	f.Entries = append(f.Entries, e)
+// followWithin returns the file that a link leads to if that lies in dir, or "".
+func (f *finder) followWithin(link, dir string) string {
+	target := ""
+	if f.dir != "" {
+		target, _ = fsutil.RealPath(filepath.Join(f.dir, link)) // "" for a broken link
+		target = strings.TrimPrefix(target, f.dir+"/")
+	} else if to, err := fs.ReadLink(f.fsys, link); err == nil && !strings.Contains(to, "/") {
+		// Only a file beside the link is surely reached through no other link.
+		if info, err := fs.Lstat(f.fsys, path.Join(path.Dir(link), to)); err == nil && info.Mode().IsRegular() {
+			target = path.Join(path.Dir(link), to)
+		}
+	}
+	if !strings.HasPrefix(target, dir+"/") {
+		return ""
+	}
+	return target
 }
+
+// isSource reports whether a file name is that of a source file.
+func (f *finder) isSource(name string) bool {
+	return f.Builder.Languages.ForFile(name) != "" || f.Lang != "" && !strings.EqualFold(path.Ext(name), ".md") && !isDocument(name)
+}
+
+// isCode is isSource, and true for a header too.
+func (f *finder) isCode(name string) bool { return f.Builder.Languages.IsCode(name) }
 
 // whyNotProgram returns "" for a readable source file or executable, and else the reason.
 func (f *finder) whyNotProgram(name string, mode fs.FileMode) string {
@@ -142,7 +212,7 @@ func (f *finder) whyNotProgram(name string, mode fs.FileMode) string {
 		return err.Error()
 	}
 	defer file.Close()
-	if f.IsSource(name) {
+	if f.isSource(name) {
 		return ""
 	}
 	var head [4]byte
@@ -162,15 +232,21 @@ func (f *finder) skipAll(n node, reason string) {
 		f.skip(n.path, cmp.Or(whyNotRegular(n.Type()), reason))
 		return
 	}
-	files, omitted, err := f.walk(n.path)
+	files, omitted, err := f.walk(n.path, "")
 	if err != nil || len(files) == 0 || len(files)+len(omitted) > maxListed {
 		f.skip(n.path, reason)
 		return
 	}
 	for _, file := range files {
-		f.skip(file, reason)
+		f.skip(file.path, reason)
 	}
 	f.Skipped = append(f.Skipped, omitted...)
+}
+
+func (f *finder) skipEach(nodes []node, reason string) {
+	for _, n := range nodes {
+		f.skip(n.path, reason)
+	}
 }
 
 func (f *finder) skip(name, reason string) {

@@ -14,6 +14,8 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/judge/judge/internal/base/testenv"
+	"github.com/judge/judge/internal/program"
+	"github.com/judge/judge/internal/program/pick"
 )
 
 // One name in both Unicode forms. macOS stores names decomposed.
@@ -68,22 +70,18 @@ func numbered(format string, n int) (names []string) {
 }
 
 // testRules knows the problems "sum" (alias "a+b") and "max", which share the
-// alias "easy". A folder is one program if it holds a main.c.
+// alias "easy".
 func testRules(problem string) Rules {
-	return Rules{
+	return Rules{Picker: pick.Picker{
+		Builder: new(program.Builder),
 		Problem: problem,
 		Identify: func(word string) (string, error) {
 			if word == "easy" {
 				return "", errors.New("two problems are called easy")
 			}
-			return map[string]string{"sum": "sum", "a+b": "sum", "max": "max"}[word], nil
+			return map[string]string{"sum": "sum", "a+b": "sum", "max": "max", "1000": "sum"}[word], nil
 		},
-		IsSource: func(name string) bool { return path.Ext(name) == ".c" || path.Ext(name) == ".py" },
-		OneProgram: func(name string, files Files) bool {
-			_, ok := files[path.Base(name)+"/main.c"]
-			return ok
-		},
-	}
+	}}
 }
 
 func find(t *testing.T, dir string, rules Rules) *Set {
@@ -101,13 +99,16 @@ func wantEqual(t *testing.T, what string, got, want any) {
 	}
 }
 
+// mainC follows a file's name for create.
+const mainC = "=int main() {}"
+
 type lines = []string
 
 type findCase struct {
 	name    string
 	problem string // as given by --problem
 	files   lines  // see create
-	found   lines  // "PATH AUTHOR PROBLEM", with a slash after the path of a folder
+	found   lines  // "PATH AUTHOR PROBLEM", and ": START OF THE REASON" if it cannot be graded
 	skipped lines  // "PATH: START OF THE REASON"
 }
 
@@ -115,10 +116,14 @@ func (c findCase) check(t *testing.T, s *Set) {
 	t.Helper()
 	var found, skipped lines
 	for _, e := range s.Entries {
-		if e.Folder {
-			e.Path += "/"
+		line := e.Path + " " + e.Author + " " + e.Problem
+		if e.Reason != "" {
+			line += ": " + e.Reason
 		}
-		found = append(found, e.Path+" "+e.Author+" "+e.Problem)
+		if i := len(found); i < len(c.found) && strings.Contains(c.found[i], ": ") && strings.HasPrefix(line, c.found[i]) {
+			line = c.found[i]
+		}
+		found = append(found, line)
 	}
 	for i, skip := range s.Skipped {
 		line := skip.Path + ": " + skip.Reason
@@ -151,21 +156,32 @@ func TestLayouts(t *testing.T) {
 	}, {
 		name:  "WHO/PROBLEM/ and PROBLEM/WHO/",
 		files: lines{"ann/sum/a.c", "ann/sum/lib/b.c", "max/bob.lee/src/a.py"},
-		found: lines{"ann/sum/ ann sum", "max/bob.lee/ bob.lee max"},
+		found: lines{"ann/sum ann sum", "max/bob.lee bob.lee max"},
 	}, {
 		name:  "the author is in NFC, and the path as it is stored",
 		files: lines{decomposed + "/sum.c", "max/" + decomposed + "/a.c"},
-		found: lines{"max/" + decomposed + "/ " + composed + " max", decomposed + "/sum.c " + composed + " sum"},
+		found: lines{"max/" + decomposed + " " + composed + " max", decomposed + "/sum.c " + composed + " sum"},
 	}, {
 		name:    "a file at the top",
-		files:   lines{"sum.c", "notes.txt"},
+		files:   lines{"sum.c", "notes.txt", "ann/sum.c"},
+		found:   lines{"ann/sum.c ann sum"},
 		skipped: lines{"notes.txt: not a source", "sum.c: not in a folder named after its author or problem"},
+	}, {
+		name:    "a person with no program, and a folder that is no person's",
+		files:   lines{"ann/sum.c", "bob/report.pdf", "docs/notes.txt", "sum/cy.pdf", "sum/dee.c"},
+		found:   lines{"ann/sum.c ann sum", "bob bob sum: nothing in the folder", "sum/cy.pdf cy sum: cy.pdf: not a source", "sum/dee.c dee sum"},
+		skipped: lines{"bob/report.pdf: neither", "docs/notes.txt: neither"},
+	}, {
+		name:    "a draft stays out of a program that does not use it",
+		files:   lines{"ann/sum.c=int main() {}", "ann/draft.c=int f() {", "bob/sum.c=int main() { f(); }", "bob/lib.c=int f() {}"},
+		found:   lines{"ann/sum.c ann sum", "bob/sum.c bob sum"},
+		skipped: lines{"ann/draft.c: neither"},
 	}, {
 		name:  "no name is a problem",
 		files: lines{"ann/typo.c", "ann/week1/sum.c", "ann/week1/.env", "ann/empty/"},
 		skipped: lines{
 			`ann/empty: neither "ann" nor "empty"`, `ann/typo.c: neither "ann" nor "typo"`,
-			"ann/week1/.env: hidden", `ann/week1/sum.c: neither "ann" nor "week1"`,
+			`ann/week1/sum.c: neither "ann" nor "week1"`,
 		},
 	}, {
 		name:    "both names are problems",
@@ -191,16 +207,16 @@ func TestLayoutsWithProblemFlag(t *testing.T) {
 	}, {
 		name: "a folder that is one program", problem: "sum",
 		files: lines{"ann/main.c", "ann/util.c"},
-		found: lines{"ann/ ann sum"},
+		found: lines{"ann ann sum"},
 	}, {
 		name: "a folder with one program and notes", problem: "sum",
-		files:   lines{"ann/x.py", "ann/notes.txt", "bob/run=#!/bin/sh", "bob/notes.txt"},
-		found:   lines{"ann/x.py ann sum", "bob/run bob sum"},
-		skipped: lines{"ann/notes.txt: not a source", "bob/notes.txt: not a source"},
+		files:   lines{"ann/x.py", "ann/notes.txt", "bob/run=#!/bin/sh", "bob/notes.txt", "cy/x.py", "cy/README.md"},
+		found:   lines{"ann ann sum", "bob/run bob sum", "cy cy sum"},
+		skipped: lines{"bob/notes.txt: not a source"},
 	}, {
 		name: "a folder of several authors", problem: "sum",
-		files: lines{"a/ann.c", "a/bob.c", "b/cy.c", "b/dee/main.c", "b/dee/util.c", "c/d/eve/x.c"},
-		found: lines{"a/ann.c a/ann sum", "a/bob.c a/bob sum", "b/cy.c b/cy sum", "b/dee/ b/dee sum", "c/d/eve/x.c c/d/eve sum"},
+		files: lines{"a/ann.c" + mainC, "a/bob.c" + mainC, "b/cy.c" + mainC, "b/dee/main.c" + mainC, "b/dee/util.c", "c/d/eve/x.c"},
+		found: lines{"a/ann.c a/ann sum", "a/bob.c a/bob sum", "b/cy.c b/cy sum", "b/dee b/dee sum", "c c sum"},
 	}, {
 		name: "names of problems still count", problem: "sum",
 		files: lines{"ann/a+b.c", "ann/max.c", "ann/x.c", "max/bob.c", "sum/cy.c", "dee/max/a.c"},
@@ -215,9 +231,8 @@ func TestLayoutsWithProblemFlag(t *testing.T) {
 		skipped: lines{"ann/easy.c: ambiguous", "easy/bob.c: ambiguous"},
 	}, {
 		name: "notes named after a problem do not count", problem: "sum",
-		files:   lines{"ann/x.c", "ann/max.txt"},
-		found:   lines{"ann/x.c ann sum"},
-		skipped: lines{"ann/max.txt: not a source"},
+		files: lines{"ann/x.c", "ann/max.txt"},
+		found: lines{"ann ann sum"},
 	}})
 }
 
@@ -228,16 +243,13 @@ func TestWhatIsAProgram(t *testing.T) {
 		found:   lines{"sum/ann ann sum", "sum/bob bob sum", "sum/cy cy sum"},
 		skipped: lines{"sum/dee.o: not a source", "sum/eve: not a source"},
 	}, {
-		name:    "a folder needs a source",
-		files:   lines{"ann/sum/notes.txt", "bob/sum/", "cy/sum/.a.c"},
-		skipped: lines{"ann/sum: the folder holds no source", "bob/sum: the folder holds no source", "cy/sum: the folder holds no source"},
+		name:  "a folder needs a source",
+		files: lines{"ann/sum/notes.txt", "bob/sum/", "cy/sum/.a.c"},
+		found: lines{"ann/sum ann sum: there is no source", "bob/sum bob sum: no source", "cy/sum cy sum: no source"},
 	}, {
-		name:  "junk is listed, except for .git",
+		name:  "junk is not listed",
 		files: lines{".git/sum.c", ".old/sum.c", "__MACOSX/sum.c", "sum/.ann.c", "sum/bob/a.c", "sum/bob/.git/b.c", "sum/bob/node_modules/b.c"},
-		found: lines{"sum/bob/ bob sum"},
-		skipped: lines{
-			".old: hidden", "__MACOSX: made by a tool", "sum/.ann.c: hidden", "sum/bob/node_modules: made by a tool",
-		},
+		found: lines{"sum/bob bob sum"},
 	}, {
 		name:  "an author may be called like a tool's folder",
 		files: lines{"target/sum.c", "sum/venv=#!/bin/sh"},
@@ -245,8 +257,8 @@ func TestWhatIsAProgram(t *testing.T) {
 	}, {
 		name:    "pipes",
 		files:   lines{"ann/sum.c|", "ann/typo.c|", "bob/sum/a.c", "bob/sum/b.c|"},
-		found:   lines{"bob/sum/ bob sum"},
-		skipped: lines{"ann/sum.c: not a regular file", "ann/typo.c: not a regular file", "bob/sum/b.c: not a regular file"},
+		found:   lines{"ann/sum.c ann sum: sum.c: not a regular file", "bob/sum bob sum"},
+		skipped: lines{"ann/typo.c: not a regular file", "bob/sum/b.c: not a regular file"},
 	}})
 }
 
@@ -260,31 +272,29 @@ func TestLinks(t *testing.T) {
 		skipped: lines{"ann/old/v2.c: neither"},
 	}, {
 		name: "within the author's folder, with --problem", problem: "sum",
-		files:   lines{"ann/x.c>.v2.c", "ann/.v2.c"},
-		found:   lines{"ann/x.c ann sum"},
-		skipped: lines{"ann/.v2.c: hidden"},
+		files: lines{"ann/x.c>.v2.c", "ann/.v2.c"},
+		found: lines{"ann/x.c ann sum"},
 	}, {
 		name:    "to another author",
 		files:   lines{"anna/sum.c", "ann/sum.c>../anna/sum.c", "bob>anna", "max/cy.c", "max/dee.c>cy.c"},
-		found:   lines{"anna/sum.c anna sum", "max/cy.c cy max"},
-		skipped: lines{"ann/sum.c" + notFollowed, "bob" + notFollowed, "max/dee.c" + notFollowed},
+		found:   lines{"ann/sum.c ann sum: sum.c" + notFollowed, "anna/sum.c anna sum", "max/cy.c cy max", "max/dee.c dee max: dee.c" + notFollowed},
+		skipped: lines{"bob" + notFollowed},
 	}, {
 		name: "to another author, with --problem", problem: "sum",
-		files:   lines{"ann.c", "bob.c>ann.c", "room/cy.c", "room/dee.c>cy.c", "room/eve.c"},
-		found:   lines{"ann.c ann sum", "room/cy.c room/cy sum", "room/eve.c room/eve sum"},
-		skipped: lines{"bob.c" + notFollowed, "room/dee.c" + notFollowed},
+		files: lines{"ann.c", "bob.c>ann.c", "room/cy.c" + mainC, "room/dee.c>cy.c", "room/eve.c" + mainC},
+		found: lines{"ann.c ann sum", "bob.c bob sum: bob.c" + notFollowed, "room/cy.c room/cy sum", "room/dee.c room/dee sum: dee.c" + notFollowed, "room/eve.c room/eve sum"},
 	}, {
-		name:    "outside, broken or circular",
-		files:   lines{"ann/sum.c>" + outside + "/sum.c", "bob/sum.c>none.c", "cy/sum.c>sum.c"},
-		skipped: lines{"ann/sum.c" + notFollowed, "bob/sum.c" + notFollowed, "cy/sum.c" + notFollowed},
+		name:  "outside, broken or circular",
+		files: lines{"ann/sum.c>" + outside + "/sum.c", "bob/sum.c>none.c", "cy/sum.c>sum.c"},
+		found: lines{"ann/sum.c ann sum: sum.c" + notFollowed, "bob/sum.c bob sum: sum.c" + notFollowed, "cy/sum.c cy sum: sum.c" + notFollowed},
 	}, {
 		name:    "to a folder",
 		files:   lines{"ann/sum>.v2", "ann/.v2/a.c"},
-		skipped: lines{"ann/.v2: hidden", "ann/sum: not a regular file"},
+		skipped: lines{"ann/sum: not a regular file"},
 	}, {
 		name:    "in a folder of sources",
 		files:   lines{"ann/sum/a.c", "ann/sum/b.c>a.c"},
-		found:   lines{"ann/sum/ ann sum"},
+		found:   lines{"ann/sum ann sum"},
 		skipped: lines{"ann/sum/b.c: a link in a folder of sources"},
 	}})
 }
@@ -296,19 +306,17 @@ func TestLimits(t *testing.T) {
 		oneByOne = append(oneByOne, name+": neither")
 	}
 	runFindCases(t, []findCase{{
-		name:    "the size of a file",
-		files:   lines{sized("ann/sum.c", MaxBytes), sized("bob/sum.c", MaxBytes+1)},
-		found:   lines{"ann/sum.c ann sum"},
-		skipped: lines{"bob/sum.c: too large: a submission may have 1000 files and 16 MiB"},
+		name:  "the size of a file",
+		files: lines{sized("ann/sum.c", MaxBytes), sized("bob/sum.c", MaxBytes+1)},
+		found: lines{"ann/sum.c ann sum", "bob/sum.c bob sum: sum.c: too large: a submission may have 1000 files and 16 MiB"},
 	}, {
-		name:    "the size of a folder",
-		files:   lines{sized("ann/sum/a.c", MaxBytes-1), sized("ann/sum/b.c", 1), sized("bob/sum/a.c", MaxBytes), sized("bob/sum/b.c", 1)},
-		found:   lines{"ann/sum/ ann sum"},
-		skipped: lines{"bob/sum: too large"},
+		name:  "the size of a folder",
+		files: lines{sized("ann/sum/a.json", MaxBytes-1), sized("ann/sum/b.c", 1), sized("bob/sum/a.c", MaxBytes), sized("bob/sum/b.c", 1)},
+		found: lines{"ann/sum ann sum", "bob/sum bob sum: too large"},
 	}, {
 		name:    "a file over the limit is left out of its folder",
 		files:   lines{"ann/sum/a.c", sized("ann/sum/core", MaxBytes+1)},
-		found:   lines{"ann/sum/ ann sum"},
+		found:   lines{"ann/sum ann sum"},
 		skipped: lines{"ann/sum/core: too large"},
 	}, {
 		name:    "a skipped folder of many files is listed as one",
@@ -318,11 +326,11 @@ func TestLimits(t *testing.T) {
 
 	t.Run("the number of files", func(t *testing.T) {
 		dir := create(t, t.TempDir(), "ann/sum/a.c")
-		for _, name := range numbered("/ann/sum/%d.c", maxFiles-2) { // the folder counts too
+		for _, name := range numbered("/ann/sum/%d.c", maxFiles-1) {
 			must(t, os.Link(dir+"/ann/sum/a.c", dir+name))
 		}
-		findCase{found: lines{"ann/sum/ ann sum"}}.check(t, find(t, dir, testRules("")))
-		findCase{skipped: lines{"ann/sum: too large"}}.check(t, find(t, create(t, dir, "ann/sum/b.c"), testRules("")))
+		findCase{found: lines{"ann/sum ann sum"}}.check(t, find(t, dir, testRules("")))
+		findCase{found: lines{"ann/sum ann sum: too large"}}.check(t, find(t, create(t, dir, "ann/sum/b.c"), testRules("")))
 	})
 }
 
@@ -332,7 +340,7 @@ func TestExcludedFolders(t *testing.T) {
 	rules := testRules("")
 	rules.Exclude = map[string]string{"link/problems": "holds problems", filepath.Join(top, "real/bob/max"): "the cache", "absent": "unused"}
 	for _, dir := range []string{"real", "link"} {
-		findCase{found: lines{"ann/sum.c ann sum"}, skipped: lines{"bob/max: the cache", "problems: holds problems"}}.check(t, find(t, dir, rules))
+		findCase{found: lines{"ann/sum.c ann sum", "bob bob sum: nothing"}, skipped: lines{"bob/max: the cache", "problems: holds problems"}}.check(t, find(t, dir, rules))
 	}
 }
 
@@ -343,12 +351,12 @@ func TestNamesThatAreNotUTF8(t *testing.T) {
 	}
 	s := find(t, create(t, dir, "caf\xe9/sum.c", "caf\xe9/\xff.c", "caf\xe8/sum/\xff.c=text"), testRules(""))
 	findCase{
-		found:   lines{`caf\xe8/sum/ caf\xe8 sum`, `caf\xe9/sum.c caf\xe9 sum`},
+		found:   lines{`caf\xe8/sum caf\xe8 sum`, `caf\xe9/sum.c caf\xe9 sum`},
 		skipped: lines{`caf\xe9/\xff.c: neither`},
 	}.check(t, s)
 	files, err := s.Read(s.Entries[0])
 	must(t, err)
-	wantEqual(t, "files", files, Files{`sum/\xff.c`: []byte("text")})
+	wantEqual(t, "files", files, Files{`\xff.c`: []byte("text")})
 }
 
 func TestFindNeedsAFolder(t *testing.T) {

@@ -1,90 +1,143 @@
 package submission
 
 import (
-	"cmp"
-	"fmt"
+	"errors"
 	"io/fs"
 	"path"
 	"slices"
 	"strings"
 )
 
-// scan decides from the names of files and folders what is a submission, who wrote
-// it and for which problem. Everything that it visits is either added or skipped.
-func (f *finder) scan() {
-	for _, child := range f.children(".") {
-		switch {
-		case child.IsDir():
-			f.scanTopFolder(child.path)
-		case f.Problem != "": // WHO.ext
-			f.add(child, child.stem(), f.Problem, "")
-		default:
-			f.skip(child.path, cmp.Or(f.whyNotProgram(child.path, child.Type()),
-				"not in a folder named after its author or problem; move it, or give --problem"))
+// The layouts, as --layout names them.
+const (
+	auto        = "auto"
+	named       = "named"
+	single      = "single"
+	canvas      = "canvas"
+	moodle      = "moodle"
+	classroom   = "classroom"
+	baekjoonHub = "baekjoonhub"
+)
+
+// Layouts lists the values of Rules.Layout.
+func Layouts() []string {
+	return []string{auto, named, single, canvas, moodle, classroom, baekjoonHub}
+}
+
+// ErrUnsure is the error of a folder whose layout cannot be detected.
+var ErrUnsure = errors.New("cannot tell whether this is one person's work or a class's: it is laid out as a project, but holds several programs\n" +
+	"give --layout single for one person, or --layout named for a person in each file and folder")
+
+// A system is a layout that some service gives to its downloads.
+type system struct {
+	layout string
+	// marks reports whether a file or folder at the top is surely from this system.
+	marks func(*finder, node) bool
+	// read adds the people among the files and folders at the top, and returns the rest.
+	read func(*finder, []node) (rest []node)
+}
+
+// systems are tried in this order. A BaekjoonHub folder is a repository too.
+var systems = []system{
+	{moodle, (*finder).isMoodle, (*finder).readMoodle},
+	{canvas, (*finder).isCanvas, (*finder).readCanvas},
+	{baekjoonHub, (*finder).isBaekjoonHub, (*finder).readBaekjoonHub},
+	{classroom, (*finder).isRepository, (*finder).readClassroom},
+}
+
+// scan fills the Set. What a system's reader leaves is read as the named layout, so
+// that work which a teacher added to a download is graded too.
+func (f *finder) scan() (err error) {
+	top := f.unwrap(f.children("."))
+	if f.Set.Layout = f.Rules.Layout; f.Set.Layout == auto {
+		if f.Set.Layout, err = f.detect(top); err != nil {
+			return err
 		}
 	}
+	if f.Set.Layout == single {
+		f.readSingle()
+		return nil
+	}
+	for _, s := range systems {
+		if s.layout != f.Set.Layout {
+			continue
+		}
+		rest := s.read(f, top)
+		if len(rest) == len(top) {
+			f.skipEach(rest, "not named as in a download of the layout "+s.layout)
+			return nil
+		}
+		top = rest
+	}
+	f.readNamed(top)
+	if f.Rules.Layout == auto && f.Set.Layout == named && len(f.Entries) == 0 && f.mayBeSingle(top) {
+		f.Set.Layout, f.Skipped, f.ungraded = single, nil, nil
+		f.readSingle()
+	}
+	return nil
 }
 
-// scanTopFolder reads a top-level folder, which is an author's or a problem's.
-func (f *finder) scanTopFolder(dir string) {
-	dirProblem, dirErr := f.Identify(dir)
-	children := f.children(dir)
-	if f.Problem != "" && dirProblem == "" && dirErr == nil && !slices.ContainsFunc(children, f.namedAfterProblem) {
-		f.scanFreeForm(dir, children)
-		return
+// detect returns the layout of the files and folders at the top.
+func (f *finder) detect(top []node) (string, error) {
+	if slices.ContainsFunc(top, isBaekjoonFolder) {
+		return baekjoonHub, nil
 	}
-	for _, child := range children {
-		childProblem, childErr := f.Identify(child.stem())
-		switch err := cmp.Or(dirErr, childErr); {
-		case err != nil:
-			f.skipAll(child, "ambiguous: "+err.Error())
-		case dirProblem != "" && childProblem != "":
-			f.skipAll(child, fmt.Sprintf("ambiguous: both %q and %q name a problem, so neither is surely the author", dir, child.stem()))
-		case dirProblem != "": // PROBLEM/WHO.ext or PROBLEM/WHO/
-			f.add(child, child.stem(), dirProblem, "")
-		case childProblem != "": // WHO/PROBLEM.ext or WHO/PROBLEM/
-			f.add(child, dir, childProblem, dir)
-		case f.Problem != "":
-			f.skipAll(child, "its author names submissions after their problems, and this names none")
-		default:
-			f.skipAll(child, fmt.Sprintf("neither %q nor %q is a problem's id or alias", dir, child.stem()))
+	if layout := f.detectSystem(top); layout != "" {
+		return layout, nil
+	}
+	switch one, sure := f.isSingle(top); {
+	case one && (sure || f.OnePerson):
+		return single, nil
+	case one:
+		return "", ErrUnsure
+	}
+	return named, nil
+}
+
+// detectSystem returns the layout that marks at least half of what could be work, or "".
+func (f *finder) detectSystem(top []node) string {
+	for _, s := range systems {
+		if f.Rules.Layout != auto && f.Rules.Layout != s.layout {
+			continue
+		}
+		marked, others := 0, 0
+		for _, n := range top {
+			if s.marks(f, n) {
+				marked++
+			} else if n.IsDir() || f.isSource(n.Name()) {
+				others++
+			}
+		}
+		if marked > 0 && marked >= others {
+			return s.layout
 		}
 	}
+	return ""
 }
 
-// scanFreeForm reads a folder whose problem is given only by Rules.Problem. If it
-// holds one program it is an author's folder. Otherwise each child has its own author.
-func (f *finder) scanFreeForm(dir string, children []node) {
-	if len(children) == 1 && !children[0].IsDir() {
-		f.add(children[0], dir, f.Problem, dir)
-		return
+// unwrap enters a folder that only wraps the download, and returns what it holds. In a
+// zip file the paths then start there, as they would had that folder been graded.
+func (f *finder) unwrap(top []node) []node {
+	if len(top) != 1 || !top[0].IsDir() {
+		return top
 	}
-	if files, err := f.Read(Entry{Path: validUTF8(dir), Folder: true, target: dir}); err == nil && f.OneProgram(validUTF8(dir), files) {
-		f.addFolder(dir, dir, f.Problem)
-		return
+	n := top[0]
+	if id, err := f.Identify(n.Name()); id != "" || err != nil || f.isMoodle(n) || isBaekjoonFolder(n) {
+		return top
 	}
-	programs := slices.DeleteFunc(slices.Clone(children), func(n node) bool { return !f.mayBeProgram(n) })
-	for _, child := range children {
-		switch {
-		case child.IsDir():
-			f.scanFreeForm(child.path, f.children(child.path))
-		case len(programs) == 1: // a script and its notes
-			f.add(child, dir, f.Problem, "")
-		default:
-			f.add(child, dir+"/"+child.stem(), f.Problem, "")
+	inner := f.list(n.path)
+	if f.dir != "" { // in a folder, the only author has the same shape as a wrapper
+		if f.detectSystem(inner) == "" || f.isRepository(n) {
+			return top
 		}
+		return f.children(n.path)
 	}
-}
-
-// namedAfterProblem reports whether n may be a program and has a problem's name,
-// even an ambiguous one.
-func (f *finder) namedAfterProblem(n node) bool {
-	id, err := f.Identify(n.stem())
-	return (id != "" || err != nil) && f.mayBeProgram(n)
-}
-
-func (f *finder) mayBeProgram(n node) bool {
-	return n.IsDir() || f.IsSource(n.Name()) || f.whyNotProgram(n.path, n.Type()) == ""
+	sub, err := fs.Sub(f.fsys, n.path)
+	if err != nil {
+		return top
+	}
+	f.fsys, f.name = sub, n.Name()
+	return f.unwrap(f.children("."))
 }
 
 // A node is a file or folder and its path in the Set's folder.
@@ -94,9 +147,15 @@ type node struct {
 }
 
 // stem returns a folder's name, or a file's without its extension.
-func (n node) stem() string {
+func (f *finder) stem(n node) string {
+	name := n.Name()
 	if n.IsDir() {
-		return n.Name()
+		return name
 	}
-	return strings.TrimSuffix(n.Name(), path.Ext(n.Name()))
+	if strings.EqualFold(path.Ext(name), ".txt") && f.IsPacked(name) {
+		name = trimExt(name)
+	}
+	return trimExt(name)
 }
+
+func trimExt(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }

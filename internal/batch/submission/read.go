@@ -5,20 +5,24 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
+	"slices"
 	"strings"
 	"syscall"
 
 	"github.com/judge/judge/internal/base/fsutil"
 	"github.com/judge/judge/internal/base/units"
+	"github.com/judge/judge/internal/program/cache"
 	"github.com/judge/judge/internal/result"
 )
 
 // Limits on one submission, which is held in memory while it is graded.
 const (
-	MaxBytes = 16 * units.MiB
-	maxFiles = 1000
+	MaxBytes   = 16 * units.MiB
+	maxFiles   = 1000
+	maxVisited = 20 * maxFiles // with folders, and files that no program needs
 )
 
 var errTooLarge = fmt.Errorf("too large: a submission may have %d files and %s", maxFiles, units.Size(MaxBytes))
@@ -27,29 +31,77 @@ var errTooLarge = fmt.Errorf("too large: a submission may have %d files and %s",
 // "sum.c", or "sum/main.c" and "sum/util.h".
 type Files map[string][]byte
 
-// Read returns the files of a submission. It is safe for concurrent use.
-func (s *Set) Read(e Entry) (Files, error) {
-	names, err := s.fileNames(e)
-	if err != nil {
-		return nil, err
+// Digest is the same for the same contents, whatever the files are called.
+func (files Files) Digest() string {
+	var parts []string
+	for _, data := range files {
+		parts = append(parts, cache.Key(string(data)))
 	}
-	files := Files{}
-	for _, name := range names {
-		data, err := s.readFile(name)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", validUTF8(name), err)
-		}
-		files[path.Base(e.Path)+validUTF8(strings.TrimPrefix(name, e.target))] = data
-	}
-	return files, nil
+	slices.Sort(parts)
+	return cache.Key(parts...)
 }
 
-func (s *Set) fileNames(e Entry) ([]string, error) {
-	if !e.Folder {
-		return []string{e.target}, nil
+// Read returns the files of a submission, below the last element of its Name. It is
+// safe for concurrent use.
+func (s *Set) Read(e Entry) (Files, error) {
+	own, err := s.readOwn(e)
+	files := Files{}
+	for name, data := range own {
+		if e.Folder {
+			files[path.Join(path.Base(e.Name), name)] = data
+		} else {
+			files[path.Base(e.Name)] = data
+		}
 	}
-	names, _, err := s.walk(e.target)
-	return names, err
+	return files, err
+}
+
+// Sources returns the files of a submission under their author's own names, in order.
+func (s *Set) Sources(e Entry) (sources []result.SourceFile, err error) {
+	own, err := s.readOwn(e)
+	for _, name := range slices.Sorted(maps.Keys(own)) {
+		sources = append(sources, result.SourceFile{Name: name, Data: own[name]})
+	}
+	return sources, err
+}
+
+func (s *Set) readOwn(e Entry) (Files, error) {
+	files, err := s.load(e.files)
+	if err != nil || e.chosen == nil {
+		return files, err
+	}
+	unpacked, chosen := s.picker.Unpack(files).Files, Files{}
+	for _, name := range e.chosen {
+		data, ok := unpacked[name]
+		if !ok {
+			return nil, fmt.Errorf("%s changed while it was being graded", e.Path)
+		}
+		chosen[name] = data
+	}
+	return chosen, nil
+}
+
+// load reads a person's files. Of a document, only the name matters.
+func (s *Set) load(members []member) (Files, error) {
+	if len(members) > maxFiles {
+		return nil, errTooLarge
+	}
+	files, size := Files{}, 0
+	for _, m := range members {
+		if isDocument(m.name) {
+			files[m.name] = nil
+			continue
+		}
+		data, err := s.readFile(m.path)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", validUTF8(m.path), err)
+		}
+		if size += len(data); size > MaxBytes {
+			return nil, errTooLarge
+		}
+		files[m.name] = data
+	}
+	return files, nil
 }
 
 func (s *Set) readFile(name string) ([]byte, error) {
@@ -61,9 +113,9 @@ func (s *Set) readFile(name string) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(f, MaxBytes))
 }
 
-// open opens a regular file of at most MaxBytes. It does not block on a named pipe.
-func (s *Set) open(name string) (*os.File, error) {
-	f, err := s.root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+// open opens a regular file of at most MaxBytes.
+func (s *Set) open(name string) (fs.File, error) {
+	f, err := s.fsys.Open(name)
 	if err != nil {
 		return nil, unreadable(err)
 	}
@@ -81,63 +133,38 @@ func (s *Set) open(name string) (*os.File, error) {
 	return nil, err
 }
 
-func (s *Set) readDir(dir string) ([]fs.DirEntry, error) {
-	f, err := s.root.OpenFile(dir, os.O_RDONLY|syscall.O_DIRECTORY, 0)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	return f.ReadDir(-1)
-}
+// A folderFS is a folder on disk. Unlike [os.Root.FS], it does not block on a named
+// pipe, and takes names that are not UTF-8.
+type folderFS struct{ *os.Root }
 
-// walk lists the files of a submitted folder, and those that are omitted from it.
-func (s *Set) walk(top string) (files []string, omitted []result.Skipped, err error) {
-	var size int64
-	for dirs := []string{top}; len(dirs) > 0; dirs = dirs[1:] {
-		entries, err := s.readDir(dirs[0])
-		if err != nil {
-			return nil, nil, unreadable(err)
-		}
-		for _, d := range entries {
-			name, reason := dirs[0]+"/"+d.Name(), junkReason(d.Name(), d.IsDir())
-			info, err := d.Info()
-			switch {
-			case err != nil:
-				return nil, nil, unreadable(err)
-			case reason != "":
-			case d.IsDir():
-				dirs = append(dirs, name)
-			case d.Type() == fs.ModeSymlink:
-				reason = "a link in a folder of sources, which is not followed"
-			case !d.Type().IsRegular():
-				reason = whyNotRegular(d.Type())
-			case info.Size() > MaxBytes:
-				reason = errTooLarge.Error()
-			default:
-				files, size = append(files, name), size+info.Size()
-			}
-			if reason != "" && d.Name() != ".git" {
-				omitted = append(omitted, result.Skipped{Path: validUTF8(name), Reason: reason})
-			}
-			if size > MaxBytes || len(files)+len(dirs) > maxFiles {
-				return nil, nil, errTooLarge
-			}
-		}
-	}
-	return files, omitted, nil
+func (d folderFS) Open(name string) (fs.File, error) {
+	return d.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 }
 
 func unreadable(err error) error { return fmt.Errorf("cannot be read: %w", fsutil.Cause(err)) }
 
-// junkReason returns why a file or folder of this name is junk, or "".
-func junkReason(name string, folder bool) string {
-	switch {
-	case fsutil.Dotfile.Matches(name):
-		return "hidden"
-	case folder && (fsutil.Metadata | fsutil.Dependencies).Matches(name):
-		return "made by a tool"
+// isJunk reports whether a file or folder of this name is passed over without a word.
+func isJunk(name string, folder bool) bool {
+	if folder {
+		return (fsutil.Dotfile | fsutil.Metadata | fsutil.Dependencies).Matches(name)
 	}
-	return ""
+	return (fsutil.Dotfile | fsutil.Metadata).Matches(name) || isReadme(name)
+}
+
+func isReadme(name string) bool {
+	name = strings.ToLower(name)
+	return slices.Contains([]string{"readme", "license"}, trimExt(name)) && slices.Contains([]string{"", ".md", ".txt", ".rst"}, path.Ext(name))
+}
+
+// isDocument reports whether a file is something that people hand in beside a program, or
+// in place of one, and that no program is built from.
+func isDocument(name string) bool {
+	switch strings.ToLower(path.Ext(name)) {
+	case ".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".hwp", ".hwpx", ".pptx", ".png", ".jpg", ".jpeg", ".heic", ".mp4", ".mov",
+		".rar", ".7z", ".tar", ".gz", ".tgz":
+		return true
+	}
+	return false
 }
 
 func whyNotRegular(mode fs.FileMode) string {

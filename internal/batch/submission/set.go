@@ -1,5 +1,9 @@
-// Package submission finds the submissions in a folder, reads them, and picks those
-// that changed or belong to a shard.
+// Package submission finds the submissions in a folder or a zip file, reads them, and
+// picks those that changed or belong to a shard.
+//
+// Each layout has a reader, in a layout_*.go file, that tells whose each file is. Package
+// pick then finds the programs in one person's files. A person who has none still has an
+// Entry, with the reason.
 //
 // Nothing in the folder is trusted. It is read through an os.Root, a link is followed
 // only within one author's folder, and git is run only in ways that the repository's
@@ -9,6 +13,8 @@ package submission
 import (
 	"cmp"
 	"fmt"
+	"io"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -20,31 +26,48 @@ import (
 	"github.com/judge/judge/internal/base/display"
 	"github.com/judge/judge/internal/base/fsutil"
 	"github.com/judge/judge/internal/program/cache"
+	"github.com/judge/judge/internal/program/pick"
 	"github.com/judge/judge/internal/result"
 )
 
-// A Set is the submissions of one folder. Close it when they have been read.
+// A Set is the submissions of one folder or zip file. Close it when they have been read.
 type Set struct {
+	Layout  string           // one of [Layouts], but never auto
 	Entries []Entry          // sorted by path
 	Skipped []result.Skipped // sorted by path
 
-	dir  string // absolute, with links resolved
-	root *os.Root
+	dir    string // absolute, with links resolved; "" for a zip file
+	fsys   fs.FS
+	closer io.Closer
+	picker pick.Picker
 }
 
 // An Entry is a submission that has been found, and not yet read.
 type Entry struct {
 	Path    string // relative to the Set's folder, as valid UTF-8
 	Author  string // in NFC
+	ID      string // the author's, if the layout has one
+	Late    bool
 	Problem string // from Rules.Identify or Rules.Problem
-	Folder  bool
+	Note    string // which program counted and why
+	Reason  string // why it cannot be graded, or ""
 
-	rawPath string // Path as the file system stores it
-	target  string // rawPath, or its target if it is a link
+	Name   string // what messages call its only file or, if Folder is set, the folder of its files
+	Folder bool
+
+	files  []member // to read
+	chosen []string // which of those, unpacked, are the program; nil for all
+
+	// For KeepChanged: the author's file or folder as stored, that if it is a folder, and
+	// all the files that the program was chosen from.
+	rawPath, folder string
+	all             []member
 }
 
+func (e Entry) person() result.Person { return result.Person{Name: e.Author, ID: e.ID} }
+
 // Close releases the folder.
-func (s *Set) Close() { _ = s.root.Close() }
+func (s *Set) Close() { _ = s.closer.Close() }
 
 // Shard keeps part index of count, counting from 1, and describes it. To balance the
 // shards, submissions are sorted by problem and language and assigned round-robin.
@@ -68,9 +91,9 @@ func (s *Set) Shard(index, count int) *result.Shard {
 
 // Duplicates describes each submission whose author has an earlier one for the same problem.
 func (s *Set) Duplicates() (notes []string) {
-	first := map[[2]string]string{}
+	first := map[[3]string]string{}
 	for _, e := range s.Entries {
-		key := [2]string{e.Author, e.Problem}
+		key := [3]string{e.Author, e.ID, e.Problem}
 		if other, ok := first[key]; ok {
 			notes = append(notes, fmt.Sprintf("%s and %s are by one author for one problem; both are graded", other, e.Path))
 		} else {
@@ -81,7 +104,7 @@ func (s *Set) Duplicates() (notes []string) {
 }
 
 func (s *Set) sort() {
-	slices.SortFunc(s.Entries, func(a, b Entry) int { return cmp.Compare(a.Path, b.Path) })
+	slices.SortFunc(s.Entries, func(a, b Entry) int { return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Problem, b.Problem)) })
 	slices.SortFunc(s.Skipped, func(a, b result.Skipped) int { return cmp.Compare(a.Path, b.Path) })
 }
 

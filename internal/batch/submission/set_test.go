@@ -20,7 +20,7 @@ func paths(s *Set) string {
 func TestRead(t *testing.T) {
 	s := find(t, create(t, t.TempDir(),
 		"ann/sum.c=1",
-		"bob/sum/a.c=2", "bob/sum/lib/notes.txt=3", "bob/sum/.env=4", "bob/sum/b.c>../../ann/sum.c",
+		"bob/sum/a.c=2", "bob/sum/lib/b.c=3", "bob/sum/notes.txt", "bob/sum/.env=4", "bob/sum/b.c>../../ann/sum.c",
 		"cy/sum.c>.old/v2.c", "cy/.old/v2.c=5",
 	), testRules(""))
 	var got []Files
@@ -31,7 +31,7 @@ func TestRead(t *testing.T) {
 	}
 	wantEqual(t, "files", got, []Files{
 		{"sum.c": []byte("1")},
-		{"sum/a.c": []byte("2"), "sum/lib/notes.txt": []byte("3")},
+		{"sum/a.c": []byte("2"), "sum/lib/b.c": []byte("3")},
 		{"sum.c": []byte("5")},
 	})
 }

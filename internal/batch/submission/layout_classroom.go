@@ -1,0 +1,67 @@
+package submission
+
+import (
+	"io/fs"
+	"strings"
+)
+
+// isRepository reports whether n is a clone, or a copy of one. A copy without its dotfiles
+// is known by a name such as hw1-student1, and a README or a project's folder.
+func (f *finder) isRepository(n node) bool {
+	if !n.IsDir() {
+		return false
+	}
+	if id, _ := f.Identify(n.Name()); id != "" {
+		return false
+	}
+	entries, _ := fs.ReadDir(f.fsys, n.path) // whoever reads the folder reports a failure
+	for _, d := range entries {
+		name := d.Name()
+		if name == ".git" || name == ".github" || strings.Contains(n.Name(), "-") && (isReadme(name) || d.IsDir() && name == "src") {
+			return true
+		}
+	}
+	return false
+}
+
+// readClassroom reads a folder of clones from GitHub Classroom, each named ASSIGNMENT-LOGIN.
+// The folder's name is the author, as in the named layout, and the login is the id.
+func (f *finder) readClassroom(top []node) (rest []node) {
+	var clones []node
+	for _, n := range top {
+		if id, _ := f.Identify(n.Name()); n.IsDir() && id == "" {
+			clones = append(clones, n)
+		} else {
+			rest = append(rest, n)
+		}
+	}
+	prefix := assignmentPrefix(clones)
+	for _, n := range clones {
+		id := ""
+		if login, ok := strings.CutPrefix(n.Name(), prefix); ok && prefix != "" {
+			id = login
+		}
+		f.addPerson(f.owner(n.path, n.Name(), id), f.Problem)
+	}
+	return rest
+}
+
+// assignmentPrefix returns the longest start of a name, up to a hyphen, that several clones
+// and over half of them share, or "".
+func assignmentPrefix(clones []node) (prefix string) {
+	counts := map[string]int{}
+	for _, n := range clones {
+		for i, c := range n.Name() {
+			if c == '-' {
+				counts[n.Name()[:i+1]]++
+			}
+		}
+	}
+	most := max(2, len(clones)/2+1)
+	for start, count := range counts {
+		if count > most || count == most && len(start) > len(prefix) {
+			prefix, most = start, count
+		}
+	}
+	return prefix
+}

@@ -1,0 +1,141 @@
+package submission
+
+import (
+	"archive/zip"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// zipOf zips files, written as for create, with a prefix before each name.
+func zipOf(t testing.TB, prefix string, files ...string) string {
+	name := filepath.Join(t.TempDir(), "class.zip")
+	out, err := os.Create(name)
+	w := zip.NewWriter(out)
+	for _, file := range files {
+		file, text, _ := strings.Cut(file, "=")
+		entry, failure := w.Create(prefix + file)
+		if err = errors.Join(err, failure); err == nil {
+			_, err = entry.Write([]byte(text))
+		}
+	}
+	if err = errors.Join(err, w.Close(), out.Close()); err != nil {
+		t.Fatal(err)
+	}
+	return name
+}
+
+// rows describes each entry as "AUTHOR|ID|FILES", with "late" and "ungraded" where they apply.
+func rows(t *testing.T, s *Set) (all lines) {
+	for _, e := range s.Entries {
+		sources, err := s.Sources(e)
+		must(t, err)
+		var words lines
+		for _, source := range sources {
+			words = append(words, source.Name)
+		}
+		if e.Reason != "" {
+			words = append(words, "ungraded")
+		}
+		if e.Late {
+			words = append(words, "late")
+		}
+		all = append(all, e.Author+"|"+e.ID+"|"+strings.Join(words, " "))
+	}
+	return all
+}
+
+// Each is read as a folder, as a zip file, and as a zip file with a folder around it.
+func TestDownloads(t *testing.T) {
+	const code = "=print(3)"
+	for _, c := range []struct {
+		name, layout string
+		files, want  lines
+	}{
+		{"Canvas's names", canvas, lines{
+			"2024001_10_90_sol.py", "LATE_anon_a1B2c_91_sol.py", "_11_92_sol.py", "anon_12345_text.html", "group1_12_link.html",
+			"student_one_LATE_13_93_my_1_2_sol-12.py", "학생_late_14_94_sol.py",
+		}, lines{
+			"2024001|10|sol.py", "anon_a1B2c|anon_a1B2c|sol.py late", "11|11|sol.py", "anon_12345|anon_12345|ungraded", "group1|12|ungraded",
+			"student_one|13|my_1_2_sol.py late", "학생|14|sol.py late",
+		}},
+		{"the later of two uploads", canvas, lines{"a_1_99_sol.py", "a_1_100_sol-1.py", "added.py"}, lines{"a|1|sol.py", "added||added.py"}},
+		{"dates are no ids", named, lines{"a_2024_01_hw.py", "b_2024_02_hw.py"}, lines{"a_2024_01_hw||a_2024_01_hw.py", "b_2024_02_hw||b_2024_02_hw.py"}},
+		{"Moodle's names", moodle, lines{
+			"A B_1_assignsubmission_file/sol.py", "A B_2_assignsubmission_file_/src/sol.py" + code, "C_3_assignsubmission_file_my_sol.py",
+			"C_3_assignsubmission_onlinetext_onlinetext.html", "D_4_assignsubmission_onlinetext/onlinetext.html", "Default group_assignsubmission_file/sol.py",
+		}, lines{"A B|1|sol.py", "A B|2|src/sol.py", "C|3|my_sol.py", "D|4|ungraded", "Default group||sol.py"}},
+		{"one person on Moodle", moodle, lines{"A_1_assignsubmission_file/sol.py"}, lines{"A|1|sol.py"}},
+		{"logins with hyphens", classroom,
+			lines{"hw-1-a-x/.github/x.yml", "hw-1-a-x/sol.py", "hw-1-a-y/README.md", "hw-1-a-y/sol.py", "hw-1-b/.git/HEAD"},
+			lines{"hw-1-a-x|a-x|sol.py", "hw-1-a-y|a-y|sol.py", "hw-1-b|b|ungraded"}},
+		{"BaekjoonHub, also by language", baekjoonHub,
+			lines{"a/백준/Bronze/1000.\u2005T/T.py", "a/백준/Bronze/1001. U/U.py", "b/Python/백준/Bronze/1000.T/T.py", "c/README.md"},
+			lines{"a||T.py", "b||T.py", "c||ungraded"}},
+		{"one BaekjoonHub repository", baekjoonHub, lines{"백준/Bronze/1000. T/T.py"}, lines{"class||T.py"}},
+		{"a program of two files", single, lines{"sol.py=import helper", "helper.py", "report.pdf"}, lines{"class||helper.py sol.py"}},
+		{"a project", single, lines{"src/main.c" + mainC, "tests/check.c" + mainC, "Makefile"}, lines{"class||src/main.c"}},
+		{"versions of one file", single, lines{"sol.py" + code, "sol_old.py" + code}, lines{"class||sol.py"}},
+		{"a classmate without main", named, lines{"a.c" + mainC, "b.c=int mian() {}"}, lines{"a||a.c", "b||b.c"}},
+		{"a file and its report", named, lines{"sol.py", "report.pdf"}, lines{"sol||sol.py"}},
+		{"a class beside starter code", named, lines{"main.py" + code, "a.py" + code, "b/x.py" + code}, lines{"a||a.py", "b||x.py", "main||main.py"}},
+		{"a class with documents", named, lines{"a.py", "b.py", "c.pdf", "d/x.docx", "e.zip=PK", "statement.pdf"},
+			lines{"a||a.py", "b||b.py", "c||ungraded", "d||ungraded", "e||ungraded"}},
+		{"people's folders", named,
+			lines{"a/sol.py" + code, "a/sol_old.py" + code, "b/src/main.c" + mainC, "b/tests/t.c" + mainC, "room/c.py" + code, "room/d.py" + code},
+			lines{"a||sol.py", "b||src/main.c", "room/c||c.py", "room/d||d.py"}},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			for _, name := range []string{
+				create(t, filepath.Join(t.TempDir(), "class"), c.files...),
+				zipOf(t, "", append(lines{"__MACOSX/._a.py"}, c.files...)...),
+				zipOf(t, "class/", c.files...),
+			} {
+				s := find(t, name, testRules("sum"))
+				wantEqual(t, "layout", s.Layout, c.layout)
+				wantEqual(t, name, rows(t, s), c.want)
+				if t.Failed() {
+					return
+				}
+			}
+		})
+	}
+}
+
+// Whatever a file is called, it is one person's submission, or is skipped, or is junk.
+func FuzzNames(f *testing.F) {
+	for _, seed := range []string{"a_LATE_1_2_sol-1.py", "_1_2_-1", "anon_12345_link.html", "A_1_assignsubmission_file_", "A_1_assignsubmission_file_.."} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, name string) {
+		dir := t.TempDir()
+		if strings.Contains(name, "/") || isJunk(name, false) || os.WriteFile(dir+"/"+name, []byte("print(3)"), 0o600) != nil {
+			return
+		}
+		if s := find(t, dir, testRules("sum")); len(s.Entries)+len(s.Skipped) != 1 {
+			t.Errorf("%q gives %v and %v", name, rows(t, s), s.Skipped)
+		}
+	})
+}
+
+func BenchmarkFind(b *testing.B) {
+	for _, people := range []int{500, 5000} {
+		var files lines
+		for i := range people {
+			files = append(files, fmt.Sprintf("student%d_%d_1_main.py=import helper", i, i+1), fmt.Sprintf("student%d_%d_2_helper.py=", i, i+1))
+		}
+		name := zipOf(b, "", files...)
+		b.Run(fmt.Sprint(people), func(b *testing.B) {
+			for b.Loop() {
+				s, err := Find(name, testRules("sum"))
+				if err != nil || len(s.Entries) != people {
+					b.Fatal(err)
+				}
+				s.Close()
+			}
+		})
+	}
+}
