@@ -7,7 +7,7 @@ import (
 )
 
 func feedbackWarnings(b *result.Batch) (warnings []string) {
-	if len(b.Submissions) > 0 && !slices.ContainsFunc(b.Submissions, func(s result.Submission) bool { return s.Sources != nil }) {
+	if slices.ContainsFunc(b.Submissions, func(s result.Submission) bool { return s.Sources == nil && s.Language != "" }) {
 		warnings = append(warnings, "the feedback pages show no sources; `judge grade --report feedback=DIR` writes pages that do")
 	}
 	if b.Shard != nil && b.Shard.Count > 1 {

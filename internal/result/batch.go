@@ -87,6 +87,9 @@ type Submission struct {
 // Person returns who wrote the submission.
 func (s *Submission) Person() Person { return Person{Name: s.Author, ID: s.ID} }
 
+// Ungraded reports whether no program was found in the work, so nothing was compiled.
+func (s *Submission) Ungraded() bool { return s.Verdict == CE && s.Language == "" }
+
 // AddNote puts a line before those of Note, such as which file counted and why. It does
 // nothing if line is empty.
 func (s *Submission) AddNote(line string) {

@@ -20,11 +20,12 @@ type class struct {
 }
 
 type problemTests struct {
-	Name     string       `json:"name"`
-	People   int          `json:"people"`
-	Untested int          `json:"untested"`
-	Failing  int          `json:"failing"`
-	Tests    []testCounts `json:"tests"`
+	Name       string       `json:"name"`
+	People     int          `json:"people"`
+	Untested   int          `json:"untested"`
+	Failing    int          `json:"failing"`
+	Incomplete bool         `json:"incomplete,omitempty"`
+	Tests      []testCounts `json:"tests"`
 }
 
 type testCounts struct {
@@ -99,6 +100,7 @@ func countTests(problem string, best map[result.Person]*result.Submission) probl
 				counts[c.Name] = t
 			}
 			t.Hidden, t.order = t.Hidden || c.Hidden, max(t.order, i)
+			p.Incomplete = p.Incomplete || c.Verdict == result.Skip
 			if c.Verdict == result.AC {
 				t.Passed++
 			} else if c.Verdict.Failed() && c.Verdict != result.JE {

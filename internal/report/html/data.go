@@ -31,6 +31,7 @@ type indexEntry struct {
 	Suite       int            `json:"suite"`
 	Verdict     result.Verdict `json:"verdict"`
 	JudgeFailed bool           `json:"fault,omitempty"`
+	Ungraded    bool           `json:"ungraded,omitempty"`
 	Late        bool           `json:"late,omitempty"`
 	Score       float64        `json:"score"`
 	Max         float64        `json:"max"`
@@ -56,6 +57,7 @@ func newIndex(b *result.Batch) index {
 			Suite:       slices.IndexFunc(suites, func(known []result.Case) bool { return slices.EqualFunc(known, cases, sameName) }),
 			Verdict:     s.Verdict,
 			JudgeFailed: s.JudgeFailed(),
+			Ungraded:    s.Ungraded(),
 			Late:        s.Late,
 			Score:       s.Score,
 			Max:         s.MaxScore,
@@ -95,12 +97,7 @@ func intern[K comparable](key K, indexes map[K]int, list *[]string, name func(K)
 }
 
 // nameWithID tells apart two people with one name, and lets a search find an id.
-func nameWithID(p result.Person) string {
-	if p.ID == "" || p.ID == p.Name {
-		return display.Escape(p.Name)
-	}
-	return display.Escape(p.Name + " (" + p.ID + ")")
-}
+func nameWithID(p result.Person) string { return display.Escape(p.String()) }
 
 func sameName(a, b result.Case) bool { return a.Name == b.Name }
 

@@ -148,7 +148,9 @@ func showsFeedback(br browser) {
 	unread := submission("student2", "sum", result.AC, 100)
 	unread.Sources = func() ([]result.SourceFile, error) { return nil, errors.New("gone") }
 	b := batchOf(crash, submission("student1", "maze", result.AC, 100), unread)
-	b.Absent = []result.Person{{Name: "student3", ID: "3"}}
+	essay := submission("student4", "sum", result.CE, 0)
+	essay.Language, essay.CompileOutput, essay.Result.Cases = "", "essay.pdf is no program", nil
+	b.Submissions, b.Absent = append(b.Submissions, essay), []result.Person{{Name: "student3", ID: "3"}}
 
 	br.openFeedback(b, "student1.html")
 	br.want("h1, tbody a, tbody .tag, td.number", "student1", "sum", "late", "0 / 100", "maze", "100 / 100")
@@ -169,6 +171,8 @@ func showsFeedback(br browser) {
 
 	br.openFeedback(b, "student2.html")
 	br.want("nav, #source p", "The source could not be read when this page was written.")
+	br.openFeedback(b, "student4.html")
+	br.want(".badge, #ungraded p, #source", "⊘Not graded", "essay.pdf is no program")
 	br.openFeedback(b, "student3_3.html")
 	br.want("h1, .notice", "student3 (3)", "No submission of yours was found. If you handed one in, tell your teacher.")
 }
@@ -192,6 +196,9 @@ func showsTheClass(br browser) {
 	br.want("#absent li", "Student Five")
 	br.want("#failed-tests h3, #failed-tests li", "sum 4 people, and 1 for whom no test ran",
 		"largehidden2 failed, 0 passed, 2 not judged", "small1 failed, 3 passed")
+	if text := br.texts("#failed-tests > p")[0]; !strings.Contains(text, "not run after a failure") {
+		br.Errorf("the counts come with %q", text)
+	}
 	br.press("a.result:has(.identical)")
 	br.await("#identical")
 	br.want("#identical", "The source is identical to that of student (2).")

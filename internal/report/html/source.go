@@ -31,6 +31,9 @@ type sourceFile struct {
 }
 
 func newSource(s *result.Submission) source {
+	if s.Ungraded() && s.Sources == nil {
+		return source{}
+	}
 	if s.Sources == nil {
 		return source{Warning: "This page has no source: only a report that “judge grade” writes can hold it."}
 	}
@@ -41,7 +44,7 @@ func newSource(s *result.Submission) source {
 	src := source{Files: make([]sourceFile, len(files))}
 	for i, f := range files {
 		file := sourceFile{Name: display.Escape(f.Name), Size: len(f.Data)}
-		// In UTF-16, text within the limit may take twice as much.
+		// More than is kept, because decoding shortens UTF-16 and line ends.
 		text := textfile.Decode(display.Head(f.Data, 4*maxSource))
 		if file.Binary = bytes.IndexByte(text, 0) >= 0; !file.Binary {
 			file.Text = display.ValidUTF8(text)

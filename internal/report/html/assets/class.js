@@ -8,6 +8,7 @@
  * @property {number} people
  * @property {number} untested Those for whom no test ran.
  * @property {number} failing How many tests somebody failed.
+ * @property {boolean} [incomplete] Somebody's grading stopped before the last test.
  * @property {TestCounts[]} tests The first of those.
  */
 
@@ -55,10 +56,10 @@ function problemFailures(p) {
 
 function failedTestsCard() {
   const { problems } = index.class;
-  const incomplete = problems.some((p) => p.tests.some((t) => t.notRun > 0));
+  const incomplete = problems.some((p) => p.incomplete);
   return problems.length > 0 && el("section.card", { id: "failed-tests" }, el("h2", {}, "Tests that fail most people"),
     el("p.dim", {}, "Each person counts once, with their best submission.",
-      incomplete && " Tests after a failure may not have been run, so a later test may fail more people than is shown. “judge grade --all” runs every test."),
+      incomplete && " Some tests were not run after a failure, so a later test may fail more people than is shown. “judge grade --all” runs every test."),
     el("div.problems", {}, problems.map(problemFailures)));
 }
 

@@ -9,6 +9,7 @@
  * @property {number} suite An index into Index.suites.
  * @property {string} verdict
  * @property {boolean} [fault] The judge failed on it, perhaps after its first failure.
+ * @property {boolean} [ungraded] Its CE says that no program was found.
  * @property {boolean} [late]
  * @property {number} score
  * @property {number} max
