@@ -7,7 +7,8 @@
 //
 // To add a format, write a func(io.Writer, *result.Batch) error in format_NAME.go and
 // list it in formats.go, from which --report takes its names. text.go has the helpers
-// that formats share. The batch is already redacted.
+// that formats share. The batch is already redacted. What Canvas and Moodle import is
+// decided in package roster.
 //
 // Everything that a user or a program wrote must be escaped, by package display or by
 // the format's own rules, so that it can neither act on what shows it nor be invisible.

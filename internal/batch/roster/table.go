@@ -52,27 +52,24 @@ func (t table) column(title string) int {
 	return -1
 }
 
+// lastFirstLines is a typed list of names, whose commas separate no cells.
+var lastFirstLines = regexp.MustCompile(`^(?:[^\n,\d@"]+, [^\n,\d@"]+(?:\n|$)|[^\n,]*(?:\n|$))+$`)
+
 // parseTable takes the separator under which the header names the most known columns, or
 // else the one that splits the first row into the most cells.
 func parseTable(text string) (table, error) {
-	var separator rune
+	separator := ','
 	header, known, width := 0, 0, 0
 	for _, s := range "\t;," {
 		rows, _ := readRows(text, s, maxTitleRows+1)
 		for i, row := range rows {
-			n := 0
-			for _, cell := range row.cells {
-				if slices.Contains(personTitles, squeeze(cell)) {
-					n++
-				}
-			}
-			if n > known || known == 0 && i == 0 && len(row.cells) > width {
+			if n := knownTitles(row); n > known || known == 0 && i == 0 && len(row.cells) > width {
 				separator, header, known, width = s, i, n, len(row.cells)
 			}
 		}
 	}
-	if separator == 0 {
-		separator = ','
+	if known == 0 && separator == ',' && lastFirstLines.MatchString(text) {
+		separator = '\t'
 	}
 	rows, err := readRows(text, separator, -1)
 	if err != nil || len(rows) == 0 {
@@ -95,6 +92,16 @@ func parseTable(text string) (table, error) {
 		}
 	}
 	return t, nil
+}
+
+// knownTitles counts the cells of a row that are titles. "Student" is also a role, so it
+// is not enough unless it comes first.
+func knownTitles(r row) int {
+	known := slices.DeleteFunc(slices.Clone(r.cells), func(cell string) bool { return !slices.Contains(personTitles, squeeze(cell)) })
+	if len(known) == 1 && squeeze(known[0]) == "student" && known[0] != r.cells[0] {
+		return 0
+	}
+	return len(known)
 }
 
 // readRows returns up to limit rows that are not empty, or all if that is negative. With
