@@ -48,6 +48,9 @@ var setups = map[string]string{
 		for i in 1 2; do judge grade submissions --shard $i/2 --json >shard-$i.json; done
 		cp -R "$REPO/examples/problems/pairsum" autograder/source/problems
 		cp "$REPO/examples/problems/pairsum/solutions/ac_seen.py" autograder/submission`,
+	"docs/roster.md": `mkdir submissions; cp "$WRONG" submissions/onestudent_1_7_sol.c
+		printf 'Student,ID,Section,bossroom (5)\nPoints Possible,,,10\n"One, Student",1,A,\n' >gradebook.csv
+		judge run bossroom "$RIGHT" --json >shard-1.json`,
 	"docs/stress.md": `cp "$WRONG" sol.cpp; cp -R "$AVERAGE" my-problem
 		cp "$AVERAGE/solutions/wa_two_decimals.py" sol.py; printf '3\n1 0 0\n' >big.txt`,
 }

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/judge/judge/internal/result"
 )
 
@@ -116,15 +118,22 @@ func (a assignment) grade(counted map[string]*result.Submission, maxScores map[s
 	return formatGrade(score), ""
 }
 
+// canvasTitles are in the order that Canvas's importer needs.
+var canvasTitles = []string{"student", "lastname", "firstname", "id", "sisuserid", "sisloginid", "integrationid", "rootaccount", "section"}
+
 // keptColumns returns those that the importer needs and those that name a person, which
 // stand before and after the grades.
 func (r *Roster) keptColumns() (before, after []int) {
+	if r.kind == canvasGradebook {
+		for _, title := range canvasTitles {
+			if column := r.column(title); column >= 0 {
+				before = append(before, column)
+			}
+		}
+		return before, nil
+	}
 	for i, title := range r.header {
 		switch title := squeeze(title); {
-		case r.kind == canvasGradebook:
-			if i <= r.column("section") {
-				before = append(before, i)
-			}
 		case slices.Contains(personTitles, title):
 			before = append(before, i)
 		case slices.Contains([]string{"maximumgrade", "lastmodifiedgrade", "lastdownloadedfromthiscourse"}, title):
@@ -159,6 +168,7 @@ func (r *Roster) assignments(scores Scores) (chosen []assignment, warnings []str
 	}
 	names := map[int]string{}
 	for i, title := range r.header {
+		title = norm.NFKC.String(title) // brackets may be full-width
 		if m := pattern.FindStringSubmatch(title); m != nil && !moodleTotal.MatchString(title) && !strings.Contains(r.points.cell(i), "read only") {
 			names[i] = m[1]
 		}

@@ -121,25 +121,21 @@ func (r *Roster) newMatcher(layout string, authors []result.Person) *matcher {
 	m.ownIDs = layout == "canvas" && r.kind == canvasGradebook || layout == "moodle" && r.kind == moodleWorksheet
 	if m.useIDs = m.ownIDs; !m.ownIDs && (r.kind == list || layout != "canvas" && layout != "moodle") {
 		// A list's ids may be the download's, or numbers of another kind that equal some by chance.
-		agreeing := 0
+		evidence := 0
 		for _, a := range authors {
-			switch found := m.byAlias[idKey(a.ID)]; {
-			case len(found) != 1:
-			case m.contradicts(a, found[0]):
-				agreeing--
-			default:
-				agreeing++
+			switch found, named := m.byAlias[idKey(a.ID)], m.named(a.Name); {
+			case a.ID == "":
+			case len(found) == 1 && slices.Contains(named, found[0]):
+				evidence += 2
+			case len(named) > 0:
+				evidence--
+			case len(found) == 1:
+				evidence++
 			}
 		}
-		m.useIDs = agreeing > 0
+		m.useIDs = evidence > 0
 	}
 	return m
-}
-
-// contradicts reports whether an author's name is that of someone other than p.
-func (m *matcher) contradicts(a result.Person, p *person) bool {
-	named := m.named(a.Name)
-	return len(named) > 0 && !slices.Contains(named, p)
 }
 
 func (m *matcher) find(a result.Person) []*person {
@@ -149,11 +145,11 @@ func (m *matcher) find(a result.Person) []*person {
 	if m.ownIDs {
 		return m.byID[idKey(a.ID)]
 	}
-	switch found := m.byAlias[idKey(a.ID)]; {
+	switch found, named := m.byAlias[idKey(a.ID)], m.named(a.Name); {
 	case len(found) == 0: // a namesake with another id is another person
-		return slices.DeleteFunc(slices.Clone(m.named(a.Name)), func(p *person) bool { return p.ID != "" })
-	case len(found) == 1 && m.contradicts(a, found[0]):
-		return slices.Concat(found, m.named(a.Name))
+		return slices.DeleteFunc(slices.Clone(named), func(p *person) bool { return p.ID != "" })
+	case len(found) == 1 && !slices.Contains(named, found[0]): // the name may be another's
+		return slices.Concat(found, named)
 	default:
 		return found
 	}

@@ -66,7 +66,7 @@ func Read(from io.Reader, encoding string) (*Roster, error) {
 	r := &Roster{table: t, kind: kindOf(t)}
 	byID := map[string]*person{}
 	for _, row := range t.rows {
-		if r.kind == canvasGradebook && strings.EqualFold(row.cell(0), "Points Possible") {
+		if r.kind == canvasGradebook && slices.ContainsFunc(row.cells, func(cell string) bool { return strings.EqualFold(cell, "Points Possible") }) {
 			r.points = row
 			continue
 		}
@@ -127,7 +127,8 @@ func kindOf(t table) kind {
 }
 
 var (
-	participant = regexp.MustCompile(`\d+$`) // as in "Participant 101"
+	participant = regexp.MustCompile(`\d+$`)       // as in "Participant 101"
+	wholeNumber = regexp.MustCompile(`^(\d+)\.0$`) // as pandas writes a column with a gap
 	rounded     = regexp.MustCompile(`^\d[.,]\d+E\+\d+$`)
 )
 
@@ -161,6 +162,7 @@ func (r *Roster) personOf(row row) (*person, error) {
 		p.aliases = append(p.aliases, p.Name)
 		p.Name, p.ID = one("identifier"), one("githubusername")
 	}
+	p.ID = wholeNumber.ReplaceAllString(p.ID, "$1")
 	p.Name = strings.Join(strings.Fields(cmp.Or(p.Name, p.ID)), " ")
 	switch {
 	case rounded.MatchString(p.ID):

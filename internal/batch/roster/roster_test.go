@@ -33,6 +33,7 @@ func TestListsAsPeopleSaveThem(t *testing.T) {
 		"\ufeffsep=;\r\nClass list;\r\n;\r\n ID ;\"NAME\"\r\n1; Student  One\r\n\r\n ID ;\"NAME\"\r\n2;Student\u00a0Two\r\n",
 		"\tFirst Name\tSurname\tStudent No.\r\tStudent\tOne\t1\r\tStudent\tTwo\t2\r",
 		"Name,Surname,ID\nStudent,One,1\nStudent,Two,2\nStudent,One,01\n",
+		"name,id\nStudent One,1.0\nStudent Two,2.0\n",
 		"1,Student One\n2,Student Two\n",
 		"Student One;1\nStudent Two;2\n",
 		"identifier,github_username,github_id,name\nStudent One,1,77,\nStudent Two,2,78,Other\n",
@@ -82,7 +83,9 @@ func TestMatch(t *testing.T) {
 		{canvas, "moodle", "Student Two-Fold#1", "3"},
 		{canvas, "named", "STUDENT1|s2|student", "2 3 -"},
 		{plain, "canvas", "onestudent#71|vantwostudent#72", "2 3"},
-		{plain, "canvas", "renamed#1|vantwostudent#72", "2 -"},
+		{plain, "canvas", "renamed#1|other#2", "2 3"},
+		{plain, "canvas", "onestudent#1|vantwostudent#72", "2 -"},
+		{plain, "canvas", "visitor#1|vantwostudent#72", "- 3"},
 		{plain, "moodle", "Student One#2|Student van Two#3", "2 3"}, // the numbers are of another kind
 		{plain, "moodle", "Student One#1|Student van Two#2|Student One#3", "2 3 -"},
 		{plain, "named", "001|2_Student_van_Two|Student Thre|Three", "2 3 - -"},
@@ -141,6 +144,16 @@ func TestWhichColumnsAreFilled(t *testing.T) {
 		if got := fmt.Sprint(rows[0][5:], rows[1][5:], rows[2][5:]); got != c.want || len(warnings) != c.warnings {
 			t.Errorf("%s: got %s and %q, want %s", c.titles, got, warnings, c.want)
 		}
+	}
+}
+
+func TestCanvasGetsItsColumnsInOrder(t *testing.T) {
+	r := read(t, "HW (1),Section,SIS Login ID,ID,Student\n10,,,,Points Possible\n,A,s1,1,student1\n")
+	b := batchOf("canvas", "student1#1")
+	r.Match(b)
+	rows, _ := r.Fill(scoresOf(b, result.WA))
+	if got, want := fmt.Sprint(rows), "[[Student ID SIS Login ID Section HW (1)] [Points Possible    10] [student1 1 s1 A 5.33]]"; got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }
 
