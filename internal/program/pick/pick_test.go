@@ -48,7 +48,7 @@ func zipWith(edit func(*zip.FileHeader), pairs ...string) string {
 		header := &zip.FileHeader{Name: pair[0], Method: zip.Deflate}
 		edit(header)
 		f, _ := w.CreateHeader(header)
-		f.Write([]byte(pair[1]))
+		_, _ = f.Write([]byte(pair[1])) // to memory
 	}
 	w.Close()
 	return b.String()
