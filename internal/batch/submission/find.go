@@ -12,6 +12,7 @@ import (
 
 	"github.com/judge/judge/internal/base/archive"
 	"github.com/judge/judge/internal/base/fsutil"
+	"github.com/judge/judge/internal/base/lazy"
 	"github.com/judge/judge/internal/program/pick"
 	"github.com/judge/judge/internal/result"
 )
@@ -125,10 +126,9 @@ func (f *finder) readDir(dir string) (nodes []node, excluded []result.Skipped, e
 }
 
 // walk lists the files in a folder of one person's, named from below prefix, and those that
-// are omitted. If they pass the limits, it keeps only those that a program may need.
+// are omitted. Of too many files, it keeps those that a program may need.
 func (f *finder) walk(top, prefix string) (files []member, omitted []result.Skipped, err error) {
-	var needed []member
-	var size, neededSize int64
+	sizes := map[member]int64{}
 	visited := 0
 	for dirs := []member{{prefix, top}}; len(dirs) > 0; dirs = dirs[1:] {
 		nodes, excluded, err := f.readDir(dirs[0].path)
@@ -144,19 +144,34 @@ func (f *finder) walk(top, prefix string) (files []member, omitted []result.Skip
 				}
 			} else if bytes, reason := whyOmitted(n); reason != "" {
 				omitted = append(omitted, result.Skipped{Path: validUTF8(n.path), Reason: reason})
-			} else if files, size = append(files, m), size+bytes; f.isSource(m.name) || f.Needs(m.name) {
-				needed, neededSize = append(needed, m), neededSize+bytes
-			}
-			if visited++; neededSize > MaxBytes || len(needed) > maxFiles || visited > maxVisited {
-				return nil, nil, errTooLarge
+			} else {
+				files, sizes[m] = append(files, m), bytes
 			}
 		}
+		if visited += len(nodes); visited > maxVisited {
+			return nil, nil, errTooLarge
+		}
 	}
-	if size > MaxBytes || len(files) > maxFiles {
-		files = needed
+	for _, spare := range []func(member) bool{
+		func(member) bool { return false },
+		func(m member) bool {
+			return !f.isSource(m.name) && !f.Needs(m.name) || inBuildOutput().MatchString(m.name)
+		},
+		func(m member) bool { return !f.isCode(m.name) },
+	} {
+		var size int64
+		files = slices.DeleteFunc(files, spare)
+		for _, m := range files {
+			size += sizes[m]
+		}
+		if size <= MaxBytes && len(files) <= maxFiles && (len(files) > 0 || len(sizes) == 0) {
+			return files, omitted, nil
+		}
 	}
-	return files, omitted, nil
+	return nil, nil, errTooLarge
 }
+
+var inBuildOutput = lazy.Regexp(`(?:\A|/)(?:build|out|dist|bin|obj)/`)
 
 // whyOmitted returns the size of one of a person's files, or why it is not read.
 func whyOmitted(n node) (size int64, reason string) {
@@ -199,7 +214,7 @@ func (f *finder) isSource(name string) bool {
 	return f.Builder.Languages.ForFile(name) != "" || f.Lang != "" && !strings.EqualFold(path.Ext(name), ".md") && !isDocument(name)
 }
 
-// isCode is isSource, and true for a header too.
+// isCode reports whether a file is named as a source or a header is, whatever --lang says.
 func (f *finder) isCode(name string) bool { return f.Builder.Languages.IsCode(name) }
 
 // whyNotProgram returns "" for a readable source file or executable, and else the reason.

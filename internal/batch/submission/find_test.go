@@ -311,7 +311,7 @@ func TestLimits(t *testing.T) {
 		found: lines{"ann/sum.c ann sum", "bob/sum.c bob sum: sum.c: too large: a submission may have 1000 files and 16 MiB"},
 	}, {
 		name:  "the size of a folder",
-		files: lines{sized("ann/sum/a.json", MaxBytes-1), sized("ann/sum/b.c", 1), sized("bob/sum/a.c", MaxBytes), sized("bob/sum/b.c", 1)},
+		files: lines{sized("ann/sum/a.json", MaxBytes), sized("ann/sum/b.c", 1), sized("bob/sum/a.c", MaxBytes), sized("bob/sum/b.c", 1)},
 		found: lines{"ann/sum ann sum", "bob/sum bob sum: too large"},
 	}, {
 		name:    "a file over the limit is left out of its folder",

@@ -63,7 +63,11 @@ func (f *finder) scan() (err error) {
 			continue
 		}
 		rest := s.read(f, top)
-		if len(rest) == len(top) {
+		switch {
+		case len(rest) < len(top):
+		case f.Rules.Layout == auto:
+			f.Set.Layout = named
+		default:
 			f.skipEach(rest, "not named as in a download of the layout "+s.layout)
 			return nil
 		}
@@ -131,6 +135,10 @@ func (f *finder) unwrap(top []node) []node {
 			return top
 		}
 		return f.children(n.path)
+	}
+	isPeople := func(n node) bool { return n.IsDir() && !isProjectFolder(n.Name()) }
+	if !slices.ContainsFunc(inner, isPeople) && (slices.ContainsFunc(inner, f.namedAfterProblem) || f.isRepository(n)) {
+		return top // the only author
 	}
 	sub, err := fs.Sub(f.fsys, n.path)
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -21,11 +22,17 @@ func (f *finder) baekjoonFolders(repo string) (found []node) {
 	for _, n := range f.list(repo) {
 		if isBaekjoonFolder(n) {
 			found = append(found, n)
-		} else if n.IsDir() {
+		} else if n.IsDir() && f.isLanguageFolder(repo, n.Name()) {
 			found = append(found, slices.DeleteFunc(f.list(n.path), func(n node) bool { return !isBaekjoonFolder(n) })...)
 		}
 	}
 	return found
+}
+
+// isLanguageFolder tells a folder for a language from a person's, which could hold 백준 too.
+func (f *finder) isLanguageFolder(repo, name string) bool {
+	_, err := f.Builder.Languages.ID(strings.TrimRight(name, "0123456789 "))
+	return err == nil || repo != "." && f.hasGitFiles(repo)
 }
 
 func (f *finder) isBaekjoonHub(n node) bool { return n.IsDir() && len(f.baekjoonFolders(n.path)) > 0 }

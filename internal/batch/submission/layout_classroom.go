@@ -2,6 +2,7 @@ package submission
 
 import (
 	"io/fs"
+	"slices"
 	"strings"
 )
 
@@ -14,14 +15,19 @@ func (f *finder) isRepository(n node) bool {
 	if id, _ := f.Identify(n.Name()); id != "" {
 		return false
 	}
-	entries, _ := fs.ReadDir(f.fsys, n.path) // whoever reads the folder reports a failure
-	for _, d := range entries {
-		name := d.Name()
-		if name == ".git" || name == ".github" || strings.Contains(n.Name(), "-") && (isReadme(name) || d.IsDir() && name == "src") {
-			return true
-		}
-	}
-	return false
+	return f.hasGitFiles(n.path) || strings.Contains(n.Name(), "-") && f.holds(n.path, func(d fs.DirEntry) bool {
+		return isReadme(d.Name()) || d.IsDir() && d.Name() == "src"
+	})
+}
+
+func (f *finder) hasGitFiles(dir string) bool {
+	return f.holds(dir, func(d fs.DirEntry) bool { return d.Name() == ".git" || d.Name() == ".github" })
+}
+
+// holds reports whether a file or folder in dir, junk included, matches.
+func (f *finder) holds(dir string, match func(fs.DirEntry) bool) bool {
+	entries, _ := fs.ReadDir(f.fsys, dir) // whoever reads the folder reports a failure
+	return slices.ContainsFunc(entries, match)
 }
 
 // readClassroom reads a folder of clones from GitHub Classroom, each named ASSIGNMENT-LOGIN.
@@ -41,7 +47,14 @@ func (f *finder) readClassroom(top []node) (rest []node) {
 		if login, ok := strings.CutPrefix(n.Name(), prefix); ok && prefix != "" {
 			id = login
 		}
-		f.addPerson(f.owner(n.path, n.Name(), id), f.Problem)
+		p := f.owner(n.path, n.Name(), id)
+		choices, err := f.choose(p, f.Picker)
+		// A folder such as section-a, with a README and a file from each person, is no clone.
+		if err == nil && len(choices[0].Tied) > 0 && f.Rules.Layout == auto && !f.hasGitFiles(n.path) && !f.isOwnWork(choices[0], f.list(n.path)) {
+			rest = append(rest, n)
+		} else {
+			f.addChoices(p, choices, err)
+		}
 	}
 	return rest
 }

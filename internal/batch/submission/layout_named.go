@@ -72,7 +72,7 @@ func (f *finder) scanTopFolder(n node) {
 var errNoProblem = errors.New("nothing in the folder is a program named after a problem; name it PROBLEM.ext")
 
 // addPrograms adds the programs of an author's folder that WHO/PROBLEM.ext does not describe:
-// those of several files, and those in src or a zip file. It returns the children that they use.
+// those of several files or another name, and those in src or a zip file. It returns the children that they use.
 func (f *finder) addPrograms(n node, children []node) (used map[string]bool) {
 	own := map[string]bool{} // the problems that have a file or folder of their own
 	spare := false
@@ -102,7 +102,16 @@ func (f *finder) addPrograms(n node, children []node) (used map[string]bool) {
 		}
 		first, _, _ := strings.Cut(c.Main, "/")
 		elsewhere := f.Problem != "" || first == "src" || f.IsPacked(first)
-		if usesOwn && len(parts) > 1 && usesOthers(c) || !own[c.Problem] && elsewhere {
+		// A source may lose to one that is named after no problem, as it does in `judge run`.
+		lost := false
+		if id, _ := f.Identify(trimExt(first)); id == "" && c.Note != "" {
+			for _, child := range children {
+				if id, _ := f.Identify(f.stem(child)); id == c.Problem && f.isSourceFile(child) && !usesOwn {
+					lost, parts[child.Name()] = true, true
+				}
+			}
+		}
+		if lost || usesOwn && len(parts) > 1 && usesOthers(c) || !own[c.Problem] && elsewhere {
 			f.addChoice(p, c, f.pathOf(p, c))
 			f.authorsHaveFolders = true
 			for part := range parts {
@@ -151,7 +160,12 @@ func (f *finder) isOwnWork(c pick.Choice, children []node) bool {
 	if !slices.ContainsFunc(children, func(n node) bool { return n.IsDir() || f.isSourceFile(n) }) {
 		return false // scripts, or a zip file from each person
 	}
-	return c.Note == "" || slices.ContainsFunc(children, isSrc) || f.areVersions(children) || len(c.Tied) == 0 && f.isProject(children)
+	spare := slices.DeleteFunc(slices.Clone(children), func(n node) bool {
+		_, needed := c.Files[n.Name()]
+		return needed || isProjectFolder(n.Name()) || !f.mayBeProgram(n)
+	})
+	return c.Note == "" || slices.ContainsFunc(children, isSrc) || f.areVersions(children) ||
+		len(c.Tied) == 0 && len(spare) <= maxSpare && f.isProject(children)
 }
 
 // add records a file or folder as a submission, or skips it if it cannot be one.

@@ -15,7 +15,7 @@ func (f *finder) readSingle() {
 		f.addSolutions(".", f.name)
 		return
 	}
-	f.addPerson(f.owner(".", f.name, ""), f.Problem)
+	f.addPerson(f.owner(".", f.name, ""))
 }
 
 // isSingle reports whether the folder looks like one person's work, and whether it could
@@ -49,8 +49,8 @@ func (f *finder) isSingle(top []node) (one, sure bool) {
 		return !class, true
 	case c.Note == "":
 		return src || len(parts) > 1 || project && len(sources) > 1 && !class, true
-	case src || project && len(parts) > 1:
-		return true, !class && len(c.Tied) == 0 && (len(sources)-len(parts) <= maxSpare || f.OnePerson)
+	case src || project && (len(parts) > 1 || f.OnePerson && !class):
+		return true, !class && len(c.Tied) == 0 && len(sources)-len(parts) <= maxSpare
 	}
 	return false, false
 }
@@ -104,7 +104,7 @@ func (f *finder) isProject(children []node) bool {
 		if n.IsDir() {
 			return isProjectFolder(n.Name())
 		}
-		return f.isSourceFile(n) && (strings.EqualFold(f.stem(n), "main") || f.namedAfterProblem(n))
+		return f.isSourceFile(n) && (slices.Contains([]string{"main", "sol", "solution"}, strings.ToLower(f.stem(n))) || f.namedAfterProblem(n))
 	})
 }
 

@@ -52,7 +52,7 @@ func (all people) get(name, id, at string) *person {
 
 func (f *finder) addAll(all people) {
 	for _, p := range all {
-		f.addPerson(p, f.Problem)
+		f.addPerson(p)
 	}
 }
 
@@ -75,12 +75,16 @@ func (f *finder) give(p *person, n node, name string) {
 	}
 }
 
-// addPerson adds a person's program for the problem or, if that is "", for each problem that
+// addPerson adds a person's program for Rules.Problem or, without that, for each problem that
 // one is named after. If there is none, it adds the reason.
-func (f *finder) addPerson(p *person, problem string) {
+func (f *finder) addPerson(p *person) {
 	choices, err := f.choose(p, f.Picker)
+	f.addChoices(p, choices, err)
+}
+
+func (f *finder) addChoices(p *person, choices []pick.Choice, err error) {
 	if err != nil {
-		f.addUngraded(p, problem, err)
+		f.addUngraded(p, f.Problem, err)
 	}
 	for _, c := range choices {
 		f.addChoice(p, c, f.pathOf(p, c))
