@@ -37,7 +37,7 @@ const firefoxStyle = `:root { min-width: 0 !important } #navigator-toolbox { dis
 // startFirefox starts a headless, offline Firefox that ends with the test.
 func startFirefox(t testing.TB) driver {
 	t.Helper()
-	path, profile := browserPath(t, "firefox-esr"), t.TempDir()
+	path, profile := browserPath(t, "firefox"), t.TempDir()
 	testenv.Write(t, filepath.Join(profile, "user.js"), firefoxPreferences)
 	testenv.Write(t, filepath.Join(profile, "chrome", "userChrome.css"), firefoxStyle)
 	cmd := exec.Command(path, "--headless", "--offline", "--marionette", "--no-remote", "--profile", profile)
