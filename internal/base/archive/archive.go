@@ -170,7 +170,7 @@ func (t *tree) add(f *zip.File) error {
 	name := t.cleanName(f.Name)
 	parts := strings.Split(name, "/")
 	if isAbsolute(name) || slices.Contains(parts, "..") || strings.ContainsRune(name, 0) {
-		return errors.New("leads outside the package")
+		return errors.New("leads outside the zip file")
 	}
 	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" || part == "." })
 	if len(parts) == 0 || slices.ContainsFunc(parts, fsutil.Metadata.Matches) {
