@@ -36,8 +36,10 @@ var setups = map[string]string{
 	"examples/README.md": `cp -R "$REPO/examples" .`,
 
 	"docs/guides/contestant.md": `cp -R "$REPO/examples/contestant/." .; gcc -O2 -o mysol "$RIGHT"`,
-	"docs/guides/teacher.md":    `cp -R "$REPO/examples/problems" "$REPO/examples/class/submissions" .`,
-	"docs/guides/setter.md":     `printf '2\n5 6\n' >stdin; printf '2\r\n-7 9 \r\n' >corner.txt; echo 9 >corner-expected.txt`,
+	"docs/guides/teacher.md": `cp -R "$REPO/examples/problems" "$REPO/examples/class/submissions" .
+		cp problems/maxsum/solutions/wa_empty_stretch.py onestudent_1_7_sol.py; python3 -m zipfile -c submissions.zip onestudent*
+		printf 'Student,ID,Section,maxsum (5)\nPoints Possible,,,10\n"One, Student",1,A,\n' >gradebook.csv`,
+	"docs/guides/setter.md": `printf '2\n5 6\n' >stdin; printf '2\r\n-7 9 \r\n' >corner.txt; echo 9 >corner-expected.txt`,
 
 	"docs/builtin.md": `mkdir problems; cp -R "$REPO/problems/bossroom" problems; printf '1 3 1\nRRU\nA\n' >corner.txt`,
 	"docs/formats.md": `echo 'int main() {}' >sol.cpp; mkdir test contest; echo 1 >test/1.in; : >test/1.out
