@@ -169,7 +169,7 @@ func (f *finder) pathOf(p *person, c pick.Choice) string {
 	switch ownFolder := p.folder != "" && p.folder != "."; {
 	case ownFolder && id == c.Problem && inFolder && !f.IsPacked(first):
 		return p.folder + "/" + first
-	case ownFolder && f.Problem != "" && !(len(c.Files) == 1 && (id == c.Problem || !inFolder && f.holdsOne(p.folder))):
+	case ownFolder && f.Problem != "" && (len(c.Files) > 1 || id != c.Problem && (inFolder || !f.holdsOne(p.folder))):
 		return p.folder
 	}
 	at := p.path
