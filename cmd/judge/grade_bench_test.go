@@ -57,23 +57,19 @@ int main(void) { int a, b; if (scanf("%%d %%d", &a, &b) == 2) printf("%%d\n", a 
 	b.ReportMetric(0, "ns/op")
 }
 
-// BenchmarkGradeScale compares 5,000 different scripts with 500, and measures the
-// judge's peak memory. Half of them fail, so that there are excerpts to hold.
+// BenchmarkGradeScale compares 5,000 different scripts with 500. Half of them fail.
 func BenchmarkGradeScale(b *testing.B) {
 	problem := sumProblem(b, 4)
-	grade := func(submissions int) (each, mib float64) {
+	grade := func(submissions int) (each float64) {
 		folder := b.TempDir()
 		for i := range submissions {
 			testenv.Write(b, fmt.Sprintf("%s/s%d.sh", folder, i), fmt.Sprintf("#!/bin/sh\nread a b; echo $((a + b + %d)) # %d\n", i%2, i))
 		}
-		used := measure(b, b.TempDir(), "grade", folder, "--problem", problem, "--json")
-		return used.wall / float64(submissions), used.mib
+		return measure(b, b.TempDir(), "grade", folder, "--problem", problem, "--json").wall / float64(submissions)
 	}
 	for b.Loop() {
-		small, _ := grade(500)
-		large, mib := grade(5000)
+		small, large := grade(500), grade(5000)
 		b.ReportMetric(large/small, "x-time-each")
-		b.ReportMetric(mib, "MiB-peak")
 	}
 	b.ReportMetric(0, "ns/op")
 }
