@@ -116,7 +116,11 @@ func (f *finder) readDir(dir string) (nodes []node, excluded []result.Skipped, e
 	}
 	for _, d := range entries {
 		name := path.Join(dir, d.Name())
-		if reason := f.excluded[filepath.Join(f.dir, name)]; reason != "" {
+		reason := f.excluded[filepath.Join(f.dir, name)]
+		if d.IsDir() && fsutil.IsReportFolder(f.fsys, name) {
+			reason = "a folder of feedback pages"
+		}
+		if reason != "" {
 			excluded = append(excluded, result.Skipped{Path: validUTF8(name), Reason: reason})
 		} else if !isJunk(d.Name(), d.IsDir()) {
 			nodes = append(nodes, node{d, name})
