@@ -58,8 +58,13 @@ func writeCSV(w io.Writer, b *result.Batch) error {
 	}
 	rows := csv.NewWriter(w) // it keeps the first error
 	_ = rows.Write(header)
-	for _, person := range people {
+	for i, person := range people {
 		counted, final := scores.Counted[person]
+		detail := details[person]
+		// A roster without ids may list an author's name twice. Only the first row is the work's.
+		if !final || i > 0 && person == people[i-1] {
+			counted, final, detail = nil, false, personDetail{notes: []string{noSubmission}}
+		}
 		row, total := []string{textCell(person.Name)}, 0.0
 		for _, p := range problems {
 			switch s := counted[p]; {
@@ -76,8 +81,8 @@ func writeCSV(w io.Writer, b *result.Batch) error {
 			sum = formatPoints(total, exactDecimals)
 		}
 		row = append(row, sum, formatPoints(maxTotal, exactDecimals))
-		if d := details[person]; details != nil {
-			row = append(row, textCell(person.ID), d.late, textCell(strings.Join(d.notes, " | ")))
+		if details != nil {
+			row = append(row, textCell(person.ID), detail.late, textCell(strings.Join(detail.notes, " | ")))
 		}
 		_ = rows.Write(row)
 	}
@@ -111,9 +116,6 @@ func personDetails(b *result.Batch) map[result.Person]personDetail {
 		}
 		details[s.Person()] = d
 		needed = needed || s.ID != "" || s.Late || s.Verdict == result.CE && s.Language == ""
-	}
-	for _, p := range b.Absent {
-		details[p] = personDetail{notes: []string{noSubmission}}
 	}
 	if !needed {
 		return nil

@@ -144,6 +144,15 @@ func TestCSV(t *testing.T) {
 	}
 }
 
+func TestCSVGivesNoScoreToAnAbsentNamesake(t *testing.T) {
+	b := batchOf(newSubmission("student1", "sum", 100, result.AC))
+	b.Absent = []result.Person{{Name: "student1"}, {Name: "student1"}}
+	_, got, _ := strings.Cut(render(t, writeCSV, b), "\n")
+	if want := "student1,100,AC,100,100,,,\n" + strings.Repeat("student1,,,,100,,,no submission\n", 2); got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestGradescopeAddsUp(t *testing.T) {
 	grouped := newSubmission("ada", "a", 30, result.AC, result.WA)
 	grouped.Result.Cases[0].Group, grouped.Result.Cases[1].Hidden = "small", true

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/judge/judge/internal/base/fsutil"
 	"github.com/judge/judge/internal/result"
 )
 
@@ -52,6 +53,9 @@ func (r *Roster) worksheetPoints() float64 {
 // Where there is no grade to give, a cell stays as it was: an empty one would erase a grade.
 func (r *Roster) Fill(scores Scores) (rows [][]string, warnings []string) {
 	assignments, warnings := r.assignments(scores)
+	for _, a := range assignments {
+		warnings = append(warnings, a.rareProblems(scores)...)
+	}
 	before, after := r.keptColumns()
 	add := func(from row, cell func(assignment) string) {
 		var cells []string
@@ -75,6 +79,7 @@ func (r *Roster) Fill(scores Scores) (rows [][]string, warnings []string) {
 			return r.points.cell(a.column) // Canvas would take another value for a change
 		})
 	}
+	var lowered []string
 	for _, p := range r.people {
 		add(p.row, func(a assignment) string {
 			old := p.row.cell(a.column)
@@ -91,10 +96,37 @@ func (r *Roster) Fill(scores Scores) (rows [][]string, warnings []string) {
 			if grade == "" {
 				return old
 			}
+			if number(grade) < number(old) {
+				lowered = append(lowered, fmt.Sprintf("%s from %s to %s in %q", p.Person, old, grade, a.title))
+			}
 			return grade
 		})
 	}
+	if listed := min(len(lowered), 5); listed > 0 {
+		warnings = slices.Insert(warnings, 0, "importing this lowers grades: "+fsutil.AndMore(strings.Join(lowered[:listed], ", "), len(lowered)-listed))
+	}
 	return rows, warnings
+}
+
+// rareProblems warns of each problem in a total that few people submitted. One stray file
+// that is named after another problem would otherwise lower everyone's grade unnoticed.
+func (a assignment) rareProblems(scores Scores) (warnings []string) {
+	if len(a.problems) < 2 {
+		return nil
+	}
+	for _, problem := range a.problems {
+		authors := 0
+		for _, counted := range scores.Counted {
+			if counted[problem] != nil {
+				authors++
+			}
+		}
+		if 2*authors < len(scores.Counted) {
+			warnings = append(warnings, fmt.Sprintf("the total in %q includes %s, which only %d of %d people submitted; if it was not assigned, remove their files for it",
+				a.title, problem, authors, len(scores.Counted)))
+		}
+	}
+	return warnings
 }
 
 // grade returns "" if none of the problems was submitted, or with the reason why there is no grade.

@@ -97,12 +97,13 @@ type matcher struct {
 	bySpelling index // the name, squeezed, in each order
 
 	squeezed bool // authors' names are Canvas's
+	logins   bool // authors' ids are GitHub's, which often spell a name
 	ownIDs   bool // the work and the roster come from one system
 	useIDs   bool // authors' ids are of a kind that the roster has
 }
 
 func (r *Roster) newMatcher(layout string, authors []result.Person) *matcher {
-	m := &matcher{byID: index{}, byAlias: index{}, bySpelling: index{}, squeezed: layout == "canvas"}
+	m := &matcher{byID: index{}, byAlias: index{}, bySpelling: index{}, squeezed: layout == "canvas", logins: layout == "classroom"}
 	for _, p := range r.people {
 		m.byID.add(idKey(p.ID), p)
 		for _, alias := range append([]string{p.Name, p.ID}, p.aliases...) {
@@ -123,7 +124,7 @@ func (r *Roster) newMatcher(layout string, authors []result.Person) *matcher {
 		// A list's ids may be the download's, or numbers of another kind that equal some by chance.
 		evidence := 0
 		for _, a := range authors {
-			switch found, named := m.byAlias[idKey(a.ID)], m.named(a.Name); {
+			switch found, named := m.byAlias[idKey(a.ID)], m.byName(a); {
 			case a.ID == "":
 			case len(found) == 1 && slices.Contains(named, found[0]):
 				evidence += 2
@@ -140,12 +141,12 @@ func (r *Roster) newMatcher(layout string, authors []result.Person) *matcher {
 
 func (m *matcher) find(a result.Person) []*person {
 	if a.ID == "" || !m.useIDs {
-		return m.named(a.Name)
+		return m.byName(a)
 	}
 	if m.ownIDs {
 		return m.byID[idKey(a.ID)]
 	}
-	switch found, named := m.byAlias[idKey(a.ID)], m.named(a.Name); {
+	switch found, named := m.byAlias[idKey(a.ID)], m.byName(a); {
 	case len(found) == 0: // a namesake with another id is another person
 		return slices.DeleteFunc(slices.Clone(named), func(p *person) bool { return p.ID != "" })
 	case len(found) == 1 && !slices.Contains(named, found[0]): // the name may be another's
@@ -153,6 +154,14 @@ func (m *matcher) find(a result.Person) []*person {
 	default:
 		return found
 	}
+}
+
+// byName returns the people whom an author's name, or else their login, may stand for.
+func (m *matcher) byName(a result.Person) []*person {
+	if found := m.named(a.Name); len(found) > 0 || !m.logins {
+		return found
+	}
+	return m.named(a.ID)
 }
 
 // named returns the people whom a folder or a file of this name may stand for.

@@ -159,7 +159,7 @@ func (r *Roster) personOf(row row) (*person, error) {
 		p.ID = participant.FindString(one("identifier"))
 	case r.column("githubusername") >= 0 && one("identifier") != "":
 		// GitHub Classroom's identifier is what the teacher typed, and its name is the account's.
-		p.aliases = append(p.aliases, p.Name)
+		// That is not used: its owner may set it to a classmate's login.
 		p.Name, p.ID = one("identifier"), one("githubusername")
 	}
 	p.ID = wholeNumber.ReplaceAllString(p.ID, "$1")

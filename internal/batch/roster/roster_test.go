@@ -89,11 +89,14 @@ func TestMatch(t *testing.T) {
 		{plain, "moodle", "Student One#2|Student van Two#3", "2 3"}, // the numbers are of another kind
 		{plain, "moodle", "Student One#1|Student van Two#2|Student One#3", "2 3 -"},
 		{plain, "named", "001|2_Student_van_Two|Student Thre|Three", "2 3 - -"},
+		{plain, "classroom", "hw-Student-One#Student-One|hw-other#other", "2 -"},
 		{"name\nStudent One\n", "moodle", "Student One#1|Student One#2", "- -"},
 		{"name\nAa Bb\nBb Aa\n", "moodle", "Aa Bb#1|Bb Aa#2", "2 3"},
 		{"name\nAa Bb\nBb Aa\n", "canvas", "aabb#1", "-"},
 		{"name\n\u1112\u1161\u11a8\u1109\u1162\u11bc\n", "named", "학생", "2"},
 		{"identifier,github_username,github_id,name\nStudent One,student1,7,\n", "classroom", "student1|other-student1", "2 -"},
+		{"identifier,github_username,github_id,name\nStudent One,student1,7,student2\nStudent Two,student2,8,\n", "classroom", "hw-student2#student2", "3"},
+		{"identifier,github_username,github_id,name\nStudent One,student1,7,student2\n", "classroom", "hw-student2#student2", "-"},
 	} {
 		r, b := read(t, c.roster), batchOf(c.layout, strings.Split(c.authors, "|")...)
 		_, warnings := r.Match(b)
@@ -144,6 +147,22 @@ func TestWhichColumnsAreFilled(t *testing.T) {
 		if got := fmt.Sprint(rows[0][5:], rows[1][5:], rows[2][5:]); got != c.want || len(warnings) != c.warnings {
 			t.Errorf("%s: got %s and %q, want %s", c.titles, got, warnings, c.want)
 		}
+	}
+}
+
+func TestFillWarnsOfLostPoints(t *testing.T) {
+	r := read(t, "Identifier,Full name,Grade,Maximum grade,Last modified (grade)\n"+
+		"Participant 1,student1,5.33,10,-\nParticipant 2,student2,\"7,50\",10,-\nParticipant 3,student3,1,10,-\n")
+	b := batchOf("moodle", "student1#1", "student2#2", "student3#3")
+	r.Match(b)
+	scores := scoresOf(b, result.WA)
+	for _, s := range b.Submissions[1:] {
+		scores.Counted[s.Person()] = map[string]*result.Submission{"sum": {Result: result.Result{Score: 50}}}
+	}
+	_, warnings := r.Fill(scores)
+	if len(warnings) != 2 || !strings.Contains(warnings[1], "includes max, which only 1 of 3") ||
+		!strings.Contains(warnings[0], "lowers grades: student2 (2) from 7,50 to 3.33") {
+		t.Errorf("got %q", warnings)
 	}
 }
 
