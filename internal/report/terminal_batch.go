@@ -61,7 +61,11 @@ func (t Terminal) submissionRow(s *result.Submission, withAuthor bool) []string 
 	cause = t.Palette.Dim(display.Escape(withStandard(display.Cut(cause, width), s)))
 	label := s.Path
 	if withAuthor {
-		label = s.Person().String() + ": " + path.Base(s.Path)
+		label = s.Person().String()
+		// A folder that is named after its author says no more.
+		if name := path.Base(s.Path); s.ID == "" || path.Ext(name) != "" || !strings.Contains(name, s.ID) {
+			label += ": " + name
+		}
 	}
 	return []string{t.verdict(s.Verdict), display.Escape(withLateness(label, s)), display.Escape(s.Problem), formatScore(s.Score, s.MaxScore), cpu, memory, cause}
 }

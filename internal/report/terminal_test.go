@@ -143,3 +143,16 @@ func FuzzUsersTextStaysText(f *testing.F) {
 		}
 	})
 }
+
+func TestBatchNamesAnAuthorOnce(t *testing.T) {
+	for name, want := range map[string]string{
+		"student1_101_assignsubmission_file":        "student1 (101)",
+		"student1_101_assignsubmission_file/sol.py": "student1 (101): sol.py",
+		"student1_101_7_sol.py":                     "student1 (101): student1_101_7_sol.py",
+	} {
+		s := result.Submission{Path: name, Author: "student1", ID: "101"}
+		if got := (Terminal{}).submissionRow(&s, true)[1]; got != want {
+			t.Errorf("%s: got %q, want %q", name, got, want)
+		}
+	}
+}
