@@ -46,20 +46,26 @@ func Stem(name string) (stem string, ok bool) {
 // them all. They can be read until the closer is closed.
 func Open(name string) (fs.FS, io.Closer, error) { return openFile(name, read) }
 
-// OpenWork is [ReadWork] for a file on disk. Its files can be read until the closer is closed.
+// OpenWork is [ReadWork] for a class's zip file on disk, where one person's bad entry must not
+// cost the others their work: it is listed, and [Fault] says why it cannot be opened. The
+// files can be read until the closer is closed.
 func OpenWork(name, encoding string) (fs.FS, io.Closer, error) {
-	return openFile(name, func(from io.ReaderAt, size int64) (fs.FS, error) { return ReadWork(from, size, encoding) })
+	return openFile(name, func(from io.ReaderAt, size int64) (fs.FS, error) { return readWork(from, size, encoding, true) })
 }
 
 // ReadWork returns the files of a zip of people's work, with any top folder. Names that
 // are not UTF-8 are read in the encoding, or as CP949 if that is "". A link that leads
 // outside, as in any Python venv, is listed but cannot be opened.
 func ReadWork(from io.ReaderAt, size int64, encoding string) (fs.FS, error) {
+	return readWork(from, size, encoding, false)
+}
+
+func readWork(from io.ReaderAt, size int64, encoding string, keepBad bool) (fs.FS, error) {
 	names, err := textfile.Encoding(cmp.Or(encoding, "cp949"))
 	if err != nil {
 		return nil, err
 	}
-	t, err := readTree(from, size, names)
+	t, err := readTree(from, size, names, keepBad)
 	if err != nil {
 		return nil, err
 	}
@@ -99,7 +105,7 @@ func (r *limitedReaderAt) ReadAt(p []byte, off int64) (int, error) {
 }
 
 func read(from io.ReaderAt, size int64) (fs.FS, error) {
-	t, err := readTree(from, size, nil)
+	t, err := readTree(from, size, nil, false)
 	if err != nil {
 		return nil, err
 	}
@@ -112,7 +118,7 @@ func read(from io.ReaderAt, size int64) (fs.FS, error) {
 	return t, nil
 }
 
-func readTree(from io.ReaderAt, size int64, names encoding.Encoding) (*tree, error) {
+func readTree(from io.ReaderAt, size int64, names encoding.Encoding, keepBad bool) (*tree, error) {
 	source := &limitedReaderAt{from, maxListSize}
 	z, err := zip.NewReader(source, size)
 	source.left = math.MaxInt64
@@ -126,22 +132,32 @@ func readTree(from io.ReaderAt, size int64, names encoding.Encoding) (*tree, err
 	t := &tree{root: &node{name: ".", children: map[string]*node{}}, names: names}
 	t.disk, _ = from.(*os.File)
 	var packed, unpacked uint64
+	var firstFault error
+	usable := false
 	for _, f := range z.File {
-		if err := checkEntry(f, uint64(size)); err != nil {
-			return nil, fmt.Errorf("its entry %.200q %w", f.Name, err)
+		err := checkEntry(f, uint64(size))
+		if err == nil {
+			packed, unpacked = packed+f.CompressedSize64, unpacked+f.UncompressedSize64
+			err = t.add(f)
 		}
-		if packed += f.CompressedSize64; packed > uint64(size) {
+		if err != nil {
+			firstFault = cmp.Or(firstFault, fmt.Errorf("its entry %.200q %w", f.Name, err))
+			t.addBad(f, err)
+		}
+		usable = usable || err == nil && !f.Mode().IsDir()
+		switch {
+		case err != nil && !keepBad:
+			return nil, firstFault
+		case packed > uint64(size):
 			return nil, errors.New("its entries claim more bytes than it has")
-		}
-		if unpacked += f.UncompressedSize64; unpacked > maxTotalSize {
+		case unpacked > maxTotalSize:
 			return nil, fmt.Errorf("it unpacks to more than the limit of %s", units.Size(maxTotalSize))
-		}
-		if err := t.add(f); err != nil {
-			return nil, fmt.Errorf("its entry %.200q %w", f.Name, err)
-		}
-		if t.count > maxEntries {
+		case t.count > maxEntries:
 			return nil, errTooMany
 		}
+	}
+	if firstFault != nil && !usable { // as when the whole zip file has a password
+		return nil, firstFault
 	}
 	return t, nil
 }
@@ -206,6 +222,45 @@ func (t *tree) add(f *zip.File) error {
 		return t.readTarget(at)
 	}
 	return errors.New("is neither a file, a folder nor a link")
+}
+
+// addBad lists an entry that cannot be used as a file with a fault, in the last folder of its
+// path before any "..". Of two files with one name neither is used, as either could be meant.
+func (t *tree) addBad(f *zip.File, fault error) {
+	if f.Mode().IsDir() {
+		return
+	}
+	at, name := t.root, t.cleanName(f.Name[:min(len(f.Name), maxPathBytes)])
+	for {
+		part, rest, ok := strings.Cut(name, "/")
+		next := at.children[part]
+		if !ok || part == ".." || next != nil && !next.IsDir() {
+			break
+		}
+		if name = rest; part == "" || part == "." {
+			continue
+		}
+		if next == nil {
+			next = &node{name: part, parent: at, children: map[string]*node{}}
+			at.children[part] = next
+			t.count++
+		}
+		at = next
+	}
+	name = strings.NewReplacer("/", "%2F", "..", "%2E%2E", "\x00", "%00").Replace(name)
+	for other := at.children[name]; name == "" || name == "." || other != nil && other.IsDir(); other = at.children[name] {
+		name += "~"
+	}
+	at.children[name] = &node{name: name, parent: at, entry: &zip.File{}, fault: fmt.Errorf("its entry in the zip file %w", fault)}
+	t.count++
+}
+
+// Fault returns why a file that [OpenWork] lists cannot be opened, or nil.
+func Fault(info fs.FileInfo) error {
+	if n, ok := info.(*node); ok {
+		return n.fault
+	}
+	return nil
 }
 
 func (t *tree) readTarget(n *node) error {

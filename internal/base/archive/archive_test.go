@@ -146,7 +146,13 @@ func TestDamageShowsWithinTheStatedSize(t *testing.T) {
 
 func FuzzRead(f *testing.F) {
 	f.Add(makeZip(f, validEntries("top/")...))
+	f.Add(makeZip(f, entry{name: "a/b"}, entry{name: "a"}, entry{name: "a/b/c"}, entry{name: "/../d"}, entry{name: "a/.."}))
 	f.Fuzz(func(t *testing.T, data []byte) {
+		if class, err := readWork(bytes.NewReader(data), int64(len(data)), "", true); err == nil {
+			if err := fs.WalkDir(class, ".", func(_ string, _ fs.DirEntry, err error) error { return err }); err != nil {
+				t.Fatal(err)
+			}
+		}
 		fsys, err := open(data)
 		if err != nil {
 			return

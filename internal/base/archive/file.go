@@ -14,6 +14,9 @@ func (t *tree) open(n *node, name string) (fs.File, error) {
 	if n.IsDir() {
 		return &dirFile{node: n, unread: slices.Sorted(maps.Keys(n.children))}, nil
 	}
+	if n.fault != nil {
+		return nil, &fs.PathError{Op: "open", Path: name, Err: n.fault}
+	}
 	r, err := n.entry.Open()
 	f := &file{ReadCloser: r, node: n, disk: t.disk, left: n.Size()}
 	if err == nil && f.left == 0 {

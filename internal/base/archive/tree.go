@@ -35,6 +35,7 @@ type node struct {
 	children map[string]*node // nil unless it is a folder
 	entry    *zip.File        // nil for a folder
 	target   string           // of a link
+	fault    error            // why the file cannot be opened, or nil
 }
 
 func (n *node) Name() string       { return n.name }

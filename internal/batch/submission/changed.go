@@ -89,7 +89,7 @@ func (s *Set) treeAt(ctx context.Context, ref string) (*tree, error) {
 func (s *Set) unchanged(e Entry, old *tree) bool {
 	files := slices.Concat(e.all, e.files)
 	if len(files) == 0 { // an author's emptied folder holds nothing to grade
-		return e.Reason == errNoProblem.Error()
+		return e.Reason == errNoProblem.Error() || e.Reason == errNoFiles.Error()
 	}
 	if e.folder != "" && len(e.all) != old.fileCounts[norm.NFC.String(e.folder)] {
 		return false

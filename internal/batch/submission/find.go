@@ -183,6 +183,8 @@ func whyOmitted(n node) (size int64, reason string) {
 	switch {
 	case err != nil:
 		return 0, unreadable(err).Error()
+	case archive.Fault(info) != nil:
+		return 0, unreadable(archive.Fault(info)).Error()
 	case n.Type() == fs.ModeSymlink:
 		return 0, "a link in a folder of sources, which is not followed"
 	case !n.Type().IsRegular():

@@ -100,3 +100,11 @@ func TestCheckCache(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEmptyRepositoryIsNoChange(t *testing.T) {
+	dir := shell(t, create(t, t.TempDir(), "hw-a/README.md", "hw-a/sol.py", "hw-b/README.md"), "git init -q; commit")
+	s := find(t, dir, testRules("sum"))
+	wantEqual(t, "before", len(s.Entries), 2)
+	must(t, s.KeepChanged(t.Context(), "HEAD"))
+	wantEqual(t, "after", len(s.Entries), 0)
+}

@@ -137,7 +137,8 @@ func (f *finder) unwrap(top []node) []node {
 		return f.children(n.path)
 	}
 	isPeople := func(n node) bool { return n.IsDir() && !isProjectFolder(n.Name()) }
-	if !slices.ContainsFunc(inner, isPeople) && (slices.ContainsFunc(inner, f.namedAfterProblem) || f.isRepository(n)) {
+	oneProgram := len(inner) == 1 && f.isSourceFile(inner[0]) && f.isProject(inner)
+	if !slices.ContainsFunc(inner, isPeople) && (oneProgram || slices.ContainsFunc(inner, f.namedAfterProblem) || f.isRepository(n)) {
 		return top // the only author
 	}
 	sub, err := fs.Sub(f.fsys, n.path)

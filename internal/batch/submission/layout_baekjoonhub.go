@@ -35,7 +35,12 @@ func (f *finder) isLanguageFolder(repo, name string) bool {
 	return err == nil || repo != "." && f.hasGitFiles(repo)
 }
 
-func (f *finder) isBaekjoonHub(n node) bool { return n.IsDir() && len(f.baekjoonFolders(n.path)) > 0 }
+// isBaekjoonHub also knows a repository that has only other sites' problems, so that none of those is graded.
+func (f *finder) isBaekjoonHub(n node) bool {
+	return n.IsDir() && (len(f.baekjoonFolders(n.path)) > 0 || slices.ContainsFunc(f.list(n.path), func(site node) bool {
+		return site.IsDir() && slices.Contains([]string{"프로그래머스", "SWEA"}, norm.NFC.String(site.Name()))
+	}))
+}
 
 // readBaekjoonHub reads a folder of repositories that BaekjoonHub wrote, or one of them.
 func (f *finder) readBaekjoonHub(top []node) (rest []node) {

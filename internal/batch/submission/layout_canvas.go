@@ -16,9 +16,14 @@ var (
 	canvasName = lazy.Regexp(`\A(?:(LATE_)?(anon_[0-9A-Za-z]{5})|([^A-Z .]*?)_((?i:late_))?([1-9]\d*))_(?:([1-9]\d*)_(.+)|(text|link)\.html)\z`)
 	// canvasCopy matches what Canvas adds to the name of a file that was uploaded before.
 	canvasCopy = lazy.Regexp(`-[1-9]\d?\z`)
+	// notCanvas matches an assignment's number or a date where Canvas has a name and an id, as
+	// in hw_1_2024001_student1.py. The authors of such files would become one person.
+	notCanvas = lazy.Regexp(`\A(?:hw|homework|assignment|lab|pa|ps|pset|project|week|20\d\d)_\d\d?_`)
 )
 
-func (*finder) isCanvas(n node) bool { return canvasName().MatchString(n.Name()) }
+func (*finder) isCanvas(n node) bool {
+	return canvasName().MatchString(n.Name()) && !notCanvas().MatchString(n.Name())
+}
 
 // readCanvas reads Canvas's "Download Submissions", where each file has its author's prefix.
 func (f *finder) readCanvas(top []node) (rest []node) {

@@ -28,6 +28,12 @@ func (f *finder) isSingle(top []node) (one, sure bool) {
 	if f.areVersions(top) {
 		return true, true
 	}
+	authors := slices.DeleteFunc(slices.Clone(top), func(n node) bool {
+		return !n.IsDir() || isProjectFolder(n.Name()) || !slices.ContainsFunc(f.list(n.path), f.namedAfterProblem)
+	})
+	if len(authors) > 1 && !f.OnePerson { // WHO/PROBLEM.ext, beside starter code
+		return false, false
+	}
 	p := f.owner(".", f.name, "")
 	choices, err := f.choose(p, f.Picker)
 	if err != nil {
@@ -104,12 +110,22 @@ func (f *finder) isProject(children []node) bool {
 		if n.IsDir() {
 			return isProjectFolder(n.Name())
 		}
-		return f.isSourceFile(n) && (slices.Contains([]string{"main", "sol", "solution"}, strings.ToLower(f.stem(n))) || f.namedAfterProblem(n))
+		return f.isSourceFile(n) && f.isProgramName(f.stem(n))
 	})
 }
 
+// isProgramName reports whether a file's name, without its extension, is surely no person's.
+func (f *finder) isProgramName(stem string) bool {
+	id, err := f.Identify(stem)
+	return id != "" || err != nil || slices.Contains([]string{"main", "sol", "solution"}, strings.ToLower(stem))
+}
+
+// versionMark matches what follows the name of a file in another version of it, and in no person's name.
+var versionMark = lazy.Regexp(`(?i)\A(?:[-_ ]+(?:old|new|final|fixed|bak|backup|copy|orig|prev|draft|test|v\d|복사본|사본|최종)[-_ ]?\d*| ?\(\d+\))*\z`)
+
 // areVersions reports whether the children hold several sources that are all named after
-// one of them, as sol.py, sol_old.py and test_sol.py are, and no folder.
+// one of them, as sol.py, sol_old.py and test_sol.py are, and no folder. kim.py and
+// kim-minsu.py are two people.
 func (f *finder) areVersions(children []node) bool {
 	var stems []string
 	for _, n := range children {
@@ -124,9 +140,10 @@ func (f *finder) areVersions(children []node) bool {
 		return false
 	}
 	shortest := slices.MinFunc(stems, func(a, b string) int { return len(a) - len(b) })
+	onePerson := f.OnePerson || f.isProgramName(shortest)
 	return !slices.ContainsFunc(stems, func(stem string) bool {
 		suffix, ok := strings.CutPrefix(strings.TrimPrefix(stem, "test_"), shortest)
-		return !ok || suffix != "" && !strings.ContainsAny(suffix[:1], " _-(")
+		return !ok || !versionMark().MatchString(suffix) && (!onePerson || !strings.ContainsAny(suffix[:1], " _-("))
 	}) && slices.ContainsFunc(stems, func(stem string) bool { return stem != shortest })
 }
 

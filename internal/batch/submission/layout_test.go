@@ -64,6 +64,7 @@ func TestDownloads(t *testing.T) {
 		}},
 		{"the later of two uploads", canvas, lines{"a_1_99_sol.py", "a_1_100_sol-1.py", "added.py"}, lines{"a|1|sol.py", "added||added.py"}},
 		{"dates are no ids", named, lines{"a_2024_01_hw.py", "b_2024_02_hw.py"}, lines{"a_2024_01_hw||a_2024_01_hw.py", "b_2024_02_hw||b_2024_02_hw.py"}},
+		{"an assignment's number is no id", named, lines{"hw_1_201_a.py", "hw_1_202_b.py"}, lines{"hw_1_201_a||hw_1_201_a.py", "hw_1_202_b||hw_1_202_b.py"}},
 		{"Moodle's names", moodle, lines{
 			"A B_1_assignsubmission_file/sol.py", "A B_2_assignsubmission_file_/src/sol.py" + code, "C_3_assignsubmission_file_my_sol.py",
 			"C_3_assignsubmission_onlinetext_onlinetext.html", "D_4_assignsubmission_onlinetext/onlinetext.html", "Default group_assignsubmission_file/sol.py",
@@ -75,10 +76,15 @@ func TestDownloads(t *testing.T) {
 		{"BaekjoonHub, also by language", baekjoonHub,
 			lines{"a/백준/Bronze/1000.\u2005T/T.py", "a/백준/Bronze/1001. U/U.py", "b/Python/백준/Bronze/1000.T/T.py", "c/README.md"},
 			lines{"a||T.py", "b||T.py", "c||ungraded"}},
+		{"only another site's problems", baekjoonHub, lines{"a/백준/Bronze/1000. T/T.py", "b/프로그래머스/1/1000. U/U.py"}, lines{"a||T.py", "b||ungraded"}},
 		{"one BaekjoonHub repository", baekjoonHub, lines{"백준/Bronze/1000. T/T.py"}, lines{"class||T.py"}},
 		{"a program of two files", single, lines{"sol.py=import helper", "helper.py", "report.pdf"}, lines{"class||helper.py sol.py"}},
 		{"a project", single, lines{"src/main.c" + mainC, "tests/check.c" + mainC, "Makefile"}, lines{"class||src/main.c"}},
 		{"versions of one file", single, lines{"sol.py" + code, "sol_old.py" + code}, lines{"class||sol.py"}},
+		{"versions under any name", single, lines{"hw.py" + code, "hw (1).py" + code, "hw_old2.py" + code}, lines{"class||hw.py"}},
+		{"names that start alike", named, lines{"a.py" + code, "a-b.py" + code, "a_2.py" + code}, lines{"a-b||a-b.py", "a||a.py", "a_2||a_2.py"}},
+		{"authors beside src", named, lines{"a/sum.py" + code, "b/sum.py" + code, "src/main.py" + code}, lines{"a||sum.py", "b||sum.py", "src||main.py"}},
+		{"the only author's sol.py", named, lines{"a/sol.py"}, lines{"a||sol.py"}},
 		{"a library named after the problem", named, lines{"a/main.py=input()", "a/sum.py=def f(): pass"}, lines{"a||main.py"}},
 		{"the only author", named, lines{"a/sum.py"}, lines{"a||sum.py"}},
 		{"a solution and a draft", named, lines{"a/sol.py=input()", "a/attempt.py=input()", "b.py"}, lines{"a||sol.py", "b||b.py"}},
@@ -110,6 +116,19 @@ func TestDownloads(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestBadEntryCostsOnlyItself(t *testing.T) {
+	s := find(t, zipOf(t, "", "a/sol.py", "b/sol.py", "b/sol.py=2", "c/../../sol.py", "d/sol.py", "d/../a/sol.py"), testRules("sum"))
+	wantEqual(t, "rows", rows(t, s), lines{"a||sol.py", "b||ungraded", "c||ungraded", "d||sol.py"})
+	for _, want := range []string{"name of another entry", "leads outside"} {
+		if !strings.Contains(s.Entries[1].Reason+s.Entries[2].Reason, want) {
+			t.Errorf("no reason says %q", want)
+		}
+	}
+	if _, err := Find(zipOf(t, "", "../a.py"), testRules("sum")); !strings.Contains(fmt.Sprint(err), "leads outside") {
+		t.Errorf("with no usable entry: got %v", err)
 	}
 }
 

@@ -107,6 +107,8 @@ func (f *finder) addFor(p *person, problem string) {
 	}
 }
 
+var errNoFiles = errors.New("no source was handed in")
+
 // choose returns a person's programs, or the reason why there is none.
 func (f *finder) choose(p *person, picker pick.Picker) ([]pick.Choice, error) {
 	switch {
@@ -115,7 +117,7 @@ func (f *finder) choose(p *person, picker pick.Picker) ([]pick.Choice, error) {
 	case len(p.files) == 0 && p.online != "":
 		return nil, fmt.Errorf("only %s was handed in; upload the program as a file", p.online)
 	case len(p.files) == 0:
-		return nil, withOmitted(errors.New("no source was handed in"), p)
+		return nil, withOmitted(errNoFiles, p)
 	}
 	if name := p.files[0].name; len(p.files) == 1 && picker.Problem != "" && f.isSource(name) && !f.IsPacked(name) {
 		if id, _ := picker.Identify(trimExt(name)); !strings.Contains(name, "/") && (id == "" || id == picker.Problem) {
