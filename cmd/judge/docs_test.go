@@ -47,6 +47,7 @@ var setups = map[string]string{
 	"docs/inputs.md": `mkdir test; printf '3\n1 5 2\n' >test/1.in; echo 8 >test/1.out`,
 	"docs/reports.md": `mkdir -p submissions/{ann,bob} autograder/{submission,source/problems,results}
 		cp "$RIGHT" submissions/ann/bossroom.c; cp "$RIGHT" submissions/bob/bossroom.c
+		python3 -m zipfile -c class.zip submissions
 		for i in 1 2; do judge grade submissions --shard $i/2 --json >shard-$i.json; done
 		cp -R "$REPO/examples/problems/pairsum" autograder/source/problems
 		cp "$REPO/examples/problems/pairsum/solutions/ac_seen.py" autograder/submission`,
