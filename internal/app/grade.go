@@ -152,7 +152,7 @@ func (s *batchSession) findSubmissions(layout string, onePerson bool) (*submissi
 	found.Close()
 	const listed = 20
 	lines := []string{"no submissions in " + s.dir}
-	if found.Layout != "named" {
+	if found.Layout != submission.Named {
 		lines[0] += ", read as the layout " + found.Layout
 		if s.only == "" {
 			lines[0] += "; no file is named after a problem, so give --problem"

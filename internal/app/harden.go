@@ -133,25 +133,27 @@ func (a *App) openAgainst(ctx context.Context, p *problem.Problem, o HardenOptio
 	}
 	found, err := s.findSubmissions("", false)
 	if errors.Is(err, submission.ErrUnsure) { // whose program it is does not matter here
-		found, err = s.findSubmissions("named", false)
+		found, err = s.findSubmissions(submission.Named, false)
 	}
 	if err != nil {
 		return nil, nil, err
 	}
 	defer found.Close()
 
+	open := func(e submission.Entry) (*program.Program, error) {
+		if e.Reason != "" {
+			return nil, errors.New(e.Reason)
+		}
+		files, err := found.Read(e)
+		if err != nil {
+			return nil, err
+		}
+		return batch.Open(s.builder, e.Name, files, "", p)
+	}
 	var against []harden.Submission
 	var leftOut []string
 	for _, e := range found.Entries {
-		files, err := found.Read(e)
-		if e.Reason != "" {
-			err = errors.New(e.Reason)
-		}
-		var prog *program.Program
-		if err == nil {
-			prog, err = batch.Open(s.builder, e.Name, files, "", p)
-		}
-		if err != nil {
+		if prog, err := open(e); err != nil {
 			leftOut = append(leftOut, fmt.Sprintf("left out %s: %v", e.Path, err))
 		} else {
 			against = append(against, harden.Submission{Name: e.Path, Program: prog})

@@ -21,7 +21,7 @@ func (r *Reports) parseFolder(format report.Format, name string, o ReportOptions
 	if name == "" || name == "-" {
 		return reportFile{}, fmt.Errorf("it has a file for each person, so name a folder, as in %s=DIR", format.Name)
 	}
-	f, err := r.app.locateFolder(name, o.Inputs)
+	f, err := r.app.claimFolder(name, o.Inputs)
 	f.format = format
 	if i := slices.IndexFunc(r.files, f.sameTarget); err == nil && i >= 0 {
 		return f, fmt.Errorf("the %s report goes there too; name another folder", r.files[i].format.Name)
@@ -29,8 +29,9 @@ func (r *Reports) parseFolder(format report.Format, name string, o ReportOptions
 	return f, err
 }
 
-// locateFolder checks the folder of a report that has many files. It need not exist.
-func (a *App) locateFolder(name string, inputs []string) (reportFile, error) {
+// claimFolder checks the folder of a report that has many files. It need not exist. An empty
+// one inside an input is marked as a report's, so that it is not taken for someone's work.
+func (a *App) claimFolder(name string, inputs []string) (reportFile, error) {
 	f := reportFile{name: name}
 	existing, missing := splitExisting(name)
 	real, err := fsutil.RealPath(existing)
@@ -57,7 +58,7 @@ func (a *App) locateFolder(name string, inputs []string) (reportFile, error) {
 		case !strings.HasPrefix(f.path, root+"/"):
 		case foreign:
 			return f, fmt.Errorf("that folder is part of %s, an input of this command; name a new one", input)
-		case missing == "": // so that this command does not take it for someone's work
+		case missing == "":
 			if err := fsutil.MakeReportFolder(f.path); err != nil {
 				return f, fmt.Errorf("cannot write in %s: %w", name, fsutil.Cause(err))
 			}

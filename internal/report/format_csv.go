@@ -11,6 +11,7 @@ import (
 
 	"github.com/judge/judge/internal/base/display"
 	"github.com/judge/judge/internal/batch/roster"
+	"github.com/judge/judge/internal/batch/submission"
 	"github.com/judge/judge/internal/result"
 )
 
@@ -99,7 +100,7 @@ type personDetail struct {
 // were all graded and have no roster, whose table ends with max_total.
 func personDetails(b *result.Batch) map[result.Person]personDetail {
 	details := map[result.Person]personDetail{}
-	needed := b.Absent != nil || b.Layout != "" && b.Layout != "named"
+	needed := b.Absent != nil || b.Layout != "" && b.Layout != submission.Named
 	for i := range b.Submissions {
 		s := &b.Submissions[i]
 		d, notes := details[s.Person()], splitLines(s.Note)

@@ -101,13 +101,14 @@ func (c *Conn) watchRoute(key string, r *senderRoute) {
 			continue
 		}
 		before := skipped
-		// A job that is just being queued or acknowledged looks skipped too, but not twice.
-		if skipped = c.skippedJob(key); skipped != 0 && skipped == before {
+		skipped = c.skippedJob(key)
+		switch {
+		case skipped != 0 && skipped == before: // a job that is just being queued or acknowledged looks skipped once
 			_ = c.tryOnce(c.ctx, c.opTimeout(), func(ctx context.Context) error { return c.jobs.DeleteConsumer(ctx, key) })
-		} else if c.ping(c.ctx, routeSubject+key) || !c.nc.IsConnected() {
+		case c.ping(c.ctx, routeSubject+key) || !c.nc.IsConnected():
 			r.missedPings.Store(0)
 			continue
-		} else {
+		default:
 			r.missedPings.Add(1)
 		}
 		_ = c.createRoute(c.ctx, key, r.needs) // the next round tries again

@@ -11,7 +11,7 @@ import (
 // The layouts, as --layout names them.
 const (
 	auto        = "auto"
-	named       = "named"
+	Named       = "named"
 	single      = "single"
 	canvas      = "canvas"
 	moodle      = "moodle"
@@ -21,7 +21,7 @@ const (
 
 // Layouts lists the values of Rules.Layout.
 func Layouts() []string {
-	return []string{auto, named, single, canvas, moodle, classroom, baekjoonHub}
+	return []string{auto, Named, single, canvas, moodle, classroom, baekjoonHub}
 }
 
 // ErrUnsure is the error of a folder whose layout cannot be detected.
@@ -66,7 +66,7 @@ func (f *finder) scan() (err error) {
 		switch {
 		case len(rest) < len(top):
 		case f.Rules.Layout == auto:
-			f.Set.Layout = named
+			f.Set.Layout = Named
 		default:
 			f.skipEach(rest, "not named as in a download of the layout "+s.layout)
 			return nil
@@ -74,7 +74,7 @@ func (f *finder) scan() (err error) {
 		top = rest
 	}
 	f.readNamed(top)
-	if f.Rules.Layout == auto && f.Set.Layout == named && len(f.Entries) == 0 && f.mayBeSingle(top) {
+	if f.Rules.Layout == auto && f.Set.Layout == Named && len(f.Entries) == 0 && f.mayBeSingle(top) {
 		f.Set.Layout, f.Skipped, f.ungraded = single, nil, nil
 		f.readSingle()
 	}
@@ -95,7 +95,7 @@ func (f *finder) detect(top []node) (string, error) {
 	case one:
 		return "", ErrUnsure
 	}
-	return named, nil
+	return Named, nil
 }
 
 // detectSystem returns the layout that marks at least half of what could be work, or "".
