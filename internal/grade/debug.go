@@ -35,7 +35,7 @@ func (t *testRun) judgeChecked(ctx context.Context) error {
 		run := traceOf(c)
 		run.Stderr = checked.trace.String()
 		if d := diagnose.Find(t.request.Program, run); d != nil {
-			c.Message, exhausted = d.Message, diagnose.IsStackOverflow(d)
+			c.Message, exhausted = inPass(c.Failure.Pass, d.Message), diagnose.IsStackOverflow(d)
 		}
 	}
 	if *t = checked; !exhausted {

@@ -112,7 +112,7 @@ func (e *Explainer) obstacle(c *result.Case) string {
 		return "the test is hidden"
 	case c.Failure == nil || c.Verdict == result.JE:
 		return "the program is not at fault"
-	case c.Verdict == result.TLE && c.Failure.Input.Size > tinyInput:
+	case c.Verdict == result.TLE && inputSize(c.Failure) > tinyInput:
 		return "on an input this large, the program may just be slow"
 	}
 	return ""
@@ -194,7 +194,7 @@ func traceOf(c *result.Case) diagnose.Run {
 
 // isStuck reports whether the program broke a limit on a tiny input.
 func isStuck(c *result.Case) bool {
-	return (c.Verdict == result.TLE || c.Verdict == result.MLE || c.Verdict == result.OLE) && c.Failure.Input.Size <= tinyInput
+	return (c.Verdict == result.TLE || c.Verdict == result.MLE || c.Verdict == result.OLE) && inputSize(c.Failure) <= tinyInput
 }
 
 // isUnfinished reports whether the program ended well, and its output is only the start of the answer.

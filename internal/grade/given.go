@@ -6,7 +6,6 @@ import (
 	"sync"
 
 	"github.com/judge/judge/internal/base/display"
-	"github.com/judge/judge/internal/grade/kind"
 	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/grade/testcase"
 	"github.com/judge/judge/internal/problem"
@@ -63,7 +62,7 @@ func (g *grading) runGiven(ctx context.Context) (result.Case, error) {
 	if v.solveErr != nil && c.Verdict == result.AC {
 		c.Verdict, c.Unchecked, c.Message = result.JE, false, display.ValidUTF8([]byte(v.solveErr.Error()))
 	}
-	if c.Verdict == result.AC && g.suite.Kind.Output() != kind.ProgramOutput {
+	if c.Verdict == result.AC && g.suite.Problem.Interactor != nil {
 		again := newTestRun(g.suite, g.prog, g.limits, t.request.Case)
 		if again.request.Transcribe = true; again.judge(ctx) == nil && again.dialogue != nil {
 			c.Dialogue = again.dialogue

@@ -34,7 +34,7 @@ const (
 // test again. If it fails in the same way, that run replaces c, so that c agrees with the files.
 func AddPaths(ctx context.Context, s *suite.Suite, prog *program.Program, limits problem.Limits, tc testcase.Case, c *result.Case) {
 	f := c.Failure
-	if f == nil || f.Expected.Short() && f.Got.Short() && f.Stderr.Short() {
+	if f == nil || f.Expected.Short() && f.Got.Short() && f.Stderr.Short() && (f.PassInput == nil || f.PassInput.Short()) {
 		return
 	}
 	t := newTestRun(s, prog, limits, tc)
@@ -61,7 +61,7 @@ func (g *grading) askForStreams(run *testRun, at int) {
 }
 
 // describeStreams adds to the result what t.save and t.show ask for.
-func (t *testRun) describeStreams(ctx context.Context, output, stderr *io.SectionReader) {
+func (t *testRun) describeStreams(ctx context.Context, o *kind.Outcome, output, stderr *io.SectionReader) {
 	c := &t.result
 	if f := c.Failure; f != nil && t.save {
 		if !f.Expected.Short() {
@@ -84,7 +84,7 @@ func (t *testRun) describeStreams(ctx context.Context, output, stderr *io.Sectio
 		return e
 	}
 	var stdout result.Excerpt
-	if t.suite.Kind.Output() == kind.ProgramOutput {
+	if !o.Interactive {
 		stdout = whole(output)
 	}
 	c.Printed = result.NewPrinted(stdout, whole(stderr))

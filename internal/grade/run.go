@@ -207,6 +207,9 @@ func (g *grading) judgeAll(ctx context.Context, cases []result.Case) {
 	for _, later := range cases[at+1:] { // only some have these, depending on the number of jobs
 		if f := later.Failure; f != nil {
 			f.Expected.Path, f.Got.Path, f.Stderr.Path = "", "", ""
+			if f.PassInput != nil {
+				f.PassInput.Path = ""
+			}
 		}
 	}
 	if at < 0 || !lacksDialogue(&cases[at]) {

@@ -53,11 +53,12 @@ func Capture(ctx context.Context, s *suite.Suite, prog *program.Program, limits 
 func AddDialogue(ctx context.Context, s *suite.Suite, prog *program.Program, limits problem.Limits, tc testcase.Case, c *result.Case) bool {
 	t := newTestRun(s, prog, limits, tc)
 	t.request.Transcribe = true
-	if !lacksDialogue(c) || t.judge(ctx) != nil {
+	if !lacksDialogue(c) || t.judge(ctx) != nil || t.dialogue == nil {
 		return false
 	}
 	c.Failure.Dialogue = t.dialogue
-	c.Failure.Dialogue.Differs = t.result.Verdict != c.Verdict || c.Verdict == result.WA && t.result.Message != c.Message
+	c.Failure.Dialogue.Differs = t.result.Verdict != c.Verdict || c.Verdict == result.WA && t.result.Message != c.Message ||
+		t.result.Failure != nil && t.result.Failure.Pass != c.Failure.Pass
 	return true
 }
 
@@ -136,12 +137,12 @@ func (t *testRun) attempt(ctx context.Context) error {
 	t.result, t.dialogue = c, o.Transcript
 	if f := c.Failure; f != nil {
 		f.Stderr, f.Interactive, f.Dialogue = tail(&o.Stderr), o.Interactive, t.dialogue
-		if t.suite.Kind.Output() == kind.ProgramOutput {
+		if !o.Interactive {
 			t.captured = read(output.Reader(), 0, t.capture)
 		}
 	}
-	t.describeStreams(ctx, output.Reader(), stderr.Reader())
-	return nil
+	t.describeStreams(ctx, o, output.Reader(), stderr.Reader())
+	return t.describePass(ctx, o, output.Reader())
 }
 
 // verdict combines how the program ended, what the kind decided and what the checker

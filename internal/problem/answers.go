@@ -12,7 +12,7 @@ import (
 // force, else nil. A brute force cannot stand in for the reference of an interactive
 // problem, as it may make too many queries.
 func (p *Problem) Solver() *program.Spec {
-	if p.Brute != nil && p.Interactor == nil && (p.Reference == nil || p.TrustBrute) {
+	if p.Brute != nil && !p.ToolTakesPart() && (p.Reference == nil || p.TrustBrute) {
 		return p.Brute
 	}
 	return p.Reference
@@ -21,7 +21,7 @@ func (p *Problem) Solver() *program.Spec {
 // LacksSolver reports whether an output is judged against an answer, and no program
 // can give one.
 func (p *Problem) LacksSolver() bool {
-	return p.Solver() == nil && (p.Interactor == nil || p.Checker.CompareLog)
+	return p.Solver() == nil && (!p.ToolTakesPart() || p.Checker.CompareLog)
 }
 
 // NeedsStoredAnswers reports whether every test must come with its answer, because

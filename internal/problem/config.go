@@ -28,6 +28,7 @@ type Config struct {
 	TimeLimit   *Amount                    `toml:"time_limit"`
 	MemoryLimit *Amount                    `toml:"memory_limit"`
 	OutputLimit *Amount                    `toml:"output_limit"`
+	Passes      *int                       `toml:"passes"`
 	Reference   *string                    `toml:"reference"`
 	Brute       *string                    `toml:"brute"`
 	Spec        *string                    `toml:"spec"`

@@ -148,8 +148,8 @@ func findTestlib(spec program.Spec, own []fs.FS, problemDir string) []fs.FS {
 }
 
 func (p *Problem) setBrute(spec program.Spec) error {
-	if p.Interactor != nil {
-		return fmt.Errorf("problem %q is interactive, so its interactor judges, and no answers are needed; leave the flag out", p.ID)
+	if p.ToolTakesPart() {
+		return fmt.Errorf("problem %q is %s, so its %s judges, and no answers are needed; leave the flag out", p.ID, p.kindName(), p.toolRole())
 	}
 	p.Brute, p.TrustBrute = &spec, true
 	p.Tests, p.Unanswered = append(p.Tests, p.Unanswered...), nil
@@ -216,6 +216,9 @@ func (p *Problem) setChecker(spec program.Spec) error {
 	if p.Interactor != nil && p.Interactor.Protocol != Testlib {
 		return fmt.Errorf("the interactor of problem %q gives the verdict itself and writes nothing for a checker; leave the flag out", p.ID)
 	}
+	if p.MultiPass() && p.Interactor == nil {
+		return fmt.Errorf("problem %q is multi-pass, and only its own checker can write each pass's input; leave the flag out", p.ID)
+	}
 	p.dropCheckers()
 	p.dropWarnings(NoChecker)
 	p.Checker = Checker{Tools: []Tool{{Protocol: Testlib, Program: spec}}, AnswersMayFail: p.Checker.AnswersMayFail}
@@ -240,8 +243,8 @@ func (p *Problem) setComparison(o Overrides) error {
 		return nil
 	case o.Checker != "":
 		return errors.New(flag + " cannot go with --checker, whose program decides alone; drop one of them")
-	case p.Interactor != nil && !p.Checker.CompareLog:
-		return fmt.Errorf("%s: problem %q is interactive, and compares no output with an answer; leave the flag out", flag, p.ID)
+	case p.ToolTakesPart() && !p.Checker.CompareLog:
+		return fmt.Errorf("%s: problem %q is %s, and compares no output with an answer; leave the flag out", flag, p.ID, p.kindName())
 	case p.Checker.AnswersMayFail && len(p.Checker.Tools) > 0:
 		return fmt.Errorf("%s: the answers of problem %q are only data for its checker; leave the flag out, or give --checker", flag, p.ID)
 	case len(p.Checker.Tools) > 0:

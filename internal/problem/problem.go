@@ -64,6 +64,11 @@ type Problem struct {
 	Checker    Checker
 	Interactor *Tool
 
+	// Passes, if above 1, is the most runs of a program on one test. The interactor, or else the
+	// only checker, writes each further run's input. LastPassStandard leaves the interactor out of the last.
+	Passes           int
+	LastPassStandard bool
+
 	// InputSpec, if set, says which inputs are valid, together with the Validators. See also SpecOf.
 	InputSpec *spec.Spec
 	SpecFile  SpecFile

@@ -2,6 +2,7 @@ package report
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/judge/judge/internal/base/display"
@@ -32,18 +33,8 @@ func (t Terminal) failure(c *result.Case) {
 		return
 	}
 
-	if f.Interactive {
-		t.label("input", units.Size(f.Input.Size)+", which only the interactor reads")
-	} else {
-		t.label("input", units.Size(f.Input.Size))
-	}
-	limit := maxInputLines
-	if f.Input.Short() {
-		limit = result.ShortLines
-	}
-	if t.quoteHead(f.Input, limit) {
-		t.allOfIt(f.InputPath)
-	}
+	t.input("input", f.Input, f.InputPath, f.Interactive)
+	t.passInput(f)
 	if f.Dialogue != nil {
 		t.dialogue(f.Dialogue)
 	}
@@ -56,6 +47,29 @@ func (t Terminal) failure(c *result.Case) {
 	t.feedback(f)
 	t.stderr(f.Stderr)
 	t.println()
+}
+
+// input writes the start of an input, all of which is in the file at path.
+func (t Terminal) input(name string, e result.Excerpt, path string, interactive bool) {
+	if interactive {
+		t.label(name, units.Size(e.Size)+", which only the interactor reads")
+	} else {
+		t.label(name, units.Size(e.Size))
+	}
+	limit := maxInputLines
+	if e.Short() {
+		limit = result.ShortLines
+	}
+	if t.quoteHead(e, limit) {
+		t.allOfIt(path)
+	}
+}
+
+// passInput writes the input of the pass that failed, unless that is the test's.
+func (t Terminal) passInput(f *result.Failure) {
+	if f.PassInput != nil {
+		t.input("input in pass "+strconv.Itoa(f.Pass), *f.PassInput, f.PassInput.Path, f.Interactive)
+	}
 }
 
 // failureHeading writes a failure's verdict and message, and an empty line.

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/judge/judge/internal/base/display"
@@ -14,6 +15,12 @@ func (t Terminal) givenRun(r *result.Result) {
 	c := &r.Cases[0]
 	if c.Printed != nil {
 		stdout, stderr := c.Excerpts()
+		if c.Pass > 0 {
+			t.println(t.Palette.Dim("The run ended in pass " + strconv.Itoa(c.Pass) + ". Its stderr is that of all passes."))
+		}
+		if c.Failure != nil {
+			t.passInput(c.Failure)
+		}
 		switch f := c.Failure; {
 		case c.Dialogue != nil:
 			t.dialogue(c.Dialogue)

@@ -119,10 +119,15 @@ func (t Terminal) problemFacts(p *problem.Problem, interactive bool) [][]string 
 			points = append(points, g.Name+" "+formatPoints(g.Points, shownDecimals)+conditions(g))
 		}
 	}
+	passes := ""
+	if p.MultiPass() {
+		passes = fmt.Sprintf("up to %d runs on each test, each with the whole of both limits", p.Passes)
+	}
 	var rows [][]string
 	for _, fact := range [][2]string{
 		{"time limit", limit + parenthesize(times, ", ")},
 		{"memory limit", units.Size(p.Limits.Memory) + parenthesize(memories, ", ")},
+		{"passes", passes},
 		{"judged by", judgedBy(p, interactive)},
 		{"points", listFirst(points, maxListedGroups)},
 		{"source", p.Source},

@@ -13,6 +13,11 @@ type Failure struct {
 	Input     Excerpt `json:"input"`                // its start
 	InputPath string  `json:"input_path,omitempty"` // a file that holds all of it
 
+	// In a multi-pass problem, Pass is the pass that failed, from 1, and the fields below are
+	// that pass's. Input is still the test's, and PassInput is the start of a later pass's own.
+	Pass      int      `json:"pass,omitempty"`
+	PassInput *Excerpt `json:"pass_input,omitempty"`
+
 	// These surround the first difference if a comparison found one, and are otherwise
 	// the start. In an interactive problem they are empty, unless a checker
 	// rejected what the interactor wrote for it.

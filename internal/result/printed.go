@@ -13,6 +13,10 @@ type Printed struct {
 	// Dialogue takes the place of Stdout in an interactive problem, unless a Failure has it.
 	Dialogue *Dialogue `json:"dialogue,omitempty"`
 
+	// Pass is the last pass that was run, in a multi-pass problem. Stdout and Dialogue are
+	// that pass's, and Stderr is that of all passes.
+	Pass int `json:"pass,omitempty"`
+
 	stdout, stderr Excerpt
 }
 
@@ -35,6 +39,9 @@ func (p *Printed) Excerpts() (stdout, stderr Excerpt) {
 func (c *Case) Paths() (paths []*string) {
 	if f := c.Failure; f != nil {
 		paths = append(paths, &f.InputPath, &f.Expected.Path, &f.Got.Path, &f.Stderr.Path)
+		if f.PassInput != nil {
+			paths = append(paths, &f.PassInput.Path)
+		}
 	}
 	if p := c.Printed; p != nil {
 		paths = append(paths, &p.StdoutPath, &p.StderrPath)

@@ -69,7 +69,7 @@ func judgeError(src source, tc testcase.Case, err error) *attempt {
 // alike reports whether two runs failed in the same way. Messages do not count, as they
 // change with the input.
 func alike(a, b result.Case) bool {
-	return a.Verdict == b.Verdict &&
+	return a.Verdict == b.Verdict && (a.Failure == nil || b.Failure == nil || a.Failure.Pass == b.Failure.Pass) &&
 		(a.Verdict != result.RE || a.Failure.Signal == b.Failure.Signal && a.Failure.ExitCode == b.Failure.ExitCode)
 }
 

@@ -30,6 +30,10 @@ type Result struct {
 	Cut       bool   `json:"cut,omitempty"`        // one of the three is truncated
 	InputPath string `json:"input_path,omitempty"` // a file that holds all of the input
 
+	// In a multi-pass problem, Input is the test's and Got is the failed pass's. See result.Failure.
+	Pass      int             `json:"pass,omitempty"`
+	PassInput *result.Excerpt `json:"pass_input,omitempty"`
+
 	Bytes         int64  `json:"bytes"`
 	OriginalBytes int64  `json:"original_bytes"`
 	Source        string `json:"source,omitempty"` // of the input that failed first
@@ -82,7 +86,7 @@ func (r *Result) Redact() {
 		return
 	}
 	r.Case.Redact()
-	r.Diagnosis, r.Guess, r.OriginalPath = nil, "", ""
+	r.Diagnosis, r.Guess, r.OriginalPath, r.Pass, r.PassInput = nil, "", "", 0, nil
 	r.Message, r.Input, r.Expected, r.Got, r.InputPath, r.Cut, r.Data = "", "", "", "", "", false, testcase.Data{}
 	if r.Flaky {
 		r.Notes = nil // they quote how a run ended
@@ -123,7 +127,7 @@ func (s *session) report(ctx context.Context, first, f *attempt) {
 	}
 	if c.Failure != nil {
 		r.InputPath, _ = s.suite.Path(ctx, f.tc.Input) // the result is useful without it
-		c.Failure.InputPath = r.InputPath
+		c.Failure.InputPath, r.Pass, r.PassInput = r.InputPath, c.Failure.Pass, c.Failure.PassInput
 	}
 	s.reportGuess(ctx, first, f)
 }

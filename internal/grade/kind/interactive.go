@@ -47,7 +47,7 @@ func (k interactiveKind) Run(ctx context.Context, r Request) (*Outcome, error) {
 
 	session := interactive.Session{
 		Program: r.Program, Args: r.Case.Rules.ProgramArgs, Files: files, Limits: r.Limits, Stderr: r.Stderr,
-		Interactor: r.Tool, Input: input, Answer: answer, KeepLog: k.p.ChecksLog(),
+		Interactor: r.Tool, Input: input, Answer: answer, KeepLog: k.p.ChecksLog() || k.p.MultiPass(),
 	}
 	run := session.Run
 	if r.Transcribe {

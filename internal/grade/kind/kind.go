@@ -57,6 +57,13 @@ type Kind interface {
 
 // Of returns the kind of a problem.
 func Of(p *problem.Problem) Kind {
+	if p.MultiPass() {
+		return passes{p, ofOnePass(p)}
+	}
+	return ofOnePass(p)
+}
+
+func ofOnePass(p *problem.Problem) Kind {
 	if p.Interactor != nil {
 		return interactiveKind{p}
 	}
@@ -105,6 +112,11 @@ type Outcome struct {
 	// dialogue, if that was recorded.
 	Interactive bool
 	Transcript  *result.Dialogue
+
+	// In a multi-pass problem, Pass is the last pass that was run, from 1. The Outcome is that pass's,
+	// except that Input is the test's, and Run has the largest times and memory of any pass.
+	Pass      int
+	PassInput testcase.Data
 }
 
 // describeFailure says how a run ended badly.

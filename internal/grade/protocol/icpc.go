@@ -25,18 +25,15 @@ func parseICPC(code int, message string, read func(name string) (string, bool), 
 	switch code {
 	case icpcAccepted:
 	case icpcWrong:
-		return CheckResult{0, message}, nil
+		return CheckResult{Credit: 0, Message: message}, nil
 	default:
 		return CheckResult{}, fmt.Errorf("exit code %d, where the icpc protocol has 42 to accept and 43 to reject", code)
 	}
 	score, hasScore := read("score.txt")
 	multiplier, hasMultiplier := read("score_multiplier.txt")
-	_, hasNextPass := read("nextpass.in")
-	result := CheckResult{1, message}
+	result := CheckResult{Credit: 1, Message: message}
 	var err error
 	switch {
-	case hasNextPass:
-		err = errors.New("it wrote nextpass.in, and judge runs only one pass")
 	case maxScore == problem.Unscored:
 	case hasScore && hasMultiplier:
 		err = errors.New("it wrote both score.txt and score_multiplier.txt; write one")
@@ -63,11 +60,12 @@ func (f feedbackDir) read(name string) (string, bool) {
 }
 
 // message joins the validator's message files. It adds what the validator printed if
-// there are none, or if the exit code is not a verdict.
-func (f feedbackDir) message(printed string, run runner.Result) string {
+// there are none, or if the exit code is not a verdict. What earlier passes wrote is left out.
+func (f feedbackDir) message(printed string, run runner.Result, pass *Pass) string {
 	var parts []string
 	for _, name := range []string{"judgemessage.txt", "teammessage.txt", "judgeerror.txt"} {
-		if text, _ := f.read(name); text != "" && !slices.Contains(parts, text) {
+		text, _ := f.read(name)
+		if text = pass.added(name, text); text != "" && !slices.Contains(parts, text) {
 			parts = append(parts, text)
 		}
 	}

@@ -48,7 +48,7 @@ func TestParseTestlib(t *testing.T) {
 		{7, "points inf", 0, -1, "max_score"},
 	} {
 		r, err := parseTestlib(c.code, c.printed, c.max)
-		if c.credit < 0 && (err == nil || !strings.Contains(err.Error(), c.want)) || c.credit >= 0 && (err != nil || r != CheckResult{c.credit, c.want}) {
+		if c.credit < 0 && (err == nil || !strings.Contains(err.Error(), c.want)) || c.credit >= 0 && (err != nil || r != CheckResult{Credit: c.credit, Message: c.want}) {
 			t.Errorf("exit %d, %q: got %+v, %v", c.code, c.printed, r, err)
 		}
 	}
@@ -71,7 +71,6 @@ func TestParseICPC(t *testing.T) {
 		{42, files{"score.txt": "5"}, -1},
 		{42, files{"score_multiplier.txt": "2"}, -1},
 		{42, files{"score.txt": "1", "score_multiplier.txt": "1"}, -1},
-		{42, files{"nextpass.in": ""}, -1},
 	} {
 		r, err := parseICPC(c.code, "", func(name string) (string, bool) { text, ok := c.files[name]; return text, ok }, 4)
 		if (err != nil) != (c.credit < 0) || err == nil && r.Credit != c.credit {

@@ -42,7 +42,7 @@ func parseTestlib(code int, printed string, maxScore float64) (CheckResult, erro
 	case strings.HasPrefix(verdict, partialPrefix):
 		score, message, _ := strings.Cut(verdict[len(partialPrefix):], ")")
 		credit, err := parseCredit(score, cmp.Or(maxScore, 100), maxScoreHint)
-		return CheckResult{credit, strings.TrimSpace(message)}, err
+		return CheckResult{Credit: credit, Message: strings.TrimSpace(message)}, err
 	case code == testlibPoints:
 		rest, ok := strings.CutPrefix(verdict, pointsPrefix)
 		fields := strings.Fields(rest)
@@ -55,7 +55,7 @@ func parseTestlib(code int, printed string, maxScore float64) (CheckResult, erro
 			return CheckResult{}, fmt.Errorf("it gave quitpi %.40q, which only a scorer could turn into points; give it a number", score)
 		}
 		credit, err := parseCredit(score, cmp.Or(maxScore, 1), maxScoreHint)
-		return CheckResult{credit, strings.TrimSpace(message)}, err
+		return CheckResult{Credit: credit, Message: strings.TrimSpace(message)}, err
 	}
 	message := cmp.Or(verdict, printed)
 	switch {
@@ -66,12 +66,12 @@ func parseTestlib(code int, printed string, maxScore float64) (CheckResult, erro
 	}
 	switch code {
 	case testlibOK:
-		return CheckResult{1, strings.TrimPrefix(message, "ok ")}, nil
+		return CheckResult{Credit: 1, Message: strings.TrimPrefix(message, "ok ")}, nil
 	case testlibWrong, testlibMalformed, testlibExtraOutput, testlibEOF:
 		if verdict == "" && crashed(printed) {
 			return CheckResult{}, fmt.Errorf("it crashed, with exit code %d", code)
 		}
-		return CheckResult{0, strings.TrimPrefix(message, "wrong answer ")}, nil
+		return CheckResult{Credit: 0, Message: strings.TrimPrefix(message, "wrong answer ")}, nil
 	case testlibFail:
 		return CheckResult{}, errors.New("exit code 3, which means a fault in the test or its answer")
 	case icpcAccepted, icpcWrong:

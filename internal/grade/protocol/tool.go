@@ -42,12 +42,14 @@ type Tool struct {
 	Built  *program.Program
 	Limits runner.Limits
 	Cache  *cache.Cache // has the temporary folders for the files that the tool writes
+	Pass   *Pass        // the one to judge, in a multi-pass problem
 }
 
 // A CheckResult is a tool's verdict on an output or a dialogue.
 type CheckResult struct {
 	Credit  float64 // 1 accepts, 0 rejects, and a value between is partly right
 	Message string  // the tool's own text: not escaped, and at most some kilobytes
+	Next    *Pass   // set if the tool asks for another pass, and then the verdict is still open
 }
 
 // Accepted reports whether the result gives full credit.
@@ -103,6 +105,9 @@ func (t *Tool) Interact(ctx context.Context, in Interaction) (CheckResult, runne
 func (t *Tool) run(ctx context.Context, c *command) (CheckResult, runner.Result, error) {
 	var stderr, stdout headTailBuffer
 	c.Args = slices.Concat(c.Args, t.Args)
+	if t.Pass != nil {
+		t.Pass.restore(c)
+	}
 	c.Files, c.Stderr = c.scratch, &stderr
 	if c.Stdout == nil {
 		c.Stdout = &stdout
@@ -124,13 +129,16 @@ func (t *Tool) run(ctx context.Context, c *command) (CheckResult, runner.Result,
 	message := cmp.Or(stderr.String(), stdout.String())
 	feedback := feedbackDir(filepath.Join(c.KeepIn, feedbackName))
 	if t.Protocol == problem.ICPC {
-		message = feedback.message(message, run)
+		message = feedback.message(message, run, t.Pass)
 	}
 	switch {
 	case run.Status != runner.OK && run.Status != runner.Failed:
 		err = errors.New(ending.Describe(run, c.Limits))
 	case t.Protocol == problem.ICPC:
 		result, err = parseICPC(run.ExitCode, message, feedback.read, t.MaxScore)
+		if err == nil {
+			result.Next, err = feedback.nextPass(t.Pass, run.ExitCode)
+		}
 	default:
 		result, err = parseTestlib(run.ExitCode, message, t.MaxScore)
 	}

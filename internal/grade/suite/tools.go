@@ -25,7 +25,7 @@ func (s *Suite) Tools() []Tool {
 	for i := range s.Problem.Checker.Tools {
 		tools = append(tools, Tool{"checker", &s.Problem.Checker.Tools[i]})
 	}
-	if role, tool := s.Kind.Tool(); tool != nil {
+	if role, tool := s.Kind.Tool(); tool != nil && !slices.Contains(tools, Tool{role, tool}) {
 		tools = append(tools, Tool{role, tool})
 	}
 	return tools

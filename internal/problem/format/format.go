@@ -140,7 +140,7 @@ func loadWithSamples(fsys fs.FS, id, dir string) (*problem.Problem, error) {
 	own := func(t problem.Test) bool { return t.Input != nil && !problem.IsAdded(t.Name) }
 	p, err := problem.Load(fsys, id, dir)
 	// A sample is in no group that has points. An interactive problem's is a dialogue, not an input.
-	if err != nil || slices.ContainsFunc(p.Tests, own) || p.Scored() || p.Interactor != nil && len(p.Tests) > 0 {
+	if err != nil || slices.ContainsFunc(p.Tests, own) || p.Scored() || p.ToolTakesPart() && len(p.Tests) > 0 {
 		return p, err
 	}
 	samples, err := common.Read(plain.ReadTests, fsys, id, dir)

@@ -141,6 +141,8 @@ type testExtras struct {
 
 type failure struct {
 	Input       excerpt          `json:"input"`
+	Pass        int              `json:"pass,omitempty"`
+	PassInput   *excerpt         `json:"passInput,omitempty"`
 	Expected    excerpt          `json:"expected"`
 	Got         excerpt          `json:"got"`
 	Stderr      excerpt          `json:"stderr"`
@@ -187,11 +189,15 @@ func newFailure(f *result.Failure) *failure {
 	if f == nil {
 		return nil
 	}
-	return &failure{
+	shown := &failure{
 		Input: newExcerpt(f.Input), Expected: newExcerpt(f.Expected), Got: newExcerpt(f.Got),
 		Stderr: newExcerpt(f.Stderr), Feedback: newExcerpt(f.Feedback),
-		Interactive: f.Interactive, Dialogue: f.Dialogue,
+		Interactive: f.Interactive, Dialogue: f.Dialogue, Pass: f.Pass,
 	}
+	if f.PassInput != nil {
+		shown.PassInput = new(newExcerpt(*f.PassInput))
+	}
+	return shown
 }
 
 func newExcerpt(e result.Excerpt) excerpt {

@@ -58,10 +58,12 @@ func (r *reader) readConfig() error {
 			r.customValidator = true
 		case "score":
 			r.validatorScores = true
-		case "multi-pass", "submit-answer":
+		case "multi-pass":
+			r.multiPass, r.customValidator = true, true
+		case "submit-answer":
 			return r.Errorf(configFile, "%s problems are not supported", word)
 		default:
-			return r.Errorf(configFile, "%.40q is no type and no validation; type takes pass-fail, scoring and interactive, "+
+			return r.Errorf(configFile, "%.40q is no type and no validation; type takes pass-fail, scoring, interactive and multi-pass, "+
 				"and validation takes default, custom, interactive and score", word)
 		}
 	}

@@ -36,6 +36,7 @@ type reader struct {
 	sources   fs.FS      // FS with the constants filled in
 
 	legacy, scoring, interactive bool
+	multiPass                    bool
 	customValidator              bool // the package has its own output validator
 	validatorScores              bool // and that validator gives scores
 	skippedInputValidator        bool
@@ -50,7 +51,7 @@ func Read(base *common.Reader) error {
 	if r.CheckFile("problem.yml") == nil {
 		r.WarnAt("problem.yml", "not read; the package's settings belong in %s", configFile)
 	}
-	err := common.Steps(r.readConfig, r.readLimits, r.readStatements, r.readIncludes, r.readOutputValidators,
+	err := common.Steps(r.readConfig, r.readLimits, r.readStatements, r.readIncludes, r.readOutputValidators, r.readPasses,
 		r.readInputValidators, r.warnStaticValidator, r.readData, r.readSubmissions)
 	if err == nil {
 		r.planTimeLimit()

@@ -29,6 +29,7 @@ type limits struct {
 	ValidationTime    *number `yaml:"validation_time"`
 	ValidationMemory  *number `yaml:"validation_memory"`
 	ValidationOutput  *number `yaml:"validation_output"`
+	ValidationPasses  *number `yaml:"validation_passes"`
 
 	Unknown unknownKeys `yaml:",inline"`
 }

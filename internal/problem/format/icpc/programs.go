@@ -77,7 +77,7 @@ func (r *reader) readOutputValidators() error {
 	onServer := cmp.Or(r.ini["special_run"], r.ini["special_compare"])
 	switch {
 	case len(programs) == 0 && (r.customValidator || r.interactive):
-		return r.Errorf(configFile, "the problem is interactive or has custom validation, but there is no program in output_validator/ or output_validators/")
+		return r.Errorf(configFile, "the problem is interactive, is multi-pass or has custom validation, but there is no program in output_validator/ or output_validators/")
 	case onServer != "" && (len(programs) == 0 || r.legacy && !r.customValidator && !r.interactive):
 		return r.Errorf(domjudgeFile, "special_run and special_compare are not supported, as %.40q is a program on a DOMjudge server; "+
 			`put it in output_validators/ and write "validation: custom" in %s`, onServer, configFile)

@@ -53,6 +53,7 @@ type descriptor struct {
 	} `xml:"assets>checker"`
 	Interactor *struct {
 		Source source `xml:"source"`
+		Runs   []int  `xml:"runs>run"`
 	} `xml:"assets>interactor"`
 	Scorer     *struct{} `xml:"assets>scorer"`
 	Validators []source  `xml:"assets>validators>validator>source"`
@@ -83,7 +84,7 @@ type reader struct {
 func Read(base *common.Reader) error {
 	r := &reader{Reader: base, listed: map[string]map[string]fs.DirEntry{}}
 	return r.Wrap(descriptorFile, common.Steps(r.parse, r.refuseUnsupported, r.limits, r.headers,
-		r.checker, r.interactor, r.validators, r.solutions, r.tests, r.groups))
+		r.checker, r.interactor, r.passes, r.validators, r.solutions, r.tests, r.groups))
 }
 
 // lookup returns a file that problem.xml names, or nil if it is missing. It lists
@@ -146,8 +147,6 @@ func (r *reader) parse() error {
 func (r *reader) refuseUnsupported() error {
 	j := r.Judging
 	switch in, out := cmp.Or(j.InputFile, "stdin"), cmp.Or(j.OutputFile, "stdout"); {
-	case j.RunCount > 1:
-		return fmt.Errorf("multi-pass problems are not supported (run-count is %d)", j.RunCount)
 	case in != "stdin" || out != "stdout":
 		return fmt.Errorf("file input and output is not supported (solutions read %.100q and write %.100q); "+
 			"to judge programs that use the standard streams, empty input-file and output-file", in, out)

@@ -51,6 +51,8 @@
 /**
  * @typedef {object} Failure
  * @property {Excerpt} input
+ * @property {number} [pass]
+ * @property {Excerpt} [passInput]
  * @property {Excerpt} expected
  * @property {Excerpt} got
  * @property {Excerpt} stderr

@@ -114,6 +114,7 @@ function explanation(test) {
     test.message && el("p.message", {}, escapeInvisible(test.message, true)),
     f && [
       excerptPane(f.interactive ? "Interactor's input" : "Input", f.input),
+      f.passInput && excerptPane(`${f.interactive ? "Interactor's input" : "Input"} in pass ${f.pass}`, f.passInput),
       f.dialogue && dialoguePane(f.dialogue),
       (f.got.size > 0 || (test.verdict === "WA" && !f.interactive)) &&
         el("div.sides", {},
