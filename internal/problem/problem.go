@@ -3,6 +3,7 @@ package problem
 import (
 	"io"
 	"io/fs"
+	"slices"
 	"time"
 
 	"github.com/judge/judge/checker"
@@ -86,12 +87,15 @@ type Problem struct {
 
 	// ValidatorProtocol is ICPC if only exit code 42 means a valid input, and not 0 too.
 	ValidatorProtocol Protocol
+	// SkipsValidator says that the package has a validator which is not among the Validators.
+	SkipsValidator bool
 
 	Tests      []Test  // in judging order
 	Groups     []Group // declared groups, in order
 	Generators []Generator
 	Solutions  []Solution
-	Invalid    []Invalid
+
+	ValidationCases []ValidationCase
 
 	// Unanswered are the tests that are left out for lack of a solver. A brute force makes
 	// them Tests, and a search runs them in any case.
@@ -237,6 +241,9 @@ type File struct {
 	FS   fs.FS
 	Path string // in FS
 	Disk string // the same file on this machine, or ""
+
+	// Verbatim keeps its line ends and its encoding, which may be what it tests.
+	Verbatim bool
 }
 
 // A Test is one input, stored or generated.
@@ -265,11 +272,20 @@ type Checksums struct {
 type Rules struct {
 	Compare  *checker.Checker // replaces Checker.Compare
 	Args     []string         // after the Args of the checkers and the interactor
+	OnlyArgs bool             // Args replace theirs
 	MaxScore float64          // replaces their MaxScore
 
 	ProgramArgs   []string   // the submission's arguments
 	Files         *File      // a folder that is copied into the submission's working folder
 	ValidatorArgs [][]string // for each of the Validators; replaces the group's
+}
+
+// ArgsFor returns the arguments of a checker or an interactor under these rules.
+func (r Rules) ArgsFor(t Tool) []string {
+	if r.OnlyArgs {
+		return r.Args
+	}
+	return slices.Concat(t.Args, r.Args)
 }
 
 // SampleGroup holds the statement's examples.

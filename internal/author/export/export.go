@@ -40,6 +40,9 @@ type exporter struct {
 	warnings  []string
 	warned    map[string]bool
 
+	// addCase adds a validation case, which may need the problem's programs to run.
+	addCase func(context.Context, problem.ValidationCase) error
+
 	// In an ICPC package, the names of the problem's validators and of the one written from its spec.
 	validatorNames []string
 	specValidator  string
@@ -110,6 +113,9 @@ func exportAs(ctx context.Context, s *suite.Suite, dir string, jobs int, format 
 		e.warn("not in the export: %s", warning)
 	}
 	if err := format(e); err != nil {
+		return nil, err
+	}
+	if err := e.addValidationCases(ctx); err != nil {
 		return nil, err
 	}
 	if err := e.write(ctx, dir, jobs); err != nil {

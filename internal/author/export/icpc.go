@@ -37,9 +37,6 @@ func (e *exporter) layOutICPC() error {
 			return err
 		}
 	}
-	if len(e.problem.Invalid) > 0 {
-		e.warn("left out %s/; --format judge keeps it", problem.InvalidDir)
-	}
 	var lost []string
 	for what, has := range map[string]bool{
 		"aliases":                         len(e.problem.Aliases) > 0,
@@ -124,7 +121,7 @@ func (e *exporter) addChecker() (func(t problem.Test, partial bool) []string, er
 		if err == nil {
 			e.addProgramFolder(b, "output_validator")
 		}
-		return func(t problem.Test, _ bool) []string { return slices.Concat(tools[0].Args, t.Rules.Args) }, err
+		return func(t problem.Test, _ bool) []string { return t.Rules.ArgsFor(tools[0]) }, err
 	}
 	return e.adapterArgs, e.addOutputValidator("output_validator")
 }
@@ -135,6 +132,7 @@ func (e *exporter) addTestData() error {
 	if err != nil {
 		return err
 	}
+	e.planICPCCases(args)
 	groups := e.testGroups(problem.SampleGroup)
 	dirs, secret := map[string]string{}, groups
 	if groups[0].Name == problem.SampleGroup {

@@ -3,7 +3,6 @@ package export
 import (
 	"cmp"
 	"fmt"
-	"io/fs"
 	"maps"
 	"path"
 	"reflect"
@@ -12,7 +11,6 @@ import (
 	"time"
 
 	"github.com/judge/judge/checker"
-	"github.com/judge/judge/internal/base/fsutil"
 	"github.com/judge/judge/internal/base/units"
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/program"
@@ -243,7 +241,7 @@ func (j *judgeExporter) addGroups() error {
 			j.config.Groups = append(j.config.Groups, c)
 		}
 	}
-	j.addInvalid(newNames)
+	j.planJudgeCases(newNames)
 	taken = nameSet{}
 	for _, g := range j.problem.Generators {
 		if g.FixedSeedsOnly || g.MaxSeed > 0 {
@@ -263,22 +261,6 @@ func (j *judgeExporter) addGroups() error {
 		j.config.Generators = append(j.config.Generators, c)
 	}
 	return nil
-}
-
-// addInvalid copies the files that must be refused. newNames are those of the groups.
-func (j *judgeExporter) addInvalid(newNames map[string]string) {
-	for _, c := range j.problem.Invalid {
-		for _, f := range []*problem.File{c.Input, c.Output, c.Answer} {
-			if f == nil {
-				continue
-			}
-			if text, err := fs.ReadFile(f.FS, f.Path); err != nil {
-				j.warn("left out %s: %v", f.Path, fsutil.Cause(err))
-			} else {
-				j.files[path.Join(problem.InvalidDir, newNames[c.Group], path.Base(f.Path))] = text
-			}
-		}
-	}
 }
 
 func (j *judgeExporter) addStatements() error {

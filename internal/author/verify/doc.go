@@ -1,7 +1,7 @@
 // Package verify checks that a problem is sound, as a chief judge would.
 //
 // [Run] works in stages: it makes the inputs, validates them, makes the answers, tries
-// the checker, tries damaged texts and invalid/, runs the solutions and the brute force,
+// the checker, tries damaged texts and the validation cases, runs the solutions and the brute force,
 // and makes the inputs again. A test that fails one stage is not usable in later ones,
 // so one cause gives one finding.
 //

@@ -75,12 +75,12 @@ func (v *verifier) hasFault(check string) bool {
 	return slices.ContainsFunc(v.findings, func(f Finding) bool { return f.Check == check && f.Level == Fault })
 }
 
-// soften makes a warning of each finding about invalid/ or a bad_ solution. The release
+// soften makes a warning of each finding about a bad_ solution. The release
 // ignored those files, and a problem that it called sound stays so.
 func (v *verifier) soften() {
 	for i, f := range v.findings {
 		advisory := slices.ContainsFunc(v.problem.Solutions, func(s problem.Solution) bool { return s.Advisory && s.Program.Name == f.File })
-		if f.Check == checkInvalid || advisory && (f.Check == checkSolutions || f.Check == checkTimeLimit) {
+		if advisory && (f.Check == checkSolutions || f.Check == checkTimeLimit) {
 			v.findings[i].Level = Warning
 		}
 	}

@@ -89,7 +89,7 @@ func Run(ctx context.Context, s *suite.Suite, o Options) (*Result, error) {
 	stage(v.makeAnswers)
 	stage(v.tryChecker)
 	v.findSameAnswers()
-	stage(v.probeValidator, v.probeChecker, v.runInvalid)
+	stage(v.probeValidator, v.probeChecker, v.runValidationCases)
 	stage(v.runBrute, func(ctx context.Context) { r.Solutions = v.runSolutions(ctx) })
 	stage(v.regenerate) // last, so that the clock has moved on
 

@@ -84,7 +84,11 @@ func (s *Suite) solverKey(ctx context.Context, role string, spec *program.Spec, 
 
 // RulesKey identifies a test's own rules.
 func RulesKey(r problem.Rules) string {
-	return fmt.Sprintf("%#v %q %v", r.Compare, r.Args, r.MaxScore) + programRulesKey(r)
+	key := fmt.Sprintf("%#v %q %v", r.Compare, r.Args, r.MaxScore) + programRulesKey(r)
+	if r.OnlyArgs {
+		key += " only"
+	}
+	return key
 }
 
 // programRulesKey identifies the arguments and files that a test gives the program.

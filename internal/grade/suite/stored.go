@@ -64,6 +64,12 @@ func (s *Suite) readStored(ctx context.Context, file *problem.File) (testcase.Da
 		return testcase.Data{}, err
 	}
 	defer f.Close()
+	if file.Verbatim {
+		return s.collect(ctx, func(_ context.Context, w io.Writer) error {
+			_, err := io.Copy(w, f)
+			return err
+		})
+	}
 	info, err := f.Stat()
 	if err != nil {
 		return testcase.Data{}, err

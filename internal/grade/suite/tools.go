@@ -59,7 +59,7 @@ func (s *Suite) Run(ctx context.Context, r kind.Request) (_ *kind.Outcome, err e
 func (s *Suite) prepare(ctx context.Context, t Tool, rules problem.Rules) (protocol.Tool, error) {
 	built, err := s.Build(ctx, t.Role, &t.Program)
 	tool := protocol.Tool{Tool: *t.Tool, Role: t.Role, Built: built, Limits: s.toolLimits(), Cache: s.Builder.Cache}
-	tool.Args, tool.MaxScore = slices.Concat(t.Args, rules.Args), cmp.Or(rules.MaxScore, t.MaxScore)
+	tool.Args, tool.MaxScore = rules.ArgsFor(*t.Tool), cmp.Or(rules.MaxScore, t.MaxScore)
 	return tool, err
 }
 

@@ -37,9 +37,8 @@ type reader struct {
 
 	legacy, scoring, interactive bool
 	multiPass                    bool
-	customValidator              bool // the package has its own output validator
-	validatorScores              bool // and that validator gives scores
-	skippedInputValidator        bool
+	customValidator              bool            // the package has its own output validator
+	validatorScores              bool            // and that validator gives scores
 	inputValidatorNames          map[string]bool // with and without their extensions
 	dataEntries                  int             // counted under data/ so far
 }

@@ -106,7 +106,7 @@ func (r *reader) readInputValidators() error {
 	for _, e := range slices.DeleteFunc(entries, isNotProgram) {
 		r.inputValidatorNames[e.Name], r.inputValidatorNames[strings.TrimSuffix(e.Name, path.Ext(e.Name))] = true, true
 		if ext := path.Ext(e.Name); ext == ".ctd" || ext == ".viva" {
-			r.skippedInputValidator = true
+			r.Problem.SkipsValidator = true
 			r.WarnVerify(e.Path, "%s validators are not supported, so this one is not run", ext)
 		} else {
 			spec := r.program(e)
@@ -154,7 +154,7 @@ func (r *reader) readIncludes() error {
 // than its input.
 func (r *reader) chooseReference() {
 	hasExtras := func(t problem.Test) bool { return t.Rules.ProgramArgs != nil || t.Rules.Files != nil }
-	if r.customValidator || r.skippedInputValidator || slices.ContainsFunc(r.Problem.Tests, hasExtras) {
+	if r.customValidator || r.Problem.SkipsValidator || slices.ContainsFunc(r.Problem.Tests, hasExtras) {
 		return
 	}
 	for _, ext := range []string{".cpp", ".cc", ".c", ".py", ".java", ".go", ".rs", ".js", ".kt", ".rb", ".cs"} {

@@ -15,6 +15,12 @@ const (
 	maxEntries = 500_000
 )
 
+// BAPCtools makes tests from a recipe, which judge does not follow.
+const (
+	recipeFile     = "generators/generators.yaml"
+	generateAdvice = "to make the tests that " + recipeFile + " lists, run BAPCtools' `bt generate` in the package's folder"
+)
+
 // A folder is data/ or a folder below it. All the tests under it are Problem.Tests[from:to].
 type folder struct {
 	settings
@@ -43,23 +49,40 @@ func (r *reader) readData() error {
 	if err != nil {
 		return err
 	}
-	if len(r.Problem.Tests) == 0 {
-		return r.Errorf("data", "there are no tests; put NAME.in and NAME.ans in data/sample or data/secret")
+	if err := r.checkTestsExist(); err != nil {
+		return err
 	}
 	if err := r.declareGroups(root); err != nil {
 		return err
 	}
 	r.hoistRules()
+	r.readValidationCases(root.settings)
 	return nil
 }
 
-func (r *reader) readFolder(dir string, parent settings, depth int) (*folder, error) {
+// checkTestsExist refuses a package with no tests. One that is kept for BAPCtools often
+// has only its samples, and a recipe for the rest.
+func (r *reader) checkTestsExist() error {
+	tests := r.Problem.Tests
+	switch generates := r.CheckFile(recipeFile) == nil; {
+	case len(tests) == 0 && generates:
+		return r.Errorf("data", "there are no tests; %s", generateAdvice)
+	case len(tests) == 0:
+		return r.Errorf("data", "there are no tests; put NAME.in and NAME.ans in data/sample or data/secret")
+	case generates && !strings.HasPrefix(tests[len(tests)-1].Input.Path, "data/secret/"):
+		r.WarnAt("data", "there are only samples; %s", generateAdvice)
+	}
+	return nil
+}
+
+// listData returns the entries of a folder in data/, in judging order and by name.
+func (r *reader) listData(dir string) ([]problem.Entry, map[string]*problem.Entry, error) {
 	entries, err := r.list(dir)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	if r.dataEntries += len(entries) + 10; depth > maxDepth || r.dataEntries > maxEntries {
-		return nil, r.Errorf(dir, "data/ is over %d folders deep or holds over %d files; look for a link that leads in a circle", maxDepth, maxEntries)
+	if r.dataEntries += len(entries) + 10; strings.Count(dir, "/") > maxDepth || r.dataEntries > maxEntries {
+		return nil, nil, r.Errorf(dir, "data/ is over %d folders deep or holds over %d files; look for a link that leads in a circle", maxDepth, maxEntries)
 	}
 	// A test sorts by its name alone, so "a" precedes "a-1".
 	order := func(e problem.Entry) string {
@@ -73,10 +96,21 @@ func (r *reader) readFolder(dir string, parent settings, depth int) (*folder, er
 	for i, e := range entries {
 		byName[e.Name] = &entries[i]
 	}
-	f, file := &folder{path: dir, from: len(r.Problem.Tests)}, ""
-	if e := cmp.Or(byName["test_group.yaml"], byName["testdata.yaml"]); e != nil {
-		f.hasSettings, file = true, e.Path
+	return entries, byName, nil
+}
+
+// settingsFile returns the path of a folder's settings, or "".
+func settingsFile(byName map[string]*problem.Entry) string {
+	return cmp.Or(byName["test_group.yaml"], byName["testdata.yaml"], &problem.Entry{}).Path
+}
+
+func (r *reader) readFolder(dir string, parent settings, depth int) (*folder, error) {
+	entries, byName, err := r.listData(dir)
+	if err != nil {
+		return nil, err
 	}
+	file := settingsFile(byName)
+	f := &folder{path: dir, from: len(r.Problem.Tests), hasSettings: file != ""}
 	if f.settings, err = r.readSettings(file, parent); err != nil {
 		return nil, err
 	}
@@ -112,44 +146,48 @@ func (r *reader) readFolder(dir string, parent settings, depth int) (*folder, er
 
 // warnSkipped warns of an entry of data/ other than sample and secret.
 func (r *reader) warnSkipped(e problem.Entry) {
-	switch {
-	case e.IsDir && (strings.HasPrefix(e.Name, "invalid_") || strings.HasPrefix(e.Name, "valid_") || e.Name == "bad"):
-		r.WarnVerify(e.Path, "tests of the validators are not run")
-	case e.IsDir, path.Ext(e.Name) == ".in":
+	if _, known := caseFolders[e.Name]; e.IsDir && !known || path.Ext(e.Name) == ".in" {
 		r.WarnAt(e.Path, "skipped, as tests belong in data/sample or data/secret")
 	}
 }
 
 func (r *reader) readTest(f *folder, input problem.Entry, stem string, byName map[string]*problem.Entry) (err error) {
-	t, s := problem.Test{Input: r.File(input.Path)}, f.settings
+	t := problem.Test{Input: r.File(input.Path)}
 	if answer := byName[stem+".ans"]; answer != nil {
 		t.Answer = r.File(answer.Path)
 	} else if !r.interactive {
 		return r.Errorf(input.Path, "there is no %s.ans beside it; add the answer, or remove the test", stem)
 	}
+	if t.Rules, err = r.readRules(f.settings, input, stem, byName); err == nil {
+		r.Problem.Tests = append(r.Problem.Tests, t)
+	}
+	return err
+}
+
+// readRules returns the rules of a test in a folder with the settings s.
+func (r *reader) readRules(s settings, input problem.Entry, stem string, byName map[string]*problem.Entry) (rules problem.Rules, err error) {
 	switch own := byName[stem+".yaml"]; {
 	case own == nil, stem == "test_group", stem == "testdata":
 	case r.legacy:
 		r.WarnAt(own.Path, "not read, as a legacy package has no settings for one test; write problem_format_version: 2025-09 in %s", configFile)
 	default:
 		if s, err = r.readSettings(own.Path, s); err != nil {
-			return err
+			return rules, err
 		}
 	}
 	if files := byName[stem+".files"]; files != nil && files.IsDir {
-		t.Rules.Files = r.File(files.Path)
+		rules.Files = r.File(files.Path)
 	}
 	if len(s.Args) > 0 {
-		t.Rules.ProgramArgs = s.Args
+		rules.ProgramArgs = s.Args
 	}
-	t.Rules.ValidatorArgs = r.inputArgs(s.InputArgs)
+	rules.ValidatorArgs = r.inputArgs(s.InputArgs)
 	if args := slices.Concat(r.config.ValidatorFlags, s.OutputArgs); r.customValidator {
-		t.Rules.Args = args
-	} else if t.Rules.Compare, err = comparison(args); err != nil {
-		return r.Errorf(input.Path, "the flags for the default validator are wrong: %w", err)
+		rules.Args = args
+	} else if rules.Compare, err = comparison(args); err != nil {
+		return rules, r.Errorf(input.Path, "the flags for the default validator are wrong: %w", err)
 	}
-	r.Problem.Tests = append(r.Problem.Tests, t)
-	return nil
+	return rules, nil
 }
 
 // inputArgs returns the arguments of each input validator, or nil if none has any.
