@@ -11,7 +11,7 @@ import (
 )
 
 // ExportFormats are the formats of Export. The first is the default.
-var ExportFormats = []string{"judge", "icpc", "tests"}
+var ExportFormats = []string{"judge", "icpc", "icpc-legacy", "tests"}
 
 // Export writes a problem into dir, and returns the problem's id and its number of tests.
 func (a *App) Export(ctx context.Context, name, dir, format string) (id string, tests int, err error) {
@@ -61,6 +61,8 @@ func (a *App) export(ctx context.Context, p *problem.Problem, dir, format string
 		warnings, err = export.Judge(ctx, s, dir, a.jobs())
 	case "icpc":
 		warnings, err = export.ICPC(ctx, s, dir, a.jobs())
+	case "icpc-legacy":
+		warnings, err = export.ICPCLegacy(ctx, s, dir, a.jobs())
 	default:
 		err = export.Tests(ctx, s, dir, a.jobs())
 	}

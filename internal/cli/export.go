@@ -18,9 +18,12 @@ func (c *call) exportCommand() *cobra.Command {
 		Short: "Write out a problem with its tests and answers",
 		Long: `Write a problem into DIR. A file that is already there is never changed.
 
-  judge   a problem folder with every test stored; DIR must be new or empty
-  icpc    a 2025-09 ICPC package; DIR must be new or empty
-  tests   NAME.in and NAME.ans for every test, in one folder`,
+  judge        a problem folder with every test stored
+  icpc         a 2025-09 ICPC package, as BAPCtools reads
+  icpc-legacy  a legacy ICPC package, as problemtools and DOMjudge read
+  tests        NAME.in and NAME.ans for every test, in one folder
+
+For all but tests, DIR must be new or empty.`,
 		Example:           "  judge export bossroom mine\n  judge export bossroom package --format icpc",
 		ValidArgsFunction: c.completeProblemThen(cobra.ShellCompDirectiveFilterDirs),
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -11,7 +11,7 @@ import (
 	"github.com/judge/judge/internal/base/display"
 	"github.com/judge/judge/internal/base/units"
 	"github.com/judge/judge/internal/problem"
-	"github.com/judge/judge/internal/report/statement"
+	"github.com/judge/judge/internal/problem/statement"
 )
 
 // maxStatementColumns keeps a statement readable on a wide terminal.

@@ -6,6 +6,7 @@ import (
 	_ "embed"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strconv"
@@ -32,21 +33,30 @@ type adapterProgram struct {
 	Protocol problem.Protocol `json:"protocol,omitempty"`
 	Command  []string         `json:"command"` // {here} is the adapter's folder
 	Args     []string         `json:"args,omitempty"`
-	MaxScore float64          `json:"max_score,omitempty"` // may be problem.Unscored
+	// Groups, if set, gives a validator's arguments by the group that follows --group.
+	Groups map[string][]string `json:"groups,omitempty"`
+
+	MaxScore float64 `json:"max_score,omitempty"` // may be problem.Unscored
 }
 
-// addAdapter makes programs of any protocol into one ICPC program. That is a folder with
-// the programs, a script that runs them (adapter/run.py), and their list as programs.json.
+// addAdapter makes programs of any protocol into one ICPC program. That is a flat folder with
+// the programs' files, a script that runs them (adapter/run.py), and their list as programs.json.
+// The build script first copies each program into a subfolder, with the paths that it expects.
 func (e *exporter) addAdapter(dir string, programs []adapterProgram) error {
 	var builds, commands []string
+	for _, name := range []string{"build", "run", "programs.json", "README"} {
+		e.names.unique(path.Join(dir, name))
+	}
 	for i, p := range programs {
 		b, err := e.readProgram(p.spec)
 		if err != nil {
 			return err
 		}
 		folder := path.Base(e.names.unique(path.Join(dir, p.Role)))
-		for name, data := range b.Files {
-			e.files[path.Join(dir, folder, name)] = data
+		for _, name := range slices.Sorted(maps.Keys(b.Files)) {
+			to := path.Join(folder, name)
+			builds = append(builds, fmt.Sprintf("mkdir -p %s && cp %s %s",
+				display.ShellQuote(path.Dir(to)), e.addFlat(dir, name, b.Files[name]), display.ShellQuote(to)))
 		}
 		build, run, needs := b.commands("{here}/" + folder)
 		if programs[i].Command = run; run == nil {
@@ -63,13 +73,21 @@ func (e *exporter) addAdapter(dir string, programs []adapterProgram) error {
 	config, err := json.MarshalIndent(map[string]any{"programs": programs}, "", "  ")
 	e.files[dir+"/programs.json"] = append(config, '\n')
 	e.files[dir+"/run"] = adapterScript
-	if builds != nil {
-		e.files[dir+"/build"] = []byte("#!/bin/sh\nset -e\n" + strings.Join(builds, "\n") + "\n")
-	}
+	e.files[dir+"/build"] = buildScript(builds...)
 	if commands != nil {
 		e.files[dir+"/README"] = []byte("The scripts need these commands: " + strings.Join(commands, ", ") + ".\n")
 	}
 	return err
+}
+
+// buildScript returns a script that stops at the first line that fails. problemtools
+// recognizes a program with a run script only by its build script, so one may have no lines.
+func buildScript(lines ...string) []byte {
+	script := "#!/bin/sh\n"
+	for _, line := range lines {
+		script += line + " || exit\n"
+	}
+	return []byte(script)
 }
 
 // commands returns how to build b in the folder here, how to run it (nil for an unknown
@@ -172,9 +190,15 @@ func (e *exporter) comparison(t problem.Test) *checker.Checker {
 	return cmp.Or(t.Rules.Compare, &e.problem.Checker.Compare)
 }
 
-// adapterArgs returns a test's arguments for the adapter's output validator. partial
-// says whether the test may earn a part of its score.
-func (e *exporter) adapterArgs(t problem.Test, partial bool) []string {
+// How the adapter reports a partly right output. In a legacy package it is given the test's
+// points instead, and writes the share that is earned.
+const (
+	noScore         = "none"       // it rejects it
+	scoreMultiplier = "multiplier" // in score_multiplier.txt
+)
+
+// adapterArgs returns a test's arguments for the adapter's output validator.
+func (e *exporter) adapterArgs(t problem.Test, score string) []string {
 	compare := "none"
 	if c := e.comparison(t); c != nil {
 		name := "default"
@@ -183,7 +207,7 @@ func (e *exporter) adapterArgs(t problem.Test, partial bool) []string {
 		}
 		compare = strings.Join(append([]string{name}, compareFlags(*c)...), ",")
 	}
-	return slices.Concat([]string{"compare=" + compare, fmt.Sprint("partial=", partial), "max_score=" + formatFloat(t.Rules.MaxScore)}, t.Rules.Args)
+	return slices.Concat([]string{"compare=" + compare, "score=" + score, "max_score=" + formatFloat(t.Rules.MaxScore)}, t.Rules.Args)
 }
 
 // compareFlags returns the flags of ICPC's default output validator. Only the

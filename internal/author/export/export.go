@@ -1,8 +1,8 @@
 // Package export writes a problem out, with every test and answer stored: as flat
 // files, as a folder in judge's own format, or as an ICPC package.
 //
-// A format (judge.go, icpc.go) first lays out the files in memory. That runs no
-// program, so a problem that the format cannot hold is refused at once. Then the tests
+// A format (judge.go, icpc.go, legacy.go) first lays out the files in memory, so a
+// problem that the format cannot hold is refused at once. Then the tests
 // are generated, and everything is written together (write.go). What a format loses
 // is a warning, unless it would change a verdict: that is a [ConflictError].
 package export
@@ -20,9 +20,11 @@ import (
 
 	"github.com/judge/judge/internal/base/fsutil"
 	"github.com/judge/judge/internal/base/units"
+	"github.com/judge/judge/internal/grade"
 	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/program"
+	"github.com/judge/judge/internal/result"
 )
 
 const maxPictureSize = 64 * units.MiB
@@ -42,6 +44,12 @@ type exporter struct {
 
 	// addCase adds a validation case, which may need the problem's programs to run.
 	addCase func(context.Context, problem.ValidationCase) error
+
+	// run judges one of the problem's solutions.
+	run func(program.Spec) (*result.Result, error)
+
+	legacy      bool // the ICPC package is of the legacy version
+	argsByGroup bool // see validatorsDiffer
 
 	// In an ICPC package, the names of the problem's validators and of the one written from its spec.
 	validatorNames []string
@@ -85,6 +93,11 @@ func ICPC(ctx context.Context, s *suite.Suite, dir string, jobs int) (warnings [
 	return exportAs(ctx, s, dir, jobs, (*exporter).layOutICPC)
 }
 
+// ICPCLegacy is Judge for the legacy version of that format.
+func ICPCLegacy(ctx context.Context, s *suite.Suite, dir string, jobs int) (warnings []string, err error) {
+	return exportAs(ctx, s, dir, jobs, (*exporter).layOutLegacy)
+}
+
 func exportAs(ctx context.Context, s *suite.Suite, dir string, jobs int, format func(*exporter) error) ([]string, error) {
 	if err := s.Check(); err != nil {
 		return nil, err
@@ -101,6 +114,13 @@ func exportAs(ctx context.Context, s *suite.Suite, dir string, jobs int, format 
 		}
 	}
 	e := &exporter{suite: s, problem: s.Problem, files: files{}, testPaths: make([]string, len(s.Problem.Tests)), names: nameSet{}, warned: map[string]bool{}}
+	e.run = func(spec program.Spec) (*result.Result, error) {
+		prog, err := s.Builder.Open(spec)
+		if err != nil {
+			return nil, err
+		}
+		return grade.Run(ctx, s, prog, grade.Options{Jobs: jobs})
+	}
 	if e.problem.DerivedTimeLimit != nil {
 		e.warn("the problem states no time limit, so the export has the one derived on this machine, %s", units.Duration(e.problem.Limits.Time))
 	}
@@ -148,21 +168,30 @@ func (e *exporter) addStatement(f problem.File, name string) error {
 	}
 	e.files[name] = text
 	for _, m := range regexp.MustCompile(`!\[[^\]]*\]\(([^)\s:]+)[\s)]`).FindAllSubmatch(text, -1) {
-		picture := path.Clean(string(m[1]))
-		from := path.Join(path.Dir(f.Path), picture)
-		info, err := fs.Stat(f.FS, from)
-		known := slices.Contains([]string{".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp"}, strings.ToLower(path.Ext(picture)))
-		if err != nil || !info.Mode().IsRegular() || !known || !fs.ValidPath(picture) {
-			e.warn("left out the picture %s of %s, which is no image beside or below the statement", picture, f.Path)
-			continue
+		data, err := e.readPicture(f, string(m[1]), ".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
+		if err != nil {
+			return err
 		}
-		to := path.Join(path.Dir(name), picture)
-		if e.files[to] != nil {
-			continue
-		}
-		if e.files[to], err = fsutil.ReadFile(f.FS, from, maxPictureSize); err != nil {
-			return conflictf("cannot read the statement's picture %s: %w", from, err)
+		if to := path.Join(path.Dir(name), string(m[1])); data != nil && e.files[to] == nil {
+			e.files[to] = data
 		}
 	}
 	return nil
+}
+
+// readPicture returns a picture that the statement f shows. It warns, and returns nil, if
+// there is none with one of the extensions.
+func (e *exporter) readPicture(f problem.File, picture string, extensions ...string) ([]byte, error) {
+	picture = path.Clean(picture)
+	from := path.Join(path.Dir(f.Path), picture)
+	info, err := fs.Stat(f.FS, from)
+	if err != nil || !info.Mode().IsRegular() || !fs.ValidPath(picture) || !slices.Contains(extensions, strings.ToLower(path.Ext(picture))) {
+		e.warn("left out the picture %s of %s, which is no image beside or below the statement (%s)", picture, f.Path, strings.Join(extensions, ", "))
+		return nil, nil
+	}
+	data, err := fsutil.ReadFile(f.FS, from, maxPictureSize)
+	if err != nil {
+		return nil, conflictf("cannot read the statement's picture %s: %w", from, err)
+	}
+	return data, nil
 }

@@ -32,7 +32,12 @@ func (e *exporter) addYAML(name string, k yamlMap) error {
 func (e *exporter) layOutICPC() error {
 	e.copyIncludedTests()
 	e.copyRequiredGroups()
-	for _, step := range []func() error{e.addMetadata, e.addInputValidators, e.addTestData, e.addSubmissions, e.addIncludes} {
+	return e.layOutPackage(e.addMetadata, e.addTestData)
+}
+
+// layOutPackage takes the steps of an ICPC package, given the two in which its versions differ.
+func (e *exporter) layOutPackage(addStatements, addData func() error) error {
+	for _, step := range []func() error{addStatements, e.addInputValidators, addData, e.addSubmissions, e.addIncludes} {
 		if err := step(); err != nil {
 			return err
 		}
@@ -75,16 +80,38 @@ func (e *exporter) addMetadata() error {
 	if p.Interactor != nil {
 		types = append(types, "interactive")
 	}
+	limits, margins := e.sizeAndToolLimits(), yamlMap{}
+	seconds := p.Limits.Time.Seconds()
+	if limits["time_limit"] = seconds; seconds != math.Trunc(seconds) {
+		limits["time_resolution"] = seconds // the limit must be a multiple of it
+	}
+	for key, margin := range map[string]float64{"ac_to_time_limit": p.Margins.Right, "time_limit_to_tle": p.Margins.TooSlow} {
+		if margin > 0 {
+			margins[key], limits["time_multipliers"] = margin, margins
+		}
+	}
+	k := yamlMap{"problem_format_version": "2025-09", "type": types, "name": titles}
+	return e.addProblemYAML(k, limits)
+}
+
+// addProblemYAML adds problem.yaml, with k and the keys that both versions have.
+func (e *exporter) addProblemYAML(k, limits yamlMap) error {
+	if k["uuid"], k["limits"] = uuid(e.problem), limits; e.problem.Source != "" {
+		k["source"] = e.problem.Source
+	}
+	return e.addYAML("problem.yaml", k)
+}
+
+// sizeAndToolLimits returns the limits that both versions have.
+func (e *exporter) sizeAndToolLimits() yamlMap {
+	p := e.problem
 	mebibytes := func(what string, n int64) int64 {
 		if n%units.MiB != 0 {
 			e.warn("the %s limit of %s is rounded up to whole MiB", what, units.Size(n))
 		}
 		return (n + units.MiB - 1) / units.MiB
 	}
-	limits := yamlMap{"time_limit": p.Limits.Time.Seconds(), "memory": mebibytes("memory", p.Limits.Memory), "output": mebibytes("output", p.Limits.Output)}
-	if seconds := p.Limits.Time.Seconds(); seconds != math.Trunc(seconds) {
-		limits["time_resolution"] = seconds // the limit must be a multiple of it
-	}
+	limits := yamlMap{"memory": mebibytes("memory", p.Limits.Memory), "output": mebibytes("output", p.Limits.Output)}
 	for key, stated := range map[string]float64{
 		"compilation_time": p.BuildLimits.Time.Seconds(), "compilation_memory": float64(p.BuildLimits.Memory) / float64(units.MiB),
 		"validation_time": p.ToolLimits.Time.Seconds(), "validation_memory": float64(p.ToolLimits.Memory) / float64(units.MiB),
@@ -94,11 +121,7 @@ func (e *exporter) addMetadata() error {
 			limits[key] = int64(math.Ceil(stated))
 		}
 	}
-	k := yamlMap{"problem_format_version": "2025-09", "type": types, "name": titles, "uuid": uuid(p), "limits": limits}
-	if p.Source != "" {
-		k["source"] = p.Source
-	}
-	return e.addYAML("problem.yaml", k)
+	return limits
 }
 
 // uuid returns a version 8 UUID that depends only on the problem's id, title and source.
@@ -108,40 +131,40 @@ func uuid(p *problem.Problem) string {
 	return fmt.Sprintf("%x-%x-%x-%x-%x", h[:4], h[4:6], h[6:8], h[8:10], h[10:16])
 }
 
-// addChecker adds the output validator, unless the default one is enough. It returns
-// the function that gives a test's arguments for it.
-func (e *exporter) addChecker() (func(t problem.Test, partial bool) []string, error) {
-	tools := e.tools()
+// addChecker adds the output validator, unless the default one is enough. It returns the
+// function that gives a test's arguments for it (see adapterArgs), and whether it added one.
+func (e *exporter) addChecker() (args func(t problem.Test, score string) []string, custom bool, err error) {
+	tools, dir := e.tools(), "output_validator"
+	if e.legacy {
+		dir = "output_validators/validator"
+	}
 	some := func(f func(problem.Test) bool) bool { return slices.ContainsFunc(e.problem.Tests, f) }
 	switch {
 	case len(tools) == 0 && e.problem.Checker.Extra == nil && !some(func(t problem.Test) bool { return e.comparison(t).Kind == checker.Lines }):
-		return func(t problem.Test, _ bool) []string { return compareFlags(*e.comparison(t)) }, nil
-	case len(tools) == 1 && tools[0].Protocol == problem.ICPC && (!e.problem.Scored() && tools[0].MaxScore == problem.Unscored || !e.mayScore(tools[0])):
-		b, err := e.readProgram(tools[0].Program)
-		if err == nil {
-			e.addProgramFolder(b, "output_validator")
+		return func(t problem.Test, _ string) []string { return compareFlags(*e.comparison(t)) }, false, nil
+	// In a legacy package, a score that is not asked for is an error.
+	case len(tools) == 1 && tools[0].Protocol == problem.ICPC && (!e.legacy && !e.problem.Scored() && tools[0].MaxScore == problem.Unscored || !e.mayScore(tools[0])):
+		b, err := e.readICPCProgram(tools[0].Program)
+		if err != nil {
+			return nil, false, err
 		}
-		return func(t problem.Test, _ bool) []string { return t.Rules.ArgsFor(tools[0]) }, err
+		if b.isFlat() {
+			e.addValidatorFolder(b, dir)
+			return func(t problem.Test, _ string) []string { return slices.Concat(tools[0].Args, t.Rules.Args) }, true, nil
+		}
 	}
-	return e.adapterArgs, e.addOutputValidator("output_validator")
+	return e.adapterArgs, true, e.addOutputValidator(dir)
 }
 
-// addTestData names the tests, and adds their groups' settings.
-func (e *exporter) addTestData() error {
-	args, err := e.addChecker()
-	if err != nil {
-		return err
-	}
-	e.planICPCCases(args)
-	groups := e.testGroups(problem.SampleGroup)
+// groupFolders returns the folder of each group, below data/.
+func (e *exporter) groupFolders(groups []testGroup) map[string]string {
 	dirs, secret := map[string]string{}, groups
 	if groups[0].Name == problem.SampleGroup {
 		dirs[problem.SampleGroup], secret = "sample", groups[1:]
 	}
 	var given []string
-	var total float64
 	for _, g := range secret {
-		given, total = append(given, safeName(cmp.Or(strings.TrimPrefix(g.Name, "secret/"), "ungrouped"), true)), total+g.Points
+		given = append(given, folderName(g.Name))
 	}
 	for i, name := range keepOrder(given, strings.Compare) {
 		dirs[secret[i].Name] = "secret/" + name
@@ -149,12 +172,32 @@ func (e *exporter) addTestData() error {
 	switch {
 	case len(secret) == 0:
 		e.warn("the problem has only samples, and an ICPC package needs tests in data/secret too")
-	case e.problem.Scored():
+	case !e.problem.Scored() && len(secret) == 1 && (secret[0].Name == "" || secret[0].Name == "secret"):
+		dirs[secret[0].Name] = "secret"
+	}
+	return dirs
+}
+
+func folderName(group string) string {
+	return safeName(cmp.Or(strings.TrimPrefix(group, "secret/"), "ungrouped"), true)
+}
+
+// addTestData names the tests, and adds their groups' settings.
+func (e *exporter) addTestData() error {
+	args, _, err := e.addChecker()
+	if err != nil {
+		return err
+	}
+	groups := e.testGroups(problem.SampleGroup)
+	dirs := e.groupFolders(groups)
+	var total float64
+	for _, g := range groups {
+		total += g.Points
+	}
+	if total > 0 {
 		if err := e.addYAML("data/secret/test_group.yaml", yamlMap{"max_score": int64(total), "score_aggregation": "sum"}); err != nil {
 			return err
 		}
-	case len(secret) == 1 && (secret[0].Name == "" || secret[0].Name == "secret"):
-		dirs[secret[0].Name] = "secret"
 	}
 	for _, g := range groups {
 		dir := "data/" + dirs[g.Name]
@@ -163,18 +206,23 @@ func (e *exporter) addTestData() error {
 		if err != nil {
 			return err
 		}
-		partial := k["score_aggregation"] == "sum" || k["score_aggregation"] == "min"
-		groupArgs := args(e.problem.Tests[g.tests[0]], partial)
+		score := noScore
+		if k["score_aggregation"] == "sum" || k["score_aggregation"] == "min" {
+			score = scoreMultiplier
+		}
+		groupArgs := args(e.problem.Tests[g.tests[0]], score)
 		if len(groupArgs) > 0 {
 			k["output_validator_args"] = groupArgs
 		}
 		if args := e.groupValidatorArgs(g.Group); args != nil {
 			k["input_validator_args"] = args
 		}
-		err = e.addYAML(dir+"/test_group.yaml", k)
+		if len(k) > 0 {
+			err = e.addYAML(dir+"/test_group.yaml", k)
+		}
 		for _, at := range g.tests {
 			own := yamlMap{}
-			if given := args(e.problem.Tests[at], partial); !slices.Equal(given, groupArgs) {
+			if given := args(e.problem.Tests[at], score); !slices.Equal(given, groupArgs) {
 				own["output_validator_args"] = given
 			}
 			err = cmp.Or(err, e.addTestSettings(at, own))

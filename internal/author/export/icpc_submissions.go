@@ -38,7 +38,7 @@ func (e *exporter) addSubmissions() error {
 		solutions = append(solutions, problem.Solution{Program: *reference, Expect: []string{"AC"}})
 	}
 	for _, s := range solutions {
-		b, err := e.readProgram(s.Program)
+		b, err := e.readICPCProgram(s.Program)
 		verdicts := icpcVerdicts(s.Expect)
 		switch {
 		case err != nil:
@@ -49,19 +49,12 @@ func (e *exporter) addSubmissions() error {
 			continue
 		case b.lang == "executable":
 			e.warn("%s is not a source in a known language, so other tools may skip it", s.Program.Name)
+		case !b.isFlat() && len(b.Files) > 1:
+			e.warn("%s has subfolders or file names that ICPC does not allow, so other tools may not build it", s.Program.Name)
 		}
-		folder, required := "rejected", icpcVerdicts(s.Required)
-		if slices.Contains(verdicts, "AC") {
-			folder = "mixed"
-		} else if e.problem.Scored() && e.givesScores() && !s.PartialIsAC && verdicts[len(verdicts)-1] == "WA" {
-			// A partly right output is WA in judge, but AC in an ICPC package.
-			folder, verdicts, required = "mixed", append([]string{"AC"}, verdicts...), nil
-		}
-		if required == nil || len(verdicts) == 1 {
-			required = verdicts
-		}
-		if len(required) == 1 && (folder != "mixed" || len(verdicts) == 1) {
-			folder = map[string]string{"AC": "accepted", "WA": "wrong_answer", "TLE": "time_limit_exceeded", "RTE": "run_time_error"}[required[0]]
+		folder, required := e.submissionFolder(s, verdicts)
+		if e.legacy && (folder == "rejected" || folder == "mixed") {
+			e.warn("a legacy package has no folder for a solution with several verdicts, so other tools skip submissions/%s/", folder)
 		}
 		name := strings.TrimPrefix(e.addProgram(b, "submissions/"+folder+"/"+safeName(b.name, true)), "submissions/")
 		own := yamlMap{}
@@ -75,7 +68,7 @@ func (e *exporter) addSubmissions() error {
 		if s.Score != nil {
 			own["score"] = s.Score[:]
 		}
-		if folder == "rejected" || folder == "mixed" {
+		if folder == "rejected" || folder == "mixed" || folder == "partially_accepted" {
 			own["required"] = required
 		}
 		if len(own) > 0 {
@@ -86,4 +79,30 @@ func (e *exporter) addSubmissions() error {
 		return nil
 	}
 	return e.addYAML("submissions/submissions.yaml", rules)
+}
+
+// submissionFolder returns the folder for a solution that may get these verdicts, and
+// the verdicts of which some test must give one.
+func (e *exporter) submissionFolder(s problem.Solution, verdicts []string) (folder string, required []string) {
+	folder, required = "rejected", icpcVerdicts(s.Required)
+	switch {
+	case slices.Contains(verdicts, "AC"):
+		folder = "mixed"
+	case e.legacy && e.problem.Scored():
+		got := e.legacyVerdict(s)
+		if got == "AC" {
+			return "partially_accepted", verdicts
+		}
+		verdicts = icpcVerdicts([]string{got})
+	case e.problem.Scored() && e.givesScores() && !s.PartialIsAC && verdicts[len(verdicts)-1] == "WA":
+		// A partly right output is WA in judge, but AC in an ICPC package.
+		folder, verdicts, required = "mixed", append([]string{"AC"}, verdicts...), nil
+	}
+	if required == nil || len(verdicts) == 1 {
+		required = verdicts
+	}
+	if len(required) == 1 && (folder != "mixed" || len(verdicts) == 1) {
+		folder = map[string]string{"AC": "accepted", "WA": "wrong_answer", "TLE": "time_limit_exceeded", "RTE": "run_time_error"}[required[0]]
+	}
+	return folder, required
 }

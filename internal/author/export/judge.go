@@ -183,7 +183,7 @@ func (j *judgeExporter) addJudgeChecker() error {
 	// An adapter does what problem.toml has no keys for.
 	if len(j.problem.Checker.Tools) > 1 || ignoresScore || c != nil && (c.SameSpace || j.problem.Checker.Extra != nil) ||
 		tolerant && (c.AbsTolerance != c.RelTolerance || c.AbsTolerance >= 1) {
-		tool := problem.ToolConfig{Kind: string(problem.ICPC), Program: j.names.unique("check"), Args: j.adapterArgs(first, true)}
+		tool := problem.ToolConfig{Kind: string(problem.ICPC), Program: j.names.unique("check"), Args: j.adapterArgs(first, scoreMultiplier)}
 		if j.problem.Interactor != nil {
 			j.config.Interactor = &tool
 		} else {

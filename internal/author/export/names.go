@@ -10,10 +10,14 @@ import (
 	"unicode"
 
 	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/base/lazy"
 )
 
 // maxNameBytes leaves room for a number and an extension.
 const maxNameBytes = 90
+
+// validName matches the names that ICPC allows for a file or a folder.
+var validName = lazy.Regexp(`^[a-zA-Z0-9_][a-zA-Z0-9_.-]{0,254}$`)
 
 // nameSet holds the paths in use, in lower case.
 type nameSet map[string]bool

@@ -39,6 +39,15 @@ func (e *exporter) readProgram(spec program.Spec) (*bundle, error) {
 	return b, err
 }
 
+// readICPCProgram is readProgram for a program that another tool will build and run as it is.
+func (e *exporter) readICPCProgram(spec program.Spec) (*bundle, error) {
+	b, err := e.readProgram(spec)
+	if err == nil {
+		b.flattenC()
+	}
+	return b, err
+}
+
 // inlineFlags turns the compiler's -D and -U into lines of the sources.
 func (e *exporter) inlineFlags(b *bundle, flags []string) {
 	var lines []byte

@@ -2,7 +2,10 @@
 """Gives the programs in programs.json the ICPC protocol.
 
 Input validator:  run [ARG...]
-Output validator: run INPUT ANSWER FEEDBACK/ compare=FLAGS partial=BOOL max_score=N [ARG...]
+Output validator: run INPUT ANSWER FEEDBACK/ compare=FLAGS score=HOW max_score=N [ARG...]
+
+HOW is "none" to reject a partly right output, "multiplier" to write score_multiplier.txt,
+or the test's points, whose earned share goes into score.txt.
 """
 
 from __future__ import annotations
@@ -123,7 +126,7 @@ def compare(answer: bytes, output: bytes, flags: list[str]) -> tuple[float, str]
 
 
 def validate_output(programs: list[dict[str, Any]], args: list[str], scratch: str) -> int:
-    flags, partial, full = (arg.split("=", 1)[1] for arg in args[3:6])
+    flags, score, full = (arg.split("=", 1)[1] for arg in args[3:6])
     output = os.path.join(scratch, "output")
     with open(output, "wb") as file:
         if not programs or programs[0]["role"] != "interactor":
@@ -137,18 +140,26 @@ def validate_output(programs: list[dict[str, Any]], args: list[str], scratch: st
     credit, message = worst
     if message:
         write(os.path.join(args[2], "judgemessage.txt"), message)
-    if 0 < credit < 1 and partial == "true":
+    if credit == 0 or credit < 1 and score in ("none", "0"):
+        return REJECT
+    if score not in ("none", "multiplier"):
+        write(os.path.join(args[2], "score.txt"), repr(credit * float(score)))
+    elif credit < 1:
         write(os.path.join(args[2], "score_multiplier.txt"), repr(credit))
-        return ACCEPT
-    return ACCEPT if credit == 1 else REJECT
+    return ACCEPT
+
+
+def validate_input(program: dict[str, Any], args: list[str]) -> int:
+    if "groups" in program:
+        args = program["groups"].get(args[1] if args else "") or []
+    code = subprocess.run(command(program, args), check=False).returncode
+    return ACCEPT if code == ACCEPT or code == 0 and program.get("protocol") != "icpc" else REJECT
 
 
 def main() -> int:
     programs = json.loads(read(os.path.join(HERE, "programs.json")))["programs"]
     if programs and programs[0]["role"] == "validator":
-        text = sys.stdin.buffer.read()
-        runs = (subprocess.run(command(program, sys.argv[1:]), input=text, check=False) for program in programs)
-        return ACCEPT if all(run.returncode in (0, ACCEPT) for run in runs) else REJECT
+        return validate_input(programs[0], sys.argv[1:])
     with tempfile.TemporaryDirectory(dir=sys.argv[3]) as scratch:
         return validate_output(programs, sys.argv[1:], scratch)
 

@@ -1,5 +1,5 @@
 // Package statement renders a problem statement, in Markdown with a little TeX,
-// as terminal text.
+// as terminal text, or as LaTeX (latex.go).
 //
 // Formulas become plain text first (formula.go, tex.go). goldmark then parses the
 // Markdown. Each block of its tree becomes lines (block.go, table.go), and the text of a
@@ -48,7 +48,7 @@ func Render(w io.Writer, markdown string, columns int, p display.Palette) error 
 		_, err := io.WriteString(w, display.EscapeLines(strings.TrimSuffix(markdown, "\n"))+"\n")
 		return err
 	}
-	source := []byte(replaceFormulas(markdown))
+	source := []byte(replaceFormulas(markdown, plainFormula))
 	r := renderer{source: source, palette: p, columns: max(columns, minColumns)}
 	var out strings.Builder
 	for _, line := range r.blocks(parse(source)) {

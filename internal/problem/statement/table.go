@@ -12,14 +12,19 @@ import (
 
 const columnGap = "  "
 
-func (r renderer) table(table ast.Node) (out []string) {
-	header := table.FirstChild()
-	nodes := []ast.Node{header}
-	if body := header.NextSibling(); body != nil {
-		nodes = slices.AppendSeq(nodes, body.Children())
+// tableRows returns the header and the other rows.
+func tableRows(table ast.Node) []ast.Node {
+	rows := []ast.Node{table.FirstChild()}
+	if body := rows[0].NextSibling(); body != nil {
+		rows = slices.AppendSeq(rows, body.Children())
 	}
+	return rows
+}
+
+func (r renderer) table(table ast.Node) (out []string) {
+	nodes := tableRows(table)
 	var aligns []tables.Alignment
-	for cell := range header.Children() {
+	for cell := range nodes[0].Children() {
 		aligns = append(aligns, cell.(*tables.TableCell).Alignment)
 	}
 	rows, widths := make([][][]span, len(nodes)), slices.Repeat([]int{1}, len(aligns))

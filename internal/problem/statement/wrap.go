@@ -14,6 +14,8 @@ type span struct {
 	bold bool
 	dim  bool
 	code bool // its spaces are kept, and lines do not break at them
+
+	picture string // the destination of the image that the text stands for
 }
 
 func setBold(spans []span) []span {

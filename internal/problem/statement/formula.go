@@ -15,10 +15,10 @@ const maxLookahead = 2000
 // joinLines drops the mark of a quote too, and keeps every offset.
 var joinLines = strings.NewReplacer("\n>", "  ", "\n", " ")
 
-// replaceFormulas rewrites each TeX formula outside code as plain text, escaped for
-// Markdown. That must come before parsing, or the bars of $|S|$ would split a table's
+// replaceFormulas rewrites each TeX formula outside code as the Markdown that replace
+// gives. That must come before parsing, or the bars of $|S|$ would split a table's
 // cell, and a line "+ b" of a long formula would start a list. It also drops comments.
-func replaceFormulas(source string) string {
+func replaceFormulas(source string, replace func(formula string) string) string {
 	var out strings.Builder
 	code, lastComment := codeRanges([]byte(source)), strings.LastIndex(source, "-->")
 	for i := 0; i < len(source); {
@@ -38,7 +38,7 @@ func replaceFormulas(source string) string {
 				if strings.HasPrefix(rest, "$$\n") && (i == 0 || strings.HasSuffix(source[:i], "\n\n")) {
 					out.WriteString("```math\n" + formula + "\n```\n")
 				} else {
-					out.WriteString(escapeMarkdown(strings.TrimSpace(tex(formula))))
+					out.WriteString(replace(formula))
 				}
 				i += length
 				continue
@@ -52,6 +52,8 @@ func replaceFormulas(source string) string {
 	}
 	return out.String()
 }
+
+func plainFormula(formula string) string { return escapeMarkdown(strings.TrimSpace(tex(formula))) }
 
 // codeRanges maps the offset at which each piece of code starts to that at which it ends.
 func codeRanges(source []byte) map[int]int {

@@ -31,7 +31,9 @@ func (r renderer) appendSpans(out []span, nodes []ast.Node) []span {
 			out = r.appendSpans(out, slices.Collect(n.Children()))
 			setBold(out[start:])
 		case *ast.Image:
-			out = append(out, image(plainText(r.inline(n))))
+			s := image(plainText(r.inline(n)))
+			s.picture = n.Destination.Value(r.source)
+			out = append(out, s)
 		case *ast.Link:
 			out = append(out, r.link(n)...)
 		case *ast.AutoLink:
