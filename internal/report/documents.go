@@ -17,6 +17,7 @@ type ProblemInfo struct {
 	TimeLimitMS    *int64   `json:"time_limit_ms"` // nil if it has not been derived yet
 	MemoryLimitKiB int64    `json:"memory_limit_kib"`
 	Interactive    bool     `json:"interactive,omitempty"`
+	Passes         int      `json:"passes,omitempty"`
 }
 
 // A ProblemList is the JSON document of `judge list`.
@@ -60,7 +61,7 @@ func NewProblemInfo(p *problem.Problem) ProblemInfo {
 		ID: p.ID, Title: p.Title, Aliases: append([]string{}, p.Aliases...), Source: p.Source,
 		Origin: p.Origin, Tests: len(p.Tests),
 		TimeLimitMS: millis, MemoryLimitKiB: p.Limits.Memory / units.KiB,
-		Interactive: p.Interactor != nil,
+		Interactive: p.Interactor != nil, Passes: p.Passes,
 	}
 }
 

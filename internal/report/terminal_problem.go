@@ -82,7 +82,7 @@ func (t Terminal) Problem(p *problem.Problem, details ProblemDetails) error {
 	}
 	for _, s := range details.Samples {
 		t.sample(fmt.Sprintf(input, s.Name), s.Input)
-		if !details.Interactive {
+		if !details.Interactive && (!p.MultiPass() || s.Answer != "") {
 			t.sample(fmt.Sprintf(output, s.Name), s.Answer)
 		}
 		if s.Cut {

@@ -36,7 +36,8 @@ type adapterProgram struct {
 	// Groups, if set, gives a validator's arguments by the group that follows --group.
 	Groups map[string][]string `json:"groups,omitempty"`
 
-	MaxScore float64 `json:"max_score,omitempty"` // may be problem.Unscored
+	MaxScore  float64 `json:"max_score,omitempty"`  // may be problem.Unscored
+	MultiPass bool    `json:"multi_pass,omitempty"` // it writes the next pass's input
 }
 
 // addAdapter makes programs of any protocol into one ICPC program. That is a flat folder with
@@ -149,6 +150,9 @@ func (e *exporter) addOutputValidator(dir string) error {
 	}
 	if e.problem.Interactor != nil {
 		programs[0].Role = "interactor"
+	}
+	if e.problem.MultiPass() {
+		programs[0].MultiPass = true
 	}
 	return e.addAdapter(dir, programs)
 }

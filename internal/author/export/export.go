@@ -103,7 +103,7 @@ func exportAs(ctx context.Context, s *suite.Suite, dir string, jobs int, format 
 		return nil, err
 	}
 	// Any other kind would come out as a standard problem, with other verdicts.
-	if name := s.Kind.Name(); name != "standard" && name != "interactive" {
+	if name := s.Kind.Name(); name != "standard" && name != "interactive" && name != "multi-pass" {
 		return nil, conflictf("a %s problem cannot be exported; use the problem where it is", name)
 	}
 	entries, _ := os.ReadDir(dir) // write reports a folder that cannot be used
@@ -120,6 +120,9 @@ func exportAs(ctx context.Context, s *suite.Suite, dir string, jobs int, format 
 			return nil, err
 		}
 		return grade.Run(ctx, s, prog, grade.Options{Jobs: jobs})
+	}
+	if err := e.checkPasses(); err != nil {
+		return nil, err
 	}
 	if e.problem.DerivedTimeLimit != nil {
 		e.warn("the problem states no time limit, so the export has the one derived on this machine, %s", units.Duration(e.problem.Limits.Time))

@@ -90,6 +90,9 @@ func (e *exporter) addMetadata() error {
 			margins[key], limits["time_multipliers"] = margin, margins
 		}
 	}
+	if p.MultiPass() {
+		types, limits["validation_passes"] = append(types, "multi-pass"), p.Passes
+	}
 	k := yamlMap{"problem_format_version": "2025-09", "type": types, "name": titles}
 	return e.addProblemYAML(k, limits)
 }

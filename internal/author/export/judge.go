@@ -30,6 +30,9 @@ func (e *exporter) layOutJudge() (err error) {
 		Title: p.Title, Aliases: p.Aliases, Source: p.Source, Languages: map[string]problem.AllowanceConfig{},
 		TimeLimit: exactTime(p.Limits.Time), MemoryLimit: exactSize(p.Limits.Memory), OutputLimit: exactSize(p.Limits.Output),
 	}}
+	if p.MultiPass() {
+		j.config.Passes = &p.Passes
+	}
 	for lang, a := range p.Allowances {
 		j.config.Languages[lang] = problem.AllowanceConfig{TimeFactor: optional(a.Factor), TimeExtra: exactTime(a.Extra)}
 		if a.MemoryFactor > 1 || a.MemoryExtra > 0 {
@@ -181,7 +184,7 @@ func (j *judgeExporter) addJudgeChecker() error {
 	tolerant := c != nil && c.Kind == checker.Floats
 	ignoresScore := scores && tools[0].MaxScore == problem.Unscored && first.Rules.MaxScore == 0
 	// An adapter does what problem.toml has no keys for.
-	if len(j.problem.Checker.Tools) > 1 || ignoresScore || c != nil && (c.SameSpace || j.problem.Checker.Extra != nil) ||
+	if len(j.problem.Checker.Tools) > 1 || ignoresScore || j.passesByLog() || c != nil && (c.SameSpace || j.problem.Checker.Extra != nil) ||
 		tolerant && (c.AbsTolerance != c.RelTolerance || c.AbsTolerance >= 1) {
 		tool := problem.ToolConfig{Kind: string(problem.ICPC), Program: j.names.unique("check"), Args: j.adapterArgs(first, scoreMultiplier)}
 		if j.problem.Interactor != nil {

@@ -28,6 +28,9 @@ func notInLegacy(format string, args ...any) error {
 }
 
 func (e *exporter) checkLegacy() error {
+	if e.problem.MultiPass() {
+		return notInLegacy("a multi-pass problem")
+	}
 	for _, t := range e.problem.Tests {
 		switch {
 		case len(t.Rules.ProgramArgs) > 0:

@@ -22,6 +22,7 @@ from typing import Any
 
 HERE = os.path.dirname(os.path.abspath(__file__))
 ACCEPT, REJECT = 42, 43
+NEXT_PASS = "nextpass.in"
 NUMBER = rb"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 CRASH = r'^(Traceback \(most recent|Exception in thread "|Node\.js v|panic: |fatal error: )'
 
@@ -65,7 +66,7 @@ def testlib_credit(code: int, said: str, full: float) -> float:
 def icpc_credit(code: int, said: str, feedback: str, full: float) -> float:
     if code == REJECT:
         return 0
-    if code != ACCEPT or os.path.exists(feedback + "nextpass.in"):
+    if code != ACCEPT or os.path.exists(feedback + NEXT_PASS):
         sys.exit(f"exit code {code}: {said}")
     for name, most in (("score.txt", full or 1), ("score_multiplier.txt", 1)):
         if full >= 0 and os.path.exists(feedback + name):  # below 0, scores do not count
@@ -73,10 +74,16 @@ def icpc_credit(code: int, said: str, feedback: str, full: float) -> float:
     return 1
 
 
-def judge(program: dict[str, Any], test: list[str], output: str, full: float, extra: list[str]) -> tuple[float, str]:
-    """Runs a checker or an interactor, and returns the credit and the message."""
+def judge(program: dict[str, Any], test: list[str], output: str, full: float, extra: list[str], kept: str) -> tuple[float, str]:
+    """Runs a checker or an interactor, and returns the credit and the message.
+
+    kept is the adapter's own feedback folder, which lasts from one pass to the next.
+    """
     icpc = program["protocol"] == "icpc"
     feedback = tempfile.mkdtemp(dir=os.path.dirname(output)) + "/"
+    if icpc and program.get("multi_pass"):
+        feedback = os.path.join(kept, "program/")
+        os.makedirs(feedback, exist_ok=True)
     args = [*test, feedback] if icpc else [test[0], output, test[1]]
     words = command(program, args + program.get("args", []) + extra)
     if program["role"] == "interactor":
@@ -91,7 +98,28 @@ def judge(program: dict[str, Any], test: list[str], output: str, full: float, ex
     for name in ("teammessage.txt", "judgemessage.txt"):
         if os.path.exists(feedback + name):
             said = read(feedback + name).decode(errors="replace").strip()
+    if program.get("multi_pass") and os.path.exists(feedback + NEXT_PASS):
+        if done.returncode != ACCEPT:
+            sys.exit(f"{NEXT_PASS} with exit code {done.returncode}: {said}")
+        os.replace(feedback + NEXT_PASS, os.path.join(kept, NEXT_PASS))
+        return 1, said
     return icpc_credit(done.returncode, said, feedback, full), said
+
+
+def two_runs(result: tuple[float, str], test: list[str], log: str, kept: str) -> tuple[tuple[float, str], list[str]]:
+    """Follows a testlib interactor in Polygon's two runs: its first log is the second run's input.
+
+    Returns the result so far, and the test for the checker, which has the first run's input.
+    """
+    first_input, first_result = os.path.join(kept, "first.in"), os.path.join(kept, "first.json")
+    if os.path.exists(first_result):
+        credit, message = json.loads(read(first_result))
+        return min(result, (credit, message), key=lambda r: r[0]), [first_input, test[1]]
+    if result[0] > 0:
+        shutil.copyfile(test[0], first_input)
+        write(first_result, json.dumps(result))
+        os.replace(log, os.path.join(kept, NEXT_PASS))
+    return result, test
 
 
 def pieces(text: bytes, flags: list[str]) -> list[bytes]:
@@ -132,9 +160,14 @@ def validate_output(programs: list[dict[str, Any]], args: list[str], scratch: st
         if not programs or programs[0]["role"] != "interactor":
             shutil.copyfileobj(sys.stdin.buffer, file)
     worst: tuple[float, str] = (1, "")
+    test, kept = args[:2], args[2]
     for program in programs:
         if worst[0] > 0:
-            worst = min(judge(program, args[:2], output, float(full), args[6:]), worst, key=lambda r: r[0])
+            worst = min(judge(program, test, output, float(full), args[6:], kept), worst, key=lambda r: r[0])
+        if program.get("multi_pass") and program["protocol"] == "testlib":
+            worst, test = two_runs(worst, test, output, kept)
+        if os.path.exists(os.path.join(kept, NEXT_PASS)):
+            return ACCEPT
     if worst[0] > 0 and flags != "none":
         worst = min(worst, compare(read(args[1]), read(output), flags.split(",")), key=lambda r: r[0])
     credit, message = worst

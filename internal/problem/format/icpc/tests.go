@@ -45,7 +45,7 @@ func (f *folder) name() string {
 }
 
 func (r *reader) readData() error {
-	root, err := r.readFolder("data", settings{}, 0)
+	root, err := r.readFolder("data", r.recipeSettings(), 0)
 	if err != nil {
 		return err
 	}
