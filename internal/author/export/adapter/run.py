@@ -167,6 +167,7 @@ def validate_output(programs: list[dict[str, Any]], args: list[str], scratch: st
         if program.get("multi_pass") and program["protocol"] == "testlib":
             worst, test = two_runs(worst, test, output, kept)
         if os.path.exists(os.path.join(kept, NEXT_PASS)):
+            write(os.path.join(kept, "judgemessage.txt"), worst[1])
             return ACCEPT
     if worst[0] > 0 and flags != "none":
         worst = min(worst, compare(read(args[1]), read(output), flags.split(",")), key=lambda r: r[0])
