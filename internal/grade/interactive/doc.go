@@ -22,6 +22,9 @@
 // end (order.go). The program does see the interactor close its output, since some
 // problems end their input that way. If it fails then, the interactor gets longer to reject.
 //
+// An interactor that crashes with its output unread may have lost a race of its own, so
+// the test is run again before that is an error (session.go).
+//
 // # Recorded runs
 //
 // The two sides normally talk directly, so a round trip costs no more than on bare

@@ -30,6 +30,7 @@ var (
 type interactorError struct {
 	error
 	status runner.Status
+	unread int64 // as in an Outcome
 }
 
 func (e interactorError) Unwrap() error { return e.error }
@@ -38,6 +39,12 @@ func (e interactorError) Unwrap() error { return e.error }
 func brokeLimit(err error, limits ...runner.Status) bool {
 	failure, ok := errors.AsType[interactorError](err)
 	return ok && slices.Contains(limits, failure.status)
+}
+
+// crashedUnread reports whether err is the crash of an interactor that the program had stopped reading.
+func crashedUnread(err error) bool {
+	failure, ok := errors.AsType[interactorError](err)
+	return ok && failure.status == runner.Signaled && failure.unread > 0
 }
 
 // An execution is one run of both sides of a session.
@@ -143,7 +150,7 @@ func (e *execution) finish(ctx context.Context) (*Outcome, error) {
 		o.Run.Status = runner.OutputLimit
 	}
 	if e.interactorErr != nil {
-		e.interactorErr = interactorError{e.interactorErr, o.interactorRun.Status}
+		e.interactorErr = interactorError{e.interactorErr, o.interactorRun.Status, o.Unread}
 	}
 	if err := cmp.Or(ctx.Err(), e.programErr, e.interactorErr); err != nil {
 		o.Close()

@@ -19,6 +19,9 @@ const (
 
 	// minIdleTimeout is the least time that a suspected deadlock is watched in a rerun.
 	minIdleTimeout = time.Second
+
+	// crashReruns is how many more chances an interactor gets that may have crashed by a race.
+	crashReruns = 3
 )
 
 // A Session is a program and an interactor on one test. Both must be built.
@@ -79,6 +82,9 @@ func (o *Outcome) ProgramFailed() bool { return !o.RejectedFirst && o.Run.Status
 // of the other. An error is the fault of the interactor or of the judge.
 func (s Session) Run(ctx context.Context) (*Outcome, error) {
 	first, err := s.execute(ctx, nil)
+	if crashedUnread(err) {
+		first, err = s.rerunCrashed(ctx, err)
+	}
 	if brokeLimit(err, runner.MemoryLimit) {
 		return s.rerunWithOutputLimit(ctx, err)
 	}
@@ -86,6 +92,27 @@ func (s Session) Run(ctx context.Context) (*Outcome, error) {
 		return first, err
 	}
 	return s.rerunTimed(ctx, first)
+}
+
+// rerunCrashed finds out whether an interactor crashed only by a race. One that sends from
+// a second thread can, if it exits while that is still writing: Python then aborts. A rerun
+// counts only if the program fails in it, so that no program gains by crashing an
+// interactor. Otherwise it returns firstErr.
+func (s Session) rerunCrashed(ctx context.Context, firstErr error) (*Outcome, error) {
+	for range crashReruns {
+		o, err := s.execute(ctx, nil)
+		switch {
+		case crashedUnread(err):
+			continue
+		case err != nil:
+			return nil, err
+		case o.ProgramFailed() || o.Check.Credit == 0:
+			return o, nil
+		}
+		o.Close()
+		break
+	}
+	return nil, firstErr
 }
 
 // rerunTimed finds out whether the program went over the wall limit only because the

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"github.com/judge/judge/internal/base/testenv"
@@ -53,6 +54,29 @@ func TestWhoEndsFirstDecidesTheVerdict(t *testing.T) {
 				t.Errorf("RejectedFirst is %t, the run %+v, the check %+v", o.RejectedFirst, o.Run, o.Check)
 			}
 		})
+	}
+}
+
+// A writerFunc is called for each write.
+type writerFunc func()
+
+func (f writerFunc) Write(p []byte) (int, error) { f(); return len(p), nil }
+
+func TestInteractorThatCrashesOnceRejectsButNeverAccepts(t *testing.T) {
+	b := st.Builder(t)
+	prog := st.Program(t, b, "a.sh", st.Sh+"read x <say; echo >&2; echo $x")
+	interactor := st.Program(t, b, "interactor.sh", st.Sh+`echo unread; read x; [ $x = crash ] && kill -SEGV $$; [ $x = right ]`)
+	for later, wantErr := range map[string]bool{"wrong": false, "right": true, "crash": true} {
+		say := &fstest.MapFile{Data: []byte("crash\n"), Mode: 0o644}
+		s := newSession(b, prog, interactor)
+		s.Files, s.Stderr = fstest.MapFS{"say": say}, writerFunc(func() { say.Data = []byte(later + "\n") })
+		o, err := s.Run(t.Context())
+		if (err != nil) != wantErr || err == nil && o.Check.Credit != 0 {
+			t.Errorf("a crash, and then %s: got %+v, %v", later, o, err)
+		}
+		if err == nil {
+			o.Close()
+		}
 	}
 }
 
