@@ -59,8 +59,8 @@ func (v *verifier) validateInputs(ctx context.Context) {
 	}.run(ctx, v, filter(slices.Concat(v.tests, v.extraInputs), usable))
 
 	summary := countOf(valid, len(v.tests), "input") + " valid"
-	if valid == len(v.tests) && v.checkBounds() {
-		summary += ", and every bound reached"
+	if valid == len(v.tests) {
+		summary += v.checkBounds()
 	}
 	v.summarise(checkInputs, "%s", summary)
 }
@@ -132,9 +132,8 @@ func (v *verifier) validate(ctx context.Context, t *test, group string) (found v
 	return found, err
 }
 
-// checkBounds warns of each goal that no test reaches. It reports whether there are goals,
-// and all are reached.
-func (v *verifier) checkBounds() bool {
+// checkBounds warns of each goal that no test reaches. It returns what to add to the summary.
+func (v *verifier) checkBounds() string {
 	goals := bounds.Goals{}
 	for _, t := range v.tests {
 		goals.Add(t.goals)
@@ -143,7 +142,13 @@ func (v *verifier) checkBounds() bool {
 	for _, g := range missed {
 		v.report(Warning, checkInputs, g.File, nil, g.Missed(), "add a test that does, or let `judge harden --save` find one")
 	}
-	return len(goals) > 0 && len(missed) == 0
+	switch {
+	case len(goals) == 0 && v.problem.InputSpec == nil:
+		return "; bounds unchecked, as there is no spec"
+	case len(goals) > 0 && len(missed) == 0:
+		return ", and every bound reached"
+	}
+	return ""
 }
 
 // findDuplicates warns of each test whose input an earlier one has.

@@ -19,11 +19,11 @@ const (
 )
 
 // withShebangs returns the files of a program, with a #! line in each shell script that
-// starts it. If a folder's only program is NAME.sh, that is its run script. Where
+// starts it. A folder's main script becomes its run script. Where
 // reading fails, the files are as they were, and the build says why.
 func (r *reader) withShebangs(e problem.Entry) fs.FS {
 	if !e.IsDir {
-		if path.Ext(e.Name) != ".sh" || !r.lacksShebang(e.Path) {
+		if !isBash(e) || !r.lacksShebang(e.Path) {
 			return r.sources
 		}
 		text, err := r.ReadText(e.Path)
@@ -38,11 +38,11 @@ func (r *reader) withShebangs(e problem.Entry) fs.FS {
 
 	inside, _ := r.list(e.Path)
 	inside = slices.DeleteFunc(inside, func(f problem.Entry) bool { return f.IsDir || isNotProgram(f) })
-	isLoneScript := len(inside) == 1 && path.Ext(inside[0].Name) == ".sh"
+	main := mainScript(inside)
 	bare := slices.DeleteFunc(slices.Clone(inside), func(f problem.Entry) bool {
-		return f.Name != "build" && f.Name != "run" && !isLoneScript || !r.lacksShebang(f.Path)
+		return f.Name != "build" && f.Name != "run" && f.Name != main || !r.lacksShebang(f.Path)
 	})
-	if len(bare) == 0 && !isLoneScript {
+	if len(bare) == 0 && main == "" {
 		return r.sources
 	}
 	files, err := program.ReadFiles(r.sources, e.Path)
@@ -50,8 +50,8 @@ func (r *reader) withShebangs(e problem.Entry) fs.FS {
 		return r.sources
 	}
 	shebang := posixShebang
-	if isLoneScript {
-		shebang, files["run"] = bashShebang, files[inside[0].Name]
+	if main != "" {
+		shebang, files["run"] = bashShebang, files[main]
 	}
 	for _, f := range bare {
 		files[f.Name].Data = append([]byte(shebang), textfile.Decode(files[f.Name].Data)...)
@@ -61,6 +61,28 @@ func (r *reader) withShebangs(e problem.Entry) fs.FS {
 		moved[path.Join(e.Path, name)] = file
 	}
 	return moved
+}
+
+func isBash(e problem.Entry) bool { return path.Ext(e.Name) == ".sh" || path.Ext(e.Name) == ".bash" }
+
+// mainScript returns the name of the Bash script that starts a folder with these files:
+// main.sh, or the only one. It returns "" if the folder may hold another kind of program.
+func mainScript(files []problem.Entry) string {
+	var scripts []string
+	for _, f := range files {
+		if isBash(f) {
+			scripts = append(scripts, f.Name)
+		} else if path.Ext(f.Name) != "" || f.Name == "build" || f.Name == "run" {
+			return ""
+		}
+	}
+	switch {
+	case len(scripts) == 1:
+		return scripts[0]
+	case slices.Contains(scripts, "main.sh"):
+		return "main.sh"
+	}
+	return ""
 }
 
 // lacksShebang reports whether a file is text with no #! line.
