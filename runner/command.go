@@ -44,6 +44,12 @@ type Command struct {
 	// regular files in the scratch folder once the program has ended.
 	KeepIn string
 
+	// Before and After, if set, are called with the scratch folder: once it holds Files, and
+	// once no process of the program is left. An error from either is the run's. What Before
+	// writes counts against Limits.Scratch, and the program may run as another user.
+	// After must expect anything under any name, such as a link or a FIFO.
+	Before, After func(scratch *os.Root) error
+
 	// Started, if set, is called once the program has its own copies of the streams. If
 	// the caller then closes its copy of a pipe, the other end sees the program close it.
 	Started func()

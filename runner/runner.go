@@ -99,7 +99,7 @@ func (r *Runner) Run(ctx context.Context, c Command) (Result, error) {
 
 func (r *Runner) runIn(ctx context.Context, box sandbox.Box, c Command, req *sandbox.Request, s *streams) (Result, error) {
 	var scratch *os.Root
-	if c.Files != nil || c.KeepIn != "" {
+	if c.Files != nil || c.KeepIn != "" || c.Before != nil || c.After != nil {
 		var err error
 		if scratch, err = box.Scratch(req.Limits.Scratch); err != nil {
 			return Result{}, err
@@ -109,6 +109,11 @@ func (r *Runner) runIn(ctx context.Context, box sandbox.Box, c Command, req *san
 	if c.Files != nil {
 		if err := copyIn(scratch, c.Files); err != nil {
 			return Result{}, fmt.Errorf("filling the scratch folder: %w", err)
+		}
+	}
+	if c.Before != nil {
+		if err := c.Before(scratch); err != nil {
+			return Result{}, err
 		}
 	}
 
@@ -136,6 +141,11 @@ func (r *Runner) runIn(ctx context.Context, box sandbox.Box, c Command, req *san
 
 	if res.Status == Failed || res.Status == Signaled || res.Status == ScratchLimit {
 		res.LowLimit = strings.Join(r.pool.HardLimits.Behind(usage.Exit, req.Limits), " and ")
+	}
+	if c.After != nil {
+		if err := c.After(scratch); err != nil {
+			return Result{}, err
+		}
 	}
 	if c.KeepIn != "" {
 		switch err := copyOut(c.KeepIn, scratch, req.Limits.Scratch); {

@@ -61,7 +61,7 @@ func (g *grading) askForStreams(run *testRun, at int) {
 }
 
 // describeStreams adds to the result what t.save and t.show ask for.
-func (t *testRun) describeStreams(ctx context.Context, o *kind.Outcome, output, stderr *io.SectionReader) {
+func (t *testRun) describeStreams(ctx context.Context, o *kind.Outcome, output, stderr, unjudged *io.SectionReader) {
 	c := &t.result
 	if f := c.Failure; f != nil && t.save {
 		if !f.Expected.Short() {
@@ -88,6 +88,9 @@ func (t *testRun) describeStreams(ctx context.Context, o *kind.Outcome, output, 
 		stdout = whole(output)
 	}
 	c.Printed = result.NewPrinted(stdout, whole(stderr))
+	if c.OutputFile = t.suite.Problem.IO.Output; unjudged.Size() > 0 {
+		c.Unjudged = new(headUpTo(unjudged, n))
+	}
 }
 
 // saveIfLong returns a file with all of r, of which e is an excerpt. It returns "" if e is

@@ -50,6 +50,9 @@ func (rc *ResultCache) Open(ctx context.Context, prog *program.Program, limits p
 		return nil, err
 	}
 	parts := []string{s.Problem.ID, key, checker, fmt.Sprintf("%+v", runLimits(limits))}
+	if s.MayUseStreams(prog) { // the same source, submitted, may not
+		parts = append(parts, "brute force")
+	}
 	pr := &ProgramResults{cache: rc, prog: prog, key: key, limits: limits}
 	pr.table = pr.openTable(parts...)
 	pr.byName = sync.OnceValue(func() *memo.Table {

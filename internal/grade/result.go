@@ -72,18 +72,18 @@ func Digest(ctx context.Context, s *suite.Suite, o Options) (string, error) {
 
 // addNotes says what may explain a result that is not AC. Notes are made anew each time,
 // so a cached result has them too.
-func addNotes(r *result.Result, prog *program.Program) {
+func addNotes(r *result.Result, p *problem.Problem, prog *program.Program) {
 	if r.Verdict != result.JE {
 		r.SourceNote = display.ValidUTF8([]byte(prog.EncodingNote()))
 	}
-	r.Note = strings.TrimSpace(firstFailureHint(r, prog) + "\n" + r.SourceNote)
+	r.Note = strings.TrimSpace(firstFailureHint(r, p, prog) + "\n" + r.SourceNote)
 }
 
-func firstFailureHint(r *result.Result, prog *program.Program) string {
+func firstFailureHint(r *result.Result, p *problem.Problem, prog *program.Program) string {
 	first := true
 	for _, c := range r.Cases {
 		if c.Verdict.Failed() {
-			return Hint(prog, &c, first)
+			return Hint(p, prog, &c, first)
 		}
 		first = first && c.Verdict == result.Skip
 	}
@@ -92,13 +92,13 @@ func firstFailureHint(r *result.Result, prog *program.Program) string {
 
 // Hint says how the way in which prog was run may explain a failed test, or returns "".
 // first says that it passed no test before.
-func Hint(prog *program.Program, c *result.Case, first bool) string {
+func Hint(p *problem.Problem, prog *program.Program, c *result.Case, first bool) string {
 	f := c.Failure
 	if f == nil {
 		return ""
 	}
 	return display.ValidUTF8([]byte(prog.RunHint(program.Symptoms{
 		ExitCode: f.ExitCode, Signal: f.Signal, Stderr: f.Stderr.Text, First: first,
-		Silent: isSilent(c),
+		Silent: isSilent(c), InputFile: p.IO.Input, OutputFile: p.IO.Output,
 	})))
 }

@@ -65,7 +65,7 @@ func Run(ctx context.Context, s *suite.Suite, prog *program.Program, o Options) 
 	r.Cached, err = g.build(ctx)
 	if compile, ok := errors.AsType[*program.CompileError](err); ok && ctx.Err() == nil {
 		r.Verdict, r.CompileOutput, r.CompileLimit = result.CE, display.ValidUTF8([]byte(compile.Output)), compile.Limit
-		addNotes(r, prog)
+		addNotes(r, s.Problem, prog)
 		score(r, p, nil)
 		return r, nil
 	}
@@ -80,7 +80,7 @@ func Run(ctx context.Context, s *suite.Suite, prog *program.Program, o Options) 
 	r.Verdict = result.AC
 	if c := r.FirstFailure(); c != nil {
 		r.Verdict = c.Verdict
-		addNotes(r, prog)
+		addNotes(r, s.Problem, prog)
 	}
 	score(r, p, selected)
 	if o.Explain {

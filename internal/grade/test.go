@@ -121,6 +121,11 @@ func (t *testRun) attempt(ctx context.Context) error {
 		t.request.Stderr = lossySpool{stderr}
 	}
 	request := t.request
+	unjudged := spool.New(outputInMemory, t.suite.Builder.Cache.Temp)
+	defer unjudged.Close()
+	if t.show != nil {
+		request.Stdout = lossySpool{unjudged}
+	}
 	if t.trace != nil {
 		*t.trace = spool.Ends{}
 		request.Stderr = io.MultiWriter(t.trace, cmp.Or(request.Stderr, io.Discard))
@@ -141,7 +146,7 @@ func (t *testRun) attempt(ctx context.Context) error {
 			t.captured = read(output.Reader(), 0, t.capture)
 		}
 	}
-	t.describeStreams(ctx, o, output.Reader(), stderr.Reader())
+	t.describeStreams(ctx, o, output.Reader(), stderr.Reader(), unjudged.Reader())
 	return t.describePass(ctx, o, output.Reader())
 }
 

@@ -29,6 +29,8 @@ type Config struct {
 	MemoryLimit *Amount                    `toml:"memory_limit"`
 	OutputLimit *Amount                    `toml:"output_limit"`
 	Passes      *int                       `toml:"passes"`
+	InputFile   string                     `toml:"input_file,omitempty"`
+	OutputFile  string                     `toml:"output_file,omitempty"`
 	Reference   *string                    `toml:"reference"`
 	Brute       *string                    `toml:"brute"`
 	Spec        *string                    `toml:"spec"`

@@ -51,6 +51,8 @@ type Problem struct {
 	// DerivedTimeLimit, if set, says how to find Limits.Time, which is 0 until that is done.
 	DerivedTimeLimit *Derivation
 
+	IO IO // set it with UseFiles
+
 	// Overlays are files added to every submission; see program.Spec.Overlays.
 	Overlays map[string]fs.FS
 

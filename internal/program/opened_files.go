@@ -46,11 +46,7 @@ func (p *Program) openedFiles() (read, written string) {
 			}
 		}
 	case *executable:
-		content := o.content
-		if f, err := os.Open(o.disk); err == nil {
-			defer f.Close()
-			content, _ = io.ReadAll(io.LimitReader(f, 8<<20)) // a part is enough for a guess
-		}
+		content := o.head()
 		if bytes.HasPrefix(content, []byte("#!")) {
 			return openedBy(content)
 		}
@@ -65,6 +61,17 @@ func (p *Program) openedFiles() (read, written string) {
 		read = "" // the problem supplies it
 	}
 	return read, written
+}
+
+// head returns enough of the executable for a guess.
+func (e *executable) head() []byte {
+	f, err := os.Open(e.disk)
+	if err != nil {
+		return e.content
+	}
+	defer f.Close()
+	content, _ := io.ReadAll(io.LimitReader(f, 8<<20))
+	return content
 }
 
 // openedBy is openedFiles for one source.

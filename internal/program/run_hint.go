@@ -16,7 +16,9 @@ type Symptoms struct {
 	Signal   string // as "SIGSYS"
 	Stderr   string
 	First    bool // no test passed before it
-	Silent   bool // it ended well, with nothing on stdout
+	Silent   bool // it ended well, with no output
+
+	InputFile, OutputFile string // those that the problem names in place of stdin and stdout
 }
 
 var (
@@ -48,7 +50,13 @@ func (p *Program) RunHint(s Symptoms) string {
 	if m := missingFile().FindStringSubmatch(s.Stderr); m != nil && s.ExitCode != 126 && s.ExitCode != 127 {
 		read = strings.Join(m[1:], "")
 	}
-	const useStreams = "use stdin and stdout, and open no file"
+	if s.InputFile+s.OutputFile != "" {
+		if hint := p.filesHint(s, read); hint != "" {
+			return hint
+		}
+		read, written = "", ""
+	}
+	const useStreams = "use stdin and stdout, and open no file; or, if the problem asks for files, set input_file and output_file in problem.toml"
 	switch contained := p.runner.Isolation() != runner.None; {
 	case s.Signal == "SIGSYS" && contained:
 		return "a contained program cannot make 32-bit system calls; build it for 64 bits; or, " + tryUncontained

@@ -17,6 +17,8 @@ type ProblemInfo struct {
 	TimeLimitMS    *int64   `json:"time_limit_ms"` // nil if it has not been derived yet
 	MemoryLimitKiB int64    `json:"memory_limit_kib"`
 	Interactive    bool     `json:"interactive,omitempty"`
+	InputFile      string   `json:"input_file,omitempty"`
+	OutputFile     string   `json:"output_file,omitempty"`
 	Passes         int      `json:"passes,omitempty"`
 }
 
@@ -61,6 +63,7 @@ func NewProblemInfo(p *problem.Problem) ProblemInfo {
 		ID: p.ID, Title: p.Title, Aliases: append([]string{}, p.Aliases...), Source: p.Source,
 		Origin: p.Origin, Tests: len(p.Tests),
 		TimeLimitMS: millis, MemoryLimitKiB: p.Limits.Memory / units.KiB,
+		InputFile: p.IO.Input, OutputFile: p.IO.Output,
 		Interactive: p.Interactor != nil, Passes: p.Passes,
 	}
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -25,9 +26,12 @@ func (t Terminal) givenRun(r *result.Result) {
 		case c.Dialogue != nil:
 			t.dialogue(c.Dialogue)
 		case f == nil || !f.Interactive:
-			t.quoteAll("stdout", stdout)
+			t.quoteAll(outputName(c.Printed), stdout)
 		case f.Dialogue != nil:
 			t.dialogue(f.Dialogue)
+		}
+		if c.Unjudged != nil {
+			t.quoteAll("stdout, not judged", *c.Unjudged)
 		}
 		if stderr.Size > 0 {
 			t.quoteAll("stderr", stderr)
@@ -54,6 +58,9 @@ func (t Terminal) givenRun(r *result.Result) {
 	t.println(t.runSummary(r, outcome))
 }
 
+// outputName says where the program's output was taken from.
+func outputName(p *result.Printed) string { return cmp.Or(display.Escape(p.OutputFile), "stdout") }
+
 // passedTests writes what the program printed on the tests that passed, where the result has that.
 // If the output was checked, only stderr is of interest.
 func (t Terminal) passedTests(r *result.Result) {
@@ -68,7 +75,7 @@ func (t Terminal) passedTests(r *result.Result) {
 		stdout, stderr := c.Excerpts()
 		if name := t.Palette.Bold(display.Escape(c.Name)); c.Unchecked {
 			t.println("Test " + name + " has no answer, so its output was not checked")
-			t.quoteStream("stdout", stdout, result.ShortLines)
+			t.quoteStream(outputName(c.Printed), stdout, result.ShortLines)
 		}
 		if stderr.Size > 0 {
 			t.quoteStream("stderr", stderr, result.ShortLines)

@@ -128,6 +128,8 @@ func (t Terminal) problemFacts(p *problem.Problem, interactive bool) [][]string 
 		{"time limit", limit + parenthesize(times, ", ")},
 		{"memory limit", units.Size(p.Limits.Memory) + parenthesize(memories, ", ")},
 		{"passes", passes},
+		{"input file", p.IO.Input},
+		{"output file", p.IO.Output},
 		{"judged by", judgedBy(p, interactive)},
 		{"points", listFirst(points, maxListedGroups)},
 		{"source", p.Source},

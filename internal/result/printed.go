@@ -10,6 +10,10 @@ type Printed struct {
 	StdoutPath string `json:"stdout_path,omitempty"`
 	StderrPath string `json:"stderr_path,omitempty"`
 
+	// If the problem names an OutputFile, Stdout is that file, and Unjudged the program's stdout.
+	OutputFile string   `json:"output_file,omitempty"`
+	Unjudged   *Excerpt `json:"unjudged_stdout,omitempty"`
+
 	// Dialogue takes the place of Stdout in an interactive problem, unless a Failure has it.
 	Dialogue *Dialogue `json:"dialogue,omitempty"`
 

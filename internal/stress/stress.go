@@ -125,7 +125,7 @@ func Run(ctx context.Context, tests *suite.Suite, prog *program.Program, o Optio
 // noteCauses adds the notes that may explain why the program failed.
 func (s *session) noteCauses() {
 	if c := s.result.Case; c != nil && !c.Hidden {
-		if hint := grade.Hint(s.prog, c, s.result.Inputs <= int64(s.jobs)); hint != "" {
+		if hint := grade.Hint(s.suite.Problem, s.prog, c, s.result.Inputs <= int64(s.jobs)); hint != "" {
 			s.note("%s", hint)
 		}
 	}

@@ -103,7 +103,7 @@ func exportAs(ctx context.Context, s *suite.Suite, dir string, jobs int, format 
 		return nil, err
 	}
 	// Any other kind would come out as a standard problem, with other verdicts.
-	if name := s.Kind.Name(); name != "standard" && name != "interactive" && name != "multi-pass" {
+	if name := s.Kind.Name(); name != "standard" && name != "file-based" && name != "interactive" && name != "multi-pass" {
 		return nil, conflictf("a %s problem cannot be exported; use the problem where it is", name)
 	}
 	entries, _ := os.ReadDir(dir) // write reports a folder that cannot be used

@@ -37,7 +37,7 @@ func (e *exporter) layOutICPC() error {
 
 // layOutPackage takes the steps of an ICPC package, given the two in which its versions differ.
 func (e *exporter) layOutPackage(addStatements, addData func() error) error {
-	for _, step := range []func() error{addStatements, e.addInputValidators, addData, e.addSubmissions, e.addIncludes} {
+	for _, step := range []func() error{e.refuseFiles, addStatements, e.addInputValidators, addData, e.addSubmissions, e.addIncludes} {
 		if err := step(); err != nil {
 			return err
 		}

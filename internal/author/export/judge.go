@@ -29,6 +29,7 @@ func (e *exporter) layOutJudge() (err error) {
 	j := &judgeExporter{exporter: e, added: map[string]string{}, config: problem.Config{
 		Title: p.Title, Aliases: p.Aliases, Source: p.Source, Languages: map[string]problem.AllowanceConfig{},
 		TimeLimit: exactTime(p.Limits.Time), MemoryLimit: exactSize(p.Limits.Memory), OutputLimit: exactSize(p.Limits.Output),
+		InputFile: p.IO.Input, OutputFile: p.IO.Output,
 	}}
 	if p.MultiPass() {
 		j.config.Passes = &p.Passes

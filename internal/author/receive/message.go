@@ -15,6 +15,7 @@ import (
 	"unicode"
 
 	"github.com/judge/judge/internal/base/display"
+	"github.com/judge/judge/internal/problem"
 )
 
 const (
@@ -37,6 +38,7 @@ type message struct {
 		Size int
 	}
 
+	files    problem.IO
 	warnings []string
 }
 
@@ -69,13 +71,33 @@ func parse(body []byte) (*message, error) {
 	case len(m.Tests) == 0:
 		m.warn("the page has no tests; add some with `judge add`")
 	}
-	if in := m.Input; in.Type != "" && in.Type != "stdin" {
-		m.warn("the site gives the input in the file %.60q, but judge gives it on stdin", cmp.Or(in.FileName, in.Pattern))
-	}
-	if out := m.Output; out.Type != "" && out.Type != "stdout" {
-		m.warn("the site takes the output from the file %.60q, but judge takes it from stdout", out.FileName)
-	}
+	m.chooseFiles()
 	return m, nil
+}
+
+// chooseFiles takes the files that the page names in place of stdin and stdout.
+func (m *message) chooseFiles() {
+	var files problem.IO
+	switch in := m.Input; in.Type {
+	case "file":
+		files.Input = in.FileName
+	case "regex":
+		m.warn("the site names its input files by the pattern %.60q, so judge gives the input on stdin; "+
+			"if your program opens a file, set input_file to its name in problem.toml", in.Pattern)
+	}
+	if m.Output.Type == "file" {
+		files.Output = m.Output.FileName
+	}
+	switch err := files.Check(); {
+	case !files.UsesFiles():
+	case m.Interactive:
+		m.warn("the site names files, but an interactor talks to a program on stdin and stdout")
+	case err != nil:
+		m.warn("judge will use stdin and stdout, and not the site's files: %v", err)
+	default:
+		m.files = files
+		m.warn("programs must %s, as on the site; to use stdin and stdout, remove the file names from problem.toml", files)
+	}
 }
 
 func (m *message) warn(format string, args ...any) {

@@ -122,6 +122,7 @@ func (m *message) create(dir, alias string) error {
 		Title: m.Name, Source: m.source(), Aliases: strings.Fields(alias),
 		TimeLimit:   new(problem.Amount(fmt.Sprintf("%.0fms", m.TimeLimit))),
 		MemoryLimit: new(problem.Amount(fmt.Sprintf("%.0fMiB", m.MemoryLimit))),
+		InputFile:   m.files.Input, OutputFile: m.files.Output,
 	}.Marshal()
 	if err != nil {
 		return err

@@ -25,7 +25,12 @@ func (v *verifier) runBrute(ctx context.Context) {
 	}
 	limits := v.problem.Limits
 	limits.Time, limits.Memory = bruteTime, max(limits.Memory, units.GiB)
-	r, err := v.openRun(ctx, *spec, limits)
+	brute, err := v.suite.Open("brute force", spec)
+	if err != nil {
+		v.reportError(checkBrute, spec.Name, nil, err)
+		return
+	}
+	r, err := v.newRun(ctx, brute, limits)
 	if err != nil {
 		v.reportError(checkBrute, spec.Name, nil, suite.ProgramError("brute force", spec, err))
 		return

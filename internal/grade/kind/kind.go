@@ -15,9 +15,6 @@
 //   - If it has no output, problem.Problem.LacksSolver must know.
 //   - If it needs more from a tool than a verdict, package protocol must return that.
 //   - Package export refuses it until it can write that setting.
-//
-// For files, see Files and KeepIn in runner.Command. They count against Limits.Scratch,
-// not Limits.Output, and a built-in reference uses none.
 package kind
 
 import (
@@ -67,6 +64,9 @@ func ofOnePass(p *problem.Problem) Kind {
 	if p.Interactor != nil {
 		return interactiveKind{p}
 	}
+	if p.IO.UsesFiles() {
+		return filesKind{io: p.IO}
+	}
 	return standard{}
 }
 
@@ -91,6 +91,10 @@ type Request struct {
 	Output  io.Writer
 	Stderr  io.Writer    // if set, it gets all of the program's, of which the Outcome has the end
 	Cache   *cache.Cache // for temporary files, which programs cannot see there
+	// Stdout, if set, gets the program's where a file is its output.
+	Stdout io.Writer
+	// Solver says that the program is not a submission: it gives an answer or a second opinion.
+	Solver bool
 	// Transcribe asks for Outcome.Transcript, at the cost of a slower run.
 	Transcribe bool
 }
@@ -128,15 +132,18 @@ func (o *Outcome) describeFailure(limits runner.Limits) string {
 	return text
 }
 
+// freeScratch is how much any run may write to files of its own.
+const freeScratch = 64 * units.MiB
+
 // ScratchFor returns the scratch limit of a run that is given files: as much as any run
 // may write, on top of them. With no files it is 0, the runner's default.
 func ScratchFor(files fs.FS) int64 {
-	const written, perFile = 64 * units.MiB, 8 * units.KiB
+	const perFile = 8 * units.KiB
 	given, _ := files.(fstest.MapFS)
 	if len(given) == 0 {
 		return 0
 	}
-	size := int64(written)
+	size := int64(freeScratch)
 	for _, f := range given {
 		size += int64(len(f.Data)) + perFile
 	}

@@ -114,7 +114,7 @@ func (s *Suite) runSolver(ctx context.Context, c call, cpu time.Duration, tc tes
 	if err != nil {
 		return err
 	}
-	r := kind.Request{Program: solver, Limits: s.limits, Case: tc, Output: w}
+	r := kind.Request{Program: solver, Limits: s.limits, Case: tc, Output: w, Solver: true}
 	_, tool := s.Kind.Tool()
 	brute := c.role == bruteRole
 	if brute {

@@ -52,6 +52,16 @@ type Contradiction struct {
 
 func (c *Contradiction) Error() string { return c.message }
 
+// MayUseStreams reports whether prog may use stdin and stdout even when it is judged, although
+// the problem names files. Only the brute force may, as [Suite.Open] returns it.
+func (s *Suite) MayUseStreams(prog *program.Program) bool {
+	if !s.Problem.IO.UsesFiles() || s.Problem.Brute == nil {
+		return false
+	}
+	brute, _ := s.Open(bruteRole, s.Problem.Brute) // if that fails, prog is another
+	return prog == brute
+}
+
 func (s *Suite) bruteLimits(brute *program.Program, cpu time.Duration) runner.Limits {
 	limits := s.limits
 	limits.CPU = cmp.Or(cpu, bruteFactor*s.Problem.GivenTimeLimit, bruteFactor*s.LimitsFor(brute.Language()).Time)

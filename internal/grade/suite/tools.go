@@ -51,7 +51,7 @@ func (s *Suite) Run(ctx context.Context, r kind.Request) (_ *kind.Outcome, err e
 			return nil, err
 		}
 	}
-	r.Cache = s.Builder.Cache
+	r.Cache, r.Solver = s.Builder.Cache, r.Solver || s.MayUseStreams(r.Program)
 	return s.Kind.Run(ctx, r)
 }
 

@@ -18,9 +18,10 @@ const (
 	mappedStep = 2 << 20
 )
 
-// The inputs of a run are the files among its descriptors. A page that it maps from one is
-// cached data and not its memory, but the kernel keeps one peak for all kinds of pages. So
-// a run that maps an input loses its exact peak, and no other may.
+// The inputs of a run are the files among its descriptors, and the data files that it finds in
+// its scratch folder. A page that it maps from one is cached data and not its memory, but the
+// kernel keeps one peak for all kinds of pages. So a run that maps an input loses its exact
+// peak, and no other may.
 type inputs struct {
 	size   int64
 	inodes []int64
@@ -35,9 +36,27 @@ func (in *inputs) reset(files []int) {
 	in.checkedAt.Store(0)
 	for target, fd := range files {
 		var st unix.Stat_t
-		if target != unix.Stdout && target != unix.Stderr && fd != Null && unix.Fstat(fd, &st) == nil && st.Mode&unix.S_IFMT == unix.S_IFREG && st.Size >= minMapped {
-			in.size, in.inodes = in.size+st.Size, append(in.inodes, int64(st.Ino))
+		if target != unix.Stdout && target != unix.Stderr && fd != Null && unix.Fstat(fd, &st) == nil {
+			in.add(&st)
 		}
+	}
+}
+
+// addFolder adds the data files that the caller has put in the scratch folder. One that
+// can be executed may be the program, whose pages are its memory.
+func (in *inputs) addFolder(dir int) {
+	names, _ := list(dir) // at worst a mapped input counts as memory
+	for _, name := range names {
+		var st unix.Stat_t
+		if unix.Fstatat(dir, name, &st, unix.AT_SYMLINK_NOFOLLOW) == nil && st.Mode&0o111 == 0 {
+			in.add(&st)
+		}
+	}
+}
+
+func (in *inputs) add(st *unix.Stat_t) {
+	if st.Mode&unix.S_IFMT == unix.S_IFREG && st.Size >= minMapped {
+		in.size, in.inodes = in.size+st.Size, append(in.inodes, int64(st.Ino))
 	}
 }
 

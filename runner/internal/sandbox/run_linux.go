@@ -28,7 +28,6 @@ var maxStack = sync.OnceValue(func() int64 {
 func (h *helper) run(id int64, req *Request, received []int) (Usage, error) {
 	s := &script{cookie: h.cookie, opened: received, calls: make([]call, 0, 32)}
 	pid, started, err := h.launch(s, req)
-	h.proc.inputs.reset(req.Files)
 	closeAll(s.opened) // so that a pipe ends when the program does
 	if err != nil {
 		return Usage{}, err
@@ -54,12 +53,15 @@ func (h *helper) run(id int64, req *Request, received []int) (Usage, error) {
 }
 
 func (h *helper) launch(s *script, req *Request) (pid int, started time.Time, err error) {
-	_, home, err := h.level.scratch(req.Limits.Scratch)
+	scratch, home, err := h.level.scratch(req.Limits.Scratch)
 	if err != nil {
 		return 0, started, err
 	}
 	if err := h.prepare(s, req); err != nil {
 		return 0, started, err
+	}
+	if h.proc.inputs.reset(req.Files); h.held {
+		h.proc.inputs.addFolder(scratch)
 	}
 	s.add("tracing", unix.SYS_PTRACE, unix.PTRACE_TRACEME).optional = true
 	s.add("starting", unix.SYS_EXECVE, s.text(req.Args[0]), s.texts(req.Args), s.texts(environment(home, req.Env)))

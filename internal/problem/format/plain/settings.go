@@ -89,15 +89,21 @@ func readTask(r *common.Reader) error {
 	p.Title = t.Title
 	p.Limits.Time = cmp.Or(time.Duration(seconds*float64(time.Second)+0.5), p.Limits.Time)
 	p.Limits.Memory = cmp.Or(int64(mebibytes*float64(units.MiB)), p.Limits.Memory)
+	if err := p.UseFiles(problem.IO{Input: *cmp.Or(t.InputFile, new("")), Output: *cmp.Or(t.OutputFile, new(""))}); err != nil {
+		return fmt.Errorf("infile and outfile: %w", err)
+	}
 	if seconds == 0 && mebibytes == 0 {
 		r.WarnAt(taskFile, "it states no time_limit and no memory_limit, so the defaults apply")
 		return nil
 	}
 	unread := "subtasks and graders are not used"
-	// Left out, they mean input.txt and output.txt.
-	if t.InputFile == nil || *t.InputFile != "" || t.OutputFile == nil || *t.OutputFile != "" {
-		unread += ", and programs get stdin and stdout in place of infile and outfile"
+	if t.InputFile == nil || t.OutputFile == nil { // to CMS, that means input.txt or output.txt
+		unread += ", and programs " + p.IO.String() + " unless infile and outfile name files"
 	}
-	r.WarnAt(taskFile, "only the limits are read (%s and %s): %s", units.Duration(p.Limits.Time), units.Size(p.Limits.Memory), unread)
+	read := "limits"
+	if p.IO.UsesFiles() {
+		read = "file names and the limits"
+	}
+	r.WarnAt(taskFile, "only the %s are read (%s and %s): %s", read, units.Duration(p.Limits.Time), units.Size(p.Limits.Memory), unread)
 	return nil
 }

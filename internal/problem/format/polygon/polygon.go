@@ -3,7 +3,6 @@ package polygon
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/xml"
 	"errors"
 	"fmt"
@@ -84,7 +83,7 @@ type reader struct {
 func Read(base *common.Reader) error {
 	r := &reader{Reader: base, listed: map[string]map[string]fs.DirEntry{}}
 	return r.Wrap(descriptorFile, common.Steps(r.parse, r.refuseUnsupported, r.limits, r.headers,
-		r.checker, r.interactor, r.passes, r.validators, r.solutions, r.tests, r.groups))
+		r.checker, r.interactor, r.ioFiles, r.passes, r.validators, r.solutions, r.tests, r.groups))
 }
 
 // lookup returns a file that problem.xml names, or nil if it is missing. It lists
@@ -145,11 +144,7 @@ func (r *reader) parse() error {
 
 // refuseUnsupported fails on features that would make correct programs fail.
 func (r *reader) refuseUnsupported() error {
-	j := r.Judging
-	switch in, out := cmp.Or(j.InputFile, "stdin"), cmp.Or(j.OutputFile, "stdout"); {
-	case in != "stdin" || out != "stdout":
-		return fmt.Errorf("file input and output is not supported (solutions read %.100q and write %.100q); "+
-			"to judge programs that use the standard streams, empty input-file and output-file", in, out)
+	switch {
 	case r.Scorer != nil:
 		return errors.New("a custom scorer is not supported")
 	}
@@ -159,6 +154,21 @@ func (r *reader) refuseUnsupported() error {
 				return fmt.Errorf("graders are not supported (%.100q is built into each solution)", resource.Path)
 			}
 		}
+	}
+	return nil
+}
+
+// ioFiles reads the files that solutions use. Polygon has two ways to say that there is none.
+func (r *reader) ioFiles() error {
+	files := problem.IO{Input: r.Judging.InputFile, Output: r.Judging.OutputFile}
+	if files.Input == "stdin" {
+		files.Input = ""
+	}
+	if files.Output == "stdout" {
+		files.Output = ""
+	}
+	if err := r.Problem.UseFiles(files); err != nil {
+		return fmt.Errorf("input-file and output-file: %w", err)
 	}
 	return nil
 }
