@@ -9,7 +9,7 @@ func (r *reader) recipeSettings() settings {
 	if r.CheckFile("data/test_group.yaml") == nil {
 		return settings{}
 	}
-	if _, err := r.readYAML("generators/generators.yaml", &recipe, r.constants); err != nil {
+	if _, err := r.readYAML(recipeFile, &recipe, r.constants); err != nil {
 		return settings{} // the file is no part of the format, so its faults are not the package's
 	}
 	return settings{OutputArgs: recipe.Root.OutputArgs, InputArgs: recipe.Root.InputArgs}
