@@ -25,10 +25,10 @@ if task == "send":
     bits = list(output.decode())
     at = int(given) % len(bits)
     bits[at] = "1" if bits[at] == "0" else "0"
-    (feedback / "sent").write_text(given)
+    (feedback / ".sent").write_text(given)
     (feedback / "nextpass.in").write_text(f"receive {''.join(bits)}\n")
 else:
-    sent = (feedback / "sent").read_text()
+    sent = (feedback / ".sent").read_text()
     if output != sent.encode():
         reject(f"{sent} was sent, and something else was received")
 sys.exit(ACCEPT)

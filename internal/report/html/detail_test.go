@@ -43,7 +43,7 @@ func marksTheDifference(br browser) {
 }
 
 func showsTests(br browser) {
-	s := failing(result.Failure{Interactive: true, Dialogue: &result.Dialogue{Total: 9, Lines: []result.DialogueLine{
+	s := failing(result.Failure{Interactive: true, Pass: 2, PassInput: &result.Excerpt{Text: "next\n", Size: 5}, Dialogue: &result.Dialogue{Total: 9, Lines: []result.DialogueLine{
 		{Line: 1, From: "interactor", Text: "100"}, {Line: 9, From: "program", Text: "7", Unended: true},
 	}}})
 	s.Groups = []result.Group{{Name: "small", Score: 15, MaxScore: 30}, {Name: "large", MaxScore: 70, BlockedBy: "small", Includes: []string{"edge", "tiny"}}}
@@ -53,6 +53,7 @@ func showsTests(br browser) {
 		result.Case{Name: "left", Verdict: result.Skip})
 	br.open(batchOf(s))
 	br.want("[data-pane=Dialogue] .line", "interactor:100", "… 7 lines", "program:7 no line feed")
+	br.want(`[data-pane$="input in pass 2"] .line`, "next")
 	br.want("#groups li", "small15 / 30", "large0 / 70includes edge, tinyneeds small to pass")
 	br.want("#tests td", "✗WA50% credit", "500 ms", "1 MiB", "◷TLE", "1.001 s", "3 MiB")
 	drawn := eval[string](br, `[...document.querySelectorAll("#tests .bar")].map(b => Math.round(b.firstChild.offsetWidth / b.offsetWidth * 4)).join()`)
