@@ -95,7 +95,7 @@ func caseOf(role string, r protocol.CheckResult, failure *result.Failure) result
 		message += "…"
 	}
 	if r.Accepted() {
-		return result.Case{Verdict: result.AC, Message: message}
+		return result.Case{Verdict: result.AC, Score: r.Score, Message: message}
 	}
 
 	if len(shown) < len(r.Message) {
@@ -107,5 +107,5 @@ func caseOf(role string, r protocol.CheckResult, failure *result.Failure) result
 		percent := min(max(math.Round(r.Credit*1000), 1), 999) / 10 // never 0 or 100
 		message = strings.TrimSuffix(fmt.Sprintf("partly right (%v%%): %s", percent, message), ": ")
 	}
-	return result.Case{Verdict: result.WA, Credit: r.Credit, Message: message, Failure: failure}
+	return result.Case{Verdict: result.WA, Credit: r.Credit, Score: r.Score, Message: message, Failure: failure}
 }

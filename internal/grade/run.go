@@ -77,12 +77,9 @@ func Run(ctx context.Context, s *suite.Suite, prog *program.Program, o Options) 
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	r.Verdict = result.AC
-	if c := r.FirstFailure(); c != nil {
-		r.Verdict = c.Verdict
+	if conclude(ctx, s, p, r, selected); r.Verdict != result.AC {
 		addNotes(r, s.Problem, prog)
 	}
-	score(r, p, selected)
 	if o.Explain {
 		g.explain(ctx, r)
 	}
@@ -155,7 +152,7 @@ func (g *grading) lookupAll(ctx context.Context) (missing []int) {
 			continue
 		}
 		if g.known[at] = c; c.Verdict.Failed() {
-			g.scores.fail(at, c.Credit)
+			g.scores.fail(at, c)
 		}
 	}
 	return missing

@@ -85,7 +85,7 @@ func (s *schedule) finish(at int, c result.Case) {
 	}
 	s.finished[at] = c
 	if c.Verdict.Failed() {
-		s.scores.fail(at, c.Credit)
+		s.scores.fail(at, c)
 	}
 	s.advance()
 	if s.scores.firstFail != never {

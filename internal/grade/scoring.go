@@ -26,6 +26,8 @@ type scorer struct {
 	groups    []*groupState            // a group comes after those that it requires
 	countsIn  map[string][]*groupState // by a test's group: that one, and those that include it
 	firstFail int
+	folders   *folderState // nil unless the problem has a Grading
+	byFolders bool         // they give the scores
 }
 
 // A groupState is the state of one declared group.
@@ -45,6 +47,9 @@ func (g *groupState) broken() int { return min(g.firstFail, g.blocked) }
 
 func newScorer(p *problem.Problem) *scorer {
 	s := &scorer{tests: p.Tests, countsIn: map[string][]*groupState{}, firstFail: never}
+	if p.Grading != nil {
+		s.folders, s.byFolders = newFolderState(p), p.Grading.Decides
+	}
 	byName := map[string]*groupState{}
 	var declare func(name string) *groupState
 	declare = func(name string) *groupState {
@@ -72,13 +77,16 @@ func newScorer(p *problem.Problem) *scorer {
 }
 
 // fail records that the test at a position failed, with some credit or none.
-func (s *scorer) fail(at int, credit float64) {
+func (s *scorer) fail(at int, c result.Case) {
+	if s.folders != nil && rejected(c) {
+		s.folders.reject(at)
+	}
 	s.firstFail = min(s.firstFail, at)
 	changed := false
 	for _, g := range s.countsIn[s.tests[at].Group] {
 		if at < g.firstZero {
 			g.firstFail, changed = min(g.firstFail, at), true
-			if credit == 0 {
+			if c.Credit == 0 {
 				g.firstZero = at
 			}
 		}
@@ -113,7 +121,10 @@ func (s *scorer) update() {
 // skippable reports whether failures before a position mean that its test can change
 // neither the verdict nor the score.
 func (s *scorer) skippable(at int) bool {
-	return s.firstFail < at && !slices.ContainsFunc(s.countsIn[s.tests[at].Group], func(g *groupState) bool { return g.decided >= at })
+	if s.firstFail >= at || s.folders != nil && s.folders.needs(at) {
+		return false
+	}
+	return s.byFolders || !slices.ContainsFunc(s.countsIn[s.tests[at].Group], func(g *groupState) bool { return g.decided >= at })
 }
 
 // score fills in the scores of r, whose verdict and cases are final. Only the
@@ -127,7 +138,7 @@ func score(r *result.Result, p *problem.Problem, selected []int) {
 			earned[g.Name] = append(earned[g.Name], c.Earned())
 		}
 		if c.Verdict.Failed() {
-			s.fail(at, c.Credit)
+			s.fail(at, *c)
 		}
 	}
 	for _, g := range s.groups {
@@ -160,18 +171,6 @@ func score(r *result.Result, p *problem.Problem, selected []int) {
 			r.Score = fullScore
 		}
 	}
-}
-
-// Score returns what the cases earn, which are one for each of the problem's tests.
-func Score(p *problem.Problem, cases []result.Case) float64 {
-	r, all := &result.Result{Verdict: result.AC, Cases: slices.Clone(cases)}, make([]int, len(cases))
-	for i, c := range cases {
-		if all[i], r.Cases[i].Group = i, p.Tests[i].Group; c.Verdict != result.AC {
-			r.Verdict = c.Verdict
-		}
-	}
-	score(r, p, all)
-	return r.Score
 }
 
 // round drops the noise of binary fractions, so that 0.1 and 0.2 make 0.3.

@@ -231,6 +231,9 @@ func (p *Problem) dropCheckers() {
 	if p.Interactor != nil { // the same rules are the interactor's
 		return
 	}
+	if p.Grading != nil && p.Grading.ToolScores {
+		p.Grading = nil
+	}
 	for i := range p.Tests {
 		p.Tests[i].Rules.Args, p.Tests[i].Rules.MaxScore = nil, 0
 	}

@@ -99,6 +99,9 @@ type Problem struct {
 
 	ValidationCases []ValidationCase
 
+	// Grading is nil unless the problem is a package with rules of its own for a result.
+	Grading *Grading
+
 	// Unanswered are the tests that are left out for lack of a solver. A brute force makes
 	// them Tests, and a search runs them in any case.
 	Unanswered []Test
@@ -190,6 +193,8 @@ type Tool struct {
 	// MaxScore is the tool's score for a test that is fully correct. 0 leaves it to
 	// the protocol: 100 for testlib's "partially correct", otherwise 1.
 	MaxScore float64
+	// KeepScore puts the score that it writes in the result, for a Grading.
+	KeepScore bool
 	// Filter, if set, rewrites the output and the answer before a checker reads them.
 	Filter *Filter
 }
@@ -258,6 +263,8 @@ type Test struct {
 	Seed      int
 
 	Answer *File // nil if the reference or the brute force gives it, or there is none
+
+	Folder *Folder // its place in the Grading, if there is one
 
 	Checksums Checksums
 	Rules     Rules
@@ -332,6 +339,8 @@ type Solution struct {
 	// The verdicts of single tests. An empty list is not checked.
 	Permitted []string // every test must give one of these
 	Required  []string // some test must give one of these
+
+	Declared Declared
 
 	Score       *[2]float64 // its score must be in this range
 	PartialIsAC bool        // a partial score counts as AC in the lists above

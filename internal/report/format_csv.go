@@ -103,7 +103,7 @@ func personDetails(b *result.Batch) map[result.Person]personDetail {
 	needed := b.Absent != nil || b.Layout != "" && b.Layout != submission.Named
 	for i := range b.Submissions {
 		s := &b.Submissions[i]
-		d, notes := details[s.Person()], splitLines(s.Note)
+		d, notes := details[s.Person()], splitLines(strings.TrimSpace(s.OwnLine()+"\n"+s.Note))
 		if s.Late {
 			d.late = "late"
 		}

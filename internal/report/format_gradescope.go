@@ -48,7 +48,7 @@ func writeGradescope(w io.Writer, b *result.Batch) error {
 	lines := gradescopeWarnings(b)
 	for _, problem := range slices.Sorted(maps.Keys(counted)) {
 		s := counted[problem]
-		line := withStandard(fmt.Sprintf("%s: %s, %s (%s)", problem, reportedVerdict(s), formatScore(s.Score, s.MaxScore), s.Path), s)
+		line := withStandard(fmt.Sprintf("%s: %s, %s (%s)", problem, reportedVerdict(s), submissionScore(s), s.Path), s)
 		if line = withLateness(line, s); s.JudgeFailed() {
 			line += "; the judge failed, so this score is not final"
 		}

@@ -169,6 +169,9 @@ func junitProperties(s *result.Submission) (elements string) {
 	add("author", s.Author, s.ID != "")
 	add("id", s.ID, s.ID != "")
 	add("late", "true", s.Late)
+	if s.Own != nil {
+		add("package_result", s.Own.String(), true)
+	}
 	add("standard", s.Standard, s.Standard != "")
 	add("note", strings.ReplaceAll(s.Note, "\n", "; "), s.Note != "" && s.Verdict == result.AC) // a failure's body has it
 	return elements

@@ -75,8 +75,15 @@ func writeMarkdownWithin(to io.Writer, b *result.Batch, budget int) error {
 
 func markdownRow(s *result.Submission) string {
 	cpu, memory := peakUsage(s)
-	cells := []string{withLateness(tableCell(s.Person().String()), s), tableCell(s.Problem), string(reportedVerdict(s)), formatScore(s.Score, s.MaxScore), cpu, memory, tableCell(withStandard(s.Path, s))}
+	cells := []string{withLateness(tableCell(s.Person().String()), s), tableCell(s.Problem), string(reportedVerdict(s)), markdownScore(s), cpu, memory, tableCell(withStandard(s.Path, s))}
 	return "| " + strings.Join(cells, " | ") + " |\n"
+}
+
+func markdownScore(s *result.Submission) string {
+	if s.OwnLine() == "" {
+		return formatScore(s.Score, s.MaxScore)
+	}
+	return formatScore(s.Score, s.MaxScore) + " (package: " + tableCell(s.Own.String()) + ")"
 }
 
 // tableCell writes a | that follows a backslash as \x7c, because renderers disagree on that pair.

@@ -67,7 +67,7 @@ func (t Terminal) submissionRow(s *result.Submission, withAuthor bool) []string 
 			label += ": " + name
 		}
 	}
-	return []string{t.verdict(s.Verdict), display.Escape(withLateness(label, s)), display.Escape(s.Problem), formatScore(s.Score, s.MaxScore), cpu, memory, cause}
+	return []string{t.verdict(s.Verdict), display.Escape(withLateness(label, s)), display.Escape(s.Problem), submissionScore(s), cpu, memory, cause}
 }
 
 // notes writes each distinct note once, with the submissions that have it.

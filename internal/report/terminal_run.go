@@ -35,9 +35,16 @@ func (t Terminal) Run(r *result.Result, repeat func(test string) string) {
 		t.failure(first)
 		t.compileWarnings(first.Verdict, r.CompileWarnings)
 		t.note(r.Note)
-		t.println(" ", t.Palette.Bold("repeat"), repeat(first.Name))
+		tests := first.Name
+		if first.Score != nil && first.Failure == nil { // only its group's score shows that it is partly right
+			tests = first.Group
+		}
+		t.println(" ", t.Palette.Bold("repeat"), repeat(tests))
 		t.println()
 		t.laterFailures(r, first)
+	}
+	if own := r.OwnLine(); own != "" {
+		t.println(display.Escape(own))
 	}
 	t.println(t.runSummary(r, t.testCounts(r)...))
 }

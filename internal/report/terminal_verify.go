@@ -93,6 +93,9 @@ func (t Terminal) solutionTable(solutions []verify.Solution) {
 		names, caught, times = append(names, t.solutionName(s)), append(caught, t.caughtCell(s)), append(times, t.solutionTime(s))
 	}
 	groups, totals := t.groupColumns(solutions, false), [][]string{caught, times}
+	if slices.ContainsFunc(solutions, func(s verify.Solution) bool { return s.Own != nil }) {
+		totals = slices.Insert(totals, 0, t.ownColumn(solutions))
+	}
 	fit := func(groups [][]string) bool {
 		return columnsWidth(slices.Concat([][]string{names}, groups, totals)) <= t.Columns+2
 	}
@@ -120,6 +123,18 @@ func (t Terminal) solutionTable(solutions []verify.Solution) {
 		}
 		t.println()
 	}
+}
+
+// ownColumn returns each solution's result by the package's own rules, with a heading.
+func (t Terminal) ownColumn(solutions []verify.Solution) []string {
+	column := make([]string, 1+len(solutions))
+	column[0] = t.Palette.Dim("package")
+	for i, s := range solutions {
+		if s.Own != nil {
+			column[1+i] = (&result.Own{Verdict: s.Own.Verdict, Score: s.Own.Score}).String()
+		}
+	}
+	return column
 }
 
 // groupColumns returns a column for each group, with its heading.

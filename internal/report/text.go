@@ -122,6 +122,14 @@ func peakUsage(s *result.Submission) (cpu, memory string) {
 func formatMillis(m result.Millis) string { return units.Duration(m.Duration()) }
 func formatKiB(kib int64) string          { return units.Size(kib * units.KiB) }
 
+// submissionScore is formatScore, with the package's own result if that says more. It is escaped.
+func submissionScore(s *result.Submission) string {
+	if s.OwnLine() == "" {
+		return formatScore(s.Score, s.MaxScore)
+	}
+	return formatScore(s.Score, s.MaxScore) + " (package: " + display.Escape(s.Own.String()) + ")"
+}
+
 // formatScore formats a score as "30/100".
 func formatScore(score, maxScore float64) string {
 	return formatPoints(score, shownDecimals) + "/" + formatPoints(maxScore, shownDecimals)

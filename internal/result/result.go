@@ -52,6 +52,9 @@ type Result struct {
 	Groups        []Group `json:"groups,omitempty"`         // those with points
 	Cases         []Case  `json:"cases"`                    // every test, in order
 
+	// Own is what an ICPC package makes of the cases, if it has rules of its own for that.
+	Own *Own `json:"package_result,omitempty"`
+
 	// Given says that the only case is the user's own input.
 	Given bool `json:"-"`
 
@@ -99,6 +102,9 @@ type Case struct {
 
 	// Credit is set for a WA that is partly right: its share of the test's points.
 	Credit float64 `json:"credit,omitempty"`
+
+	// Score is what an ICPC package's validator gave an output that it accepted.
+	Score *float64 `json:"score,omitempty"`
 
 	// Message says why the test failed, or is a checker program's comment on an AC.
 	// It is one line, except that for JE the end of the faulty program's stderr

@@ -52,7 +52,7 @@ func (s *session) fillResult(ctx context.Context, plan []choice) {
 			for _, c := range plan {
 				outcomes = append(outcomes, t.confirmed[c.place])
 			}
-			if change, ok := sub.change(r.Tests, outcomes); ok {
+			if change, ok := sub.change(ctx, r.Tests, outcomes); ok {
 				change.Name = t.what
 				r.Changes = append(r.Changes, change)
 			}

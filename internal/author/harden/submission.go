@@ -117,7 +117,7 @@ func (sub *submission) confirm(ctx context.Context, in *input, _ bool) (outcome,
 
 // change returns what the new tests do to the submission, given its outcome on each. ok is
 // false if its verdict and its score stay as they are.
-func (sub *submission) change(tests []Test, outcomes []outcome) (c Change, ok bool) {
+func (sub *submission) change(ctx context.Context, tests []Test, outcomes []outcome) (c Change, ok bool) {
 	p, before := *sub.session.suite.Problem, sub.before
 	p.Tests = slices.Clone(p.Tests)
 	cases := slices.Clone(before.Cases)
@@ -131,15 +131,21 @@ func (sub *submission) change(tests []Test, outcomes []outcome) (c Change, ok bo
 		}
 		at := len(p.Tests) // after the tests of its group, since the first failure is the verdict
 		for j, old := range p.Tests {
-			if old.Group == t.Group {
+			if old.Group == t.Group || p.Grading != nil && p.Group(t.Group).Counts(old.Group) {
 				at = j + 1
 			}
 		}
-		p.Tests, cases = slices.Insert(p.Tests, at, problem.Test{Name: t.Name, Group: t.Group}), slices.Insert(cases, at, added)
+		test := problem.Test{Name: t.Name, Group: t.Group}
+		if p.Grading != nil { // it joins the folder of the test before it, and if it passes, scores the same
+			if test.Folder, test.Rules = p.Tests[at-1].Folder, p.Tests[at-1].Rules; added.Verdict == result.AC {
+				added.Score = cases[at-1].Score
+			}
+		}
+		p.Tests, cases = slices.Insert(p.Tests, at, test), slices.Insert(cases, at, added)
 	}
 	if c.Test == "" {
 		return c, false
 	}
-	c.After, c.ScoreAfter = (&result.Result{Cases: cases}).FirstFailure().Verdict, grade.Score(&p, cases)
+	c.After, c.ScoreAfter = (&result.Result{Cases: cases}).FirstFailure().Verdict, grade.Score(ctx, sub.session.suite, &p, cases)
 	return c, c.After != c.Before || c.ScoreAfter != c.ScoreBefore
 }

@@ -105,6 +105,7 @@ type Solution struct {
 	CPU       result.Millis `json:"cpu_ms"` // on its slowest test
 	Tally                   // over all tests
 	Groups    []GroupResult `json:"groups"`
+	Own       *result.Own   `json:"package_result,omitempty"`
 
 	allowanceIDs []string // of its language
 }

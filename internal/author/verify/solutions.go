@@ -89,14 +89,14 @@ func (v *verifier) runSolution(ctx context.Context, s problem.Solution, referenc
 	}
 
 	inParallel(splitBy(filter(v.tests, usable), group), func(_ int, tests []*test) {
-		v.judge(ctx, r, tests, func(c result.Case) bool { return mayStopAt(s, c) })
+		v.judge(ctx, r, tests, func(c result.Case) bool { return mayStopAt(s, c) && !v.gradesEveryTest(tests) })
 	})
 	row.Tally, row.TimeLimit = countVerdicts(r.cases), result.Millis(r.limits.Time.Microseconds())/1000
 	row.Groups, row.allowanceIDs = v.groupResults(r.cases), v.suite.Builder.Languages.AllowanceIDs(prog.Language())
 	for _, c := range r.cases {
 		row.CPU = max(row.CPU, c.CPU)
 	}
-	if row.OK = v.checkExpected(ctx, s, r, check); row.OK {
+	if row.OK = v.checkSolution(ctx, s, r, check, &row); row.OK {
 		v.checkMargin(ctx, r, row.Verdict)
 	}
 	return row
@@ -118,7 +118,7 @@ func (v *verifier) checkExpected(ctx context.Context, s problem.Solution, r *run
 	at, wanted := verdictMismatch(s, r.cases)
 	switch {
 	case wanted == nil && s.Score != nil && complete:
-		score := grade.Score(v.problem, r.cases)
+		score := grade.Score(ctx, v.suite, v.problem, r.cases)
 		if score < s.Score[0]-scoreTolerance || score > s.Score[1]+scoreTolerance {
 			v.report(Fault, check, file, nil, fmt.Sprintf("expected a score from %v to %v, got %v", s.Score[0], s.Score[1], score), "correct it, or the score that is expected")
 			return false

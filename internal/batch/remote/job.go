@@ -58,6 +58,9 @@ func programsOf(s *suite.Suite) (specs []*program.Spec) {
 	for _, tool := range s.Tools() {
 		add(&tool.Program)
 	}
+	if g := s.Problem.Grading; g != nil {
+		add(g.Grader)
+	}
 	validates := false
 	for _, t := range p.Tests {
 		if t.Input == nil && t.Generator.Spec == nil {

@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/judge/judge/internal/problem"
@@ -43,6 +45,24 @@ func parseICPC(code int, message string, read func(name string) (string, bool), 
 		result.Credit, err = parseCredit(multiplier, 1, "score_multiplier.txt holds a fraction")
 	}
 	return result, err
+}
+
+// keptScore returns the score of an output that a validator has accepted, or nil if it gave none.
+func keptScore(read func(name string) (string, bool), maxScore float64) (*float64, error) {
+	text, ok := read("score.txt")
+	factor := 1.0
+	if !ok && maxScore > 0 {
+		text, ok = read("score_multiplier.txt")
+		factor = maxScore
+	}
+	if !ok {
+		return nil, nil
+	}
+	score, err := strconv.ParseFloat(text, 64)
+	if err != nil || math.IsNaN(score) || math.IsInf(score, 0) {
+		return nil, fmt.Errorf("its score %.40q is not a number", text)
+	}
+	return new(score * factor), nil
 }
 
 // A feedbackDir is the path of the feedback folder, copied out of a finished run.

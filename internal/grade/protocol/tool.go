@@ -47,9 +47,10 @@ type Tool struct {
 
 // A CheckResult is a tool's verdict on an output or a dialogue.
 type CheckResult struct {
-	Credit  float64 // 1 accepts, 0 rejects, and a value between is partly right
-	Message string  // the tool's own text: not escaped, and at most some kilobytes
-	Next    *Pass   // set if the tool asks for another pass, and then the verdict is still open
+	Credit  float64  // 1 accepts, 0 rejects, and a value between is partly right
+	Score   *float64 // see problem.Tool.KeepScore
+	Message string   // the tool's own text: not escaped, and at most some kilobytes
+	Next    *Pass    // set if the tool asks for another pass, and then the verdict is still open
 }
 
 // Accepted reports whether the result gives full credit.
@@ -136,6 +137,9 @@ func (t *Tool) run(ctx context.Context, c *command) (CheckResult, runner.Result,
 		err = errors.New(ending.Describe(run, c.Limits))
 	case t.Protocol == problem.ICPC:
 		result, err = parseICPC(run.ExitCode, message, feedback.read, t.MaxScore)
+		if err == nil && t.KeepScore && run.ExitCode == icpcAccepted {
+			result.Score, err = keptScore(feedback.read, t.MaxScore)
+		}
 		if err == nil {
 			result.Next, err = feedback.nextPass(t.Pass, run.ExitCode)
 		}

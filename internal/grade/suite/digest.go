@@ -43,6 +43,9 @@ func (s *Suite) Digest(ctx context.Context) (string, error) {
 			d.add("includes", strings.Join(g.Includes, "/"))
 		}
 	}
+	if p.GradedByPackage() {
+		d.grading(p)
+	}
 	for _, t := range p.Tests {
 		if err := cmp.Or(d.err, ctx.Err()); err != nil {
 			return "", err

@@ -115,7 +115,9 @@ func (s *Suite) CheckerKey(ctx context.Context) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		parts = append(parts, key)
+		if parts = append(parts, key); t.KeepScore {
+			parts = append(parts, "keep score")
+		}
 	}
 	return cache.Key(parts...), d.err
 }

@@ -121,6 +121,7 @@ type detail struct {
 	Compiler  string             `json:"compiler,omitempty"`
 	Message   string             `json:"message,omitempty"`
 	Note      string             `json:"note,omitempty"`
+	Own       string             `json:"own,omitempty"`
 	Diagnosis *result.Diagnosis  `json:"diagnosis,omitempty"`
 	Groups    []result.Group     `json:"groups,omitempty"`
 	Source    source             `json:"source"`
@@ -166,7 +167,7 @@ func newDetail(s *result.Submission) detail {
 	n := len(cases)
 	d := detail{
 		Language: display.Escape(s.Language), Standard: display.Escape(s.Standard), Isolation: display.Escape(s.Isolation), Limits: s.Limits,
-		Partial: s.Partial, Cached: s.Cached, Compiler: s.CompileOutput, Message: s.Message, Note: s.Note,
+		Partial: s.Partial, Cached: s.Cached, Compiler: s.CompileOutput, Message: s.Message, Note: s.Note, Own: display.Escape(s.OwnLine()),
 		Diagnosis: s.Diagnosis, Groups: s.Groups, Source: newSource(s),
 		Verdicts: make([]result.Verdict, n), CPU: make([]int64, n), Memory: make([]int64, n), Hidden: make([]bool, n),
 		Extras: map[int]testExtras{},

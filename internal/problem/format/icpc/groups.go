@@ -60,11 +60,13 @@ func (r *reader) declareGroups(root *folder) error {
 				t.Name = fmt.Sprint(name, "-", n)
 			}
 			names[t.Name] = true
-			if r.customValidator {
+			if r.customValidator && g.maxScore > 0 {
 				t.Rules.MaxScore = g.maxScore
 			}
 		}
-		r.hoistInputArgs(&g)
+		if len(g.tests) > 0 {
+			r.hoistInputArgs(&g)
+		}
 		r.Problem.Groups = append(r.Problem.Groups, g.Group)
 	}
 	return nil

@@ -10,30 +10,24 @@ import (
 )
 
 // splitTests divides the tests into groups. If judge's groups cannot reproduce the
-// package's scores exactly, the problem is judged without scores.
+// package's scores exactly, its own tree of folders gives them.
 func (r *reader) splitTests(root *folder) ([]draftGroup, error) {
-	if f := root.find(func(f *folder) bool { return f.Grading == "custom" }); f != nil {
-		return nil, r.Errorf(f.path, `a custom grader ("grading: custom") is not supported`)
+	if err := r.readGrading(root); err != nil {
+		return nil, err
 	}
-	if !r.scoring {
-		if f := root.find(func(f *folder) bool { return f.acceptsFailures() || slices.Contains(f.GraderFlags, "ignore_sample") }); f != nil {
-			r.WarnAt(f.path, "grader_flags %q are not supported in a pass-fail problem, so every test must pass", strings.Join(f.GraderFlags, " "))
-		}
+	g, divide := r.Problem.Grading, currentGroups
+	switch {
+	case g == nil:
 		return unscoredGroups(root), nil
-	}
-	divide := r.currentGroups
-	if r.legacy || root.find(func(f *folder) bool { return f.GraderFlags != nil || f.AcceptScore != nil || f.Range != nil }) != nil {
+	case !g.Scored, g.Minimize, g.Grader != nil:
+		return r.gradedGroups(root), nil
+	case g.Legacy:
 		divide = r.legacyGroups
 	}
-	groups, err := divide(root)
-	if cmp.Or(r.config.Grading.Objective, r.config.Scoring.Objective) == "min" {
-		err = r.Errorf(configFile, `a minimised score ("objective: min") is not supported`)
+	if groups, ok := divide(root); ok {
+		return groups, nil
 	}
-	if err != nil {
-		r.Warn("%v, so the problem is judged as pass or fail, without its scores", err)
-		return unscoredGroups(root), nil //nolint:nilerr // the verdicts are still right
-	}
-	return groups, nil
+	return r.gradedGroups(root), nil
 }
 
 func (f *folder) find(match func(*folder) bool) *folder {
@@ -49,7 +43,8 @@ func (f *folder) find(match func(*folder) bool) *folder {
 }
 
 // currentGroups scores as 2025-09 does: by max_score, score_aggregation and require_pass.
-func (r *reader) currentGroups(root *folder) (groups []draftGroup, err error) {
+// Here and below, ok is false if groups cannot express the scores.
+func currentGroups(root *folder) (groups []draftGroup, ok bool) {
 	for _, top := range root.children {
 		if top.name() == problem.SampleGroup {
 			groups = append(groups, top.asGroup())
@@ -58,28 +53,26 @@ func (r *reader) currentGroups(root *folder) (groups []draftGroup, err error) {
 		mode := cmp.Or(top.Aggregation, "sum")
 		switch grouped := slices.ContainsFunc(top.children, func(f *folder) bool { return f.hasSettings }); {
 		case !grouped, mode == "pass-fail":
-			return r.addGroup(groups, top, top.MaxScore.or(100), mode, top.RequirePass)
-		case mode != "sum":
-			return nil, r.Errorf(top.path, "score_aggregation %.40q over groups is not supported", mode)
-		case len(top.direct) > 0:
-			return nil, r.Errorf(top.path, "tests beside groups are not supported")
+			return addGroup(groups, top, top.MaxScore.or(100), mode, top.RequirePass)
+		case mode != "sum", len(top.direct) > 0:
+			return nil, false
 		}
 		for _, f := range top.children {
-			groups, err = r.addGroup(groups, f, f.MaxScore.or(math.Inf(1)), cmp.Or(f.Aggregation, "pass-fail"), slices.Concat(top.RequirePass, f.RequirePass))
-			if err != nil {
-				return nil, err
+			groups, ok = addGroup(groups, f, f.MaxScore.or(math.Inf(1)), cmp.Or(f.Aggregation, "pass-fail"), slices.Concat(top.RequirePass, f.RequirePass))
+			if !ok {
+				return nil, false
 			}
 		}
 	}
-	return groups, nil
+	return groups, true
 }
 
-func (r *reader) addGroup(groups []draftGroup, f *folder, points float64, mode string, required []string) ([]draftGroup, error) {
+func addGroup(groups []draftGroup, f *folder, points float64, mode string, required []string) ([]draftGroup, bool) {
 	if points < 0 || points > problem.MaxPoints {
-		return nil, r.Errorf(f.path, "an unbounded or negative max_score is not supported")
+		return nil, false
 	}
 	if nested := f.find(func(sub *folder) bool { return sub != f && sub.MaxScore != nil }); nested != nil && mode != "pass-fail" {
-		return nil, r.Errorf(nested.path, "a group within a group is not supported")
+		return nil, false
 	}
 	g := f.asGroup()
 	switch g.Points = points; mode {
@@ -89,7 +82,7 @@ func (r *reader) addGroup(groups []draftGroup, f *folder, points float64, mode s
 	case "sum":
 		g.ScorePerTest, g.maxScore = true, points/float64(f.size())
 	default:
-		return nil, r.Errorf(f.path, "score_aggregation %.40q is not supported", mode)
+		return nil, false
 	}
 	for _, name := range required {
 		// The groups are in the order of their paths.
@@ -98,10 +91,10 @@ func (r *reader) addGroup(groups []draftGroup, f *folder, points float64, mode s
 		case found && !slices.Contains(g.Requires, groups[at].Name):
 			g.Requires = append(g.Requires, groups[at].Name)
 		case !found && name != problem.SampleGroup:
-			return nil, r.Errorf(f.path, "require_pass names %.60q, which is no earlier group", name)
+			return nil, false
 		}
 	}
-	return append(groups, g), nil
+	return append(groups, g), true
 }
 
 // mode returns how the default grader aggregates scores.
@@ -120,13 +113,13 @@ func (f *folder) acceptsFailures() bool {
 }
 
 // legacyGroups scores f and all below it as the legacy default grader does.
-func (r *reader) legacyGroups(f *folder) (groups []draftGroup, err error) {
+func (r *reader) legacyGroups(f *folder) (groups []draftGroup, ok bool) {
 	if len(f.children) == 0 {
-		g, err := r.legacyLeaf(f)
-		return []draftGroup{g}, err
+		g, ok := r.legacyLeaf(f)
+		return []draftGroup{g}, ok
 	}
 	if len(f.direct) > 0 {
-		return nil, r.Errorf(f.path, "tests beside groups are not supported")
+		return nil, false
 	}
 	children := f.children
 	if f.path == "data" && slices.Contains(f.GraderFlags, "ignore_sample") && children[0].name() == problem.SampleGroup {
@@ -135,9 +128,9 @@ func (r *reader) legacyGroups(f *folder) (groups []draftGroup, err error) {
 	var joined []draftGroup
 	var before []string // the previous child's groups, if its failure rejects this folder
 	for i, child := range children {
-		more, err := r.legacyGroups(child)
-		if err != nil {
-			return nil, err
+		more, ok := r.legacyGroups(child)
+		if !ok {
+			return nil, false
 		}
 		var names []string
 		for _, g := range more {
@@ -146,7 +139,7 @@ func (r *reader) legacyGroups(f *folder) (groups []draftGroup, err error) {
 		}
 		if (f.OnReject != "continue" || !f.acceptsFailures()) && i+1 < len(children) {
 			if before = names; child.find((*folder).acceptsFailures) != nil {
-				return nil, r.Errorf(child.path, "a group that accepts failures is not supported where its own failure would count")
+				return nil, false
 			}
 		}
 	}
@@ -155,7 +148,7 @@ func (r *reader) legacyGroups(f *folder) (groups []draftGroup, err error) {
 	}
 	switch mode := f.mode(); {
 	case len(children) <= 1:
-		return append(groups, joined...), nil
+		return append(groups, joined...), true
 	case mode == "sum":
 	case mode == "avg" && (f.OnReject == "continue" || !f.acceptsFailures()):
 		for i := range joined {
@@ -164,34 +157,29 @@ func (r *reader) legacyGroups(f *folder) (groups []draftGroup, err error) {
 	case mode == "min" && f.path != "data" && len(joined) == len(children) && !slices.ContainsFunc(joined, differs):
 		g := f.asGroup()
 		g.Points, g.maxScore = joined[0].Points, joined[0].maxScore
-		return []draftGroup{g}, nil
+		return []draftGroup{g}, true
 	default:
-		return nil, r.Errorf(f.path, "the grader flag %q over these groups is not supported", mode)
+		return nil, false
 	}
 	// A folder that is not accepted scores nothing, so its points move to its last
 	// group, which requires all the others.
 	last, final := &joined[len(joined)-1], children[len(children)-1]
 	for i := 0; !f.acceptsFailures() && joined[i].folder.from < final.from; i++ {
 		if joined[i].Points > 0 && (r.validatorScores || final.find((*folder).acceptsFailures) != nil) {
-			return nil, r.Errorf(joined[i].folder.path, "points that count only if a later group is accepted are not supported")
+			return nil, false
 		}
 		last.Points, joined[i].Points = last.Points+joined[i].Points, 0
 	}
-	return append(groups, joined...), nil
+	return append(groups, joined...), true
 }
 
-func (r *reader) legacyLeaf(f *folder) (draftGroup, error) {
+func (r *reader) legacyLeaf(f *folder) (draftGroup, bool) {
 	g, mode, each := f.asGroup(), f.mode(), f.AcceptScore.or(1)
 	if f.size() == 1 {
 		mode = "min"
 	}
 	if r.validatorScores { // the range is then all that bounds a test's score
-		maxRange := math.Inf(1)
-		if len(f.Range) == 2 {
-			if high, err := parseNumber(f.Range[1]); err == nil {
-				maxRange = high
-			}
-		}
+		maxRange := f.node.High
 		if mode != "sum" || maxRange == 0 {
 			each = maxRange
 		} else if math.Abs(each*float64(f.size())-maxRange) > 1e-6 {
@@ -200,25 +188,19 @@ func (r *reader) legacyLeaf(f *folder) (draftGroup, error) {
 		g.maxScore = each
 	}
 	switch g.Points = each; {
-	case each < 0 || each > problem.MaxPoints:
-		return g, r.Errorf(f.path, "an unbounded or negative score for a test is not supported")
-	case f.RejectScore.or(0) != 0:
-		return g, r.Errorf(f.path, "a reject_score other than 0 is not supported")
+	case each < 0, each > problem.MaxPoints, f.RejectScore.or(0) != 0:
+		return g, false
 	case mode == "min", each == 0:
 	case !f.acceptsFailures() && !r.validatorScores: // a group that is not accepted scores nothing
 		if mode == "sum" {
 			g.Points *= float64(f.size())
 		}
-	case !f.acceptsFailures():
-		return g, r.Errorf(f.path, "the grader flag %q on a validator's scores without accept_if_any_accepted is not supported", mode)
-	case mode == "max":
-		return g, r.Errorf(f.path, `the grader flag "max" is not supported`)
-	case f.OnReject != "continue":
-		return g, r.Errorf(f.path, `the grader flag %q with "on_reject: break" is not supported`, mode)
+	case !f.acceptsFailures(), mode == "max", f.OnReject != "continue":
+		return g, false
 	case mode == "sum":
 		g.ScorePerTest, g.Points = true, each*float64(f.size())
 	default:
 		g.ScorePerTest = true
 	}
-	return g, nil
+	return g, true
 }

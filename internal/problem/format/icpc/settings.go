@@ -57,6 +57,7 @@ func (r *reader) readSettings(file string, parent settings) (s settings, err err
 		if _, err := r.readYAML(file, &s, r.constants); err != nil {
 			return s, err
 		}
+		s.Grading = cmp.Or(s.Grading, parent.Grading)
 		r.warnUnused(file, s)
 	}
 	s.Args = firstSet(s.Args, parent.Args)
@@ -81,6 +82,9 @@ func (r *reader) warnUnused(file string, s settings) {
 	}
 	if s.OnReject != "" && s.OnReject != "break" && s.OnReject != "continue" {
 		r.WarnAt(file, "on_reject is break or continue, so %.40q is taken as break", s.OnReject)
+	}
+	if s.Grading != "" && s.Grading != "default" && s.Grading != "custom" {
+		r.WarnAt(file, "grading is default or custom, so %.40q is taken as default", s.Grading)
 	}
 	for _, flag := range s.GraderFlags {
 		if s.Grading != "custom" && !slices.Contains(strings.Fields(graderFlags), flag) {

@@ -142,6 +142,7 @@ func compileGlob(glob string) (*regexp.Regexp, error) {
 
 func (r *reader) readSubmission(folder string, e problem.Entry, rules []rule) error {
 	s := problem.Solution{Program: r.Problem.Submission(r.program(e)), Optional: true, PartialIsAC: folder != "partially_accepted"}
+	s.Declared = r.declared(folder, e)
 	timing := ""
 	for _, rule := range rules {
 		if err := r.apply(&s, rule); err != nil {
@@ -162,7 +163,7 @@ func (r *reader) readSubmission(folder string, e problem.Entry, rules []rule) er
 	}
 	if !e.IsDir && !slices.Contains([]string{"accepted", "wrong_answer", "time_limit_exceeded", "run_time_error"}, folder) {
 		if marked := r.expectedResults(e.Path); marked != nil {
-			s.Expect, s.Permitted, s.Required = marked, nil, nil
+			s.Expect, s.Permitted, s.Required, s.Declared.Verdict = marked, nil, nil, ""
 		}
 	}
 	if len(s.Expect) == 0 {
@@ -213,7 +214,7 @@ func (r *reader) apply(s *problem.Solution, rule rule) error {
 	switch err = cmp.Or(err, err2); {
 	case err != nil:
 		return r.Errorf(rulesFile, "the score %w", err)
-	case !r.Problem.Scored():
+	case r.Problem.Grading == nil || !r.scoring:
 		r.WarnVerify(rulesFile, "the score of %s is not checked", s.Program.Name)
 	case s.Score == nil:
 		s.Score = &[2]float64{low, high}

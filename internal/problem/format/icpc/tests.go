@@ -25,6 +25,7 @@ const (
 type folder struct {
 	settings
 	path        string
+	node        *problem.Folder // in the Grading, if there is one
 	hasSettings bool
 	from, to    int
 	direct      []int     // the tests directly in it

@@ -75,6 +75,7 @@
  * @property {boolean} [cached]
  * @property {string} [compiler]
  * @property {string} [note]
+ * @property {string} [own] The package's own result, in words.
  * @property {Diagnosis} [diagnosis] Of the first failure.
  * @property {string} [message] Why the judge failed, if no test was the cause.
  * @property {Group[]} [groups]

@@ -105,6 +105,7 @@ async function detailView(n, back) {
     entry.fault && el("p.alert", {}, el("b", {}, "The judge failed on this submission. "), "That is not its author's fault, and the score is not final."),
     identicalNotice(entry),
     detail.partial && el("p.notice", {}, "Only some of the tests were asked for."),
+    detail.own && el("p.notice", {}, detail.own),
     detail.note && el("p.notice", {}, escapeInvisible(detail.note, true)),
     ran > 0 && el("div.tiles", {},
       tile("Score", number(entry.score), `of ${number(entry.max)}`, bar(entry.score / entry.max, entry.score < entry.max ? "warn" : "good")),
