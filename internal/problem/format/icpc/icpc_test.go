@@ -81,9 +81,9 @@ func TestScores(t *testing.T) {
 		{"", "grader_flags: ignore_sample", lenient + "avg", "accept_score: 40", "accept_score: 60", "a 20 true [] b 30 true []"},
 		{"", "grader_flags: ignore_sample", "grader_flags: min\naccept_score: 9", "", "", "secret 9 false []"},
 		{"", "", "", "", "", "b 5 false [a sample]"}, // any failure leaves no score
-		{"", "grader_flags: ignore_sample", lenient, "reject_score: 1", "", "reject_score"},
-		{"", "grader_flags: ignore_sample", lenient, "on_reject: break", "", "on_reject"},
-		{"grading: {objective: min}\n", "", "", "", "", "minimised"},
+		{"", "grader_flags: ignore_sample", lenient, "reject_score: 1", "", "a 2 false [] b 2 false [] by folders"},
+		{"", "grader_flags: ignore_sample", lenient, "on_reject: break", "", "a 2 false [] b 2 false [] by folders"},
+		{"grading: {objective: min}\n", "", "", "", "", "by folders"},
 	} {
 		p := read(t, makePackage("sample/1 secret/a/1 secret/a/2 secret/b/1 secret/b/2", configFile, tc.version+"type: scoring",
 			"data/testdata.yaml", tc.root, "data/secret/testdata.yaml", tc.secret, "data/secret/a/testdata.yaml", tc.a, "data/secret/b/testdata.yaml", tc.b))
@@ -92,6 +92,9 @@ func TestScores(t *testing.T) {
 			if g.Points > 0 {
 				groups = append(groups, fmt.Sprintf("%s %v %v %v", g.Name, g.Points, g.ScorePerTest, g.Requires))
 			}
+		}
+		if p.GradedByPackage() {
+			groups = append(groups, "by folders")
 		}
 		got, warned := strings.Join(groups, " "), strings.Join(p.Warnings, "\n")
 		if got != tc.want && (got != "" || !strings.Contains(warned, tc.want)) {
