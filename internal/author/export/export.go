@@ -144,6 +144,9 @@ func exportAs(ctx context.Context, s *suite.Suite, dir string, jobs int, format 
 	if err := e.addValidationCases(ctx); err != nil {
 		return nil, err
 	}
+	if e.files["problem.yaml"] != nil {
+		e.warnOfNames(dir)
+	}
 	if err := e.write(ctx, dir, jobs); err != nil {
 		return nil, err
 	}

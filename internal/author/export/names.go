@@ -3,7 +3,9 @@ package export
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,6 +20,19 @@ const maxNameBytes = 90
 
 // validName matches the names that ICPC allows for a file or a folder.
 var validName = lazy.Regexp(`^[a-zA-Z0-9_][a-zA-Z0-9_.-]{0,254}$`)
+
+// warnOfNames warns of the names that ICPC does not allow, and that are not the export's to choose.
+func (e *exporter) warnOfNames(dir string) {
+	dir, _ = filepath.Abs(dir) // write reports a folder that cannot be used
+	if name := filepath.Base(dir); strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789") != "" {
+		e.warn("other tools want a package's name to have only lower-case letters and digits; rename the folder %q", name)
+	}
+	for _, name := range slices.Sorted(maps.Keys(e.files)) {
+		if name != ".timelimit" && !validName().MatchString(strings.ReplaceAll(name, "/", "_")) {
+			e.warn("other tools may skip %s, as ICPC allows only ASCII letters, digits and _.- in a name", name)
+		}
+	}
+}
 
 // nameSet holds the paths in use, in lower case.
 type nameSet map[string]bool
