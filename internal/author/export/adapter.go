@@ -127,7 +127,7 @@ func (b *bundle) commands(here string) (build string, run []string, needs string
 		if b.Script {
 			return "if [ -f build ]; then chmod +x build && ./build; fi && chmod +x run", []string{here + "/run"}, ""
 		}
-		return "", []string{here + "/" + b.Main}, ""
+		return "chmod +x " + display.ShellQuote("./"+b.Main), []string{here + "/" + b.Main}, ""
 	}
 	return "", nil, ""
 }

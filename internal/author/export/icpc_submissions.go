@@ -9,6 +9,8 @@ import (
 
 var allICPCVerdicts = []string{"AC", "RTE", "TLE", "WA"}
 
+var verdictFolders = map[string]string{"AC": "accepted", "WA": "wrong_answer", "TLE": "time_limit_exceeded", "RTE": "run_time_error"}
+
 // icpcVerdicts translates verdicts into ICPC's four. There, exceeding the memory or
 // the output limit is a run-time error.
 func icpcVerdicts(verdicts []string) []string {
@@ -52,7 +54,11 @@ func (e *exporter) addSubmissions() error {
 		case !b.isFlat() && len(b.Files) > 1:
 			e.warn("%s has subfolders or file names that ICPC does not allow, so other tools may not build it", s.Program.Name)
 		}
-		folder, required := e.submissionFolder(s, verdicts)
+		folderOf := e.submissionFolder
+		if e.legacy {
+			folderOf = e.legacyFolderOf
+		}
+		folder, required := folderOf(s, verdicts)
 		if e.legacy && (folder == "rejected" || folder == "mixed") {
 			e.warn("a legacy package has no folder for a solution with several verdicts, so other tools skip submissions/%s/", folder)
 		}
@@ -88,12 +94,6 @@ func (e *exporter) submissionFolder(s problem.Solution, verdicts []string) (fold
 	switch {
 	case slices.Contains(verdicts, "AC"):
 		folder = "mixed"
-	case e.legacy && e.problem.Scored():
-		got := e.legacyVerdict(s)
-		if got == "AC" {
-			return "partially_accepted", verdicts
-		}
-		verdicts = icpcVerdicts([]string{got})
 	case e.problem.Scored() && e.givesScores() && !s.PartialIsAC && verdicts[len(verdicts)-1] == "WA":
 		// A partly right output is WA in judge, but AC in an ICPC package.
 		folder, verdicts, required = "mixed", append([]string{"AC"}, verdicts...), nil
@@ -102,7 +102,7 @@ func (e *exporter) submissionFolder(s problem.Solution, verdicts []string) (fold
 		required = verdicts
 	}
 	if len(required) == 1 && (folder != "mixed" || len(verdicts) == 1) {
-		folder = map[string]string{"AC": "accepted", "WA": "wrong_answer", "TLE": "time_limit_exceeded", "RTE": "run_time_error"}[required[0]]
+		folder = verdictFolders[required[0]]
 	}
 	return folder, required
 }
