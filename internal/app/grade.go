@@ -1,12 +1,14 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/judge/judge/internal/base/archive"
 	"github.com/judge/judge/internal/batch"
@@ -54,6 +56,9 @@ type batchSession struct {
 	exclude map[string]string // folders that hold no submissions, and why
 	hide    []string          // from programs
 	builder *program.Builder  // has no runner if workers do the grading
+
+	mu    sync.Mutex
+	named map[string]*problem.Problem // those that problemNamed has opened
 }
 
 // Grade grades the submissions in a folder or a zip file. Their sources can be read until
@@ -110,7 +115,7 @@ func (a *App) openBatch(ctx context.Context, o GradeOptions) (s *batchSession, e
 	if o.Queue == nil {
 		a.startRunner()
 	}
-	s = &batchSession{App: a, dir: o.Dir, only: o.Problem, exclude: map[string]string{}}
+	s = &batchSession{App: a, dir: o.Dir, only: o.Problem, exclude: map[string]string{}, named: map[string]*problem.Problem{}}
 	if err := s.applyTrust(ctx); err != nil {
 		return nil, err
 	}
@@ -143,7 +148,7 @@ func needSubmissions(what, name string) error {
 // findSubmissions lists the submissions. Finding none is an error.
 func (s *batchSession) findSubmissions(layout string, onePerson bool) (*submission.Set, error) {
 	found, err := submission.Find(s.dir, submission.Rules{
-		Picker: pick.Picker{Builder: s.builder, Lang: s.Lang, Problem: s.only, Identify: s.index.ID},
+		Picker: pick.Picker{Builder: s.builder, Lang: s.Lang, Problem: s.only, Identify: s.index.ID, Drivers: s.driversOf},
 		Layout: layout, OnePerson: onePerson, Exclude: s.exclude,
 	})
 	if err != nil || len(found.Entries) > 0 {
@@ -200,16 +205,37 @@ func (s *batchSession) addProblems(ctx context.Context, found *submission.Set, a
 	return nil
 }
 
+// problemNamed opens a problem once. It is safe for concurrent use.
+func (s *batchSession) problemNamed(name string) (*problem.Problem, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if p := cmp.Or(s.opened, s.named[name]); p != nil {
+		return p, nil
+	}
+	p, err := s.openProblem(name)
+	if err == nil {
+		s.named[name] = p
+		s.onClose(p.Close)
+	}
+	return p, err
+}
+
+// driversOf returns nil for a problem that cannot be opened, which suiteOf will report.
+func (s *batchSession) driversOf(name string) *program.Drivers {
+	if p, err := s.problemNamed(name); err == nil {
+		return p.Drivers
+	}
+	return nil
+}
+
 // suiteOf returns a problem's tests, with a time limit. One that must be derived is
 // measured here even for a queue, so that all workers use the same.
 func (s *batchSession) suiteOf(ctx context.Context, name string) (_ *suite.Suite, err error) {
-	p, b := s.opened, s.builder
-	if p == nil {
-		if p, err = s.openProblem(name); err != nil {
-			return nil, err
-		}
-		s.onClose(p.Close)
+	p, err := s.problemNamed(name)
+	if err != nil {
+		return nil, err
 	}
+	b := s.builder
 	if !p.LacksSolver() {
 		p.UseGivenGenerator()
 	}

@@ -10,8 +10,9 @@ import (
 )
 
 // Verify checks the named problems, or else all that the catalog lists. It calls done
-// with each result as soon as that is known.
-func (a *App) Verify(ctx context.Context, names []string, done func(r *verify.Result, last bool)) (*report.Verification, error) {
+// with each result as soon as that is known. If public, others will read the results, so hidden
+// drivers stay hidden.
+func (a *App) Verify(ctx context.Context, names []string, public bool, done func(r *verify.Result, last bool)) (*report.Verification, error) {
 	if flag := a.Overrides.Flag(); flag != "" && len(names) != 1 {
 		return nil, Usagef("%s changes one problem; name exactly one", flag)
 	}
@@ -27,6 +28,9 @@ func (a *App) Verify(ctx context.Context, names []string, done func(r *verify.Re
 	}
 	a.warnAll(all.Broken)
 	for i, p := range problems {
+		if p.Drivers != nil && !public {
+			p.Drivers.Hidden = false
+		}
 		r, err := a.verifyProblem(ctx, p)
 		if err != nil {
 			return nil, err

@@ -35,7 +35,7 @@ cannot be loaded and 3 if something could not be checked on this machine.`,
 }
 
 func (c *call) verify(cmd *cobra.Command, names []string) error {
-	all, err := c.app.Verify(cmd.Context(), names, func(r *verify.Result, last bool) {
+	all, err := c.app.Verify(cmd.Context(), names, onActions(), func(r *verify.Result, last bool) {
 		c.printText(r, func(t report.Terminal) {
 			if t.Verified(r); !last {
 				fmt.Fprintln(t.W)

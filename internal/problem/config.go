@@ -61,6 +61,7 @@ type CheckerConfig struct {
 type AllowanceConfig struct {
 	TimeFactor *float64 `toml:"time_factor"`
 	TimeExtra  *Amount  `toml:"time_extra"`
+	Driver     *string  `toml:"driver"`
 }
 
 // A GroupConfig is a [[group]] table.

@@ -34,13 +34,19 @@ func (p *Problem) LimitsFor(langs ...string) Limits {
 	return limits
 }
 
-// UnknownLanguageWarnings returns a warning for each allowance whose language is not among
+// UnknownLanguageWarnings returns a warning for each allowance or driver whose language is not among
 // languages. Load cannot check this, because users may define their own.
 func (p *Problem) UnknownLanguageWarnings(languages []string) []string {
 	var warnings []string
-	for _, lang := range slices.Sorted(maps.Keys(p.Allowances)) {
+	named := slices.AppendSeq(p.DriverLanguages(), maps.Keys(p.Allowances))
+	slices.Sort(named)
+	for _, lang := range slices.Compact(named) {
 		if !slices.Contains(languages, lang) {
-			err := p.doc.Errorf("language."+lang, "no language has the id %q, so this allowance is not used; %s", lang, suggestion(lang, languages))
+			what := "allowance"
+			if slices.Contains(p.DriverLanguages(), lang) {
+				what = "driver"
+			}
+			err := p.doc.Errorf("language."+lang, "no language has the id %q, so this %s is not used; %s", lang, what, suggestion(lang, languages))
 			warnings = append(warnings, err.Error())
 		}
 	}
@@ -110,7 +116,9 @@ func (l *loader) allowances() (err error) {
 				return err
 			}
 		}
-		l.p.Allowances[lang] = a
+		if c.Driver == nil || c.TimeFactor != nil || c.TimeExtra != nil {
+			l.p.Allowances[lang] = a
+		}
 	}
 	return nil
 }

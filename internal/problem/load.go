@@ -29,7 +29,7 @@ func LoadWith(fsys fs.FS, id, dir string, config []byte) (*Problem, error) {
 	l := loader{Tree: f, text: config, p: &Problem{ID: id, Dir: dir, Origin: cmp.Or(dir, "built-in"), BuiltIn: dir == "", Advice: configAdvice}}
 	for _, step := range []func() error{
 		l.readConfig, l.names, l.limits, l.allowances, l.programs, l.checker, l.interactor, l.passes,
-		l.ioFiles, l.groups, l.generators, l.inputSpec, l.tests, l.includes, l.warnGroups, l.statements, l.solutions, l.validationCases,
+		l.ioFiles, l.groups, l.generators, l.inputSpec, l.tests, l.includes, l.warnGroups, l.statements, l.solutions, l.drivers, l.validationCases,
 	} {
 		if err := step(); err != nil {
 			return nil, err

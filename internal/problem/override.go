@@ -151,6 +151,7 @@ func (p *Problem) setBrute(spec program.Spec) error {
 	if p.ToolTakesPart() {
 		return fmt.Errorf("problem %q is %s, so its %s judges, and no answers are needed; leave the flag out", p.ID, p.kindName(), p.toolRole())
 	}
+	spec.Drivers = p.Drivers
 	p.Brute, p.TrustBrute = &spec, true
 	p.Tests, p.Unanswered = append(p.Tests, p.Unanswered...), nil
 	for i := range p.Tests {

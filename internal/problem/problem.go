@@ -56,6 +56,9 @@ type Problem struct {
 	// Overlays are files added to every submission; see program.Spec.Overlays.
 	Overlays map[string]fs.FS
 
+	// Drivers is set if a submission is a function, and not a whole program.
+	Drivers *program.Drivers
+
 	// Another tool's package may state these. Zero leaves a limit to judge.
 	BuildLimits program.BuildLimits // of a submission
 	ToolLimits  Limits              // of one run of a checker or an interactor
@@ -127,7 +130,7 @@ type Problem struct {
 
 // Submission returns spec with the files and the limits that p has for building one.
 func (p *Problem) Submission(spec program.Spec) program.Spec {
-	spec.Problem, spec.Overlays, spec.Limits = p.ID, p.Overlays, p.BuildLimits
+	spec.Problem, spec.Overlays, spec.Drivers, spec.Limits = p.ID, p.Overlays, p.Drivers, p.BuildLimits
 	return spec
 }
 

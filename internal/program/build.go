@@ -78,20 +78,20 @@ func (s *sourceProgram) build(ctx context.Context) (*runConfig, error) {
 	key := cache.Key(s.digest(), tools, fmt.Sprint(s.b.Runner.Isolation() == runner.None), s.b.LowLimits(), memo.Build())
 	dir, err := s.b.Cache.Dir(ctx, buildNamespace, key, fillEntry(ctx, func(ctx context.Context, dir string) error { return s.fill(ctx, t, dir) }))
 	if failure, ok := errors.AsType[*CompileError](err); ok {
-		return nil, &CompileError{Output: s.explain(failure.Output), Limit: failure.Limit}
+		return nil, s.compileError(ctx, failure.Output, failure.Limit)
 	}
 	if err != nil {
 		return nil, err
 	}
 	if output, err := os.ReadFile(filepath.Join(dir, errorName)); err == nil {
-		return nil, &CompileError{Output: s.explain(string(output))}
+		return nil, s.compileError(ctx, string(output), false)
 	}
 	startError := s.startError
 	if h, ok := s.lang.hooks.(startChecker); ok {
 		startError = h.startError(s.lang, dir)
 	}
 	if startError != "" {
-		return nil, &CompileError{Output: s.spec.Name + ": " + startError + "\n"}
+		return nil, s.cannotStart(startError)
 	}
 
 	config := &runConfig{outOfMemory: s.lang.outOfMemoryPhrases(t), warnings: s.savedWarnings(dir)}
@@ -103,6 +103,14 @@ func (s *sourceProgram) build(ctx context.Context) (*runConfig, error) {
 	return config, nil
 }
 
+// cannotStart returns the error of a build that has no single entry point.
+func (s *snapshot) cannotStart(why string) error {
+	if s.driver != nil { // which has one
+		return &CompileError{Output: "error: " + s.ownMain() + "\n"}
+	}
+	return &CompileError{Output: s.spec.Name + ": " + why + "\n"}
+}
+
 // runFrom makes config run the build in dir.
 func (s *sourceProgram) runFrom(dir string, t *toolchain, config *runConfig) {
 	config.dir = dir
@@ -111,6 +119,11 @@ func (s *sourceProgram) runFrom(dir string, t *toolchain, config *runConfig) {
 	config.env = func(sizes vars) []string { return s.lang.environ(t, sizes) }
 	if s.lang.interpreted() {
 		config.names = s.userPaths(dir)
+	} else if s.driver != nil {
+		config.names = s.solutionPaths()
+	}
+	if s.hidesDriver() && s.lang.interpreted() {
+		config.hiddenLines = s.driverLines()
 	}
 	config.readable = slices.Concat(t.Runtime, s.lang.Readable)
 	if !slices.Equal(s.lang.Run, []string{"{output}"}) { // the runner always exposes the executable itself
@@ -189,6 +202,9 @@ func (s *sourceProgram) compile(ctx context.Context, t *toolchain, dir, precompi
 	if precompiled != "" {
 		argv = slices.Concat(argv, []string{"-include", filepath.Join(precompiled, headerName)})
 		plan.readable = append(plan.readable, precompiled)
+	}
+	if at := slices.Index(argv, "{main}"); at >= 0 && s.driver != nil && s.lang.interpreted() { // it checks one file
+		plan.steps = append(plan.steps, slices.Replace(slices.Clone(argv), at, at+1, s.solution.staged))
 	}
 	plan.steps = append(plan.steps, argv)
 	if len(s.lang.Link) > 0 {

@@ -26,7 +26,7 @@ func (s *snapshot) buildHint(output string) string {
 	}
 	for _, f := range s.files {
 		for _, inc := range scanIncludes(f.data) {
-			if inc.name == m[1] {
+			if inc.name == m[1] && !f.ofDriver {
 				return s.headerHint(f, inc)
 			}
 		}

@@ -94,6 +94,9 @@ func (b *Builder) Open(spec Spec) (*Program, error) {
 			return nil, cannotRead(spec.Name, err)
 		}
 		if s.lang = b.languageOf(spec, s.lang, head); s.lang == nil {
+			if spec.needsDriver() {
+				return b.refuse(s), nil
+			}
 			return b.openExecutable(spec, info, head)
 		}
 		err = s.readFile()
@@ -103,12 +106,17 @@ func (b *Builder) Open(spec Spec) (*Program, error) {
 	}
 	s.lang = b.Languages.variant(s)
 	s.addDefines()
-	tooLong := s.checkCodeLimit()
+	s.tooLong = s.checkCodeLimit()
+	switch {
+	case s.takesDriver():
+		return b.openWithDriver(s)
+	case spec.needsDriver():
+		return b.refuse(s), nil
+	}
 	s, added, err := s.overlay()
 	if err != nil {
 		return nil, err
 	}
-	s.tooLong = tooLong
 	p := b.newProgram(spec.Name, s.lang.id, &sourceProgram{b, s})
 	p.overlay = added
 	return p, nil

@@ -17,6 +17,8 @@ type CompileError struct {
 
 	// Limit is set if a compile limit was exceeded, which may not happen next time.
 	Limit bool
+
+	inDriver string // the compiler's messages, if the first error is in a driver
 }
 
 func (e *CompileError) Error() string {
@@ -87,7 +89,7 @@ var roundaboutPath = lazy.Regexp(`\b(?:src|include)(?:/[^/:\n]+)*?/\.\.?/[^:\n]+
 
 // explain restores the user's file names in a compiler's errors, and adds a hint.
 func (s *sourceProgram) explain(output string) string {
-	output = s.withUserNames(output)
+	output = s.withUserNames(s.withoutDriver(output))
 	if hint := s.buildHint(output); hint != "" {
 		output += HintPrefix + hint + "\n"
 	}
@@ -97,9 +99,11 @@ func (s *sourceProgram) explain(output string) string {
 // withUserNames restores the user's file names in a compiler's messages.
 func (s *sourceProgram) withUserNames(output string) string {
 	if s.lang.interpreted() { // Node prints the path of the scratch folder too
-		output = regexp.MustCompile(`(?m)^(?:file://)?/\S*/(`+regexp.QuoteMeta(s.main.staged)+`:\d+)$`).ReplaceAllString(output, "$1")
-		// Python names no folder in an IndentationError.
-		output = strings.ReplaceAll(output, "("+path.Base(s.main.staged)+", line ", "("+s.main.staged+", line ")
+		for _, f := range slices.Compact([]*source{s.main, cmp.Or(s.solution, s.main)}) {
+			output = regexp.MustCompile(`(?m)^(?:file://)?/\S*/(`+regexp.QuoteMeta(f.staged)+`:\d+)$`).ReplaceAllString(output, "$1")
+			// Python names no folder in an IndentationError.
+			output = strings.ReplaceAll(output, "("+path.Base(f.staged)+", line ", "("+f.staged+", line ")
+		}
 	}
 	// A compiler spells a header's path as the #include does.
 	output = roundaboutPath().ReplaceAllStringFunc(output, func(file string) string {

@@ -13,6 +13,8 @@
 // Only toolchain probes and the build of Go's standard library run outside the
 // sandbox, and neither sees a submission's files or folder.
 //
+// A function is built together with one of the problem's [Drivers].
+//
 // [Program.Checked] gives a second build of the same snapshot, with run-time checks.
 //
 // # Adding a language

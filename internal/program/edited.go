@@ -32,7 +32,7 @@ func (p *Program) Code() Code {
 		}
 	}
 	for _, f := range s.files {
-		added := p.overlay[strings.TrimPrefix(f.path, s.top().path+"/")] != nil
+		added := f.ofDriver || p.overlay[strings.TrimPrefix(f.path, s.top().path+"/")] != nil
 		if f.root == ownFiles && f.path != "" && !f.isData && !added && path.Ext(f.path) != ".json" {
 			code.Files[strings.TrimPrefix(f.staged, "src/")] = f.data
 		} else if f.path != "" {

@@ -20,21 +20,26 @@ type Choice struct {
 
 // Choice returns what was chosen in a folder that was opened with Spec.Problem, or else nil.
 func (p *Program) Choice() *Choice {
-	if s, ok := p.backend.(*sourceProgram); ok {
-		return s.choice
+	switch o := p.backend.(type) {
+	case *sourceProgram:
+		return o.choice
+	case refused:
+		return o.choice
 	}
 	return nil
 }
 
 // An entry is a possible entry point.
 type entry struct {
-	path    string
-	lang    *language
-	role    role
-	noMain  bool // it stands for sources without one, which the compiler or an overlay will deal with
-	used    bool // by another entry
-	noInput bool // it is a script that reads none
-	named   bool // after the problem
+	path     string
+	lang     *language
+	role     role
+	noMain   bool // it stands for sources without one, which the compiler or an overlay will deal with
+	noDriver bool // its language has none, and it needs one
+	used     bool // by another entry
+	noInput  bool // it is a script that reads none
+	called   bool // it is named as a driver knows the submission
+	named    bool // after the problem
 }
 
 // conventionalNames are those of an entry point, best first.
@@ -48,6 +53,8 @@ var preferences = []struct {
 }{
 	{func(e entry) int { return rankOf(e.role == roleOtherProblem) }, ""},
 	{func(e entry) int { return rankOf(e.role > roleCopy) }, "named as a helper"},
+	{func(e entry) int { return rankOf(!e.called) }, ""},
+	{func(e entry) int { return rankOf(e.noDriver) }, ""},
 	{func(e entry) int { return rankOf(e.noMain) }, ""},
 	{func(e entry) int { return rankOf(e.used) }, "used by another file"},
 	{func(e entry) int { return rankOf(e.noInput) }, "reads no input"},
@@ -98,7 +105,7 @@ func (s *snapshot) choose(langs []*language) (bool, error) {
 		if err != nil {
 			return false, err
 		}
-		entries = append(entries, found...)
+		entries = append(entries, s.forDriver(l, found, roles)...)
 	}
 	if len(entries) == 0 {
 		return false, nil
@@ -148,6 +155,26 @@ func (s *snapshot) entries(l *language, roles map[string]role) (entries []entry,
 		}
 	}
 	return entries, nil
+}
+
+// forDriver adds to a language's entries the files that a driver would call, if one is needed.
+func (s *snapshot) forDriver(l *language, entries []entry, roles map[string]role) []entry {
+	if !s.spec.needsDriver() {
+		return entries
+	}
+	if s.spec.Drivers.idFor(l) == "" {
+		for i := range entries {
+			entries[i].noDriver = true
+		}
+		return entries
+	}
+	for _, name := range s.listed {
+		if l.isSolution(name) {
+			entries = slices.DeleteFunc(entries, func(e entry) bool { return e.path == name || e.noMain })
+			entries = append(entries, entry{path: name, lang: l, role: roles[name], called: true})
+		}
+	}
+	return entries
 }
 
 // usesAmong returns the entry points that mention another, and the names that they mention.

@@ -40,7 +40,7 @@ func (p *Program) openedFiles() (read, written string) {
 	switch o := p.backend.(type) {
 	case *sourceProgram:
 		for _, f := range o.files {
-			if f == o.main || f.unit && !o.lang.interpreted() {
+			if !f.ofDriver && (f == o.main || f.unit && !o.lang.interpreted()) {
 				r, w := openedBy(f.data)
 				read, written = cmp.Or(read, r), cmp.Or(written, w)
 			}

@@ -70,9 +70,24 @@ func (s *snapshot) overlay() (*snapshot, Files, error) {
 	if err != nil {
 		return nil, nil, fmt.Errorf("cannot read the files that the problem adds to %s: %w", s.spec.Name, err)
 	}
+	both := s.overlaid(s.top().path, added)
+	both.main = both.seen[s.main.location]
+	for _, name := range slices.Sorted(maps.Keys(added)) {
+		// Any script could be the entry point, so only the conventional name makes it one.
+		f, stem := both.seen[location{ownFiles, path.Join(s.top().path, name)}], strings.Trim(stemOf(name), "_")
+		if f != nil && s.lang.hasExtension(name) && s.lang.hooks.isMain(both, f) && (!s.lang.interpreted() || strings.EqualFold(stem, "main")) {
+			both.main = f
+		}
+	}
+	return both, added, both.finish()
+}
+
+// overlaid returns a snapshot of the same files, with added copied into dir. It has no main
+// file yet, and is not finished.
+func (s *snapshot) overlaid(dir string, added Files) *snapshot {
 	all := fstest.MapFS{}
 	for name, file := range added {
-		all[path.Join(s.top().path, name)] = file
+		all[path.Join(dir, name)] = file
 	}
 	both := new(*s)
 	both.main, both.files, both.seen, both.size, both.references, both.searchedFirst = nil, nil, nil, 0, nil, nil
@@ -87,28 +102,19 @@ func (s *snapshot) overlay() (*snapshot, Files, error) {
 			all[f.path] = cmp.Or(all[f.path], &fstest.MapFile{Data: f.data})
 		}
 		if taken := both.add(f.location, nil); taken != nil {
-			taken.unit = f.unit
-			if added[strings.TrimPrefix(f.path, s.top().path+"/")] == nil {
+			taken.unit, taken.pkg = f.unit, f.pkg
+			if added[strings.TrimPrefix(f.path, dir+"/")] == nil {
 				taken.assumed = f.assumed // it was read from the decoded text
 			}
 		}
 	}
-	var drivers []*source
 	for _, name := range slices.Sorted(maps.Keys(added)) {
-		if f := both.add(location{ownFiles, path.Join(s.top().path, name)}, nil); f != nil && s.lang.hasExtension(name) {
-			f.unit, drivers = true, append(drivers, f)
+		if f := both.add(location{ownFiles, path.Join(dir, name)}, nil); f != nil && s.lang.hasExtension(name) {
+			f.unit = true
 		}
 	}
-	both.main = both.seen[s.main.location]
 	both.addAllImports()
-	for _, f := range drivers {
-		// Any script could be the entry point, so only the conventional name makes it one.
-		stem := strings.Trim(strings.TrimSuffix(path.Base(f.path), path.Ext(f.path)), "_")
-		if s.lang.hooks.isMain(both, f) && (!s.lang.interpreted() || strings.EqualFold(stem, "main")) {
-			both.main = f
-		}
-	}
-	return both, added, both.finish()
+	return both
 }
 
 // layeredFS is below, with the files of top in place of its own.

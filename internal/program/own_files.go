@@ -13,12 +13,12 @@ type OwnFile struct {
 	Text   []byte
 }
 
-// OwnFiles returns the sources, with the headers and modules that they use. An executable
-// and a built-in have none.
+// OwnFiles returns the sources, with the headers and modules that they use, and without a driver.
+// An executable and a built-in have none.
 func (p *Program) OwnFiles() (files []OwnFile) {
 	if s, ok := p.backend.(*sourceProgram); ok {
 		for _, f := range s.files {
-			if f.path != "" && !f.isData {
+			if f.path != "" && !f.isData && !f.ofDriver {
 				files = append(files, OwnFile{s.displayName(f.location), f.staged, f.data})
 			}
 		}

@@ -7,7 +7,6 @@ import (
 	"io"
 	"reflect"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/judge/judge/internal/program/cache"
@@ -41,14 +40,18 @@ type runConfig struct {
 	args        func(sizes vars) []string
 	env         func(sizes vars) []string // nil for none
 	readable    []string
-	dir         string            // the build in the cache, if there is one
-	warnings    string            // see Program.Warnings
-	intact      func() bool       // whether dir is still as it was built
-	outOfMemory []string          // what the runtime may print when its heap is full
-	names       *strings.Replacer // from the sources' paths in dir to the user's names
-	standard    string            // see Program.Standard
-	traces      *symbolizer       // set for a checked build
+	dir         string          // the build in the cache, if there is one
+	warnings    string          // see Program.Warnings
+	intact      func() bool     // whether dir is still as it was built
+	outOfMemory []string        // what the runtime may print when its heap is full
+	names       replacer        // from the sources' paths in dir to the user's names
+	hiddenLines map[string]bool // of a driver, which a traceback may quote
+	standard    string          // see Program.Standard
+	traces      *symbolizer     // set for a checked build
 }
+
+// A replacer rewrites a text, as a strings.Replacer does.
+type replacer interface{ Replace(text string) string }
 
 func fixedArgs(args ...string) func(vars) []string { return func(vars) []string { return args } }
 
@@ -77,6 +80,9 @@ func (p *Program) Key(ctx context.Context) (string, error) {
 	tools, err := p.backend.tools(ctx)
 	if err != nil {
 		return "", err
+	}
+	if s, ok := p.backend.(*sourceProgram); ok && s.hidesDriver() && s.spec.takesLang() {
+		tools += "hidden driver" // cached results may quote one that was not
 	}
 	return cache.Key(p.Digest(), tools), nil
 }
@@ -126,14 +132,22 @@ func (p *Program) Run(ctx context.Context, cmd runner.Command) (runner.Result, e
 	}
 	cmd.Readable = slices.Concat(config.readable, cmd.Readable)
 	var stderr *stderrFilter
+	var hiding *lineFilter
 	if len(config.outOfMemory) > 0 || config.names != nil {
 		stderr = &stderrFilter{next: cmp.Or(cmd.Stderr, io.Discard), phrases: config.outOfMemory, names: config.names, traces: config.traces}
+		if config.hiddenLines != nil {
+			hiding = &lineFilter{next: stderr.next, drop: config.hiddenLines}
+			stderr.next = hiding
+		}
 		if cmd.Stderr != nil && reflect.ValueOf(cmd.Stderr).Comparable() && cmd.Stdout == cmd.Stderr {
 			cmd.Stdout = stderr // the runner serialises writes only to equal writers
 		}
 		cmd.Stderr = stderr
 	}
 	result, err := p.runner.Run(ctx, cmd)
+	if hiding != nil {
+		err = cmp.Or(err, hiding.flush())
+	}
 	if config.intact != nil && !config.intact() {
 		p.config.Forget()
 		fault.Spoil(ctx, "the cache was deleted or changed while "+p.name+" was running")
@@ -152,7 +166,7 @@ func (p *Program) Run(ctx context.Context, cmd runner.Command) (runner.Result, e
 type stderrFilter struct {
 	next    io.Writer
 	phrases []string
-	names   *strings.Replacer
+	names   replacer
 	traces  *symbolizer
 	window  []byte
 	seen    bool

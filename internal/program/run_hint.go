@@ -37,6 +37,11 @@ var (
 // RunHint says how the way in which the judge runs a program may explain a failure, or
 // returns "". It is a guess from the program's text and output, so no verdict may depend on it.
 func (p *Program) RunHint(s Symptoms) string {
+	if source, ok := p.backend.(*sourceProgram); ok {
+		if hint := source.driverHint(s.Stderr); hint != "" {
+			return hint
+		}
+	}
 	if m := missingModule().FindStringSubmatch(s.Stderr); m != nil {
 		if source, ok := p.backend.(*sourceProgram); ok {
 			return source.moduleHint(m[1], m[2])

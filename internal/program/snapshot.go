@@ -59,6 +59,11 @@ type snapshot struct {
 	startError string // why the program cannot start, even if it compiles
 	tooLong    error  // set if it breaks the problem's code limit
 
+	// These are set for a function that is built with a driver, whose file is then main.
+	driver   *Driver
+	solution *source
+	shown    map[location]string // the display names of both
+
 	ordinary *Program // set for the checked build of that program
 
 	derived  bool      // it is a changed copy of another; see Program.derive
@@ -80,6 +85,7 @@ type source struct {
 	assumed  *assumption // nil unless its encoding had to be assumed
 	unit     bool        // it is named on the compiler's command line
 	isData   bool        // it is no source; see Spec.KeepData
+	ofDriver bool        // it is the problem's, and no part of the submission
 	imported bool        // another file includes or imports it
 	pkg      string      // the import path of the Go package that it belongs to, if that is imported
 }
@@ -221,6 +227,9 @@ func (s *snapshot) hasStaged(staged string) bool {
 
 // displayName returns a file's name as the user would write it.
 func (s *snapshot) displayName(p location) string {
+	if name, ok := s.shown[p]; ok {
+		return name
+	}
 	if p.root != ownFiles {
 		return p.path
 	}

@@ -21,6 +21,10 @@ func (p *Program) Sources() *Sources {
 	if !ok {
 		return nil
 	}
+	return s.sources()
+}
+
+func (s *snapshot) sources() *Sources {
 	out := &Sources{Files: map[string][]byte{}, Main: strings.TrimPrefix(s.main.staged, "src/"), Script: s.lang == scriptLanguage}
 	names, own := map[*source]string{}, map[string]bool{}
 	for _, f := range s.files {

@@ -60,6 +60,9 @@ type Spec struct {
 	// the sources, and into the working folder of each run.
 	Overlays map[string]fs.FS
 
+	// Drivers is set if the program is a function, which the problem's code calls.
+	Drivers *Drivers
+
 	// Flags are appended to the compile command, so they override the language's own.
 	Flags []string
 

@@ -38,6 +38,10 @@ func (s *snapshot) saveWarnings(dir, messages string) error {
 	var pending string // a warning that has no place in the user's files yet
 	for _, m := range compilerMessage().FindAllStringSubmatch(messages, -1) {
 		place, file, level, text, quoted := m[1], m[2], m[3], m[4], m[5]
+		if slices.ContainsFunc(s.files, func(f *source) bool { return f.ofDriver && f.staged == path.Clean(file) }) {
+			pending = ""
+			continue
+		}
 		if level == "warning" {
 			if pending = ""; bugWarning().MatchString(text) && !harmlessWarning().MatchString(text) {
 				pending = text

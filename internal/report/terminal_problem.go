@@ -130,6 +130,7 @@ func (t Terminal) problemFacts(p *problem.Problem, interactive bool) [][]string 
 		{"passes", passes},
 		{"input file", p.IO.Input},
 		{"output file", p.IO.Output},
+		{"submit", functionLanguages(p)},
 		{"judged by", judgedBy(p, interactive)},
 		{"points", listFirst(points, maxListedGroups)},
 		{"source", p.Source},
@@ -144,6 +145,18 @@ func (t Terminal) problemFacts(p *problem.Problem, interactive bool) [][]string 
 		}
 	}
 	return rows
+}
+
+// functionLanguages says in which languages a submission is a function, or returns "".
+func functionLanguages(p *problem.Problem) string {
+	switch in := "a function with no main, in " + strings.Join(p.DriverLanguages(), ", "); {
+	case p.Drivers == nil:
+		return ""
+	case p.Drivers.Optional:
+		return "a whole program, or " + in
+	default:
+		return in
+	}
 }
 
 // conditions returns the conditions on a group's points, if there are any.

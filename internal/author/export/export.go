@@ -54,6 +54,8 @@ type exporter struct {
 	// In an ICPC package, the names of the problem's validators and of the one written from its spec.
 	validatorNames []string
 	specValidator  string
+
+	driversApart bool // the drivers are exported once, and not with each program
 }
 
 // A ConflictError says that an export was refused, because it would have put two

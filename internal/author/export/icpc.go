@@ -264,7 +264,7 @@ func (e *exporter) addIncludes() error {
 			return err
 		}
 	}
-	return nil
+	return e.addDriverIncludes()
 }
 
 // scoringKeys returns the keys that say how a group is scored.

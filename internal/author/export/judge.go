@@ -54,7 +54,7 @@ func (e *exporter) layOutJudge() (err error) {
 	if p.Checker.AnswersMayFail {
 		e.warn("an ICPC checker need not accept the answer files as outputs, but `judge verify` will now expect that")
 	}
-	for _, step := range []func() error{j.addSolutions, j.addPrograms, j.addJudgeChecker, j.addGroups, j.addStatements} {
+	for _, step := range []func() error{j.addDrivers, j.addSolutions, j.addPrograms, j.addJudgeChecker, j.addGroups, j.addStatements} {
 		if err := step(); err != nil {
 			return err
 		}
@@ -99,6 +99,10 @@ func (j *judgeExporter) addOnce(spec *program.Spec, stem string) (*string, error
 
 func (j *judgeExporter) addSolutions() error {
 	for _, s := range j.problem.Solutions {
+		if j.isWholeProgram(s) {
+			j.warn("left out %s: its language has no driver", s.Program.Name)
+			continue
+		}
 		b, err := j.readProgram(s.Program)
 		if err != nil {
 			j.warn("left out a solution: %v", err)

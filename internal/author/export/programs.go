@@ -16,10 +16,14 @@ type bundle struct {
 	program.Sources
 	name, lang string
 	prefer     string // see program.Spec.Prefer
+	hasDriver  bool
 }
 
 func (e *exporter) readProgram(spec program.Spec) (*bundle, error) {
 	spec.Overlays = nil // they are exported once, with the problem
+	if e.driversApart {
+		spec.Drivers = nil
+	}
 	prog, err := e.suite.Builder.Open(spec)
 	if err != nil {
 		return nil, conflictf("cannot export %s: %v", spec.Name, err)
@@ -30,6 +34,9 @@ func (e *exporter) readProgram(spec program.Spec) (*bundle, error) {
 	b := &bundle{name: stem(spec.Path), lang: prog.Language(), prefer: spec.Prefer}
 	if sources := prog.Sources(); sources != nil {
 		b.Sources = *sources
+		if d := prog.Driver(); d != nil {
+			bundleWithDriver(b, d)
+		}
 		e.inlineFlags(b, spec.Flags)
 		return b, nil
 	}
@@ -85,7 +92,7 @@ func (e *exporter) addProgram(b *bundle, stem string) string {
 func (e *exporter) addProgramFolder(b *bundle, dir string) {
 	const pythonEntry = "__main__.py"
 	entry := map[string]string{"python": pythonEntry, "pypy": pythonEntry, "executable": "run"}[b.lang]
-	if _, taken := b.Files[entry]; taken || b.Script || path.Dir(b.Main) != "." || stem(b.Main) == "main" && entry == pythonEntry && len(b.Files) > 1 {
+	if _, taken := b.Files[entry]; taken || b.Script || b.hasDriver || path.Dir(b.Main) != "." || stem(b.Main) == "main" && entry == pythonEntry && len(b.Files) > 1 {
 		entry = ""
 	}
 	for name, data := range b.Files {

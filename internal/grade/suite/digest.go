@@ -33,6 +33,7 @@ func (s *Suite) Digest(ctx context.Context) (string, error) {
 	for _, lang := range slices.Sorted(maps.Keys(p.Overlays)) {
 		d.add("overlay", lang, folderDigest(p.Overlays[lang], "."))
 	}
+	d.drivers()
 	if l := p.BuildLimits; l != (program.BuildLimits{}) {
 		d.add("build limits", int64(l.Time), l.Memory, l.Code)
 	}
@@ -71,6 +72,16 @@ func (d *digester) add(fields ...any) {
 		fmt.Fprintf(d.w, "%d:%s", len(text), text)
 	}
 	fmt.Fprintln(d.w)
+}
+
+func (d *digester) drivers() {
+	p := d.suite.Problem
+	for _, id := range p.DriverLanguages() {
+		// One that cannot be read fails only the submissions in its language.
+		if driver, err := d.suite.Builder.Driver(p.Drivers, id); err == nil {
+			d.add("driver", id, driver.Digest())
+		}
+	}
 }
 
 // checking adds all that decides whether a run is right, apart from a test's own rules.

@@ -18,7 +18,7 @@ import (
 // returns the note on the choice. Unless that program was packed, it is read from the
 // disk, so that it may use a library outside its folder.
 func (p Picker) Open(spec program.Spec) (_ *program.Program, note string, err error) {
-	spec.Identify = p.identify
+	spec.Identify, p.Drivers = p.identify, func(string) *program.Drivers { return spec.Drivers }
 	files, unread := p.readIfPacked(spec)
 	w := p.Unpack(files)
 	w.Unread = append(w.Unread, unread...)

@@ -30,6 +30,9 @@ type Picker struct {
 	// Identify returns the problem that a word names, or "". An error means that
 	// the word is ambiguous.
 	Identify func(word string) (string, error)
+
+	// Drivers, if set, returns those of a problem, or nil. They make a file with no main function count.
+	Drivers func(problem string) *program.Drivers
 }
 
 // A Choice is the program that counts for one problem.
@@ -90,9 +93,11 @@ func (p Picker) chooseSource(files Files, problem string) (*Choice, error) {
 	if !slices.ContainsFunc(slices.Collect(maps.Keys(files)), p.isCode) {
 		return nil, errNoSource
 	}
-	prog, err := p.Builder.Open(program.Spec{
-		Name: "submitted", FS: asFS(files), Path: ".", Alone: true, Lang: p.Lang, Problem: problem, Identify: p.identify,
-	})
+	spec := program.Spec{Name: "submitted", FS: asFS(files), Path: ".", Alone: true, Lang: p.Lang, Problem: problem, Identify: p.identify}
+	if p.Drivers != nil {
+		spec.Drivers = p.Drivers(problem)
+	}
+	prog, err := p.Builder.Open(spec)
 	if err != nil {
 		return nil, errors.New(strings.Replace(err.Error(), "the folder submitted", "the submission", 1))
 	}

@@ -68,7 +68,7 @@ func Is(names []string) bool { return slices.Contains(names, infoFile) }
 // Read reads a Library Checker problem.
 func Read(base *common.Reader) error {
 	r := &reader{Reader: base, headers: base.Problem.SharedHeaders(base.Dir, "common", 2)}
-	return r.Wrap(infoFile, common.Steps(r.readInfo, r.programs, r.tests, r.solutions))
+	return r.Wrap(infoFile, common.Steps(r.readInfo, r.programs, r.tests, r.solutions, r.grader))
 }
 
 func (r *reader) readInfo() error {
@@ -136,7 +136,7 @@ func (r *reader) solutions() error {
 	for _, s := range r.Solutions {
 		spec, err := r.program("solution", "sol/"+s.Name)
 		if err == nil && s.Function {
-			err = r.linkGrader(&spec)
+			err = r.checkGrader()
 		}
 		required, known := verdicts[s.Expect]
 		if err == nil && !known && s.Expect != "" {
@@ -162,12 +162,19 @@ func (r *reader) solutions() error {
 	return nil
 }
 
-// linkGrader adds the grader, whose main calls a solution that is only a function.
-func (r *reader) linkGrader(spec *program.Spec) error {
+func (r *reader) checkGrader() error {
 	if err := r.CheckFile(graderFile); err != nil {
 		return fmt.Errorf("it is a function, and needs a grader: %w", err)
 	}
-	grader, err := fs.Sub(r.FS, path.Dir(graderFile))
-	spec.With, spec.Include = []string{graderFile}, append(slices.Clone(spec.Include), grader)
-	return err
+	return nil
+}
+
+// grader makes the grader, if there is one, the driver of programs that have no main function.
+func (r *reader) grader() error {
+	if dir := path.Dir(graderFile); r.checkGrader() == nil {
+		r.Problem.SetDrivers(program.Drivers{
+			Optional: true, ByLanguage: map[string]program.Spec{"cpp": {Name: dir, FS: r.sources, Path: dir, Include: r.headers}},
+		})
+	}
+	return nil
 }

@@ -38,13 +38,8 @@ type descriptor struct {
 		Percent    bool      `xml:"treat-points-from-checker-as-percent,attr"`
 		Testsets   []testset `xml:"testset"`
 	} `xml:"judging"`
-	Resources []struct {
-		Path   string `xml:"path,attr"`
-		Assets []struct {
-			Name string `xml:"name,attr"`
-		} `xml:"assets>asset"`
-	} `xml:"files>resources>file"`
-	Executables []source `xml:"files>executables>executable>source"`
+	Resources   []resource `xml:"files>resources>file"`
+	Executables []source   `xml:"files>executables>executable>source"`
 	Checker     struct {
 		Name   string `xml:"name,attr"`
 		Type   string `xml:"type,attr"`
@@ -83,7 +78,7 @@ type reader struct {
 func Read(base *common.Reader) error {
 	r := &reader{Reader: base, listed: map[string]map[string]fs.DirEntry{}}
 	return r.Wrap(descriptorFile, common.Steps(r.parse, r.refuseUnsupported, r.limits, r.headers,
-		r.checker, r.interactor, r.ioFiles, r.passes, r.validators, r.solutions, r.tests, r.groups))
+		r.checker, r.interactor, r.ioFiles, r.passes, r.validators, r.solutions, r.tests, r.groups, r.graders))
 }
 
 // lookup returns a file that problem.xml names, or nil if it is missing. It lists
@@ -147,13 +142,6 @@ func (r *reader) refuseUnsupported() error {
 	switch {
 	case r.Scorer != nil:
 		return errors.New("a custom scorer is not supported")
-	}
-	for _, resource := range r.Resources {
-		for _, asset := range resource.Assets {
-			if asset.Name == "solution" {
-				return fmt.Errorf("graders are not supported (%.100q is built into each solution)", resource.Path)
-			}
-		}
 	}
 	return nil
 }

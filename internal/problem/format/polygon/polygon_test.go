@@ -73,7 +73,7 @@ func TestRead(t *testing.T) {
 		{old: `cmd="gen 8"`, new: `cmd="gen 8" from-file="3"`, want: "writes its tests to files"},
 		{old: `input-file=""`, new: `input-file="../in.txt"`, want: "is a path"},
 		{old: `input-file=""`, new: `run-count="2"`, want: "no interactor to write the second run's input"},
-		{old: `testlib.h"/>`, new: `grader.cpp"><assets><asset name="solution"/></assets></file>`, want: "graders are not supported"},
+		{old: `testlib.h"/>`, new: `grader.cpp"><assets><asset name="solution"/></assets></file>`, want: "is built into each solution, but is not in the package"},
 		{old: "</judging>", new: `<testset name="pretests"><test-count>1</test-count></testset></judging>`, want: `skipped the testset "pretests"`},
 		{old: "tests/%02d<", new: "../%02d<", want: "leads outside"},
 		{old: `"wa.cpp"`, new: `"/wa.cpp"`, want: "leads outside"},

@@ -1,0 +1,3 @@
+from solution import balanced
+
+print("yes" if balanced(input()) else "no")
