@@ -2,6 +2,7 @@ package runner
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -126,6 +127,25 @@ func TestMappedInputIsNotMemory(t *testing.T) {
 					t.Errorf("%v on a %T: %+v", test.args, stdin, res)
 				}
 			}
+		}
+	})
+}
+
+func TestInputInTheScratchFolderIsNotMemory(t *testing.T) {
+	content := bytes.Repeat([]byte{1}, 40*mib)
+	each(t, setup.exact, func(t *testing.T, _ setup, r *Runner) {
+		var left []byte
+		c := Command{
+			Args:     []string{"sh", "-c", `echo done >out; exec "$0" map 1 slowly <in`, subject(t)},
+			Readable: []string{subject(t)},
+			Before: func(scratch *os.Root) error {
+				return errors.Join(scratch.WriteFile("in", content, 0o644), scratch.Chmod("in", 0o644))
+			},
+			After:  func(scratch *os.Root) (err error) { left, err = scratch.ReadFile("out"); return err },
+			Limits: Limits{Memory: 16 * mib},
+		}
+		if res, _ := run(t, r, c); res.Status != OK || string(left) != "done\n" {
+			t.Errorf("%+v, left %q", res, left)
 		}
 	})
 }
