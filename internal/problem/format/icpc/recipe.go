@@ -1,5 +1,11 @@
 package icpc
 
+// BAPCtools makes tests from a recipe, which judge does not follow.
+const (
+	recipeFile     = "generators/generators.yaml"
+	generateAdvice = "to make any that " + recipeFile + " lists, run BAPCtools' `bt generate` in the package's folder"
+)
+
 // recipeSettings returns what BAPCtools would copy from generators.yaml to data/test_group.yaml.
 // Until it has, the samples would be judged without their validators' arguments.
 func (r *reader) recipeSettings() settings {

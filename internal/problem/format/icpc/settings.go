@@ -37,7 +37,7 @@ type settings struct {
 
 const settingKeys = `args output_validator_args output_validator_flags input_validator_args input_validator_flags
 	on_reject grading grader_flags accept_score reject_score range max_score score_aggregation require_pass scoring
-	input_visualizer_args output_visualizer_args static_validator_args static_validation_score full_feedback hint description`
+	answer_validator_args input_visualizer_args output_visualizer_args static_validator_args static_validation_score full_feedback hint description`
 
 const graderFlags = "worst_error first_error always_accept sum avg min max ignore_sample accept_if_any_accepted"
 

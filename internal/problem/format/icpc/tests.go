@@ -15,12 +15,6 @@ const (
 	maxEntries = 500_000
 )
 
-// BAPCtools makes tests from a recipe, which judge does not follow.
-const (
-	recipeFile     = "generators/generators.yaml"
-	generateAdvice = "to make the tests that " + recipeFile + " lists, run BAPCtools' `bt generate` in the package's folder"
-)
-
 // A folder is data/ or a folder below it. All the tests under it are Problem.Tests[from:to].
 type folder struct {
 	settings
@@ -71,7 +65,7 @@ func (r *reader) checkTestsExist() error {
 	case len(tests) == 0:
 		return r.Errorf("data", "there are no tests; put NAME.in and NAME.ans in data/sample or data/secret")
 	case generates && !strings.HasPrefix(tests[len(tests)-1].Input.Path, "data/secret/"):
-		r.WarnAt("data", "there are only samples; %s", generateAdvice)
+		r.WarnAt("data", "there are no secret tests; %s", generateAdvice)
 	}
 	return nil
 }

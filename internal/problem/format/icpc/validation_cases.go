@@ -1,6 +1,7 @@
 package icpc
 
 import (
+	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -28,12 +29,18 @@ var caseFolders = map[string]caseKind{
 	"bad": badFiles,
 }
 
+var errInvalidAnswer = errors.New("invalid answers are for answer validators, which are not supported")
+
 // readValidationCases reads the cases, given the settings of data/. They change no verdict,
 // so no fault in them stops a package from loading.
 func (r *reader) readValidationCases(root settings) {
 	entries, _ := r.list("data") // it has been listed before
 	for _, e := range entries {
-		if kind, ok := caseFolders[e.Name]; ok && e.IsDir {
+		switch kind, ok := caseFolders[e.Name]; {
+		case !ok || !e.IsDir:
+		case kind == invalidAnswers:
+			r.skipOnError(e.Path, errInvalidAnswer)
+		default:
 			r.skipOnError(e.Path, r.readCaseFolder(e.Path, kind, root))
 		}
 	}
@@ -74,9 +81,8 @@ func (r *reader) readCaseFolder(dir string, kind caseKind, parent settings) erro
 func (r *reader) readCase(kind caseKind, s settings, input problem.Entry, stem string, byName map[string]*problem.Entry) (err error) {
 	c := problem.ValidationCase{Test: problem.Test{Name: strings.TrimSuffix(input.Path, ".in"), Input: r.File(input.Path)}, Right: kind == validOutputs}
 	switch answer, output := byName[stem+".ans"], byName[stem+".out"]; {
-	case kind == invalidAnswers, kind == badFiles && answer != nil:
-		r.WarnVerify(input.Path, "not tried, as invalid answers are for answer validators, which are not supported")
-		return nil
+	case kind == badFiles && answer != nil:
+		return errInvalidAnswer
 	case kind == invalidInputs, kind == badFiles:
 		c.Input.Verbatim = true
 	case answer == nil || output == nil:
