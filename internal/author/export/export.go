@@ -43,6 +43,7 @@ type exporter struct {
 	warned    map[string]bool
 
 	// addCase adds a validation case, which may need the problem's programs to run.
+	// It is nil if the format has no place for one.
 	addCase func(context.Context, problem.ValidationCase) error
 
 	// run judges one of the problem's solutions.

@@ -153,7 +153,7 @@ func (e *exporter) addChecker() (args func(t problem.Test, score string) []strin
 		}
 		if b.isFlat() {
 			e.addValidatorFolder(b, dir)
-			return func(t problem.Test, _ string) []string { return slices.Concat(tools[0].Args, t.Rules.Args) }, true, nil
+			return func(t problem.Test, _ string) []string { return t.Rules.ArgsFor(tools[0]) }, true, nil
 		}
 	}
 	return e.adapterArgs, true, e.addOutputValidator(dir)
@@ -191,6 +191,7 @@ func (e *exporter) addTestData() error {
 	if err != nil {
 		return err
 	}
+	e.planICPCCases(func(t problem.Test) []string { return args(t, noScore) })
 	groups := e.testGroups(problem.SampleGroup)
 	dirs := e.groupFolders(groups)
 	var total float64

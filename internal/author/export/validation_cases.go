@@ -19,6 +19,10 @@ import (
 // any other is only a warning.
 func (e *exporter) addValidationCases(ctx context.Context) error {
 	for _, c := range e.problem.ValidationCases {
+		if e.addCase == nil {
+			e.warn("left out the cases that test the validator and the checker; --format icpc keeps them")
+			break
+		}
 		if err := e.addCase(ctx, c); ctx.Err() != nil {
 			return ctx.Err()
 		} else if err != nil {
@@ -96,7 +100,7 @@ func (j *judgeExporter) groupOfCase(c problem.ValidationCase) (group string, ok 
 
 // planICPCCases has the cases go to their folders in data/. outputArgs gives a test's
 // arguments for the output validator.
-func (e *exporter) planICPCCases(outputArgs func(t problem.Test, partial bool) []string) {
+func (e *exporter) planICPCCases(outputArgs func(problem.Test) []string) {
 	e.addCase = func(ctx context.Context, c problem.ValidationCase) error {
 		found, err := e.readCase(ctx, c)
 		if err != nil {
@@ -110,7 +114,7 @@ func (e *exporter) planICPCCases(outputArgs func(t problem.Test, partial bool) [
 			if found[".ans"], err = e.answerOfCase(ctx, c); err != nil {
 				return err
 			}
-			if args := outputArgs(c.Test, false); c.Rules.OnlyArgs && !slices.Equal(args, c.Rules.Args) {
+			if args := outputArgs(c.Test); c.Rules.OnlyArgs && !slices.Equal(args, c.Rules.Args) {
 				return errors.New("the exported checker always has the tests' arguments, and this case has others")
 			} else if len(args) > 0 {
 				settings["output_validator_args"] = args
