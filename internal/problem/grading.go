@@ -1,6 +1,7 @@
 package problem
 
 import (
+	"io/fs"
 	"math"
 	"slices"
 
@@ -12,6 +13,9 @@ import (
 type Grading struct {
 	Root   *Folder
 	Grader *program.Spec // nil unless a folder is Custom
+
+	// Package is the whole package, if its version is legacy.
+	Package fs.FS
 
 	Legacy     bool // the result has a verdict
 	Scored     bool // the result has a score

@@ -101,6 +101,9 @@ func (s *Submission) Cases() []Case {
 		}
 		c.Verdict, c.CPU, c.Wall = packedVerdicts[verdict], outcomes.millis(), outcomes.millis()
 		c.MemoryKiB, c.Credit, c.Message = int64(outcomes.number()), math.Float64frombits(outcomes.number()), outcomes.text()
+		if outcomes.number() == 1 {
+			c.Score = new(math.Float64frombits(outcomes.number()))
+		}
 	}
 	return cases
 }
@@ -128,7 +131,7 @@ func packable(c *Case) bool {
 	return slices.Contains(packedVerdicts[:], c.Verdict) && *c == Case{
 		Name: c.Name, Group: c.Group, Hidden: c.Hidden,
 		Verdict: c.Verdict, CPU: MillisOf(c.CPU.Duration()), Wall: MillisOf(c.Wall.Duration()),
-		MemoryKiB: c.MemoryKiB, Credit: c.Credit, Message: c.Message,
+		MemoryKiB: c.MemoryKiB, Credit: c.Credit, Score: c.Score, Message: c.Message,
 	}
 }
 
@@ -148,7 +151,10 @@ func appendOutcome(data []byte, c *Case) []byte {
 	} {
 		data = binary.AppendUvarint(data, n)
 	}
-	return appendText(data, c.Message)
+	if data = appendText(data, c.Message); c.Score == nil {
+		return append(data, 0)
+	}
+	return binary.AppendUvarint(append(data, 1), math.Float64bits(*c.Score))
 }
 
 func appendText(data []byte, text string) []byte {

@@ -138,9 +138,6 @@ func exportAs(ctx context.Context, s *suite.Suite, dir string, jobs int, format 
 	for _, warning := range e.problem.VerifyWarnings {
 		e.warn("not in the export: %s", warning)
 	}
-	if err := e.checkGrading(); err != nil {
-		return nil, err
-	}
 	if err := format(e); err != nil {
 		return nil, err
 	}

@@ -1,13 +1,55 @@
 package export
 
-import "github.com/judge/judge/internal/problem"
+import (
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/judge/judge/internal/problem"
+)
+
+// legacyParts are the folders of a legacy package, but for data/.
+var legacyParts = []string{"problem_statement", "attachments", "include", "submissions", "graders", "input_validators", "input_format_validators", "output_validators", "output_validator"}
+
+// copyLegacyPackage exports a legacy package as it is, which alone keeps its grader and its folders.
+func (e *exporter) copyLegacyPackage() error {
+	fsys := e.problem.Grading.Package
+	e.warnings = slices.DeleteFunc(e.warnings, func(w string) bool { return strings.HasPrefix(w, "not in the export") })
+	settings := map[string]bool{"problem.yaml": true}
+	for i, t := range e.problem.Tests {
+		e.testPaths[i] = strings.TrimSuffix(t.Input.Path, ".in")
+		for f := t.Folder; f != nil; f = f.Parent {
+			settings[path.Join(f.Path, "testdata.yaml")], settings[path.Join(f.Path, "test_group.yaml")] = true, true
+		}
+	}
+	for name := range settings {
+		if data, err := fs.ReadFile(fsys, name); err == nil { // most folders have only one, and any was read before
+			e.files[name] = data
+		}
+	}
+	for _, dir := range legacyParts {
+		if _, err := fs.Stat(fsys, dir); err != nil {
+			continue
+		}
+		if err := e.addFolder(fsys, dir, dir); err != nil {
+			return &ConflictError{err}
+		}
+	}
+	e.addLegacyTimeLimit()
+	return nil
+}
 
 // checkGrading refuses a package whose scores only its own tree of folders can give.
 func (e *exporter) checkGrading() error {
 	switch g := e.problem.Grading; {
 	case !e.problem.GradedByPackage():
 	case g.Scored || g.Grader != nil:
-		return conflictf("this format cannot hold the package's own grading (%s), so results would change; use the package where it is", gradingName(g))
+		fix := "use the package where it is"
+		if g.Package != nil {
+			fix = "use --format icpc-legacy"
+		}
+		return conflictf("this format cannot hold the package's own grading (%s), so results would change; %s", gradingName(g), fix)
 	default:
 		e.warn("not in the export: the grader_flags by which the package accepts a program that fails a test")
 	}

@@ -30,6 +30,9 @@ func (e *exporter) addYAML(name string, k yamlMap) error {
 }
 
 func (e *exporter) layOutICPC() error {
+	if err := e.checkGrading(); err != nil {
+		return err
+	}
 	e.copyIncludedTests()
 	e.copyRequiredGroups()
 	return e.layOutPackage(e.addMetadata, e.addTestData)

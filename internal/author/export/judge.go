@@ -25,6 +25,9 @@ type judgeExporter struct {
 }
 
 func (e *exporter) layOutJudge() (err error) {
+	if err := e.checkGrading(); err != nil {
+		return err
+	}
 	p := e.problem
 	j := &judgeExporter{exporter: e, added: map[string]string{}, config: problem.Config{
 		Title: p.Title, Aliases: p.Aliases, Source: p.Source, Languages: map[string]problem.AllowanceConfig{},

@@ -15,7 +15,10 @@ import (
 // statements and the test data (legacy_groups.go).
 func (e *exporter) layOutLegacy() error {
 	e.legacy = true
-	if err := e.checkLegacy(); err != nil {
+	if e.problem.GradedByPackage() && e.problem.Grading.Package != nil {
+		return e.copyLegacyPackage()
+	}
+	if err := cmp.Or(e.checkGrading(), e.checkLegacy()); err != nil {
 		return err
 	}
 	e.copyIncludedTests()
@@ -56,10 +59,14 @@ func (e *exporter) addLegacyMetadata(k yamlMap) error {
 	if k["name"], k["type"] = p.Title, "pass-fail"; p.Scored() {
 		k["type"], k["grading"] = "scoring", yamlMap{"show_test_data_groups": true}
 	}
-	// The format itself has no time limit. DOMjudge reads either file.
-	seconds := formatFloat(p.Limits.Time.Seconds())
-	e.files[".timelimit"], e.files["domjudge-problem.ini"] = []byte(seconds+"\n"), []byte("timelimit = "+seconds+"\n")
+	e.addLegacyTimeLimit()
 	return e.addProblemYAML(k, limits)
+}
+
+func (e *exporter) addLegacyTimeLimit() {
+	// The format itself has no time limit. DOMjudge reads either file.
+	seconds := formatFloat(e.problem.Limits.Time.Seconds())
+	e.files[".timelimit"], e.files["domjudge-problem.ini"] = []byte(seconds+"\n"), []byte("timelimit = "+seconds+"\n")
 }
 
 // addLegacyStatements adds each statement as LaTeX, with the pictures that LaTeX can show.

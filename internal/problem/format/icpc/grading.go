@@ -22,7 +22,9 @@ func (r *reader) readGrading(root *folder) error {
 		Legacy: r.legacy || custom != nil || root.find(func(f *folder) bool { return f.GraderFlags != nil || f.AcceptScore != nil || f.Range != nil }) != nil,
 	}
 	g.ToolScores = r.scoring && r.customValidator && (r.validatorScores || !g.Legacy)
-	r.Problem.Grading = g
+	if r.Problem.Grading = g; r.legacy {
+		g.Package = r.FS
+	}
 	if custom != nil {
 		if err := r.readGrader(custom); err != nil {
 			return err
