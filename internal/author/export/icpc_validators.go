@@ -67,7 +67,8 @@ func (e *exporter) addSpecValidator() (err error) {
 		}
 	}
 	name := e.names.unique("input_validators/spec")
-	e.files[name+".py"], e.specValidator = standalone.Validator(specs), path.Base(name)
+	// BAPCtools knows a program of one file by its name with the extension.
+	e.files[name+".py"], e.specValidator = standalone.Validator(specs), path.Base(name)+".py"
 	return nil
 }
 
@@ -78,6 +79,8 @@ func (e *exporter) groupValidatorArgs(g problem.Group) any {
 		return nil
 	case e.specValidator == "":
 		return g.ValidatorArgs
+	case len(e.validatorNames) == 0 && len(g.Constraints) > 0:
+		return []string{"--group", g.Name}
 	}
 	return e.validatorArgsByName(g, slices.Repeat([][]string{g.ValidatorArgs}, len(e.validatorNames)))
 }
