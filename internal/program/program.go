@@ -81,7 +81,7 @@ func (p *Program) Key(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if s, ok := p.backend.(*sourceProgram); ok && s.hidesDriver() && s.spec.takesLang() {
+	if s, ok := p.backend.(*sourceProgram); ok && s.hidesDriver() && s.spec.Problem != "" {
 		tools += "hidden driver" // cached results may quote one that was not
 	}
 	return cache.Key(p.Digest(), tools), nil
