@@ -1,3 +1,3 @@
 range: 0 0
 grading: custom
-grader_flags: 0
+grader_flags: "0"

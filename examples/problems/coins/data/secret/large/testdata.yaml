@@ -1,4 +1,4 @@
 on_reject: break
 range: 0 60
 grading: custom
-grader_flags: 60
+grader_flags: "60"

@@ -1,5 +1,5 @@
 on_reject: break
 range: 0 40
 grading: custom
-grader_flags: 40
-input_validator_flags: 5
+grader_flags: "40"
+input_validator_flags: "5"
