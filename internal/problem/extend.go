@@ -39,7 +39,7 @@ func (p *Problem) Extend(fsys fs.FS, dir string) error {
 	f.noteUnanswered(&next)
 	next.sortTests()
 	next.findSpec(f)
-	f.findValidationCases(&next)
+	f.findValidationCases(&next, "")
 	if dir != "" {
 		next.Dir, next.Origin = dir, p.Origin+" + "+dir
 	}

@@ -7,11 +7,8 @@ import (
 	"strings"
 )
 
-// The folders of the validation cases.
-const (
-	invalidDir = "invalid"
-	validDir   = "valid"
-)
+// InvalidDir is the folder of the validation cases. It holds none that is Right.
+const InvalidDir = "invalid"
 
 // A ValidationCase tests the problem's own programs. It is an input that the validator
 // must refuse. With an Output, it is a valid input, and the checker must reject that
@@ -22,14 +19,6 @@ type ValidationCase struct {
 	Right  bool
 
 	Advisory bool // whatever goes wrong with it is only a warning
-}
-
-// Dir returns the folder for c in judge's own format.
-func (c ValidationCase) Dir() string {
-	if c.Right {
-		return validDir
-	}
-	return invalidDir
 }
 
 // GroupsToTry returns the groups by whose rules c's input may be valid, the likeliest first.
@@ -52,20 +41,14 @@ func (p *Problem) GroupsToTry(c ValidationCase) (names []string) {
 }
 
 func (l *loader) validationCases() error {
-	l.findValidationCases(l.p)
+	l.findValidationCases(l.p, "")
 	return nil
 }
 
-// findValidationCases adds the cases to p. No fault in them stops a problem from loading,
-// or from being sound: the release ignored these folders.
-func (f Tree) findValidationCases(p *Problem) {
-	f.findCasesLike(p, ValidationCase{Advisory: true})
-	f.findCasesLike(p, ValidationCase{Advisory: true, Right: true})
-}
-
-// findCasesLike adds the cases of the folder in which like belongs.
-func (f Tree) findCasesLike(p *Problem, like ValidationCase) {
-	dir := path.Join(like.Dir(), like.Group)
+// findValidationCases adds a group's cases to p, or all if group is "". No fault in them stops
+// a problem from loading, or from being sound: the release ignored this folder.
+func (f Tree) findValidationCases(p *Problem, group string) {
+	dir := path.Join(InvalidDir, group)
 	skip := func(message string) { p.VerifyWarnings = append(p.VerifyWarnings, "skipped "+message) }
 	entries, err := f.Entries(dir, func(name string) bool { return junk.Matches(name) || isDoc(name) })
 	if err != nil {
@@ -76,10 +59,8 @@ func (f Tree) findCasesLike(p *Problem, like ValidationCase) {
 	for _, e := range entries {
 		ext := path.Ext(e.Path)
 		switch byStem, stem := files[strings.ToLower(ext)], strings.TrimSuffix(e.Path, ext); {
-		case e.IsDir && like.Group == "" && p.namesGroup(e.Name):
-			inGroup := like
-			inGroup.Group = e.Name
-			f.findCasesLike(p, inGroup)
+		case e.IsDir && group == "" && p.namesGroup(e.Name):
+			f.findValidationCases(p, e.Name)
 		case e.IsDir || byStem == nil || byStem[stem] != nil:
 			unknown = append(unknown, e.Path)
 		default:
@@ -87,15 +68,11 @@ func (f Tree) findCasesLike(p *Problem, like ValidationCase) {
 		}
 	}
 	for _, stem := range slices.SortedFunc(maps.Keys(files[".in"]), CompareNames) {
-		c := like
-		c.Name, c.Input, c.Output = stem, files[".in"][stem], files[".out"][stem]
+		c := ValidationCase{Test: Test{Name: stem, Group: group, Input: files[".in"][stem]}, Output: files[".out"][stem], Advisory: true}
 		if c.Output != nil {
 			c.Answer = files[".ans"][stem]
 			delete(files[".out"], stem)
 			delete(files[".ans"], stem)
-		} else if c.Right {
-			unknown = append(unknown, c.Input.Path)
-			continue
 		}
 		p.ValidationCases = append(p.ValidationCases, c)
 	}
@@ -105,11 +82,7 @@ func (f Tree) findCasesLike(p *Problem, like ValidationCase) {
 		}
 	}
 	if slices.Sort(unknown); len(unknown) > 0 {
-		holds := "NAME.in, and for a wrong output also NAME.out"
-		if like.Right {
-			holds = "NAME.in with a right output NAME.out"
-		}
-		skip(f.Several(unknown) + ": " + like.Dir() + "/ and its folder for each group hold " + holds)
+		skip(f.Several(unknown) + ": " + InvalidDir + "/ and its folder for each group hold NAME.in, and for a wrong output also NAME.out")
 	}
 }
 

@@ -62,9 +62,12 @@ func (e *exporter) addCaseFiles(dir, name string, byExt files) string {
 	return name
 }
 
-// planJudgeCases has the cases go to invalid/ and valid/. newNames are those of the groups.
+// planJudgeCases has the cases go to invalid/. newNames are those of the groups.
 func (j *judgeExporter) planJudgeCases(newNames map[string]string) {
 	j.addCase = func(ctx context.Context, c problem.ValidationCase) error {
+		if c.Right {
+			return errors.New("judge's format has no place for a valid output; --format icpc keeps it")
+		}
 		group, ok := j.groupOfCase(c)
 		if r := c.Rules; !ok || r.ProgramArgs != nil || r.Files != nil || c.Output != nil && (r.Compare != nil || r.OnlyArgs || len(r.Args) > 0) {
 			return errors.New("no test has its arguments, and judge's format gives a case none of its own; --format icpc keeps it")
@@ -78,7 +81,7 @@ func (j *judgeExporter) planJudgeCases(newNames map[string]string) {
 				return errors.New("judge's format would ignore its line ends or its encoding; --format icpc keeps it")
 			}
 		}
-		j.addCaseFiles(path.Join(c.Dir(), newNames[group]), safeName(path.Base(c.Name), false), found)
+		j.addCaseFiles(path.Join(problem.InvalidDir, newNames[group]), safeName(path.Base(c.Name), false), found)
 		return nil
 	}
 }
@@ -108,7 +111,10 @@ func (e *exporter) planICPCCases(outputArgs func(problem.Test) []string) {
 		}
 		dir, settings := "data/invalid_input", yamlMap{}
 		if c.Output != nil {
-			if dir = "data/" + c.Dir() + "_output"; e.suite.Kind.Output() != kind.ProgramOutput {
+			if dir = "data/invalid_output"; c.Right {
+				dir = "data/valid_output"
+			}
+			if e.suite.Kind.Output() != kind.ProgramOutput {
 				return fmt.Errorf("the problem is %s, so an output cannot be tried", e.suite.Kind.Name())
 			}
 			if found[".ans"], err = e.answerOfCase(ctx, c); err != nil {

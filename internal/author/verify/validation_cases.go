@@ -91,7 +91,7 @@ func (v *verifier) tryCase(ctx context.Context, c problem.ValidationCase) (miss,
 		return miss{Message: "there is no validator or spec to refuse it", Fix: p.Advice.AddValidator}, nil
 	case len(groups) > 1 && t.Group != "":
 		return miss{Message: fmt.Sprintf("it is accepted as an input of group %q", t.Group),
-			Fix: "make the validator or the spec refuse it; if it breaks only one group's rules, move it to " + c.Dir() + "/GROUP/"}, nil
+			Fix: "make the validator or the spec refuse it; if it breaks only one group's rules, move it to " + problem.InvalidDir + "/GROUP/"}, nil
 	case p.InputSpec == nil:
 		return miss{Message: "it is accepted as an input", Fix: "make the validator refuse it"}, nil
 	}
@@ -138,5 +138,5 @@ func (v *verifier) outputKey(ctx context.Context, c problem.ValidationCase, outp
 		return "", err
 	}
 	digest, err := output.Digest()
-	return memo.Key(c.Dir(), checker, content, suite.RulesKey(c.Rules), digest), err
+	return memo.Key(checkInvalid, fmt.Sprint(c.Right), checker, content, suite.RulesKey(c.Rules), digest), err
 }
