@@ -86,7 +86,7 @@ func (a *App) Harden(ctx context.Context, o HardenOptions) (*harden.Result, erro
 		a.dropTemporaryPaths(&c.Case)
 		a.dropTemporaryPath(&c.InputPath)
 	}
-	r.Submissions, r.ReadOnly = len(options.Against), p.ReadOnly
+	r.Submissions, r.ReadOnly, r.OwnFormat = len(options.Against), p.ReadOnly, p.NeedsOwnFormat()
 	if !o.Save || r.Interrupted || r.Conflict != nil {
 		return r, nil
 	}

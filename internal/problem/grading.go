@@ -93,6 +93,11 @@ func (g *Grading) FullScore() (score float64, ok bool) {
 // GradedByPackage reports whether only the package's own Grading can score p.
 func (p *Problem) GradedByPackage() bool { return p.Grading != nil && p.Grading.Decides }
 
+// NeedsOwnFormat reports whether p would give other results in any format but its package's.
+func (p *Problem) NeedsOwnFormat() bool {
+	return p.GradedByPackage() && (p.Grading.Scored || p.Grading.Grader != nil)
+}
+
 // A Declared is what a package says of a solution's own result. An empty field says nothing.
 type Declared struct {
 	Verdict string   // AC, WA, TLE or RTE

@@ -245,6 +245,8 @@ func nextStep(r *harden.Result, next HardenNext) string {
 		return "Saved in " + savedIn(r.Tests) + ". Next: `" + next.Verify + "`"
 	case len(r.Tests) == 0 || next.Saving:
 		return ""
+	case r.OwnFormat:
+		return "Nothing is written into this package; put a new test's .in and .ans files in its group's folder in data/secret."
 	case r.ReadOnly:
 		return "Nothing is written into this problem; `" + next.Export + "` makes a copy that takes new tests."
 	}

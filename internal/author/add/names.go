@@ -51,7 +51,10 @@ func (o Options) Check(p *problem.Problem) error {
 
 // CheckWritable is the part of [Options.Check] that depends on no option.
 func CheckWritable(p *problem.Problem) error {
-	if p.ReadOnly {
+	switch {
+	case p.NeedsOwnFormat():
+		return usageErrorf("nothing is written into %q (%s), and judge's format cannot hold its grading; put a new test's .in and .ans files in its group's folder in data/secret", p.Dir, p.Format)
+	case p.ReadOnly:
 		return usageErrorf("nothing is written into %q (%s); `judge export --format judge PROBLEM DIR` makes a copy that takes new tests", p.Dir, p.Format)
 	}
 	return nil

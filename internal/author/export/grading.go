@@ -43,14 +43,13 @@ func (e *exporter) copyLegacyPackage() error {
 // checkGrading refuses a package whose scores only its own tree of folders can give.
 func (e *exporter) checkGrading() error {
 	switch g := e.problem.Grading; {
-	case !e.problem.GradedByPackage():
-	case g.Scored || g.Grader != nil:
+	case e.problem.NeedsOwnFormat():
 		fix := "use the package where it is"
 		if g.Package != nil {
 			fix = "use --format icpc-legacy"
 		}
 		return conflictf("this format cannot hold the package's own grading (%s), so results would change; %s", gradingName(g), fix)
-	default:
+	case e.problem.GradedByPackage():
 		e.warn("not in the export: the grader_flags by which the package accepts a program that fails a test")
 	}
 	return nil

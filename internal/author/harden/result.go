@@ -41,6 +41,7 @@ type Result struct {
 	// For the text report, from the caller of Run.
 	Submissions int  `json:"-"` // how many it gave
 	ReadOnly    bool `json:"-"` // the problem cannot take the tests
+	OwnFormat   bool `json:"-"` // nor can a copy in judge's format
 }
 
 // A Kind says what a gap or a survivor is.
