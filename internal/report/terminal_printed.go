@@ -17,7 +17,7 @@ func (t Terminal) givenRun(r *result.Result) {
 	if c.Printed != nil {
 		stdout, stderr := c.Excerpts()
 		if c.Pass > 0 {
-			t.println(t.Palette.Dim("The run ended in pass " + strconv.Itoa(c.Pass) + ". Its stderr is that of all passes."))
+			t.println(t.Palette.Dim("This is the output of pass " + strconv.Itoa(c.Pass) + ", the last that ran, and the stderr of all passes."))
 		}
 		if c.Failure != nil {
 			t.passInput(c.Failure)

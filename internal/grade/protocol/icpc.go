@@ -65,6 +65,17 @@ func keptScore(read func(name string) (string, bool), maxScore float64) (*float6
 	return new(score * factor), nil
 }
 
+// checkFeedback returns an error if a file that decides the verdict is not a regular one. The
+// copy of the feedback folder would lack it, and the output would be accepted in full.
+func checkFeedback(scratch *os.Root) error {
+	for _, name := range []string{nextPassName, "score.txt", "score_multiplier.txt"} {
+		if info, err := scratch.Lstat(feedbackName + "/" + name); err == nil && !info.Mode().IsRegular() {
+			return fmt.Errorf("its %s is a link, a folder or a pipe; write a regular file", name)
+		}
+	}
+	return nil
+}
+
 // A feedbackDir is the path of the feedback folder, copied out of a finished run.
 type feedbackDir string
 

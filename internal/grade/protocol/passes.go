@@ -44,7 +44,7 @@ func (p *Pass) added(name, text string) string {
 // nextPass returns the pass that a tool asks for, or nil. pass is the one that has just ended,
 // and nil in a problem with only one. The folder is a copy with no links and no special files.
 func (f feedbackDir) nextPass(pass *Pass, code int) (*Pass, error) {
-	info, err := os.Lstat(filepath.Join(string(f), nextPassName))
+	_, err := os.Lstat(filepath.Join(string(f), nextPassName))
 	switch {
 	case err != nil, pass == nil && code != icpcAccepted:
 		return nil, nil
@@ -52,8 +52,6 @@ func (f feedbackDir) nextPass(pass *Pass, code int) (*Pass, error) {
 		return nil, errors.New("it wrote nextpass.in, but the problem has one pass; set passes in problem.toml, or type: multi-pass in problem.yaml")
 	case code != icpcAccepted:
 		return nil, fmt.Errorf("it wrote nextpass.in and ended with exit code %d; write that file only to accept a pass, with 42", code)
-	case info.IsDir():
-		return nil, errors.New("its nextpass.in is a folder")
 	}
 	files, dir := fstest.MapFS{}, os.DirFS(string(f))
 	err = fs.WalkDir(dir, ".", func(name string, d fs.DirEntry, err error) error {

@@ -121,6 +121,10 @@ func (t *Tool) run(ctx context.Context, c *command) (CheckResult, runner.Result,
 		defer remove()
 		c.KeepIn = dir
 	}
+	var badFeedback error
+	if t.Protocol == problem.ICPC {
+		c.After = func(scratch *os.Root) error { badFeedback = checkFeedback(scratch); return nil }
+	}
 	run, err := t.Built.Run(ctx, c.Command)
 	if err != nil {
 		return CheckResult{}, run, fmt.Errorf("%s: %w", t, err)
@@ -135,6 +139,8 @@ func (t *Tool) run(ctx context.Context, c *command) (CheckResult, runner.Result,
 	switch {
 	case run.Status != runner.OK && run.Status != runner.Failed:
 		err = errors.New(ending.Describe(run, c.Limits))
+	case badFeedback != nil:
+		err = badFeedback
 	case t.Protocol == problem.ICPC:
 		result, err = parseICPC(run.ExitCode, message, feedback.read, t.MaxScore)
 		if err == nil && t.KeepScore && run.ExitCode == icpcAccepted {
