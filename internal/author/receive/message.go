@@ -96,7 +96,7 @@ func (m *message) chooseFiles() {
 		m.warn("judge will use stdin and stdout, and not the site's files: %v", err)
 	default:
 		m.files = files
-		m.warn("programs must %s, as on the site; to use stdin and stdout, remove the file names from problem.toml", files)
+		m.warn("the site uses files, so programs must %s; to use stdin and stdout, remove the file names from problem.toml", files)
 	}
 }
 

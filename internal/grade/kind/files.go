@@ -62,6 +62,11 @@ func (k filesKind) Run(ctx context.Context, r Request) (*Outcome, error) {
 	defer stdout.Close()
 	file := outputFile{name: k.io.Output, limit: r.Limits.Output}
 	cmd.Before = func(dir *os.Root) error {
+		if file.name != "" { // a driver's folder may hold one from a run of its author's
+			if err := dir.RemoveAll(file.name); err != nil {
+				return err
+			}
+		}
 		file.given = append(plainFiles(dir), k.io.Input)
 		return writeInput(ctx, dir, k.io.Input, r.Case.Input)
 	}
