@@ -96,12 +96,12 @@ func (f Tree) explain(name string, err error) error {
 	err = fsutil.Cause(err)
 	target, linkErr := fs.ReadLink(f.fsys, name)
 	switch {
-	case strings.Contains(err.Error(), "escapes"): // os.Root does not export this error
+	case fsutil.Escapes(err):
 		if filepath.IsAbs(target) {
 			return fmt.Errorf("%s is a link to the absolute path %q, and no link may lead outside the problem's folder; "+
 				"copy the file in, or link to one inside by a relative path", f.Show(name), target)
 		}
-		return fmt.Errorf("%s leads outside the problem's folder through a link; copy the file in", f.Show(name))
+		return fmt.Errorf("%s leads outside the problem's folder through a link; %s", f.Show(name), fsutil.CopyWithoutLinks)
 	case linkErr == nil && errors.Is(err, fs.ErrNotExist):
 		return fmt.Errorf("%s is a link to %q, which does not exist; fix or remove the link", f.Show(name), target)
 	}
@@ -160,7 +160,7 @@ func (f Tree) Entries(dir string, skip func(name string) bool) ([]Entry, error) 
 		mode, err := f.entryType(dir, entry)
 		switch {
 		case err != nil:
-			return nil, fmt.Errorf("%s is a link that leads out of the problem's folder, or nowhere; put a copy of the file in its place", f.Show(name))
+			return nil, fmt.Errorf("%s is a link that leads out of the problem's folder, or nowhere; %s", f.Show(name), fsutil.CopyWithoutLinks)
 		case !mode.IsDir() && !mode.IsRegular():
 			return nil, fmt.Errorf("%s: is neither a file nor a folder; remove it", f.Show(name))
 		}

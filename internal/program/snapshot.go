@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/text/encoding"
 
+	"github.com/judge/judge/internal/base/fsutil"
 	"github.com/judge/judge/internal/base/units"
 	"github.com/judge/judge/internal/program/cache"
 )
@@ -130,6 +131,10 @@ func (s *snapshot) add(p location, accept func([]byte) bool) *source {
 	}
 	s.seen[p] = nil
 	info, err := fs.Stat(s.fsOf(p.root), p.path)
+	if fsutil.Escapes(err) {
+		name := strings.TrimPrefix(p.path, s.top().path+"/")
+		s.refusals = append(s.refusals, refusal{name, "is a link that leads outside the problem's folder; " + fsutil.CopyWithoutLinks})
+	}
 	if err != nil || !info.Mode().IsRegular() {
 		return nil
 	}
