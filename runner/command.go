@@ -44,10 +44,15 @@ type Command struct {
 	// regular files in the scratch folder once the program has ended.
 	KeepIn string
 
-	// Before and After, if set, are called with the scratch folder: once it holds Files, and
-	// once no process of the program is left. An error from either is the run's. What Before
-	// writes counts against Limits.Scratch, and the program may run as another user.
-	// After must expect anything under any name, such as a link or a FIFO.
+	// Before, if set, is called once the scratch folder holds Files, and before the program
+	// starts. What it writes counts against Limits.Scratch. It must set the modes that the
+	// program needs, which may run as another user.
+	//
+	// After, if set, is called once the program has ended, with any Status, and before the
+	// folder is copied to KeepIn. It must expect anything under any name, such as a link or a FIFO.
+	//
+	// Both are called on the goroutine of Run, outside the run's time, and Run returns an
+	// error from either. They must not close scratch, or use it after they return.
 	Before, After func(scratch *os.Root) error
 
 	// Started, if set, is called once the program has its own copies of the streams. If
