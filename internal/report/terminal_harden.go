@@ -246,7 +246,7 @@ func nextStep(r *harden.Result, next HardenNext) string {
 	case len(r.Tests) == 0 || next.Saving:
 		return ""
 	case r.OwnFormat:
-		return "Nothing is written into this package; put a new test's .in and .ans files in its group's folder in data/secret."
+		return "Nothing is written into this package. --json shows the new inputs; put each, with its answer, in its group's folder in data/secret."
 	case r.ReadOnly:
 		return "Nothing is written into this problem; `" + next.Export + "` makes a copy that takes new tests."
 	}
