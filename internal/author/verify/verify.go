@@ -14,6 +14,7 @@ import (
 	"github.com/judge/judge/internal/grade"
 	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/program"
 	"github.com/judge/judge/internal/program/memo"
 	"github.com/judge/judge/internal/result"
 )
@@ -174,5 +175,28 @@ func (v *verifier) checkLayout() {
 	}
 	if !slices.ContainsFunc(p.Solutions, func(s problem.Solution) bool { return !hasVerdict(s.Expect, result.AC) }) {
 		v.report(Warning, checkSolutions, "solutions", nil, "there is no wrong solution, so nothing shows that the tests catch one", p.Advice.AddWrongSolution)
+	}
+	v.checkDrivers()
+}
+
+// checkDrivers warns of each driver that no right solution tries, since its faults would look
+// like a submission's.
+func (v *verifier) checkDrivers() {
+	p, b := v.problem, v.suite.Builder
+	for _, id := range p.DriverLanguages() {
+		driver, err := b.Driver(p.Drivers, id)
+		if err != nil {
+			v.report(Warning, checkSolutions, "solutions", nil, err.Error(), "correct it; no submission in that language can be judged")
+			continue
+		}
+		if !slices.ContainsFunc(p.Drivers.Examples, func(spec program.Spec) bool {
+			spec.Drivers = p.Drivers
+			example, err := b.Open(spec)
+			return err == nil && example.Driver() != nil && example.Driver().Digest() == driver.Digest()
+		}) {
+			v.report(Warning, checkSolutions, "solutions", nil,
+				"no right solution uses the driver "+p.Drivers.ByLanguage[id].Name+", so a fault in it would look like the submission's",
+				"add an accepted solution in its language")
+		}
 	}
 }
