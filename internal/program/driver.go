@@ -43,15 +43,15 @@ type Driver struct {
 // Driver reads the driver that is listed under a language's id. It builds nothing.
 func (b *Builder) Driver(drivers *Drivers, id string) (*Driver, error) {
 	spec := drivers.ByLanguage[id]
-	d, err := b.readDriver(spec, id)
+	d, err := readDriver(b.Languages, spec, id)
 	if err != nil {
 		return nil, fmt.Errorf("cannot use the driver %s: %w", spec.Name, err)
 	}
 	return d, nil
 }
 
-func (b *Builder) readDriver(spec Spec, id string) (*Driver, error) {
-	lang, err := b.Languages.byID(id)
+func readDriver(table *Languages, spec Spec, id string) (*Driver, error) {
+	lang, err := table.byID(id)
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +63,7 @@ func (b *Builder) readDriver(spec Spec, id string) (*Driver, error) {
 	s := &snapshot{spec: spec, lang: lang, headers: spec.Include}
 	switch {
 	case info.IsDir():
-		err = s.readFolder(b.Languages)
+		err = s.readFolder(table)
 	case !lang.hasExtension(spec.Path):
 		err = fmt.Errorf("it is no %s source; end its name with %s", lang.title(), lang.Extensions[0])
 	default:
@@ -204,6 +204,9 @@ func (s *snapshot) withDriver(d *Driver) (*snapshot, error) {
 	own.files = slices.DeleteFunc(slices.Clone(s.files), func(f *source) bool { return f == entry || s.givesWayTo(d, dir, f) })
 	if len(own.files) == 0 {
 		text = inPackageOf(d.Files[d.Main].Data, text, s.lang)
+		if s.lang.hooks == hooks(javaHooks{}) {
+			text = asClassSolution(d.Files[d.Main].Data, text)
+		}
 	}
 	added := maps.Clone(d.Files)
 	added[d.Solution] = &fstest.MapFile{Data: text}
@@ -254,6 +257,29 @@ func inPackageOf(driver, text []byte, l *language) []byte {
 		return text
 	}
 	return slices.Concat(text[:at[0]], packageClause().Find(driver), text[at[1]:])
+}
+
+// asClassSolution renames the class of a Java source for a driver that calls Solution, since
+// Java makes a student name the class after the file.
+func asClassSolution(driver, text []byte) []byte {
+	own, used := outlineJava(text), identifier().FindAllString(string(stripCode(driver)), -1)
+	class := own.public
+	if len(own.types) == 1 {
+		class = own.types[0]
+	}
+	// A class that the driver names is part of the assignment, but Main is the driver's own.
+	asked := slices.Contains(used, class) && class != "Main"
+	if class == "" || asked || slices.Contains(own.types, "Solution") || !slices.Contains(used, "Solution") {
+		return text
+	}
+	var renamed []byte
+	end := 0
+	for _, at := range identifier().FindAllIndex(stripCode(text), -1) {
+		if string(text[at[0]:at[1]]) == class {
+			renamed, end = append(append(renamed, text[end:at[0]]...), "Solution"...), at[1]
+		}
+	}
+	return append(renamed, text[end:]...)
 }
 
 // refuse returns the program of a snapshot that needs a driver and has none.

@@ -183,7 +183,7 @@ var (
 	wrongArity = lazy.Regexp(`\A.*?(\w+)': wrong number of arguments.*\n\s*from (.*)`)
 
 	// topLevelIO matches a statement outside all functions that reads, prints or calls main.
-	topLevelIO = lazy.Regexp(`(?m)^(?:(?:print|puts|console\.log|(?:sys|process)\.stdout\.write) ?\(|(?:print|puts|pp?) [\w"]|main(?:\(\))?;?\s*$|` +
+	topLevelIO = lazy.Regexp(`(?m)^(?:(?:print|puts|console\.log|(?:sys|process)\.stdout\.write) ?\(|(?:print|puts|pp?) [\w"]|(?:unittest\.)?main(?:\(\))?;?\s*$|` +
 		`[^\s#/][^#\n]*(?:\binput\(|\bstdin\.read(?:lines?)?\(|= *gets\b|\bSTDIN\.read|readFileSync\())`)
 )
 

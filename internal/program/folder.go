@@ -47,7 +47,7 @@ func (s *snapshot) readFolder(table *Languages) error {
 		}
 	}
 	if s.personal {
-		if chosen, err := s.choose(langs); err != nil {
+		if chosen, err := s.choose(table, langs); err != nil {
 			return err
 		} else if chosen {
 			return s.finish()

@@ -38,7 +38,7 @@ type entry struct {
 	noDriver bool // its language has none, and it needs one
 	used     bool // by another entry
 	noInput  bool // it is a script that reads none
-	called   bool // it is named as a driver knows the submission
+	called   bool // it has the function that a driver calls
 	named    bool // after the problem
 }
 
@@ -97,7 +97,7 @@ var readsInput = lazy.Regexp(`(?i)input|stdin|\bgets\b|ARGF|\$<|readline|(?:open
 
 // choose reads the program that a person would take the folder for. It reports false if
 // the folder has no source.
-func (s *snapshot) choose(langs []*language) (bool, error) {
+func (s *snapshot) choose(table *Languages, langs []*language) (bool, error) {
 	roles := s.roles()
 	var entries []entry
 	for _, l := range langs {
@@ -105,7 +105,7 @@ func (s *snapshot) choose(langs []*language) (bool, error) {
 		if err != nil {
 			return false, err
 		}
-		entries = append(entries, s.forDriver(l, found, roles)...)
+		entries = append(entries, s.forDriver(table, l, found, roles)...)
 	}
 	if len(entries) == 0 {
 		return false, nil
@@ -155,26 +155,6 @@ func (s *snapshot) entries(l *language, roles map[string]role) (entries []entry,
 		}
 	}
 	return entries, nil
-}
-
-// forDriver adds to a language's entries the files that a driver would call, if one is needed.
-func (s *snapshot) forDriver(l *language, entries []entry, roles map[string]role) []entry {
-	if !s.spec.needsDriver() {
-		return entries
-	}
-	if s.spec.Drivers.idFor(l) == "" {
-		for i := range entries {
-			entries[i].noDriver = true
-		}
-		return entries
-	}
-	for _, name := range s.listed {
-		if l.isSolution(name) {
-			entries = slices.DeleteFunc(entries, func(e entry) bool { return e.path == name || e.noMain })
-			entries = append(entries, entry{path: name, lang: l, role: roles[name], called: true})
-		}
-	}
-	return entries
 }
 
 // usesAmong returns the entry points that mention another, and the names that they mention.
