@@ -12,6 +12,7 @@ type Sources struct {
 	Files  map[string][]byte
 	Main   string
 	Units  []string // those that a compiler is given
+	Class  string   // Java's class with the main method
 	Script bool     // a "build" or "run" script starts the program
 }
 
@@ -26,6 +27,7 @@ func (p *Program) Sources() *Sources {
 
 func (s *snapshot) sources() *Sources {
 	out := &Sources{Files: map[string][]byte{}, Main: strings.TrimPrefix(s.main.staged, "src/"), Script: s.lang == scriptLanguage}
+	out.Class = strings.Join(s.extra["{class}"], "")
 	names, own := map[*source]string{}, map[string]bool{}
 	for _, f := range s.files {
 		if f.root == ownFiles {

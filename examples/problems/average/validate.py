@@ -3,7 +3,7 @@
 import re
 import sys
 
-match = re.fullmatch(r"(\d+)\n(-?\d+(?: -?\d+)*)\n", sys.stdin.read(), re.ASCII)
+match = re.fullmatch(r"([1-9]\d*)\n(-?\d+(?: -?\d+)*)\n", sys.stdin.read(), re.ASCII)
 if not match:
     sys.exit("expected n on line 1 and integers on line 2, with single spaces")
 n, values = int(match[1]), [int(word) for word in match[2].split()]

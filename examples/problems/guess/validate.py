@@ -3,7 +3,7 @@
 import re
 import sys
 
-match = re.fullmatch(r"(\d+) (\d+)\n", sys.stdin.read(), re.ASCII)
+match = re.fullmatch(r"([1-9]\d*) ([1-9]\d*)\n", sys.stdin.read(), re.ASCII)
 if not match:
     sys.exit("line 1: expected n and the chosen integer, and nothing else")
 if not 1 <= int(match[2]) <= int(match[1]) <= 1000:

@@ -3,7 +3,7 @@
 import re
 import sys
 
-match = re.fullmatch(r"(\d+) (\d+)\n(\d+(?: \d+)*)\n", sys.stdin.read(), re.ASCII)
+match = re.fullmatch(r"([1-9]\d*) ([1-9]\d*)\n(\d+(?: \d+)*)\n", sys.stdin.read(), re.ASCII)
 if not match:
     sys.exit("expected n and s on line 1 and integers on line 2, with single spaces")
 n, s, values = int(match[1]), int(match[2]), [int(word) for word in match[3].split()]

@@ -71,7 +71,11 @@ func (e *exporter) addAdapter(dir string, programs []adapterProgram) error {
 			e.warn("the %s %s needs %s on the PATH of its build and run scripts, which the ICPC format does not promise", p.Role, b.name, needs)
 		}
 	}
-	config, err := json.MarshalIndent(map[string]any{"programs": programs}, "", "  ")
+	settings := map[string]any{"programs": programs}
+	if len(programs) == 0 || programs[0].Role != "validator" {
+		settings["default_args"] = e.adapterArgs(e.problem.Tests[0], noScore)
+	}
+	config, err := json.MarshalIndent(settings, "", "  ")
 	e.files[dir+"/programs.json"] = append(config, '\n')
 	e.files[dir+"/run"] = adapterScript
 	e.files[dir+"/build"] = buildScript(builds...)
@@ -122,7 +126,7 @@ func (b *bundle) commands(here string) (build string, run []string, needs string
 	case "javascript":
 		return "", []string{"node", here + "/" + b.Main}, "node"
 	case "java":
-		return "javac -encoding UTF-8 -d ." + units, []string{"java", "-XX:+UseSerialGC", "-Xss64m", "-cp", here, stem(b.Main)}, "javac"
+		return "javac -encoding UTF-8 -d ." + units, []string{"java", "-XX:+UseSerialGC", "-Xss64m", "-cp", here, b.Class}, "javac"
 	case "executable":
 		if b.Script {
 			return "if [ -f build ]; then chmod +x build && ./build; fi && chmod +x run", []string{here + "/run"}, ""

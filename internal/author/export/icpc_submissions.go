@@ -54,6 +54,7 @@ func (e *exporter) addSubmissions() error {
 		case !b.isFlat() && len(b.Files) > 1:
 			e.warn("%s has subfolders or file names that ICPC does not allow, so other tools may not build it", s.Program.Name)
 		}
+		b.nameAfterClass()
 		folderOf := e.submissionFolder
 		if e.legacy {
 			folderOf = e.legacyFolderOf

@@ -15,6 +15,7 @@ import (
 type bundle struct {
 	program.Sources
 	name, lang string
+	keepsName  bool   // the main file must not be renamed
 	prefer     string // see program.Spec.Prefer
 	hasDriver  bool
 }
@@ -74,9 +75,20 @@ func (e *exporter) inlineFlags(b *bundle, flags []string) {
 	}
 }
 
+// nameAfterClass gives a Java source the name of the class with its main method, as other tools
+// run the class that the file's name gives. It then keeps its own name as a folder's.
+func (b *bundle) nameAfterClass() {
+	if b.lang != "java" || b.Class == "" || len(b.Files) > 1 || !b.isFlat() {
+		return
+	}
+	data := b.Files[b.Main]
+	b.Main = b.Class + ".java"
+	b.Files, b.Units, b.keepsName = files{b.Main: data}, []string{b.Main}, true
+}
+
 // addProgram adds a program as one file if it can be, else as a folder, and returns its path.
 func (e *exporter) addProgram(b *bundle, stem string) string {
-	if len(b.Files) == 1 && !b.Script {
+	if len(b.Files) == 1 && !b.Script && (!b.keepsName || b.Main == path.Base(stem)+path.Ext(b.Main)) {
 		// The extension is part of the name, so that a.py does not rename a.java, whose
 		// class must match its file.
 		name := e.names.uniqueFile(stem, path.Ext(b.Main))

@@ -183,19 +183,24 @@ def validate_output(programs: list[dict[str, Any]], args: list[str], scratch: st
     return ACCEPT
 
 
-def validate_input(program: dict[str, Any], args: list[str]) -> int:
+def accepts_input(program: dict[str, Any], args: list[str], text: bytes) -> bool:
     if "groups" in program:
         args = program["groups"].get(args[1] if args else "") or []
-    code = subprocess.run(command(program, args), check=False).returncode
-    return ACCEPT if code == ACCEPT or code == 0 and program.get("protocol") != "icpc" else REJECT
+    code = subprocess.run(command(program, args), input=text, check=False).returncode
+    return code == ACCEPT or code == 0 and program.get("protocol") != "icpc"
 
 
 def main() -> int:
-    programs = json.loads(read(os.path.join(HERE, "programs.json")))["programs"]
+    config = json.loads(read(os.path.join(HERE, "programs.json")))
+    programs = config["programs"]
     if programs and programs[0]["role"] == "validator":
-        return validate_input(programs[0], sys.argv[1:])
-    with tempfile.TemporaryDirectory(dir=sys.argv[3]) as scratch:
-        return validate_output(programs, sys.argv[1:], scratch)
+        text = sys.stdin.buffer.read()
+        return ACCEPT if all(accepts_input(program, sys.argv[1:], text) for program in programs) else REJECT
+    args = sys.argv[1:]
+    if not "".join(args[3:4]).startswith("compare="):  # BAPCtools makes up cases, with arguments of its own
+        args[3:] = config["default_args"]
+    with tempfile.TemporaryDirectory(dir=args[2]) as scratch:
+        return validate_output(programs, args, scratch)
 
 
 if __name__ == "__main__":
