@@ -30,7 +30,7 @@ type Command struct {
 	Stdout, Stderr io.Writer
 
 	// Inputs are further regular files, which the program can open for reading
-	// as /dev/fd/3, /dev/fd/4 and so on.
+	// as /dev/fd/3, /dev/fd/4 and so on. An end of a pipe is handed over as it is.
 	Inputs []*os.File
 
 	// Readable lists files and folders that a contained program may read and

@@ -53,8 +53,8 @@ func openStreams(c Command) (*streams, error) {
 	s := &streams{limit: c.Limits.Output}
 	err := errors.Join(s.addStdin(c.Stdin), s.addOutput(c.Stdout), s.addOutput(c.Stderr))
 	for _, f := range c.Inputs {
-		if info, statErr := f.Stat(); statErr != nil || !info.Mode().IsRegular() {
-			err = errors.Join(err, errors.New("an input is not an open regular file"))
+		if info, statErr := f.Stat(); statErr != nil || info.Mode().Type()&^fs.ModeNamedPipe != 0 {
+			err = errors.Join(err, errors.New("an input is not an open regular file or pipe"))
 			break
 		}
 		s.borrow(f)

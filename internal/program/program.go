@@ -120,7 +120,8 @@ func (p *Program) Run(ctx context.Context, cmd runner.Command) (runner.Result, e
 		}
 	}
 	sizes := p.sizes(cmd.Limits.Memory)
-	cmd.Args = slices.Concat(config.args(sizes), cmd.Args)
+	words := config.args(sizes)
+	cmd.Args = slices.Concat(words, cmd.Args)
 	if config.env != nil {
 		cmd.Env = slices.Concat(config.env(sizes), cmd.Env)
 	}
@@ -144,7 +145,7 @@ func (p *Program) Run(ctx context.Context, cmd runner.Command) (runner.Result, e
 		}
 		cmd.Stderr = stderr
 	}
-	result, err := p.runner.Run(ctx, cmd)
+	result, err := p.start(ctx, config, cmd, len(words))
 	if hiding != nil {
 		err = cmp.Or(err, hiding.flush())
 	}
