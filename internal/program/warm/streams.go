@@ -60,7 +60,9 @@ func (s *streams) connect(cmd *runner.Command) (closeTheirs func(), err error) {
 		s.polls[i] = unix.PollFd{Fd: int32(s.outputs[i].Fd()), Events: unix.POLLIN}
 	}
 	// The server may be another user, and open them by name. macOS neither needs nor allows this.
-	_, _ = theirs[3].Chmod(0o444), theirs[0].Chmod(0o222)
+	for i, mode := range [...]os.FileMode{0o222, 0o222, 0o222, 0o444} {
+		_ = theirs[i].Chmod(mode)
+	}
 	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.Inputs = s.stdin, theirs[1], theirs[2], []*os.File{theirs[3], theirs[0]}
 	return closeTheirs, nil
 }
