@@ -27,6 +27,7 @@ type HardenOptions struct {
 	Seed    int
 	Group   string // if set, every new test goes there
 	Save    bool
+	Cold    bool // every run is fresh
 }
 
 // Harden looks for what a problem's tests miss. If only saving the new tests fails, it
@@ -49,7 +50,7 @@ func (a *App) Harden(ctx context.Context, o HardenOptions) (*harden.Result, erro
 	}
 	a.replaceLimits(p)
 
-	options := harden.Options{Grade: a.gradeOptions(), End: end, Seed: o.Seed, Group: o.Group, Warn: a.warnOnce}
+	options := harden.Options{Grade: a.gradeOptions(), End: end, Seed: o.Seed, Group: o.Group, Cold: o.Cold, Warn: a.warnOnce}
 	var s *suite.Suite
 	if o.Against == "" {
 		s, err = a.openSuite(p)

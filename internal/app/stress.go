@@ -19,6 +19,7 @@ type StressOptions struct {
 	Problem, Program string
 	Budget           time.Duration // 0 for the default
 	Seed             int
+	Cold             bool // every run is fresh
 
 	From  string // a file to shrink in place of a search, or "-" for Stdin
 	Stdin func() io.Reader
@@ -48,7 +49,7 @@ func (a *App) Stress(ctx context.Context, o StressOptions) (*stress.Result, erro
 			return nil, err
 		}
 	}
-	options := stress.Options{Grade: a.gradeOptions(), Budget: o.Budget, Seed: o.Seed, Warn: a.ui.Warn}
+	options := stress.Options{Grade: a.gradeOptions(), Budget: o.Budget, Seed: o.Seed, Cold: o.Cold, Warn: a.ui.Warn}
 	if o.From != "" {
 		if options.From, err = readGiven(ctx, s, o); err != nil {
 			return nil, err

@@ -49,6 +49,7 @@ remain, 2 for a usage error and 3 if the problem or the judge is at fault.`,
 	f.BoolVar(&o.Save, "save", false, "add the proposed tests to the problem")
 	f.Var(value[string]{&o.Group, parsePath("a group")}, "group", "make every new test for `GROUP` (default the group that each fits)")
 	_ = cmd.RegisterFlagCompletionFunc("group", c.completeFrom(add.Groups))
+	coldFlag(cmd, &o.Cold)
 	c.problemsFlag(cmd)
 	c.overrideFlags(cmd)
 	c.jobsFlag(cmd)

@@ -55,6 +55,7 @@ The exit code is 0 if no failure was found, 1 if one was, 2 for a usage error an
 	f.StringVar(&o.Group, "group", "", "the `GROUP` that --save adds to and --from is validated for")
 	completeWith(cmd, "seed")
 	_ = cmd.RegisterFlagCompletionFunc("group", c.completeFrom(add.Groups))
+	coldFlag(cmd, &o.Cold)
 	explainFlag(cmd)
 	c.problemsFlag(cmd)
 	c.overrideFlags(cmd)
@@ -63,6 +64,10 @@ The exit code is 0 if no failure was found, 1 if one was, 2 for a usage error an
 	c.defineFlag(cmd)
 	c.buildFlags(cmd)
 	return cmd
+}
+
+func coldFlag(cmd *cobra.Command, cold *bool) {
+	cmd.Flags().BoolVar(cold, "cold", false, "start a fresh process for every input of the search")
 }
 
 func (c *call) stress(cmd *cobra.Command, o app.StressOptions) error {

@@ -25,6 +25,7 @@ type source struct {
 	given     *Given
 	edited    bool   // the search made the given input, by editing a valid one
 	guessed   bool   // it was drawn from a guessed spec, or edited within one
+	warm      bool   // a warm run made the input, or accepted the edit
 	group     string // that the input is validated for
 }
 
@@ -56,6 +57,8 @@ type attempt struct {
 	output       []byte        // truncated
 	elapsed      time.Duration // by the validator, the reference and the program together
 	passesBefore int           // runs on the same input that did not fail
+
+	timedOutTwice bool // in fresh runs, so a TLE needs no third
 }
 
 func (f *attempt) failed() bool { return f.Verdict != result.AC }

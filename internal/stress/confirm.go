@@ -30,16 +30,21 @@ func (s *session) tryGiven(ctx context.Context) *attempt {
 	if f.lack == bruteLate && f.Unchecked {
 		f = s.judgeInput(ctx, src, testcase.Case{Input: s.From.Input}, 0)
 	}
-	for start, passes := time.Now(), 1; !f.failed() && passes < maxRepeats && time.Since(start) < repeatTime; passes++ {
-		elapsed := f.elapsed
-		f = s.run(ctx, src, f.solution)
-		f.passesBefore, f.elapsed = passes, elapsed
-	}
-	if ctx.Err() != nil {
+	if f = s.repeatUntilFailed(ctx, f); ctx.Err() != nil {
 		return nil
 	}
 	if s.tally.count(f, 1); !f.failed() {
 		return nil
+	}
+	return f
+}
+
+// repeatUntilFailed runs the input of f until the program has failed, or has passed often enough.
+func (s *session) repeatUntilFailed(ctx context.Context, f *attempt) *attempt {
+	for start, passes := time.Now(), 1; !f.failed() && passes < maxRepeats && time.Since(start) < repeatTime; passes++ {
+		elapsed := f.elapsed
+		f = s.run(ctx, f.source, f.solution)
+		f.passesBefore, f.elapsed = passes, elapsed
 	}
 	return f
 }
@@ -61,9 +66,14 @@ func (s *session) minimize(ctx context.Context, first *attempt) *attempt {
 		s.note("The input was not shrunk, because there is no reference to answer another. For that, give --brute PROGRAM.")
 		return first
 	}
-	candidates, gaveUp := s.shrink(ctx, first, limit)
-	s.Progress("confirming " + string(first.Verdict))
-	best := s.smallestConfirmed(grace, first, candidates)
+	var best *attempt
+	var gaveUp string
+	for best == nil { // once more, if warm runs misled it
+		var candidates []candidate
+		candidates, gaveUp = s.shrink(ctx, first, limit)
+		s.Progress("confirming " + string(first.Verdict))
+		best = s.smallestConfirmed(grace, first, candidates)
+	}
 	switch {
 	case ctx.Err() != nil:
 		gaveUp = "Shrinking was interrupted."
@@ -96,6 +106,9 @@ func (s *session) confirm(ctx context.Context, first *attempt) (_ *attempt, ok b
 		s.noteFlaky(first, "passing "+display.Count(first.passesBefore, "time"), string(first.Verdict))
 		return first, false
 	}
+	if first.timedOutTwice {
+		return first, true
+	}
 	s.Progress("confirming " + string(first.Verdict))
 	last, runs := s.repeat(ctx, first, first)
 	switch {
@@ -123,7 +136,8 @@ func (s *session) noteFlaky(f *attempt, before, then string) {
 }
 
 // smallestConfirmed returns the last candidate that fails like first every time under
-// the real limits, or else first.
+// the real limits, or else first. If warm runs found a candidate that fresh ones refute, it goes
+// cold and returns nil.
 func (s *session) smallestConfirmed(ctx context.Context, first *attempt, candidates []candidate) *attempt {
 	r, tle := s.result, first.Verdict == result.TLE
 	for _, c := range slices.Backward(candidates) {
@@ -138,7 +152,11 @@ func (s *session) smallestConfirmed(ctx context.Context, first *attempt, candida
 		if err != nil || sol.lack == invalid || sol.lack != answered && !s.vouched(first.source) {
 			continue
 		}
-		last, _ := s.repeat(ctx, first, &attempt{source: c.source, solution: sol})
+		if c.warm && (!s.isValid(ctx, c.source, sol.tc) || s.cutShort(ctx, c.source, sol)) {
+			s.goCold(ctx)
+			return nil
+		}
+		last, runs := s.repeat(ctx, first, &attempt{source: c.source, solution: sol})
 		switch {
 		case alike(first.Case, last.Case):
 			r.Shrunk = s.suite.Problem.Validates() || c.source.guessed
@@ -148,7 +166,11 @@ func (s *session) smallestConfirmed(ctx context.Context, first *attempt, candida
 			return last
 		case tle:
 			return first // the program is merely slow, so each other candidate would waste a time limit
-		case last.Verdict != result.JE && !r.Flaky && (first.Verdict != result.WA || !last.Unchecked):
+		case last.Verdict == result.JE, first.Verdict == result.WA && last.Unchecked:
+		case c.warm && runs == 1:
+			s.goCold(ctx)
+			return nil
+		case !r.Flaky:
 			r.Flaky = true
 			s.note("The program is flaky on an input of %s, which is therefore not the one shown.", display.Count(len(c.text), "byte"))
 		}

@@ -27,6 +27,13 @@
 // runs on it all the same, and a tally counts what could not be checked. A brute force first
 // gets a short time. If that is not enough, the input is late, and some of the jobs retry it.
 //
+// # Warm runs
+//
+// The search and the shrinker may use warm runs (package warm), and all else runs fresh. What
+// warm runs find gets out in two ways only: through screen, which judges a failing input again
+// from its generator on (warm.go), and as a candidate, which stage 4 validates, answers and
+// runs again. If the fresh runs disagree, the session goes cold and carries on.
+//
 // # Specs and guesses
 //
 // A drawing is a generator that the search adds, for inputs of one size from a spec
@@ -41,7 +48,7 @@
 // real limits, and it is vouched for or the result says that it is not Validated.
 //
 // The order depends only on the seed and the problem, so a seed gives the same input
-// whatever the number of jobs, unless time runs out, an input is late or the program is
+// whatever the number of jobs, warm or cold, unless time runs out, an input is late or the program is
 // flaky. Only the counts of inputs and runs vary. One exception: when a stream is retired,
 // because it gives no new input or cannot take other seeds, its inputs that are under way still count.
 package stress

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/judge/judge/internal/base/display"
@@ -83,7 +84,7 @@ func (s *session) loadOriginals(ctx context.Context, o *originals) []original {
 		}
 		if tc, reason, err := s.suite.ValidateTyped(ctx, tc, src.group); reason == "" && err == nil {
 			if text, err := tc.Input.ReadAll(ctx); err == nil {
-				inputs = append(inputs, original{candidate{text, src}, tc.Rules})
+				inputs = append(inputs, original{candidate{text: text, source: src}, tc.Rules})
 			}
 		}
 	}
@@ -124,13 +125,14 @@ func (s *session) nextEdit(ctx context.Context, st *stream) (_ source, _ testcas
 		e.editor = shrink.NewEditor(texts, uint64(kit.NewRand(strconv.Itoa(s.Seed), strconv.Itoa(st.index)).Int(0, math.MaxInt32)))
 	}
 	var tc testcase.Case
+	var used atomic.Bool
+	quick := s.warmly(ctx, &used)
 	i, text := e.editor.Next(func(i int, text []byte) bool {
 		tc = testcase.Case{Input: testcase.Bytes(text), Rules: inputs[i].rules}
-		reason, err := s.suite.Validate(ctx, tc, inputs[i].source.group)
-		return reason == "" && err == nil
+		return s.isValid(quick, inputs[i].source, tc)
 	})
 	from := inputs[i].source
-	return source{given: &Given{Name: "an edit of " + from.String()}, group: from.group, edited: true}, tc, text != nil
+	return source{given: &Given{Name: "an edit of " + from.String()}, group: from.group, edited: true, warm: used.Load()}, tc, text != nil
 }
 
 // tryEdit returns the attempt on a stream's next edit, or nil if that is of no use.
@@ -152,10 +154,13 @@ func (x *searcher) tryEdit(ctx context.Context, st *stream) (f *attempt) {
 	return f
 }
 
-// judgeEdit is judgeInput for an edit. If one of the problem's programs fails on it, the
+// judgeEdit is screen for an edit. If one of the problem's programs fails on it, the
 // validator has probably let an illegal input pass, so it warns and returns nil.
 func (s *session) judgeEdit(ctx context.Context, st *stream, src source, tc testcase.Case, wait time.Duration) *attempt {
-	f := s.judgeInput(ctx, src, tc, wait)
+	f := s.screen(ctx, src, tc, wait)
+	if f == nil {
+		return nil
+	}
 	why := f.Message
 	if f.lack == bruteCrashed {
 		why = f.tc.NoAnswer

@@ -1,6 +1,7 @@
 package stress
 
 import (
+	"bytes"
 	"context"
 	"slices"
 
@@ -41,7 +42,7 @@ func (k *shrinker) sample(ctx context.Context, below int) (candidate, bool) {
 	k.sampled += builtinSamples
 
 	replay.First(ctx, k.jobs, len(pool), func(i int) bool {
-		if input, err := k.generate(ctx, pool[i].source); err == nil && input.Size() < int64(below) {
+		if input, err := k.generateWarm(ctx, &pool[i].source); err == nil && input.Size() < int64(below) {
 			if text, err := input.ReadAll(ctx); err == nil {
 				pool[i].text = text
 			}
@@ -60,7 +61,22 @@ func (k *shrinker) sample(ctx context.Context, below int) (candidate, bool) {
 	if i < 0 {
 		return candidate{}, false
 	}
+	if c := pool[i]; c.source.warm && !k.generates(ctx, c) {
+		k.goCold(ctx)
+		k.sampled -= builtinSamples // the same seeds again
+		return k.sample(ctx, below)
+	}
 	return pool[i], true
+}
+
+// generates reports whether a fresh run of its generator gives the text of c.
+func (k *shrinker) generates(ctx context.Context, c candidate) bool {
+	input, err := k.generate(ctx, c.source)
+	if err != nil {
+		return false
+	}
+	text, err := input.ReadAll(ctx)
+	return err == nil && bytes.Equal(text, c.text)
 }
 
 // sampledGenerators returns the search-only generators, or all if there is none, and the

@@ -212,12 +212,10 @@ func (x *searcher) do(ctx context.Context, t *trial) *attempt {
 		return x.judgeEdit(ctx, st, t.retry.source, t.retry.tc, rest)
 	case st.edits != nil:
 		return x.tryEdit(ctx, st)
-	case t.retry != nil && st.generator == nil:
-		return x.judgeTest(ctx, t.retry.source, rest)
 	case t.retry != nil:
-		return x.judgeInput(ctx, t.retry.source, t.retry.tc, rest)
+		return x.screen(ctx, t.retry.source, t.retry.tc, rest)
 	case st.generator == nil:
-		return x.judgeTest(ctx, testSource(&st.tests[t.k]), x.wait(0))
+		return x.screen(ctx, testSource(&st.tests[t.k]), testcase.Case{}, x.wait(0))
 	}
 	src := x.generatorSource(st.generator, t.k)
 	if !t.measure {
@@ -238,7 +236,7 @@ func (x *searcher) do(ctx context.Context, t *trial) *attempt {
 // tryGenerated returns nil for an input that has passed before.
 func (x *searcher) tryGenerated(ctx context.Context, st *stream, src source) *attempt {
 	started := time.Now()
-	input, err := x.generate(ctx, src)
+	input, err := x.generateWarm(ctx, &src)
 	if x.missed(st, err) {
 		return nil
 	}
@@ -256,7 +254,7 @@ func (x *searcher) tryGenerated(ctx context.Context, st *stream, src source) *at
 	x.mu.Unlock()
 	var f *attempt
 	if !repeated {
-		if f = x.judgeInput(ctx, src, testcase.Case{Input: input}, x.wait(input.Size())); f.failed() {
+		if f = x.screen(ctx, src, testcase.Case{Input: input}, x.wait(input.Size())); f == nil || f.failed() {
 			return f
 		}
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/judge/judge/internal/grade/testcase"
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/program/kit"
+	"github.com/judge/judge/internal/program/warm"
 	"github.com/judge/judge/internal/result"
 	"github.com/judge/judge/internal/stress/replay"
 	"github.com/judge/judge/internal/stress/shrink"
@@ -52,6 +53,7 @@ const (
 type candidate struct {
 	text   []byte
 	source source // of the input that it was made from
+	warm   bool   // it may have been judged by warm runs
 }
 
 // A shrinker looks for smaller inputs that seem to fail like the first failure.
@@ -65,6 +67,7 @@ type shrinker struct {
 	sampled     int         // input numbers that samples have used up
 	outcomes    sync.Map    // by the SHA-256 of the text
 	warnOnce    sync.Once
+	warmed      atomic.Bool // a run has been warm
 
 	// How many texts were valid, and how many of those could not be judged.
 	valid, unanswered atomic.Int64
@@ -92,7 +95,7 @@ func (s *session) shrink(ctx context.Context, first *attempt, limit time.Duratio
 
 	ctx, cancel = context.WithTimeout(ctx, limit)
 	defer cancel()
-	k := &shrinker{session: s, first: first, best: candidate{text, first.source}, stallTime: max(limit/4, time.Second)}
+	k := &shrinker{session: s, first: first, best: candidate{text: text, source: first.source}, stallTime: max(limit/4, time.Second)}
 	var editing atomic.Bool
 	k.stall = time.AfterFunc(limit, func() {
 		if editing.Load() && k.valid.Load() >= fewCandidates {
@@ -169,6 +172,7 @@ func (k *shrinker) keep(c candidate) {
 		most--
 	}
 	if len(c.text) <= most && !bytes.Equal(c.text, k.best.text) {
+		c.warm = k.warmed.Load()
 		k.best, k.candidates = c, append(k.candidates, c)
 	}
 }
@@ -213,6 +217,9 @@ func (k *shrinker) try(ctx context.Context, src source, text []byte) shrink.Outc
 	if outcome, ok := k.outcomes.Load(key); ok {
 		return outcome.(shrink.Outcome)
 	}
+	if v := k.first.Verdict; v == result.WA || v == result.RE { // only a fresh run can break a limit
+		ctx = k.warmly(ctx, &k.warmed)
+	}
 	outcome := k.judgeCandidate(ctx, src, k.first.tc.WithInput(text))
 	if ctx.Err() != nil {
 		return shrink.Passes
@@ -231,7 +238,7 @@ func (k *shrinker) try(ctx context.Context, src source, text []byte) shrink.Outc
 func (k *shrinker) judgeCandidate(ctx context.Context, src source, tc testcase.Case) shrink.Outcome {
 	preparing, cancel := context.WithTimeout(ctx, k.timeout)
 	defer cancel()
-	if reason, err := k.suite.Validate(preparing, tc, src.group); reason != "" || err != nil {
+	if !k.isValid(preparing, src, tc) {
 		return shrink.Invalid
 	}
 	k.valid.Add(1)
@@ -244,7 +251,7 @@ func (k *shrinker) judgeCandidate(ctx context.Context, src source, tc testcase.C
 		return shrink.Invalid
 	} else if err != nil {
 		if k.unanswered.Add(1); preparing.Err() == nil {
-			k.warnOnce.Do(func() { k.warnSkipped(ctx, src, tc.Input, err) })
+			k.warnOnce.Do(func() { k.warnSkipped(warm.Without(ctx), src, tc, err) })
 		}
 		return shrink.Passes
 	}
@@ -273,10 +280,13 @@ func (k *shrinker) judgeCandidate(ctx context.Context, src source, tc testcase.C
 }
 
 // warnSkipped warns that the reference failed on a valid input.
-func (k *shrinker) warnSkipped(ctx context.Context, src source, input testcase.Data, err error) {
+func (k *shrinker) warnSkipped(ctx context.Context, src source, tc testcase.Case, err error) {
+	if k.warmed.Load() && !k.isValid(ctx, src, tc) {
+		return
+	}
 	if k.hidden(src) || k.hidden(k.first.source) { // a warning cannot be redacted later, and err may quote the input
 		err = errors.New("the reference failed on it")
 	}
-	path, _ := k.suite.Path(ctx, input)
+	path, _ := k.suite.Path(ctx, tc.Input)
 	k.Warn(fmt.Sprintf("shrinking skipped a valid input, %s, because %v", display.ShellQuote(path), err))
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/judge/judge/internal/grade/testcase"
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/program"
+	"github.com/judge/judge/internal/program/warm"
 	"github.com/judge/judge/internal/result"
 )
 
@@ -33,6 +34,7 @@ type Options struct {
 	Budget time.Duration // how long to search; 0 for the default
 	Seed   int
 	From   *Given // if set, it is tried in place of a search
+	Cold   bool   // every run is fresh
 
 	// Progress is told what is going on, and Warn of flaws in the problem. Either may
 	// be called from several goroutines.
@@ -56,6 +58,7 @@ type session struct {
 	jobs   int
 	result *Result
 	tally  tally
+	pool   *warm.Pool
 	runs   atomic.Int64
 	sizes  sync.Map    // a generator to the size of its first input
 	hurry  atomic.Bool // the user is waiting: in Smaller, or after an interrupt
@@ -84,6 +87,9 @@ func newSession(tests *suite.Suite, prog *program.Program, o Options) *session {
 			return grade.Capture(ctx, tests, prog, limits, tc, n)
 		},
 	}
+	if s.pool = warm.NewPool(s.jobs); o.Cold {
+		s.pool.Close()
+	}
 	s.drawFromSpec()
 	return s
 }
@@ -103,6 +109,7 @@ func Check(s *suite.Suite, given bool) error {
 // is a result too, whose verdict is JE.
 func Run(ctx context.Context, tests *suite.Suite, prog *program.Program, o Options) (*Result, error) {
 	s := newSession(tests, prog, o)
+	defer s.pool.Close()
 	err := s.build(ctx)
 	if compile, ok := errors.AsType[*program.CompileError](err); ok && ctx.Err() == nil {
 		s.result.Verdict, s.result.CompileOutput = result.CE, compile.Output
@@ -167,6 +174,7 @@ func (s *session) stress(ctx context.Context) *Result {
 		s.noteGuessedSearch()
 	}
 	s.reportTally()
+	r.Notes = append(r.Notes, s.pool.Notes()...)
 	r.Runs, r.Interrupted = s.runs.Load(), ctx.Err() != nil
 	return r
 }
@@ -181,6 +189,7 @@ func Smaller(ctx context.Context, tests *suite.Suite, prog *program.Program, o g
 	ctx, cancel := context.WithTimeout(ctx, smallerTime)
 	defer cancel()
 	s := newSession(tests, prog, Options{Grade: o, Seed: 1})
+	defer s.pool.Close()
 	s.hurry.Store(true)
 	t := &p.Tests[slices.IndexFunc(p.Tests, func(t problem.Test) bool { return t.Name == c.Name })]
 	tc, err := tests.Input(ctx, *t)
@@ -196,7 +205,7 @@ func Smaller(ctx context.Context, tests *suite.Suite, prog *program.Program, o g
 		shrinking, cancel := context.WithDeadline(ctx, deadline.Add(-reserve))
 		defer cancel()
 		candidates, _ := s.shrink(shrinking, best, time.Until(deadline)-reserve)
-		best = s.smallestConfirmed(ctx, best, candidates)
+		best = cmp.Or(s.smallestConfirmed(ctx, best, candidates), best)
 	}
 	if best.tc.Input.Size() >= tc.Input.Size() {
 		return nil

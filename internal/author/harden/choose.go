@@ -124,7 +124,7 @@ func (e trials) catches(targets []*target, p *place) []bool {
 	s, caught := e.session, make([]bool, len(targets))
 	var in *input
 	if e.ctx.Err() == nil {
-		in, _ = s.load(e.ctx, p) // an error recurs below
+		in, _ = s.draft(e.ctx, p) // an error recurs below
 	}
 	_ = s.each(context.WithoutCancel(e.ctx), len(targets), func(i int) error {
 		if t := targets[i]; !e.thorough && in != nil && in.large() && t.kind == KindMutant && t.isEasy() {

@@ -19,7 +19,12 @@
 // is a gap, and any other is a survivor (findings.go). Mutants that are gaps show that the tests
 // are weak, so the plan then gets extra tests, which catch them again in other ways (extra.go).
 //
+// The searches may use warm runs, to make a draft of each input and to try targets on it. Only
+// that a target passes is taken from them (warm.go).
+//
 // # Guarantees
+//
+// A mutant's fate, a catch, a conflict and a proposed test all come from fresh runs.
 //
 // A proposed test is valid, has the solver's answer, and has been passed by every original
 // under the real limits. The brute force agrees with it, or does not finish. If an original or

@@ -125,7 +125,7 @@ func (x *extender) withGreatAnswers(st *stream) []*place {
 		reached = max(reached, min(t.searches[st].Next, surveyedInputs))
 	}
 	_ = x.session.each(x.ctx, reached, func(k int) error { // an earlier run may have searched them
-		_, _ = x.session.load(x.ctx, &st.places[k]) // one that is missing is no candidate
+		_, _ = x.session.draft(x.ctx, &st.places[k]) // one that is missing is no candidate
 		return nil
 	})
 	var places []*place

@@ -60,6 +60,7 @@ type Options struct {
 	Seed    int
 	Group   string // if set, every new test goes there
 	Against []Submission
+	Cold    bool // every run is fresh
 
 	// Progress is told what is going on, and Warn of flaws in the problem. Either may
 	// be called from several goroutines.
@@ -88,6 +89,7 @@ func Check(s *suite.Suite) error {
 // cache. If ctx ends, the result is what has been found so far.
 func Run(ctx context.Context, tests *suite.Suite, o Options) (*Result, error) {
 	s := newSession(tests, o)
+	defer s.openPools()()
 
 	// The search ends with ctx. The checks of what it found go on for a moment.
 	checking, stop := context.WithDeadline(context.WithoutCancel(ctx), s.End)
@@ -109,6 +111,9 @@ func Run(ctx context.Context, tests *suite.Suite, o Options) (*Result, error) {
 	}
 	if s.result.Conflict != nil {
 		s.shrinkConflict(ctx)
+	}
+	for _, note := range s.pool.Notes() {
+		s.note("%s", note)
 	}
 	s.result.Interrupted = ctx.Err() != nil
 	s.result.Unfinished = s.result.Unfinished || s.result.Interrupted

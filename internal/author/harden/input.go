@@ -13,6 +13,7 @@ import (
 	"github.com/judge/judge/internal/grade/testcase"
 	"github.com/judge/judge/internal/program/memo"
 	"github.com/judge/judge/internal/program/once"
+	"github.com/judge/judge/internal/program/warm"
 	"github.com/judge/judge/internal/spec/generate"
 )
 
@@ -38,9 +39,9 @@ type place struct {
 	stream *stream
 	k      int
 
-	started, made atomic.Bool
-	loading       once.Value[*input]
-	input         atomic.Pointer[input] // once it is loaded
+	started, made     atomic.Bool
+	drafting, loading once.Value[*input]
+	input             atomic.Pointer[input] // the draft, and then what is loaded
 
 	checked, refused atomic.Bool // by the final checks
 }
@@ -97,10 +98,10 @@ func (s *session) addNearStream(ctx context.Context, plan []choice) {
 // large reports whether a run on the input is likely to cost more than starting the program.
 func (in *input) large() bool { return in.Case.Input.Size() > 64<<10 }
 
-// load returns the input of a place with its answer, or nil if there is none to be had.
-func (s *session) load(ctx context.Context, p *place) (*input, error) {
+// draft is load with runs that may be warm. It is only for screening, and for choosing what to load.
+func (s *session) draft(ctx context.Context, p *place) (*input, error) {
 	p.started.Store(true)
-	return p.loading.Get(ctx, func(ctx context.Context) (*input, error) {
+	return p.drafting.Get(warmly(ctx, s.pool, p.stream), func(ctx context.Context) (*input, error) {
 		defer p.made.Store(true)
 		drawn, ok, err := p.stream.draw(ctx, p.k)
 		if err != nil && ctx.Err() == nil {
@@ -115,7 +116,13 @@ func (s *session) load(ctx context.Context, p *place) (*input, error) {
 			return nil, err
 		}
 		in := &input{Input: drawn, digest: digest}
-		answered, err := s.answers.Get(ctx, digest, func(ctx context.Context) (testcase.Case, error) { return s.solve(ctx, in) })
+		answered, err := s.answers.Get(ctx, shared[string]{digest, warm.From(ctx) != nil}, func(ctx context.Context) (testcase.Case, error) {
+			tc, err := s.solve(ctx, in)
+			if err == nil && tc.NoAnswer == "" {
+				s.count(&s.result.Inputs)
+			}
+			return tc, err
+		})
 		if err != nil || answered.NoAnswer != "" {
 			return nil, err
 		}
@@ -130,7 +137,7 @@ func (s *session) load(ctx context.Context, p *place) (*input, error) {
 func (s *session) loadAhead(ctx context.Context, p *place, end int) {
 	for k := p.k + 1; k < min(end, p.k+s.jobs) && p.started.Load() && !p.made.Load(); k++ {
 		if next := &p.stream.places[k]; !next.started.Load() {
-			_, _ = s.load(ctx, next) // an error recurs when the input is needed
+			_, _ = s.draft(ctx, next) // an error recurs when the input is needed
 		}
 	}
 }
@@ -148,11 +155,12 @@ func (s *session) solve(ctx context.Context, in *input) (testcase.Case, error) {
 	case ctx.Err() != nil:
 		return tc, ctx.Err()
 	case err == nil && tc.NoAnswer == "":
-		s.count(&s.result.Inputs)
 		return tc, nil
 	case err == nil, solving.Err() != nil, errors.As(err, new(suite.BruteCrash)):
 		s.note("The brute force gave no answer to some inputs, so they cannot become tests. A reference could answer them.")
 		return testcase.Case{NoAnswer: "the brute force did not finish"}, nil
+	case s.doubtful(ctx) && !s.confirmInput(ctx, in):
+		return testcase.Case{NoAnswer: errUnconfirmed.Error()}, ctx.Err()
 	}
 	return tc, s.conflict(ctx, solverFailure(ctx, in, err))
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/program"
 	"github.com/judge/judge/internal/program/once"
+	"github.com/judge/judge/internal/program/warm"
 	"github.com/judge/judge/internal/result"
 )
 
@@ -21,7 +22,7 @@ type original struct {
 	key     string
 	limits  problem.Limits
 	startup time.Duration // its time on the smallest test
-	cases   once.Map[*input, result.Case]
+	cases   once.Map[shared[*input], result.Case]
 	leftOut atomic.Bool // it breaks a limit on the problem's own tests
 }
 
@@ -93,9 +94,12 @@ func (s *session) openOriginal(ctx context.Context, spec *program.Spec) (*origin
 // baseline returns how o does on an input under the real limits: it passes, or breaks one of them.
 // Any other failure is a conflict.
 func (s *session) baseline(ctx context.Context, o *original, in *input) (result.Case, error) {
-	return o.cases.Get(ctx, in, func(ctx context.Context) (result.Case, error) {
+	return o.cases.Get(ctx, shared[*input]{in, warm.From(ctx) != nil}, func(ctx context.Context) (result.Case, error) {
 		c, err := grade.Test(ctx, s.suite, o.prog, o.limits, in.Case)
 		if err == nil && c.Verdict != result.AC && !overLimit(c.Verdict) {
+			if s.doubtful(ctx) {
+				return c, errUnconfirmed
+			}
 			grade.AddDialogue(ctx, s.suite, o.prog, o.limits, in.Case, &c)
 			err = s.conflict(ctx, failure{prog: o.prog, limits: o.limits, in: in, result: c})
 		}

@@ -20,6 +20,7 @@ import (
 	"github.com/judge/judge/internal/grade/testcase"
 	"github.com/judge/judge/internal/program/memo"
 	"github.com/judge/judge/internal/program/once"
+	"github.com/judge/judge/internal/program/warm"
 	"github.com/judge/judge/internal/result"
 )
 
@@ -32,6 +33,10 @@ type session struct {
 	stop     context.CancelFunc // ends all work
 	schedule *schedule
 
+	// Mutants have a pool of their own, so that they do not take the servers of the problem's
+	// programs. Its notes are not shown, as many a mutant hangs.
+	pool, mutantPool *warm.Pool
+
 	// These are set before the schedule runs.
 	table       *memo.Table // what earlier runs have found
 	inputsKey   string      // what else, besides the table's key, the streams depend on
@@ -41,7 +46,7 @@ type session struct {
 	testDigests map[string]bool
 	originals   []*original
 
-	answers       once.Map[string, testcase.Case] // by the input's digest
+	answers       once.Map[shared[string], testcase.Case] // by the input's digest
 	bruteTimeouts atomic.Int32
 	late          atomic.Bool // some mutants were not built for lack of time
 	extended      bool        // there was time for all the extra tests

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"strconv"
 	"sync"
 	"time"
 
@@ -23,7 +24,8 @@ const (
 	caughtShare = 0.125
 
 	// stepTime is about how long a search runs before the schedule chooses again.
-	stepTime = 10 * time.Millisecond
+	// Once runs are warm it is longer, since a server pays only if it gets many inputs in a row.
+	stepTime, warmStepTime = 10 * time.Millisecond, 300 * time.Millisecond
 )
 
 // An outcome is what an input did to a target.
@@ -102,8 +104,9 @@ func (s *session) addStream(st *stream) {
 	}
 }
 
+// searchKey keeps a cold search from skipping the inputs that a warm one has passed.
 func (s *session) searchKey(t *target, st *stream) string {
-	return memo.Key("search", s.inputsKey, st.name, t.key)
+	return memo.Key("search", s.inputsKey, strconv.FormatBool(s.Cold), st.name, t.key)
 }
 
 func (s *session) startSearch(t *target, st *stream) {
@@ -132,8 +135,12 @@ func (t *target) isWhole() bool { return t.kind == KindSubmission || t.kind == K
 func (s *session) advance(ctx context.Context, t *target, st *stream, se *search, end int) (done bool) {
 	defer s.showProgress()
 	usedUp := func() bool { return se.Next >= end || se.Stale >= maxStale && st.rank != rankBounds } // each bound has a place of its own
+	step := stepTime
+	if s.doubtful(warmly(ctx, s.pool, st)) && len(t.catchers()) == 0 {
+		step = warmStepTime
+	}
 	for start := time.Now(); !usedUp() && len(se.Catches) < enoughCatches; {
-		if time.Since(start) > stepTime {
+		if time.Since(start) > step {
 			return false
 		}
 		p := &st.places[se.Next]
@@ -162,7 +169,7 @@ func (s *session) advance(ctx context.Context, t *target, st *stream, se *search
 // try returns what the input of p does to t. fresh is that input, unless there is none or
 // a search has tried it already.
 func (s *session) try(ctx context.Context, t *target, p *place) (o outcome, fresh *input, err error) {
-	in, err := s.load(ctx, p)
+	in, err := s.draft(ctx, p)
 	if in == nil {
 		return o, nil, s.targetError(ctx, t, err)
 	}
@@ -172,7 +179,7 @@ func (s *session) try(ctx context.Context, t *target, p *place) (o outcome, fres
 	if repeat {
 		return o, nil, nil
 	}
-	if o, err = t.try(ctx, in); err != nil {
+	if o, err = s.screen(ctx, t, p, in); err != nil {
 		return o, nil, s.targetError(ctx, t, s.hide(in, err))
 	}
 	return o, in, nil

@@ -75,7 +75,7 @@ func (s *Suite) CheckBrute(ctx context.Context) error {
 	if !s.BruteSolves() {
 		return nil
 	}
-	_, err := s.bruteChecked.get(ctx, func() (bool, error) { return true, s.checkBrute(ctx, quickTime) })
+	_, err := s.bruteChecked.get(ctx, func(ctx context.Context) (bool, error) { return true, s.checkBrute(ctx, quickTime) })
 	return err
 }
 

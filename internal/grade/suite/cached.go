@@ -8,11 +8,13 @@ import (
 	"errors"
 	"io"
 	"os"
+	"sync/atomic"
 
 	"github.com/judge/judge/internal/base/spool"
 	"github.com/judge/judge/internal/grade/testcase"
 	"github.com/judge/judge/internal/program/cache"
 	"github.com/judge/judge/internal/program/fault"
+	"github.com/judge/judge/internal/program/warm"
 )
 
 const (
@@ -37,10 +39,15 @@ const (
 // A producer writes the same data whenever it is called.
 type producer func(ctx context.Context, w io.Writer) error
 
-// cached returns what write makes, calling it only if the cache lacks that.
+// fresh returns write with no warm run.
+func fresh(write producer) producer {
+	return func(ctx context.Context, w io.Writer) error { return write(warm.Without(ctx), w) }
+}
+
+// cached returns what write makes, calling it only if the cache lacks that, and with fresh runs.
 // Small data lives in a record, which costs a third of a file entry to find.
 func (s *Suite) cached(ctx context.Context, kind, key string, write producer) (testcase.Data, error) {
-	store := s.Builder.Cache
+	store, write := s.Builder.Cache, fresh(write)
 	record, err := store.Bytes(ctx, kind, key, func() ([]byte, error) {
 		out, err := s.produce(ctx, smallSize, write)
 		if err != nil {
@@ -69,9 +76,14 @@ func (s *Suite) cached(ctx context.Context, kind, key string, write producer) (t
 	})
 }
 
-// collect returns what write makes, and caches nothing under a key.
+// collect returns what write makes, and caches nothing under a key. Its runs may be warm,
+// but an error is from fresh ones.
 func (s *Suite) collect(ctx context.Context, write producer) (testcase.Data, error) {
-	out, err := s.produce(ctx, adHocSize, write)
+	var warmed atomic.Bool
+	out, err := s.produce(warm.Track(ctx, &warmed), adHocSize, write)
+	if err != nil && warmed.Load() {
+		out, err = s.produce(ctx, adHocSize, fresh(write))
+	}
 	if err != nil {
 		return testcase.Data{}, err
 	}

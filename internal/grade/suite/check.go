@@ -78,7 +78,7 @@ func (s *Suite) ChecksAlone(ctx context.Context, other testcase.Case) (bool, err
 	if len(c.Tools) == 0 || s.Kind.Output() != kind.ProgramOutput {
 		return false, nil
 	}
-	return s.checksAlone.get(ctx, func() (bool, error) {
+	return s.checksAlone.get(ctx, func(ctx context.Context) (bool, error) {
 		if err := s.BuildTools(ctx); err != nil {
 			return false, err
 		}

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/program/warm"
 )
 
 // maxExamples is how many stored tests a brute force, a checker or a spec is tried on.
@@ -61,7 +62,7 @@ func (s *Suite) RefusedExample(ctx context.Context) (t problem.Test, reason stri
 	return t, ""
 }
 
-// A finding is found out once, unless the context of that attempt ends.
+// A finding is found out once, with fresh runs, unless the context of that attempt ends.
 type finding[T any] struct {
 	mu    sync.Mutex
 	known bool
@@ -69,11 +70,11 @@ type finding[T any] struct {
 	err   error
 }
 
-func (f *finding[T]) get(ctx context.Context, find func() (T, error)) (T, error) {
+func (f *finding[T]) get(ctx context.Context, find func(context.Context) (T, error)) (T, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if !f.known {
-		f.value, f.err = find()
+		f.value, f.err = find(warm.Without(ctx))
 		f.known = ctx.Err() == nil
 	}
 	return f.value, f.err

@@ -27,7 +27,7 @@ const guessName = "the guessed spec"
 // Guess returns a spec that is guessed from the stored tests and the outputs of the
 // generators, leaving out hidden groups. It guesses only once.
 func (s *Suite) Guess(ctx context.Context) (text string, sp *spec.Spec, err error) {
-	g, err := s.guessed.get(ctx, func() (g guessed, err error) {
+	g, err := s.guessed.get(ctx, func(ctx context.Context) (g guessed, err error) {
 		g.text, g.spec, err = s.GuessWith(ctx)
 		return g, err
 	})

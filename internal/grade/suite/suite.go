@@ -4,7 +4,8 @@
 // What a generator or a solver (the reference or the brute force) prints is cached under everything that it
 // depends on: the program's key, and its arguments or the content of its input. A
 // program is built only when one of its outputs is missing. Small data is held in
-// memory, and large data only ever in a file.
+// memory, and large data only ever in a file. Whatever is cached comes from fresh runs,
+// even if the context allows warm ones.
 //
 // Every error is the fault of the problem or the judge, never of a submission.
 package suite

@@ -73,6 +73,7 @@ func (p *Pool) Run(ctx context.Context, prog Program, cmd runner.Command) (runne
 	near, due := r.nearLimit(warm.Result, cmd.Limits), r.checkDue() || r.cold
 	if !near && !due {
 		p.served++
+		markUsed(ctx)
 	}
 	p.mu.Unlock()
 	var err error

@@ -46,14 +46,14 @@ func (s *Supply) drawn(f format, g group, size generate.Size) source {
 		}
 		entry := problem.SpecGenerator(rules, g.Name, drawSize(size, k))
 		entry.Seed, entry.Count = s.rand(k, g.Name, size.String()).Int(1, maxSeed), 1
-		input, err := s.suite.Generate(ctx, entry.Test(entry.Seed))
+		input, warmed, err := s.generate(ctx, entry)
 		if errors.As(err, new(suite.DrawError)) {
 			return Input{}, false, nil
 		} else if err != nil {
 			return Input{}, false, s.generatorError(ctx, entry, err)
 		}
 		origin := fmt.Sprintf("the spec, size %s, seed %d", entry.Size, entry.Seed)
-		return Input{testcase.Case{Input: input, Rules: g.rules}, g.Name, origin, entry}, true, nil
+		return Input{testcase.Case{Input: input, Rules: g.rules}, g.Name, origin, entry, warmed}, true, nil
 	}
 }
 

@@ -91,7 +91,7 @@ func (s *Supply) generatedBy(g *problem.Generator, size generate.Size) source {
 		for range seedsForSize {
 			entry := *g
 			entry.Seed, entry.Count = r.Int(1, min(maxSeed, g.LastSeed())), 1
-			input, err := s.suite.Generate(ctx, entry.Test(entry.Seed))
+			input, warmed, err := s.generate(ctx, &entry)
 			if err != nil {
 				return Input{}, false, s.generatorError(ctx, g, err)
 			}
@@ -99,7 +99,7 @@ func (s *Supply) generatedBy(g *problem.Generator, size generate.Size) source {
 				continue
 			}
 			in, ok, err := s.place(ctx, input, fmt.Sprintf("generator %s, seed %d", g.Name, entry.Seed), provenance{group: g.Group, generated: true})
-			entry.Group, in.Entry = in.Group, &entry
+			entry.Group, in.Entry, in.warm = in.Group, &entry, warmed
 			return in, ok, err
 		}
 		return Input{}, false, nil

@@ -31,6 +31,8 @@ type Input struct {
 
 	// Entry, if set, is a [[generator]] with Count 1 whose test has these bytes. Its Name is yet to be made unique.
 	Entry *problem.Generator
+
+	warm bool // a warm run had a part in making the test of Entry
 }
 
 // ErrNoSource is the error of a problem for which nothing can vouch for a new input.
