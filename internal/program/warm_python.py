@@ -26,8 +26,14 @@ Code = type((lambda: 0).__code__)
 Generator = type(_ for _ in ())
 
 
+class Witness(list):
+    """One is made before the script runs. If the collector omits it, the script has frozen objects."""
+
+
 def preload(names: "list[str]", local: "set[str]") -> None:
     """Imports modules, unless a file of the program has the name of one that this loads."""
+    if not CPYTHON:  # after a fork, PyPy's threading has a broken main thread
+        names, local = [name for name in names if name != "threading"], local | {"threading"}
     before = set(sys.modules)
     for name in names:
         try:
@@ -149,7 +155,10 @@ def exit_quickly(status: object) -> None:
         return
     try:
         made = gc.get_objects()  # all that is not frozen
-        kinds = {kind for kind in set(map(type, made)) if kind not in PLAIN and hasattr(kind, "__del__")}
+        kinds = set(map(type, made))
+        if Witness not in kinds:
+            return
+        kinds = {kind for kind in kinds if kind not in PLAIN and hasattr(kind, "__del__")}
         if kinds and any(needs_finalizing(thing) for thing in made if type(thing) in kinds):
             return
         stdout.flush()
@@ -180,6 +189,7 @@ if CPYTHON:
     gc.freeze()
 
 serve()
+witness = Witness()
 take_request()
 try:
     exec(code, sys.modules["__main__"].__dict__)

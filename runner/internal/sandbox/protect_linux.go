@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"strconv"
+	"strings"
 
 	"golang.org/x/sys/unix"
 )
@@ -32,6 +33,9 @@ func (j *jails) protect(fd int, cookie uintptr) (int, error) {
 	if j.user != 0 && st.Mode&0o006 == 0o004 && isReadOnly(fd) {
 		return fd, nil
 	}
+	if isReadOnly(fd) && strings.HasPrefix(pathOf(fd), "/memfd:") { // the caller may refill it during the run
+		return fd, nil
+	}
 	offset, err := unix.Seek(fd, 0, io.SeekCurrent)
 	if err != nil {
 		return 0, err
@@ -54,13 +58,15 @@ func isReadOnly(fd int) bool {
 	return err == nil && flags&unix.O_ACCMODE == unix.O_RDONLY
 }
 
+// pathOf returns the name under which a descriptor was opened, or "".
+func pathOf(fd int) string {
+	path, _ := os.Readlink("/proc/self/fd/" + strconv.Itoa(fd))
+	return path
+}
+
 // reopen opens the same file through the helper's read-only mounts, or returns -1.
 func reopen(fd int, want *unix.Stat_t) int {
-	path, err := os.Readlink("/proc/self/fd/" + strconv.Itoa(fd))
-	if err != nil {
-		return -1
-	}
-	again, err := unix.Open(path, unix.O_RDONLY|unix.O_CLOEXEC, 0)
+	again, err := unix.Open(pathOf(fd), unix.O_RDONLY|unix.O_CLOEXEC, 0)
 	if err != nil {
 		return -1
 	}
