@@ -7,6 +7,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -50,16 +53,45 @@ func BenchmarkOneCachedTest(b *testing.B) {
 	b.ReportMetric(ms[0]/ms[1], "x-version")
 }
 
-// BenchmarkTinyTests compares 200 tests, one at a time, with a shell loop.
+// BenchmarkTinyTests compares 200 tests, one at a time, with a shell loop that writes no file.
 func BenchmarkTinyTests(b *testing.B) {
 	testenv.Need(b, "bash", "timeout", "diff")
 	dir, exe := sumProblem(b, 200), testenv.CompileC(b, sumSource, "-static")
-	const loop = `for f in "$1"/tests/*.in; do timeout 2 "$2" <"$f" >"$1/out" && diff -w "$1/out" "${f%.in}.ans" || exit 1; done`
+	const loop = `for f in "$1"/tests/*.in; do timeout 2 "$2" <"$f" | diff -w - "${f%.in}.ans" || exit 1; done`
 	ms := testenv.Race(b,
 		timedCommand(b, sharedCache, judge, "run", "-j", "1", dir, exe),
 		timedCommand(b, "", "bash", "-c", loop, "loop", dir, exe))
 	b.ReportMetric(ms[0], "ms")
 	b.ReportMetric(ms[0]/ms[1], "x-shell-loop")
+}
+
+// bareStarts returns a function that starts a command on each input of a built-in problem,
+// jobs at a time. It discards the output.
+func bareStarts(b *testing.B, id string, jobs int, args ...string) func() {
+	dir := b.TempDir() + "/tests"
+	timedCommand(b, sharedCache, judge, "export", "--format", "tests", id, dir)()
+	inputs, _ := filepath.Glob(dir + "/*.in")
+	return func() {
+		var next atomic.Int64
+		var running sync.WaitGroup
+		for range jobs {
+			running.Go(func() {
+				for i := int(next.Add(1)) - 1; i < len(inputs); i = int(next.Add(1)) - 1 {
+					cmd := exec.Command(args[0], args[1:]...)
+					in, err := os.Open(inputs[i])
+					if cmd.Stdin = in; err == nil {
+						err = cmd.Run()
+						in.Close()
+					}
+					if err != nil {
+						b.Error(inputs[i], err)
+						return
+					}
+				}
+			})
+		}
+		running.Wait()
+	}
 }
 
 // BenchmarkSuite compares a whole built-in suite with running the program directly
@@ -71,20 +103,8 @@ func BenchmarkSuite(b *testing.B) {
 			dir := b.TempDir()
 			exe, cold := dir+"/solution", dir+"/cache"
 			timedCommand(b, "", "g++", "-O2", "-o", exe, filepath.Join(repository, "problems", id, "solutions", solution))()
-			timedCommand(b, sharedCache, judge, "export", "--format", "tests", id, dir+"/tests")()
-			inputs, _ := filepath.Glob(dir + "/tests/*.in")
-			direct := func() {
-				for _, input := range inputs {
-					cmd := exec.Command(exe)
-					in, err := os.Open(input)
-					if cmd.Stdin = in; err != nil || cmd.Run() != nil {
-						b.Fatal(input, err)
-					}
-					in.Close()
-				}
-			}
 			caches := 0
-			ms := testenv.Race(b, direct,
+			ms := testenv.Race(b, bareStarts(b, id, 1, exe),
 				timedCommand(b, sharedCache, judge, "run", id, exe),
 				timedCommand(b, sharedCache, judge, "run", id, exe, "-j", "1"),
 				func() { caches++; timedCommand(b, fmt.Sprint(cold, caches), judge, "run", id, exe)() })
@@ -94,6 +114,19 @@ func BenchmarkSuite(b *testing.B) {
 			b.ReportMetric(ms[3]-ms[1], "cold-extra-ms")
 		})
 	}
+}
+
+// BenchmarkJavaSuite compares a whole suite in Java with `java -cp DIR Main` on each input,
+// both on all cores.
+func BenchmarkJavaSuite(b *testing.B) {
+	testenv.Need(b, "javac", "java")
+	dir, solution := b.TempDir(), filepath.Join(repository, "problems/bossroom/solutions/ac_last_index.java")
+	timedCommand(b, "", "javac", "-d", dir, solution)()
+	ms := testenv.Race(b,
+		bareStarts(b, "bossroom", runtime.GOMAXPROCS(0), "java", "-cp", dir, "Main"),
+		timedCommand(b, sharedCache, judge, "run", "bossroom", solution))
+	b.ReportMetric(ms[0], "direct-ms")
+	b.ReportMetric(ms[1]/ms[0], "x-direct")
 }
 
 // peakMiB returns the peak memory of a judge command, its child processes included.
