@@ -75,7 +75,7 @@ func (l *loader) generators() error {
 			return l.doc.Errorf(key+"name", "there is already a generator %q in this group; rename one of them", c.Name)
 		case c.Count < 0 || c.Count > maxGenerated-total:
 			return l.doc.Errorf(key+"count", "count cannot be %d: it is 0 or more, and all generators together make at most %d tests", c.Count, maxGenerated)
-		case c.Count > 0 && l.p.noAnswer == nil:
+		case c.Count > 0 && l.p.noAnswer == nil && l.p.Reference == nil: // finding the line takes a millisecond
 			l.p.noAnswer = l.doc.Errorf(key+"count", `the tests of generator %q have no answers; add reference = "FILE" at the top, or give --brute PROGRAM`, c.Name)
 		}
 		seen[[2]string{c.Group, c.Name}], total = true, total+c.Count
