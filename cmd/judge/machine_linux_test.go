@@ -164,6 +164,7 @@ func (m *machine) prepare(cmd *exec.Cmd) *exec.Cmd {
 	cmd.Dir = m.dir
 	cmd.Env = []string{
 		"HOME=" + m.path("home"), "PATH=" + m.path("home/shims") + ":/usr/bin:/bin", "JUDGE_CACHE=" + m.cache, "TEACHER_SECRET=3",
+		"JUDGE_WAIT=1",
 	}
 	if m.ordinary {
 		testenv.AsOrdinaryUser(cmd)

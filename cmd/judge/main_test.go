@@ -28,6 +28,7 @@ var (
 
 func TestMain(m *testing.M) {
 	_ = os.Unsetenv("GITHUB_ACTIONS") // or the tests' failing programs would annotate the job
+	_ = os.Setenv("JUDGE_WAIT", "1")  // or a header's build would outlive its test
 	if err := installAndRun(m); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
@@ -90,6 +91,7 @@ func scriptParams(dir string) testscript.Params {
 			}
 			env.Setenv("XDG_CONFIG_HOME", filepath.Join(env.WorkDir, ".config"))
 			env.Setenv("JUDGE_CACHE", sharedCache)
+			env.Setenv("JUDGE_WAIT", "1")
 			env.Setenv("REPO", repository)
 			return filepath.WalkDir(env.WorkDir, func(path string, _ fs.DirEntry, err error) error {
 				if err == nil && filepath.Ext(path) == ".sh" {

@@ -84,6 +84,10 @@ type Progress interface {
 // needed, and keeps them until Close.
 type App struct {
 	Options
+
+	// Detach lets work for later commands go on after Close. The executable must call Serve.
+	Detach bool
+
 	ui       UI
 	lifetime context.Context // of work in the background
 	cleanUps []func()

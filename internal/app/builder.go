@@ -3,6 +3,8 @@ package app
 import (
 	"cmp"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"time"
@@ -15,9 +17,12 @@ import (
 	"github.com/judge/judge/runner"
 )
 
-// ServeBuiltin runs a function of a built-in problem, if args ask for that. The judge
-// starts itself this way when such a function must run under limits.
-func ServeBuiltin(args []string) (exit int, served bool) {
+// Serve does what the judge has started itself for, if args ask for that: it precompiles a
+// header, or runs a function of a built-in problem, which can then be held to limits.
+func Serve(args []string) (exit int, served bool) {
+	if program.ServeHeader(args) {
+		return 0, true
+	}
 	return program.ServeBuiltin(problems.All(), args)
 }
 
@@ -32,9 +37,10 @@ func (a *App) openBuilder(hide ...string) (*program.Builder, error) {
 	if b.Runner, err = a.runner(); err != nil {
 		return nil, err
 	}
-	b.Runner.Hide(append(hide, b.Cache.Root(), a.Problems)...)
+	hide = append(hide, b.Cache.Root(), a.Problems)
+	b.Runner.Hide(hide...)
 	if !a.temporaryCache {
-		a.precompile(b)
+		a.precompile(b, hide)
 	}
 	return b, nil
 }
@@ -112,12 +118,23 @@ func Clean() (dir string, freed int64, err error) {
 	return dir, freed, err
 }
 
-// precompile lets b precompile headers in the background, and has Close wait for that.
-func (a *App) precompile(b *program.Builder) {
+// precompile lets b precompile headers in the background. Close waits for that only if
+// $JUDGE_WAIT is set, for a machine that keeps its cache but ends every process.
+func (a *App) precompile(b *program.Builder, hidden []string) {
+	if a.Detach && os.Getenv("JUDGE_WAIT") == "" {
+		var absolute []string
+		for _, path := range hidden {
+			if abs, err := filepath.Abs(path); err == nil && path != "" {
+				absolute = append(absolute, abs)
+			}
+		}
+		a.onClose(b.PrecompileDetached(absolute))
+		return
+	}
 	finish := b.Precompile(a.lifetime)
 	a.onClose(func() {
 		notice := time.AfterFunc(300*time.Millisecond, func() {
-			a.ui.Delaying("precompiling <bits/stdc++.h>, once, to speed up later builds")
+			a.ui.Delaying("precompiling a C++ header, once, to speed up later builds")
 		})
 		defer notice.Stop()
 		finish()

@@ -93,7 +93,12 @@ func readGiven(ctx context.Context, s *suite.Suite, o StressOptions) (*stress.Gi
 	if err != nil {
 		return nil, usage(err)
 	}
-	tc, reason, err := s.ValidateTyped(ctx, testcase.Case{Input: input}, o.Group)
+	quick, stop := suite.WithQuickBuilds(ctx)
+	defer stop()
+	tc, reason, err := s.ValidateTyped(quick, testcase.Case{Input: input}, o.Group)
+	if reason != "" && suite.UsedQuickBuild(quick) {
+		tc, reason, err = s.ValidateTyped(ctx, testcase.Case{Input: input}, o.Group)
+	}
 	if reason != "" {
 		err = Usagef("%s is not a valid input: %s", inputs[0].Source, reason)
 	}

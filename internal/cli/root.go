@@ -17,12 +17,13 @@ import (
 
 // Main runs the judge with the given arguments and returns its exit code.
 func Main(args []string) int {
-	if code, served := app.ServeBuiltin(args); served {
+	if code, served := app.Serve(args); served {
 		return code
 	}
 	ctx, interrupt := context.WithCancel(context.Background())
 	defer interrupt()
 	c := newCall(ctx)
+	c.app.Detach = true
 	defer c.resumeCommands()
 	defer c.app.Close()
 	c.handleSignals(interrupt)

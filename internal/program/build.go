@@ -58,6 +58,14 @@ func (s *sourceProgram) tools(ctx context.Context) (string, error) {
 		l.OutOfMemory, fmt.Sprint(s.compileLimits(), s.tooLong != nil)}), nil
 }
 
+// buildKey identifies the ordinary build in the cache.
+func (s *sourceProgram) buildKey(ctx context.Context) (string, error) {
+	tools, err := s.tools(ctx)
+	// An uncontained compiler can read files that a contained one cannot, so the two must
+	// not share builds. And a compile error is a verdict, which another judge may correct.
+	return cache.Key(s.digest(), tools, fmt.Sprint(s.b.Runner.Isolation() == runner.None), s.b.LowLimits(), memo.Build()), err
+}
+
 func (s *sourceProgram) build(ctx context.Context) (*runConfig, error) {
 	if s.tooLong != nil {
 		return nil, s.tooLong
@@ -69,13 +77,10 @@ func (s *sourceProgram) build(ctx context.Context) (*runConfig, error) {
 	if s.ordinary != nil {
 		return s.buildChecked(ctx, t)
 	}
-	tools, err := s.tools(ctx)
+	key, err := s.buildKey(ctx)
 	if err != nil {
 		return nil, err
 	}
-	// An uncontained compiler can read files that a contained one cannot, so the two must
-	// not share builds. And a compile error is a verdict, which another judge may correct.
-	key := cache.Key(s.digest(), tools, fmt.Sprint(s.b.Runner.Isolation() == runner.None), s.b.LowLimits(), memo.Build())
 	dir, err := s.b.Cache.Dir(ctx, buildNamespace, key, fillEntry(ctx, func(ctx context.Context, dir string) error { return s.fill(ctx, t, dir) }))
 	if failure, ok := errors.AsType[*CompileError](err); ok {
 		return nil, s.compileError(ctx, failure.Output, failure.Limit)

@@ -36,7 +36,7 @@ type Builder struct {
 	selfTests    once.Map[string, struct{}] // by language and standard
 	noSanitizers sync.Map                   // the languages for which they were tried in vain
 
-	precompiler *precompiler // nil unless Precompile was called
+	precompiler precompiler // nil unless Precompile or PrecompileDetached was called
 }
 
 // With returns a builder like b with other header folders and another encoding.

@@ -39,7 +39,11 @@ func (s *snapshot) inFolder(f *source) string { return strings.TrimPrefix(f.path
 // folder. A run script may use any file, so for one it returns them all.
 func (p *Program) Data() Files {
 	data := Files{}
-	if s, ok := p.backend.(*sourceProgram); ok && s.spec.KeepData {
+	from := p.backend
+	if q, ok := from.(*quickProgram); ok {
+		from = q.sourceProgram
+	}
+	if s, ok := from.(*sourceProgram); ok && s.spec.KeepData {
 		for _, f := range s.files {
 			if f.isData || s.lang == scriptLanguage {
 				data[s.inFolder(f)] = &fstest.MapFile{Data: f.data}

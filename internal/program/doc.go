@@ -15,7 +15,8 @@
 //
 // A function is built together with one of the problem's [Drivers].
 //
-// [Program.Checked] gives a second build of the same snapshot, with run-time checks.
+// [Program.Checked] gives a second build of the same snapshot, with run-time checks, and
+// [Program.Quick] one without optimisation.
 //
 // # Adding a language
 //

@@ -84,7 +84,7 @@ func TestOnlyTheLibrarysMacrosGetTheirOwnHeader(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		return headerOf(t, p).key
+		return headerOf(t, p).Key
 	}
 	for define, shared := range map[string]bool{"LOCAL": true, "MAX={1}": true, "NDEBUG": false, "_GLIBCXX_DEBUG": false} {
 		if got := key(define) == key(); got != shared {
@@ -187,7 +187,7 @@ func TestHeaderThatCannotBeMadeIsNotTriedAgain(t *testing.T) {
 	for _, flag := range []string{"-no-such-flag", "-w"} {
 		b, finish := precompiling(t, table)
 		h := headerOf(t, open(t, b, write(t, "a.cpp", library)))
-		h.command.Args = append(h.command.Args, flag)
+		h.Args = append(h.Args, flag)
 		h.ready()
 		finish()
 		if dir := h.ready(); dir != "" {

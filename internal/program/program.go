@@ -23,8 +23,9 @@ type Program struct {
 	backend        backend
 	digest         func() string
 	config         once.Value[*runConfig]
-	overlay        Files    // copied into the working folder of each run
-	tracing        *Tracing // see Traced
+	overlay        Files               // copied into the working folder of each run
+	tracing        *Tracing            // see Traced
+	ran            func(runner.Result) // if set, it is told of each run
 }
 
 // A backend is what a program is made from: sources, an executable or a built-in.
@@ -154,6 +155,9 @@ func (p *Program) Run(ctx context.Context, cmd runner.Command) (runner.Result, e
 		fault.Spoil(ctx, "the cache was deleted or changed while "+p.name+" was running")
 	}
 	fault.Observe(ctx, result, err)
+	if p.ran != nil {
+		p.ran(result)
+	}
 	crashed := result.Status == runner.Failed || result.Status == runner.Signaled
 	if err == nil && crashed && stderr != nil && stderr.seen && cmd.Limits.Memory > 0 {
 		result.Status = runner.MemoryLimit

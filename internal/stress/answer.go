@@ -7,6 +7,7 @@ import (
 
 	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/grade/testcase"
+	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/result"
 )
 
@@ -38,19 +39,23 @@ func (s *session) solve(ctx context.Context, tc testcase.Case, wait time.Duratio
 
 // load is solve for a test.
 func (s *session) load(ctx context.Context, src source, wait time.Duration) (solution, error) {
-	t, p := *src.test, s.suite.Problem
-	if t.Answer != nil || p.Reference != nil {
-		tc, err := s.suite.Load(ctx, t)
+	tc, err := s.suite.Input(ctx, *src.test)
+	if err != nil {
 		return solution{tc: tc}, err
 	}
-	tc, err := s.suite.Input(ctx, t)
-	switch {
-	case err != nil:
+	return s.answerTest(ctx, *src.test, tc, wait)
+}
+
+// answerTest is the rest of load, for a case that holds the test's input.
+func (s *session) answerTest(ctx context.Context, t problem.Test, tc testcase.Case, wait time.Duration) (solution, error) {
+	switch p := s.suite.Problem; {
+	case t.Answer != nil || p.Reference != nil:
+		tc, err := s.suite.Answer(ctx, t, tc)
 		return solution{tc: tc}, err
 	case p.LacksSolver():
 		return s.solve(ctx, tc, wait)
 	}
-	return s.await(ctx, tc, wait, func(ctx context.Context) (testcase.Case, error) { return s.suite.Load(ctx, t) })
+	return s.await(ctx, tc, wait, func(ctx context.Context) (testcase.Case, error) { return s.suite.Answer(ctx, t, tc) })
 }
 
 // await calls answer, and turns a brute force's failure into a lack.

@@ -107,6 +107,9 @@ func (s *session) judgeInput(ctx context.Context, src source, tc testcase.Case, 
 // judgeTest is judgeInput for a test. To save time, the test itself is checked only if
 // the program fails on it.
 func (s *session) judgeTest(ctx context.Context, src source, wait time.Duration) *attempt {
+	if f := s.passedDraft(ctx, src, wait); f != nil {
+		return f
+	}
 	sol, err := s.load(ctx, src, wait)
 	if err != nil {
 		return judgeError(src, sol.tc, err)

@@ -34,6 +34,12 @@
 // from its generator on (warm.go), and as a candidate, which stage 4 validates, answers and
 // runs again. If the fresh runs disagree, the session goes cold and carries on.
 //
+// # Quick builds
+//
+// The problem's programs may be quick builds (suite.WithQuickBuilds), and a generator's stream
+// joins the search when it is built (build.go). A trial that ends in JE is repeated with the
+// ordinary builds, and so is a generated test that fails.
+//
 // # Specs and guesses
 //
 // A drawing is a generator that the search adds, for inputs of one size from a spec

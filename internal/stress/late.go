@@ -77,7 +77,7 @@ func (l *lateInputs) record(t *trial, f *attempt) {
 // retryDue reports whether a retry goes before new inputs. Retries get half of the jobs, and
 // an odd job joins them for the second half of the budget.
 func (x *searcher) retryDue() bool {
-	spent, jobs := x.Budget-time.Until(x.deadline), x.jobs
+	spent, jobs := x.Budget-time.Until(x.deadline()), x.jobs
 	if spent > x.Budget/2 {
 		jobs++
 	}

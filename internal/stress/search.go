@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/judge/judge/internal/base/display"
@@ -17,7 +18,7 @@ const maxPassed = 1 << 20
 // A searcher hands out trials to parallel jobs, and keeps the earliest failure.
 type searcher struct {
 	*session
-	deadline time.Time
+	budgetEnd atomic.Pointer[time.Time] // see deadline
 
 	mu          sync.Mutex // also guards the streams and the tally
 	trialEnded  *sync.Cond
@@ -41,10 +42,11 @@ type trial struct {
 
 func newSearcher(s *session) *searcher {
 	x := &searcher{
-		session: s, deadline: time.Now().Add(s.Budget), streams: s.streams(),
+		session: s, streams: s.streams(),
 		running: map[*trial]context.CancelFunc{}, passed: map[string]bool{}, testsPassed: map[string]bool{},
 	}
 	x.trialEnded = sync.NewCond(&x.mu)
+	x.startBudget()
 	return x
 }
 
@@ -54,11 +56,13 @@ func (s *session) search(ctx context.Context) *attempt {
 	notGuessed := s.drawFromGuess(ctx)
 	x := newSearcher(s)
 	s.Progress("searching")
+	release := x.holdUnbuilt()
 	var wg sync.WaitGroup
 	for range s.jobs {
 		wg.Go(func() { x.work(ctx) })
 	}
 	wg.Wait()
+	release()
 
 	f := x.found
 	switch {
@@ -95,7 +99,7 @@ func (x *searcher) noteUntried(notGuessed string) {
 		x.note("The problem has no generator, so only its stored tests were tried. %s", notGuessed)
 	case x.guess != nil && some && p.Validates():
 		x.note("The problem has no generator, so the new inputs were guesses and edits that the validator accepted. %s", giveInputs)
-	case !some && x.tally.invalid == 0 && time.Now().After(x.deadline):
+	case !some && x.tally.invalid == 0 && time.Now().After(x.deadline()):
 		x.note("The search ended before any new input was tried; give it a longer --budget.")
 	}
 	untried := 0
@@ -114,10 +118,10 @@ func (x *searcher) noteUntried(notGuessed string) {
 func (x *searcher) work(ctx context.Context) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	for ctx.Err() == nil && (time.Now().Before(x.deadline) || x.tally.inputs == 0) && !x.tally.bruteBroken(maxCrashes) {
+	for ctx.Err() == nil && (time.Now().Before(x.deadline()) || x.tally.inputs == 0) && !x.tally.bruteBroken(maxCrashes) {
 		t := x.next()
 		if t == nil {
-			if len(x.running) == 0 {
+			if len(x.running) == 0 && !x.awaitsBuild(x.foundAt) {
 				return
 			}
 			x.trialEnded.Wait()
@@ -127,7 +131,7 @@ func (x *searcher) work(ctx context.Context) {
 		x.running[t] = cancel
 		x.mu.Unlock()
 		start := time.Now()
-		f := x.do(trialCtx, t)
+		f := x.doSurely(trialCtx, t)
 		x.mu.Lock()
 		if t.retry == nil {
 			t.stream.spent += time.Since(start)
@@ -147,7 +151,7 @@ func (x *searcher) next() (t *trial) {
 		t = x.nextRetry()
 	}
 	if t == nil {
-		t = nextTrial(x.streams, x.foundAt)
+		t = nextTrial(x.streams, x.limit())
 	}
 	if t == nil {
 		t = x.nextRetry()
@@ -160,7 +164,7 @@ func (x *searcher) next() (t *trial) {
 func nextTrial(streams []*stream, limit *position) *trial {
 	var best *stream
 	for _, st := range streams {
-		ready := !st.done && !st.busy && (limit == nil || st.position().before(*limit))
+		ready := !st.done && !st.busy && !st.unbuilt && (limit == nil || st.position().before(*limit))
 		if ready && (best == nil || st.priority() < best.priority()) {
 			best = st
 		}
@@ -207,7 +211,7 @@ func (x *searcher) record(t *trial, f *attempt) {
 // do returns a trial's attempt, or nil if there was no input to try. It is called without the lock.
 func (x *searcher) do(ctx context.Context, t *trial) *attempt {
 	st := t.stream
-	switch rest := max(time.Until(x.deadline), minWait); {
+	switch rest := max(time.Until(x.deadline()), minWait); {
 	case t.retry != nil && st.edits != nil:
 		return x.judgeEdit(ctx, st, t.retry.source, t.retry.tc, rest)
 	case st.edits != nil:

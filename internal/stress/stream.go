@@ -51,6 +51,8 @@ type stream struct {
 	busy  bool          // a trial is measuring it, or making its next edit
 	done  bool
 
+	unbuilt bool // its generator is still being built
+
 	misses   int // seeds for which a spec gave no input
 	lastMiss error
 

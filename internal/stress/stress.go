@@ -52,6 +52,7 @@ type Given struct {
 type session struct {
 	Options
 	suite  *suite.Suite
+	builds *suite.Builds
 	tests  []problem.Test // that a search tries
 	prog   *program.Program
 	limits problem.Limits
@@ -79,7 +80,7 @@ func newSession(tests *suite.Suite, prog *program.Program, o Options) *session {
 		o.Warn = func(string) {}
 	}
 	s := &session{
-		Options: o, suite: tests, prog: prog, tests: searchedTests(tests.Problem),
+		Options: o, suite: tests, builds: new(suite.Builds), prog: prog, tests: searchedTests(tests.Problem),
 		limits: o.Grade.Limits(tests, prog.Language()),
 		jobs:   cmp.Or(o.Grade.Jobs, runtime.GOMAXPROCS(0)),
 		result: &Result{Problem: tests.Problem.ID, Seed: o.Seed, Validated: true},
@@ -110,7 +111,10 @@ func Check(s *suite.Suite, given bool) error {
 func Run(ctx context.Context, tests *suite.Suite, prog *program.Program, o Options) (*Result, error) {
 	s := newSession(tests, prog, o)
 	defer s.pool.Close()
-	err := s.build(ctx)
+	ctx, stopQuick := suite.WithQuickBuilds(ctx)
+	defer stopQuick()
+	stopBuilds, err := s.build(ctx)
+	defer stopBuilds()
 	if compile, ok := errors.AsType[*program.CompileError](err); ok && ctx.Err() == nil {
 		s.result.Verdict, s.result.CompileOutput = result.CE, compile.Output
 		s.noteCauses()
@@ -141,16 +145,6 @@ func (s *session) noteCauses() {
 	}
 }
 
-// build builds all programs in parallel, so that no compiler eats into the budget.
-// A fault in one of the problem's is reported when it is first needed.
-func (s *session) build(ctx context.Context) error {
-	s.Progress("building " + s.prog.Name())
-	var builds sync.WaitGroup
-	defer builds.Wait()
-	builds.Go(func() { s.suite.Prebuild(ctx, s.jobs) })
-	return s.prog.Build(ctx)
-}
-
 // stress runs the four stages.
 func (s *session) stress(ctx context.Context) *Result {
 	r, find := s.result, s.search
@@ -164,6 +158,9 @@ func (s *session) stress(ctx context.Context) *Result {
 	if first != nil && first.Verdict == result.WA {
 		// A slow brute force may not have finished the stored tests in the first check.
 		first = cmp.Or(s.bruteFault(ctx, s.suite.RecheckBrute(ctx, first.bruteTime)), first)
+	}
+	if first != nil && first.Verdict != result.JE {
+		s.builds.Wait() // shrinking samples the generators
 	}
 	if first != nil {
 		r.OriginalBytes, r.Source = first.tc.Input.Size(), first.source.String()
@@ -188,6 +185,8 @@ func Smaller(ctx context.Context, tests *suite.Suite, prog *program.Program, o g
 	}
 	ctx, cancel := context.WithTimeout(ctx, smallerTime)
 	defer cancel()
+	ctx, stopQuick := suite.WithQuickBuilds(ctx)
+	defer stopQuick()
 	s := newSession(tests, prog, Options{Grade: o, Seed: 1})
 	defer s.pool.Close()
 	s.hurry.Store(true)

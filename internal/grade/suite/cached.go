@@ -26,6 +26,8 @@ const (
 	// search makes many inputs, and each one that goes to a file stays in the cache.
 	adHocSize = 8 << 20
 
+	inputNamespace = "input"
+
 	// contentNamespace holds files under the digest of their content.
 	contentNamespace = "content"
 )
@@ -39,9 +41,9 @@ const (
 // A producer writes the same data whenever it is called.
 type producer func(ctx context.Context, w io.Writer) error
 
-// fresh returns write with no warm run.
+// fresh returns write with no warm run and no quick build.
 func fresh(write producer) producer {
-	return func(ctx context.Context, w io.Writer) error { return write(warm.Without(ctx), w) }
+	return func(ctx context.Context, w io.Writer) error { return write(Ordinary(warm.Without(ctx)), w) }
 }
 
 // cached returns what write makes, calling it only if the cache lacks that, and with fresh runs.

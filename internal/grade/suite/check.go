@@ -12,6 +12,7 @@ import (
 	"github.com/judge/judge/internal/grade/protocol"
 	"github.com/judge/judge/internal/grade/testcase"
 	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/program"
 	"github.com/judge/judge/internal/program/fault"
 )
 
@@ -34,11 +35,7 @@ func (s *Suite) Compare(rules problem.Rules, answer, output *io.SectionReader) (
 // AskCheckers returns the lowest credit that one of the checker programs gives an output.
 func (s *Suite) AskCheckers(ctx context.Context, rules problem.Rules, input, answer, output *io.SectionReader) (worst protocol.CheckResult, err error) {
 	for i := range s.Problem.Checker.Tools {
-		tool, err := s.prepare(ctx, Tool{"checker", &s.Problem.Checker.Tools[i]}, rules)
-		if err != nil {
-			return worst, err
-		}
-		r, err := tool.Check(ctx, input, answer, output)
+		r, err := s.askChecker(ctx, Tool{"checker", &s.Problem.Checker.Tools[i]}, rules, input, answer, output)
 		if err != nil {
 			return worst, err
 		}
@@ -50,6 +47,22 @@ func (s *Suite) AskCheckers(ctx context.Context, rules problem.Rules, input, ans
 		}
 	}
 	return worst, nil
+}
+
+func (s *Suite) askChecker(ctx context.Context, t Tool, rules problem.Rules, input, answer, output *io.SectionReader) (r protocol.CheckResult, err error) {
+	if s.tryQuick(ctx, t.Role, &t.Program, func(q *program.Quick) bool {
+		tool := s.withRules(t, q.Program, rules)
+		tool.Limits = q.Limit(tool.Limits)
+		r, err = tool.Check(ctx, input, answer, output)
+		return err == nil && r.Accepted()
+	}) {
+		return r, nil
+	}
+	tool, err := s.prepare(ctx, t, rules)
+	if err != nil {
+		return protocol.CheckResult{}, err
+	}
+	return tool.Check(ctx, input, answer, output)
 }
 
 // AskCheckersAlone is AskCheckers for a case with no answer. They get an empty one, so a

@@ -20,7 +20,6 @@ import (
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/program"
 	"github.com/judge/judge/runner"
-	"golang.org/x/sync/errgroup"
 )
 
 // quotedBytes is how much of a compiler's or a tool's output an error quotes.
@@ -46,7 +45,10 @@ func (s *Suite) Build(ctx context.Context, role string, spec *program.Spec) (*pr
 	if err != nil {
 		return nil, err
 	}
-	return p, asBuildError(ProgramError(role, spec, p.Build(ctx)))
+	if err = p.Build(ctx); err == nil && !p.Builtin() {
+		s.built.LoadOrStore(p.Digest(), true)
+	}
+	return p, asBuildError(ProgramError(role, spec, err))
 }
 
 // ProgramError says which of the problem's programs err is about, or returns nil.
@@ -72,38 +74,6 @@ func quote(output string) string {
 	return display.EscapeLines(strings.TrimSpace(string(display.Head([]byte(output), quotedBytes))))
 }
 
-// Prebuild builds everything that making and judging a new input needs, up to jobs
-// programs at once. A failure is reported later, when that program is used.
-func (s *Suite) Prebuild(ctx context.Context, jobs int) {
-	var tools sync.WaitGroup
-	defer tools.Wait()
-	tools.Go(func() { _ = s.BuildTools(ctx) })
-
-	var builds errgroup.Group
-	builds.SetLimit(jobs)
-	started := map[string]bool{} // many generators may share one program
-	build := func(role string, spec *program.Spec) {
-		if spec != nil && !started[spec.Name] {
-			started[spec.Name] = true
-			builds.Go(func() error { _, err := s.Build(ctx, role, spec); return err })
-		}
-	}
-	p := s.Problem
-	for i := range p.Validators {
-		build("validator", &p.Validators[i])
-	}
-	build("reference", p.Reference)
-	if s.BruteSolves() {
-		build(bruteRole, p.Brute)
-	}
-	for i := range p.Generators {
-		if g := &p.Generators[i]; g.Spec == nil {
-			build("generator", &g.Program)
-		}
-	}
-	_ = builds.Wait()
-}
-
 // A call is one run of one of the problem's own programs.
 type call struct {
 	role  string
@@ -114,6 +84,8 @@ type call struct {
 	test  string        // "" for an input that is not a test
 
 	keepIn string // if set, the folder that receives the files that it writes
+
+	quick *program.Quick // if set, it runs in place of the ordinary build
 }
 
 func (c call) String() string {
@@ -126,7 +98,7 @@ func (c call) String() string {
 
 // call runs a generator or a validator, and returns how it ended and its stderr.
 func (s *Suite) call(ctx context.Context, c call, stdout io.Writer) (runner.Result, *spool.Tail, error) {
-	p, err := s.Build(ctx, c.role, c.spec)
+	p, limits, err := s.buildFor(ctx, c)
 	if err != nil {
 		return runner.Result{}, nil, err
 	}
@@ -136,13 +108,25 @@ func (s *Suite) call(ctx context.Context, c call, stdout io.Writer) (runner.Resu
 	}
 	defer release()
 	stderr := new(spool.Tail)
-	cmd := runner.Command{Args: c.args, Stdin: stdin, Stdout: stdout, Stderr: stderr, KeepIn: c.keepIn, Limits: s.limitsFor(p)}
+	cmd := runner.Command{Args: c.args, Stdin: stdin, Stdout: stdout, Stderr: stderr, KeepIn: c.keepIn, Limits: limits}
 	if cmd.Files, err = c.workingFiles(p); err != nil {
 		return runner.Result{}, nil, ProgramError(c.role, c.spec, err)
 	}
 	cmd.Limits.Scratch = kind.ScratchFor(cmd.Files)
 	run, err := p.Run(ctx, cmd)
 	return run, stderr, ProgramError(c.role, c.spec, err)
+}
+
+// buildFor returns the build that a call runs, and its limits.
+func (s *Suite) buildFor(ctx context.Context, c call) (*program.Program, runner.Limits, error) {
+	if c.quick != nil {
+		return c.quick.Program, c.quick.Limit(s.limits), nil
+	}
+	p, err := s.Build(ctx, c.role, c.spec)
+	if err != nil {
+		return nil, runner.Limits{}, err
+	}
+	return p, s.limitsFor(p), nil
 }
 
 // workingFiles returns the program's own data files and the test's, or nil if there are none.

@@ -4,8 +4,8 @@
 // What a generator or a solver (the reference or the brute force) prints is cached under everything that it
 // depends on: the program's key, and its arguments or the content of its input. A
 // program is built only when one of its outputs is missing. Small data is held in
-// memory, and large data only ever in a file. Whatever is cached comes from fresh runs,
-// even if the context allows warm ones.
+// memory, and large data only ever in a file. Whatever is cached comes from fresh runs of
+// ordinary builds, even if the context allows warm runs or quick builds.
 //
 // Every error is the fault of the problem or the judge, never of a submission.
 package suite
@@ -36,6 +36,7 @@ type Suite struct {
 	limits runner.Limits // of the problem's own programs
 
 	digests sync.Map // a *problem.File to its digest
+	built   sync.Map // the digests of the programs whose ordinary build is made
 
 	bruteChecked, checksAlone finding[bool]
 	guessed                   finding[guessed]
@@ -105,24 +106,33 @@ func (s *Suite) input(ctx context.Context, t problem.Test) (testcase.Data, error
 	if err != nil {
 		return testcase.Data{}, err
 	}
-	return s.cached(ctx, "input", key, func(ctx context.Context, w io.Writer) error { return s.generate(ctx, t, w) })
+	return s.cached(ctx, inputNamespace, key, s.generator(t, nil))
 }
 
 // Generate returns a generated test's input. Unlike Input, it always runs the generator.
-func (s *Suite) Generate(ctx context.Context, t problem.Test) (testcase.Data, error) {
-	return s.collect(ctx, func(ctx context.Context, w io.Writer) error { return s.generate(ctx, t, w) })
+func (s *Suite) Generate(ctx context.Context, t problem.Test) (input testcase.Data, err error) {
+	if t.Generator.Spec == nil && s.tryQuick(ctx, "generator", &t.Generator.Program, func(q *program.Quick) bool {
+		input, err = s.collect(ctx, s.generator(t, q))
+		return err == nil
+	}) {
+		return input, nil
+	}
+	return s.collect(ctx, s.generator(t, nil))
 }
 
-func (s *Suite) generate(ctx context.Context, t problem.Test, w io.Writer) error {
-	if t.Generator.Spec != nil {
-		return s.draw(ctx, t, w, new(string))
+// generator returns the producer of a generated test's input. quick may be nil.
+func (s *Suite) generator(t problem.Test, quick *program.Quick) producer {
+	return func(ctx context.Context, w io.Writer) error {
+		if t.Generator.Spec != nil {
+			return s.draw(ctx, t, w, new(string))
+		}
+		c := call{role: "generator", spec: &t.Generator.Program, args: t.Generator.Arguments(t.Seed), test: t.Name, quick: quick}
+		run, stderr, err := s.call(ctx, c, w)
+		if err != nil || run.Status == runner.OK {
+			return err
+		}
+		return s.runError(c, run, stderr)
 	}
-	c := call{role: "generator", spec: &t.Generator.Program, args: t.Generator.Arguments(t.Seed), test: t.Name}
-	run, stderr, err := s.call(ctx, c, w)
-	if err != nil || run.Status == runner.OK {
-		return err
-	}
-	return s.runError(c, run, stderr)
 }
 
 // Read returns all of r as an input, decoded like a stored test.
@@ -136,9 +146,15 @@ func (s *Suite) Read(ctx context.Context, r io.Reader) (testcase.Data, error) {
 // Load returns a test's case with its answer: the stored one, or as from [Suite.Solve].
 func (s *Suite) Load(ctx context.Context, t problem.Test) (testcase.Case, error) {
 	tc, err := s.Input(ctx, t)
-	if err == nil {
-		tc, err = s.answer(ctx, t, tc)
+	if err != nil {
+		return tc, err
 	}
+	return s.Answer(ctx, t, tc)
+}
+
+// Answer is the rest of Load, for the case that Input or Draft gave.
+func (s *Suite) Answer(ctx context.Context, t problem.Test, tc testcase.Case) (testcase.Case, error) {
+	tc, err := s.answer(ctx, t, tc)
 	if err == nil && tc.NoAnswer != "" && s.Problem.AnswersRequired {
 		err = fmt.Errorf("test %q has no answer: %s", t.Name, tc.NoAnswer)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/judge/judge/internal/grade/kind"
 	"github.com/judge/judge/internal/grade/protocol"
 	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/program"
 	"github.com/judge/judge/runner"
 )
 
@@ -58,9 +59,13 @@ func (s *Suite) Run(ctx context.Context, r kind.Request) (_ *kind.Outcome, err e
 // prepare builds a tool and applies a test's rules to it.
 func (s *Suite) prepare(ctx context.Context, t Tool, rules problem.Rules) (protocol.Tool, error) {
 	built, err := s.Build(ctx, t.Role, &t.Program)
+	return s.withRules(t, built, rules), err
+}
+
+func (s *Suite) withRules(t Tool, built *program.Program, rules problem.Rules) protocol.Tool {
 	tool := protocol.Tool{Tool: *t.Tool, Role: t.Role, Built: built, Limits: s.toolLimits(), Cache: s.Builder.Cache}
 	tool.Args, tool.MaxScore = rules.ArgsFor(*t.Tool), cmp.Or(rules.MaxScore, t.MaxScore)
-	return tool, err
+	return tool
 }
 
 // toolLimits are the limits of the problem's own programs, but for those that it states.

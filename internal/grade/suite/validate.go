@@ -8,7 +8,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"syscall"
 
+	"github.com/judge/judge/internal/base/spool"
 	"github.com/judge/judge/internal/base/units"
 	"github.com/judge/judge/internal/grade/ending"
 	"github.com/judge/judge/internal/grade/testcase"
@@ -111,7 +113,17 @@ func (s *Suite) validatorCall(validator int, tc testcase.Case, group string) cal
 
 func (s *Suite) validate(ctx context.Context, validator int, tc testcase.Case, group string) (reason string, err error) {
 	c := s.validatorCall(validator, tc, group)
-	run, stderr, err := s.call(ctx, c, nil)
+	var run runner.Result
+	var stderr *spool.Tail
+	if !s.tryQuick(ctx, c.role, c.spec, func(q *program.Quick) bool {
+		c := c
+		c.quick = q
+		run, stderr, err = s.call(ctx, c, nil)
+		// Many validators refuse with assert.
+		return err == nil && (run.Status == runner.OK || run.Status == runner.Failed || run.Status == runner.Signaled && run.Signal == syscall.SIGABRT)
+	}) {
+		run, stderr, err = s.call(ctx, c, nil)
+	}
 	switch {
 	case err != nil:
 		return "", err

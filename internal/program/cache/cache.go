@@ -64,7 +64,8 @@ const (
 
 // A Cache is an open store. It is safe for concurrent use and needs no closing.
 type Cache struct {
-	root string
+	root     string
+	attached bool // see Attach
 
 	// One caller at a time checks or builds an entry. The keys are entry paths.
 	entries once.Group[manifest]
@@ -131,7 +132,7 @@ func (c *Cache) path(namespace, key, ext string) string {
 func (c *Cache) prepare() error {
 	var st unix.Stat_t
 	err := unix.Lstat(c.root, &st)
-	if errors.Is(err, fs.ErrNotExist) {
+	if errors.Is(err, fs.ErrNotExist) && !c.attached {
 		if err := os.MkdirAll(c.root, 0o700); err != nil {
 			return err
 		}

@@ -346,3 +346,19 @@ func TestTrimNamespaceRemovesOnlyItsOwnOldEntries(t *testing.T) {
 		t.Errorf("kept old: %v, recent: %v, other: %v", exists(old), exists(recent), exists(other))
 	}
 }
+
+func TestWorkIsClaimedOnceAtATime(t *testing.T) {
+	c, err := Open(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	first, other := c.Claim("a"), c.Claim("b")
+	if first == nil || other == nil {
+		t.Fatal("free work cannot be claimed")
+	}
+	defer first.Close()
+	defer other.Close()
+	if c.sweep(); c.Claim("a") != nil {
+		t.Error("the work was claimed twice")
+	}
+}

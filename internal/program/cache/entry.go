@@ -58,6 +58,12 @@ func (c *Cache) Dir(ctx context.Context, namespace, key string, build func(dir s
 	return path + "/" + dataName, nil
 }
 
+// HasDir reports whether Dir would find its folder without building it.
+func (c *Cache) HasDir(namespace, key string) bool {
+	_, ok := c.lookup(c.path(namespace, key, dirExt))
+	return ok
+}
+
 // A filler creates the data of a new entry in the folder work and describes it.
 type filler func(work string) (manifest, error)
 

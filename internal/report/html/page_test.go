@@ -62,7 +62,7 @@ func showsARealRun(br browser) {
 	}
 	const problem = "../../../examples/problems/maxsum"
 	run := exec.Command(judge, "run", problem, problem+"/solutions/wa_empty_stretch.py", "--no-shrink", "--report", "html="+report)
-	run.Env = append(os.Environ(), "JUDGE_CACHE="+filepath.Join(dir, "cache"), "GITHUB_ACTIONS=")
+	run.Env = append(os.Environ(), "JUDGE_CACHE="+filepath.Join(dir, "cache"), "GITHUB_ACTIONS=", "JUDGE_WAIT=1")
 	if out, err := run.CombinedOutput(); run.ProcessState.ExitCode() != 1 {
 		br.Fatalf("%v\n%s", err, out)
 	}
