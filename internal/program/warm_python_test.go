@@ -131,6 +131,18 @@ func TestWarmPythonSeedsEachInput(t *testing.T) {
 	}
 }
 
+func TestWarmPythonCallsADriver(t *testing.T) {
+	overlay := func(s *Spec) {
+		s.Overlays = map[string]fs.FS{"": fstest.MapFS{"main.py": {Data: []byte("from solution import f\nprint(f(int(input())))\n")}}}
+	}
+	w := newWarmProgram(t, open(t, newBuilder(t, ""), write(t, "solution.py", "def f(n):\n    return 6 // n\n"), overlay))
+	for _, input := range []string{"2", "0"} {
+		if got, want := w.warm(input), w.fresh(input); got != want || got.stdout+got.stderr == "" {
+			t.Errorf("warm %+v, fresh %+v", got, want)
+		}
+	}
+}
+
 func TestWarmPythonLetsAFileHideAStandardModule(t *testing.T) {
 	overlay := func(s *Spec) {
 		s.Overlays = map[string]fs.FS{"": fstest.MapFS{"bisect.py": {Data: []byte("bisect = 'mine'\n")}, "data.txt": {Data: []byte("given")}}}

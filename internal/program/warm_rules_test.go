@@ -14,7 +14,8 @@ import (
 	"github.com/judge/judge/runner"
 )
 
-// evaluator returns a program that runs its input as Python.
+// evaluator returns a program that runs its input as Python. There, sys._getframe(1).f_back
+// is set only in a warm run.
 func evaluator(t *testing.T, b *Builder) *warmProgram {
 	return newWarmProgram(t, open(t, b, write(t, "eval.py", "import os, sys, time\nexec(sys.stdin.read())\n")))
 }
@@ -32,7 +33,7 @@ func TestWarmRunsThatMustBeFresh(t *testing.T) {
 		"too much scratch":    {"open('f', 'wb').write(bytes(70 << 20))", runner.ScratchLimit},
 		"a crash":             {"os.mkdir('d'); open('d/f', 'w'); os.abort()", runner.Signaled},
 		"a process left":      {"os.fork() or (os.closerange(0, 9), time.sleep(30))", runner.OK},
-		"the end of a server": {"'server' in sys._getframe(len(__import__('inspect').stack()) - 1).f_globals and os.kill(os.getppid(), 9)", runner.OK},
+		"the end of a server": {"sys._getframe(1).f_back and os.kill(os.getppid(), 9)", runner.OK},
 		"a large input":       {"#" + strings.Repeat("x", 2<<20), runner.OK},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -54,9 +55,10 @@ func TestWarmRunsThatMustBeFresh(t *testing.T) {
 
 func TestWarmGoesCold(t *testing.T) {
 	for code, why := range map[string]string{
-		"print(os.urandom(16))":                                 "eval.py runs cold: a warm run and a fresh one gave different results",
-		"os.fork() or time.sleep(30)":                           "restarted too often",
-		"sys._getframe(1).f_back and [0 for _ in range(10**7)]": "no faster",
+		"os.abort()":                  "most inputs crashed it",
+		"print(os.urandom(16))":       "eval.py runs cold: a warm run and a fresh one gave different results",
+		"os.fork() or time.sleep(30)": "restarted too often",
+		"sys._getframe(1).f_back and [0 for _ in range(5 * 10**6)]": "no faster",
 	} {
 		w := evaluator(t, newBuilder(t, ""))
 		if note := w.cold(code); !strings.Contains(note, why) {

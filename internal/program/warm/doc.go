@@ -14,8 +14,9 @@
 //   - A warm run that comes near a limit, or that its server does not finish, is thrown
 //     away and repeated fresh.
 //   - A program's first warm runs, and a few later ones, also run fresh. If the two differ,
-//     or warm is no faster, or its servers keep ending, the program goes cold: all its runs
-//     are fresh from then on, and [Pool.Notes] says why.
+//     or warm is no faster, or its servers keep ending, or most warm runs are thrown away, the
+//     program goes cold: all its runs are fresh from then on, and [Pool.Notes] says why.
+//   - The number of servers and their memory are bounded, and one that stays idle is ended.
 //
 // # Protocol
 //

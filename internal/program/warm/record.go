@@ -21,6 +21,9 @@ const (
 	maxRestarts    = 3
 	runsPerRestart = 16
 
+	// A program also goes cold after so many warm runs were repeated fresh, if most were.
+	maxRepeats = 8
+
 	// maxSlow is how many checks in a row may find warm no faster.
 	maxSlow = 3
 )
@@ -32,7 +35,8 @@ type record struct {
 	cold     bool
 	starting bool // a server
 	missed   int  // runs that found no server
-	runs     int  // that a server finished
+	runs     int  // that a server finished, and that were of use
+	repeats  int  // that it finished in vain
 	checks   int
 	restarts int
 	slow     int
@@ -76,4 +80,10 @@ func (r *record) check(warm, fresh *outcome) string {
 func (r *record) restarted() bool {
 	r.restarts++
 	return r.restarts >= maxRestarts && r.restarts*runsPerRestart > r.runs
+}
+
+// repeated counts a warm run that was thrown away, and reports whether that happens too often.
+func (r *record) repeated() bool {
+	r.repeats++
+	return r.repeats >= maxRepeats && r.repeats > r.runs
 }

@@ -67,27 +67,23 @@ func (p *Pool) Run(ctx context.Context, prog Program, cmd runner.Command) (runne
 		return prog.Runner.Run(ctx, cmd)
 	}
 
+	if p.countRun(s.record) {
+		p.release(s, warm.Memory)
+		return p.check(ctx, s.record, prog, cmd, warm)
+	}
+	defer p.release(s, warm.Memory)
+	return warm.Result, deliver(warm, cmd, s.folder)
+}
+
+// countRun counts a warm run, and reports whether it must be checked.
+func (p *Pool) countRun(r *record) bool {
 	p.mu.Lock()
-	r := s.record
-	r.runs++
-	near, due := r.nearLimit(warm.Result, cmd.Limits), r.checkDue() || r.cold
-	if !near && !due {
-		p.served++
-		markUsed(ctx)
+	defer p.mu.Unlock()
+	if r.runs++; r.checkDue() || r.cold {
+		return true
 	}
-	p.mu.Unlock()
-	var err error
-	if !near && !due {
-		err = deliver(warm, cmd, s.folder)
-	}
-	p.release(s, warm.Memory)
-	switch {
-	case near:
-		return prog.Runner.Run(ctx, cmd)
-	case due:
-		return p.check(ctx, r, prog, cmd, warm)
-	}
-	return warm.Result, err
+	p.served++
+	return false
 }
 
 // sectionOf returns a small input, which can be read without using it up.
@@ -142,7 +138,7 @@ func (p *Pool) serve(ctx context.Context, s *server, cmd runner.Command, args []
 	}
 	o.Wall = time.Since(started)
 	if err != nil && errors.Is(err, ctx.Err()) {
-		go func() { // Close waits for it, through the server's lock
+		go func() { // Close waits for it, through inUse
 			if err := s.await(context.Background(), o, cancelGrace); err != nil && !errors.Is(err, errFresh) {
 				s.stop()
 			}
@@ -153,26 +149,35 @@ func (p *Pool) serve(ctx context.Context, s *server, cmd runner.Command, args []
 	if err == nil && cmd.After != nil {
 		o.files, err = readFolder(s.folder)
 	}
-	if err == nil {
+	if p.accept(s, o, err) {
 		return o
-	}
-	if !errors.Is(err, errFresh) {
-		p.lose(s, err)
 	}
 	p.release(s, 0)
 	return nil
 }
 
-// lose ends a server that did not finish an input.
-func (p *Pool) lose(s *server, err error) {
-	s.stop()
+// accept reports whether a warm run that ended with err can be used. It ends a server that
+// did not finish its input.
+func (p *Pool) accept(s *server, o *outcome, err error) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if why, refused := errors.AsType[refusal](err); refused {
-		p.goCold(s.record, string(why))
-	} else if p.ctx.Err() == nil && s.record.restarted() {
-		p.goCold(s.record, "its server had to be restarted too often, last because "+err.Error())
+	r := s.record
+	why, refused := errors.AsType[refusal](err)
+	switch {
+	case err == nil && !r.nearLimit(o.Result, s.limits):
+		return true
+	case err == nil || errors.Is(err, errFresh):
+		if r.repeated() {
+			p.goCold(r, "most inputs crashed it, came near a limit or needed a fresh run")
+		}
+		return false
+	case refused:
+		p.goCold(r, string(why))
+	case p.ctx.Err() == nil && r.restarted():
+		p.goCold(r, "its server was restarted too often, last because "+err.Error())
 	}
+	s.stop()
+	return false
 }
 
 // deliver hands a warm run's output to the caller.

@@ -16,7 +16,7 @@ import (
 
 const (
 	// serverCPU ends a server that nobody watches. One that is in use is just restarted.
-	serverCPU = 2 * time.Minute
+	serverCPU = 10 * time.Minute
 
 	serverScratch = 16 * units.MiB
 
