@@ -70,7 +70,7 @@ func TestEditsLeaveMostTurnsToASmallGenerator(t *testing.T) {
 	streams[0].step = stepFor(30)
 	edits := 0
 	for turn := range 1000 {
-		st := nextTrial(streams, nil).stream
+		st := nextTrial(streams, nil, false).stream
 		if st.busy = false; st.edits != nil {
 			if edits++; turn < 50 {
 				t.Errorf("turn %d is an edit", turn)

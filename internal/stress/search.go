@@ -29,6 +29,8 @@ type searcher struct {
 	late        lateInputs
 	found       *attempt
 	foundAt     *position
+
+	spent, spentOnLarge time.Duration // by all trials, and by those of large inputs
 }
 
 // A trial measures a generator, tries input k of a stream, or retries a late input.
@@ -133,8 +135,12 @@ func (x *searcher) work(ctx context.Context) {
 		start := time.Now()
 		f := x.doSurely(trialCtx, t)
 		x.mu.Lock()
-		if t.retry == nil {
-			t.stream.spent += time.Since(start)
+		if took := time.Since(start); t.retry == nil {
+			t.stream.spent += took
+			x.spent += took
+			if t.stream.large() || f != nil && f.tc.Input.Size() > largeSize {
+				x.spentOnLarge += took
+			}
 		}
 		if f != nil && trialCtx.Err() == nil {
 			x.record(t, f)
@@ -151,7 +157,7 @@ func (x *searcher) next() (t *trial) {
 		t = x.nextRetry()
 	}
 	if t == nil {
-		t = nextTrial(x.streams, x.limit())
+		t = nextTrial(x.streams, x.limit(), x.pool.Served() > 0 && x.spentOnLarge > x.spent/largeShare)
 	}
 	if t == nil {
 		t = x.nextRetry()
@@ -160,12 +166,19 @@ func (x *searcher) next() (t *trial) {
 }
 
 // nextTrial takes the trial with the lowest priority among those that come before limit, if
-// that is set. It returns nil if there is none at the moment.
-func nextTrial(streams []*stream, limit *position) *trial {
+// that is set. It returns nil if there is none at the moment. With largeLast, the generators of
+// large inputs wait for all other streams.
+func nextTrial(streams []*stream, limit *position, largeLast bool) *trial {
+	priority := func(st *stream) float64 {
+		if largeLast && st.large() {
+			return st.priority() + afterAll
+		}
+		return st.priority()
+	}
 	var best *stream
 	for _, st := range streams {
 		ready := !st.done && !st.busy && !st.unbuilt && (limit == nil || st.position().before(*limit))
-		if ready && (best == nil || st.priority() < best.priority()) {
+		if ready && (best == nil || priority(st) < priority(best)) {
 			best = st
 		}
 	}

@@ -32,7 +32,7 @@ func TestNextTrial(t *testing.T) {
 			tc.change(a, b)
 		}
 		var got []string
-		for next := nextTrial(streams, tc.limit); next != nil && len(got) < 8; next = nextTrial(streams, tc.limit) {
+		for next := nextTrial(streams, tc.limit, false); next != nil && len(got) < 8; next = nextTrial(streams, tc.limit, false) {
 			k := fmt.Sprint(next.k)
 			if next.measure {
 				k = "?"
@@ -60,7 +60,7 @@ func TestOrderOfInputs(t *testing.T) {
 	}
 	x := newSearcher(s)
 	for range 9 {
-		x.do(t.Context(), nextTrial(streams, nil))
+		x.do(t.Context(), nextTrial(streams, nil, false))
 	}
 	if want := []int{845, 327561, 1, 979, 702562, 826, 616930, 493368, 505}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
@@ -238,5 +238,17 @@ func TestWaitForABruteForce(t *testing.T) {
 	}
 	if size := x.nextRetry().retry.tc.Input.Size(); size != 40 {
 		t.Errorf("the first retry has %d bytes", size)
+	}
+}
+
+func TestLargeInputsArePostponed(t *testing.T) {
+	small := &stream{generator: new(problem.Generator), step: stepFor(30), next: 1000}
+	large := &stream{generator: new(problem.Generator), step: stepFor(2 * largeSize), index: 1}
+	streams := []*stream{small, large}
+	if nextTrial(streams, nil, false).stream != large || nextTrial(streams, nil, true).stream != small {
+		t.Error("the large input comes first in the order, and must wait only if it is postponed")
+	}
+	if failure := small.position(); nextTrial(streams, &failure, true).stream != large {
+		t.Error("after a failure, the search must go back for the large input")
 	}
 }

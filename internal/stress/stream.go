@@ -25,6 +25,13 @@ const (
 	// timePerUnit is the time that a generator's inputs may take for each unit of the
 	// order, before it is postponed in favour of faster ones.
 	timePerUnit = 4 * time.Millisecond
+
+	// Warm runs speed up only small inputs, so large ones would come to take most of the time.
+	// Their generators are postponed while inputs over largeSize have had 1/largeShare of it.
+	largeSize, largeShare = 64 << 10, 4
+
+	// afterAll is further on in the order than a search gets.
+	afterAll = 1e12
 )
 
 // A position is where an input comes in the order of the search.
@@ -75,6 +82,11 @@ func (st *stream) priority() float64 {
 	}
 	return max(st.position().at, st.start+float64(spent)/float64(timePerUnit))
 }
+
+// large reports whether the stream is a generator of large inputs.
+func (st *stream) large() bool { return st.generator != nil && st.step > largeStep }
+
+var largeStep = stepFor(largeSize)
 
 func stepFor(size int64) float64 { return math.Pow(float64(size+1), stepExponent) }
 
