@@ -72,6 +72,7 @@ func (p *Pool) Run(ctx context.Context, prog Program, cmd runner.Command) (runne
 		return p.check(ctx, s.record, prog, cmd, warm)
 	}
 	defer p.release(s, warm.Memory)
+	markUsed(ctx) // without this, no caller would confirm the run
 	return warm.Result, deliver(warm, cmd, s.folder)
 }
 
