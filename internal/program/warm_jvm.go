@@ -41,7 +41,11 @@ func serveInJVM(ctx context.Context, s *sourceProgram, cmd runner.Command, launc
 	if err != nil {
 		return cmd, fmt.Errorf("its server, which needs a JDK of Java 11 or later, was not compiled: %w", err)
 	}
-	cmd.Args = slices.Concat(cmd.Args[:at], []string{"-cp", classes, "judge.warm.Server"}, launch)
+	cmd.Args = slices.Concat(cmd.Args[:at], []string{
+		"-XX:TieredStopAtLevel=1",                  // classes that live for one input do not repay the optimising compiler,
+		"-Djdk.reflect.useNativeAccessorOnly=true", // nor a method handle for calling main
+		"-cp", classes, "judge.warm.Server",
+	}, launch)
 	cmd.Readable = slices.Concat(cmd.Readable, []string{classes})
 	return cmd, nil
 }

@@ -7,7 +7,7 @@ import java.util.Set;
  * whatever in them changes the JVM in a way that the server does not undo.
  */
 final class Rules {
-    /** Packages, classes and members, of which the narrowest that is listed decides. */
+    // Both lists hold packages, classes and members. The narrowest entry decides, and what has none is refused.
     private static final Set<String> ALLOWED = words("java/awt/Point java/awt/Polygon java/awt/Rectangle java/awt/geom java/io"
         + " java/lang java/lang/invoke/ConstantBootstraps java/lang/invoke/LambdaMetafactory java/lang/invoke/StringConcatFactory"
         + " java/lang/reflect/Array java/lang/runtime java/math java/nio java/security/MessageDigest java/security/SecureRandom"
