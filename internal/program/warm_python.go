@@ -16,13 +16,14 @@ var pythonServer string
 
 // pythonLauncher makes the server the parent of every process that an input leaves behind
 // (PR_SET_CHILD_SUBREAPER, which outlasts exec). The server itself is then free of ctypes,
-// which would slow each fork.
+// which would slow each fork. LD_BIND_NOW spares each child the look-up of C functions.
 const pythonLauncher = `import os, sys
 try:
     import ctypes
     adopts = ctypes.CDLL(None).prctl(36, 1, 0, 0, 0) == 0
 except (ImportError, AttributeError):
     adopts = False
+os.environ["LD_BIND_NOW"] = "1"
 os.execv(sys.argv[1], sys.argv[1:] + [str(adopts)])`
 
 func (pythonHooks) server(_ context.Context, s *sourceProgram, dir string, cmd runner.Command) (runner.Command, error) {

@@ -171,6 +171,7 @@ def exit_quickly(status: object) -> None:
 PLAIN = frozenset((list, tuple, dict, set, type, type(serve)))
 
 script, imported, local, adopts = sys.argv[1:]
+del os.environ["LD_BIND_NOW"]
 preload(imported.split("/") if imported else [], set(local.split("/")))
 with open(script, "rb") as source:
     code = compile(source.read(), script, "exec", dont_inherit=True)

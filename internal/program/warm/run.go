@@ -46,7 +46,7 @@ type Program struct {
 type outcome struct {
 	runner.Result
 	stdout, stderr []byte
-	files          map[string]string // the working folder, if the caller reads it
+	files          map[string]string // the working folder
 }
 
 // Run is prog.Runner.Run, but warm where it can be.
@@ -147,7 +147,7 @@ func (p *Pool) serve(ctx context.Context, s *server, cmd runner.Command, args []
 		}()
 		return nil
 	}
-	if err == nil && cmd.After != nil {
+	if err == nil { // large files may have met the server's scratch limit
 		o.files, err = readFolder(s.folder)
 	}
 	if p.accept(s, o, err) {
@@ -204,6 +204,8 @@ func (p *Pool) check(ctx context.Context, r *record, prog Program, cmd runner.Co
 			fresh.files, _ = readFolder(folder) // then they differ
 			return after(folder)
 		}
+	} else {
+		warm.files = nil // nobody reads them
 	}
 	var err error
 	if fresh.Result, err = prog.Runner.Run(ctx, cmd); err == nil && fresh.Disturbance == "" {
