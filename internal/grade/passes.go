@@ -13,8 +13,8 @@ import (
 // the test's own input, since only that runs the test again.
 func (t *testRun) describePass(ctx context.Context, o *kind.Outcome, output *io.SectionReader) error {
 	c := &t.result
-	if c.Printed != nil {
-		c.Printed.Pass = o.Pass
+	if printed := c.Printed; printed != nil {
+		printed.Pass = o.Pass
 	}
 	f := c.Failure
 	if o.Pass == 0 || f == nil {
