@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -50,11 +51,12 @@ func (p *Program) Quick(ctx context.Context) *Quick {
 	if _, slow := p.cache.Get(slowNamespace, key); err != nil || slow || p.cache.HasDir(buildNamespace, key) {
 		return nil
 	}
-	s, t = s.under(cmp.Or(s.requested(s.spec.Lang), s.requested(s.spec.Prefer)), t)
+	std := cmp.Or(s.requested(s.spec.Lang), s.requested(s.spec.Prefer))
+	s, t = s.under(std, t)
 	if h := s.header(t); h != nil && s.testlib() == nil && h.ready() != "" {
 		return nil
 	}
-	q := &Quick{Program: s.b.newProgram(p.name, p.language, &quickProgram{s, t, cache.Key(key, "quick")}), key: key}
+	q := &Quick{Program: s.b.newProgram(p.name, p.language, &quickProgram{s, t, cache.Key(key, "quick"), std == nil}), key: key}
 	q.overlay, q.ran = p.overlay, q.count
 	if q.Build(ctx) != nil {
 		return nil
@@ -80,6 +82,7 @@ func (q *Quick) count(r runner.Result) {
 
 var (
 	seesOptimisation = lazy.Regexp(`__OPTIMIZE|__NO_INLINE__|\bGCC\s+(?:optimize|target)\b`)
+	seesStandard     = lazy.Regexp(`__cplusplus|__cpp_`)
 	floatingPoint    = lazy.Regexp(`float|[dD]ouble|Real|real_dist|\d\.|\.\d|\b\d+[eE][-+]?\d`)
 	roundingFlag     = lazy.Regexp(`\A(?:-m|-Ofast|-f.*(?:math|fp-))`)
 )
@@ -93,9 +96,13 @@ func (s *snapshot) suitsQuickBuild() bool {
 	}
 	// Except on plain amd64, the optimiser fuses a multiplication and an addition, which then round once.
 	roundsAlike := runtime.GOARCH == "amd64" && !slices.ContainsFunc(slices.Concat(s.lang.Compile, s.spec.Flags), roundingFlag().MatchString)
-	return !slices.ContainsFunc(s.files, func(f *source) bool {
-		return !f.isData && path.Base(f.path) != testlibName &&
-			(seesOptimisation().Match(f.data) || !roundsAlike && floatingPoint().Match(stripCode(f.data)))
+	return !s.ownCodeMatches(seesOptimisation()) && (roundsAlike || !s.ownCodeMatches(floatingPoint()))
+}
+
+// ownCodeMatches reports whether pattern matches any code but that of testlib.h.
+func (s *snapshot) ownCodeMatches(pattern *regexp.Regexp) bool {
+	return slices.ContainsFunc(s.files, func(f *source) bool {
+		return !f.isData && path.Base(f.path) != testlibName && pattern.Match(stripCode(f.data))
 	})
 }
 
@@ -104,10 +111,12 @@ type quickProgram struct {
 	*sourceProgram
 	t   *toolchain
 	key string
+
+	anyStandard bool // none was asked for
 }
 
 func (q *quickProgram) build(ctx context.Context) (*runConfig, error) {
-	dir, err := q.b.Cache.Dir(ctx, buildNamespace, q.key, fillEntry(ctx, q.compileQuickly))
+	dir, err := q.b.Cache.Dir(ctx, buildNamespace, q.key, fillEntry(ctx, q.fill))
 	if err != nil {
 		return nil, err
 	}
@@ -116,16 +125,30 @@ func (q *quickProgram) build(ctx context.Context) (*runConfig, error) {
 	return config, nil
 }
 
-func (q *quickProgram) compileQuickly(ctx context.Context, dir string) error {
+// fill tries C++17 first for a testlib program, as later standards' headers take twice as long to parse.
+func (q *quickProgram) fill(ctx context.Context, dir string) error {
+	if q.anyStandard && q.testlib() != nil && !q.ownCodeMatches(seesStandard()) && strings.HasPrefix(strings.Join(q.t.Values["{std}"], ""), "-std=gnu++2") {
+		_, t := q.under(q.lang.standard("17"), q.t)
+		if err := q.compileQuickly(ctx, t, dir); rejection(err) == nil {
+			return err
+		}
+		if err := emptyDir(dir); err != nil {
+			return err
+		}
+	}
+	return q.compileQuickly(ctx, q.t, dir)
+}
+
+func (q *quickProgram) compileQuickly(ctx context.Context, t *toolchain, dir string) error {
 	sources := *q.snapshot
 	s, testlib := &sourceProgram{q.b, &sources}, q.testlib()
 	sources.spec.Flags = slices.Concat(q.spec.Flags, []string{"-O0", "-w"})
 	// This linker takes half as long over a static C++ library.
-	if _, err := os.Stat(filepath.Join(filepath.Dir(q.t.Path), "ld.gold")); err == nil && runtime.GOARCH == "amd64" {
+	if _, err := os.Stat(filepath.Join(filepath.Dir(t.Path), "ld.gold")); err == nil && runtime.GOARCH == "amd64" {
 		sources.spec.Flags = append(sources.spec.Flags, "-Wl,-s", "-fuse-ld=gold")
 	}
-	if testlib == nil || strings.Contains(q.t.Version, "clang") {
-		return s.compile(ctx, q.t, dir, "")
+	if testlib == nil || strings.Contains(t.Version, "clang") {
+		return s.compile(ctx, t, dir, "")
 	}
-	return s.compileWithTestlib(ctx, q.t, dir, testlib)
+	return s.compileWithTestlib(ctx, t, dir, testlib)
 }

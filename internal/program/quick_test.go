@@ -52,6 +52,16 @@ func TestTestlibIsPrecompiledOnceForEachContent(t *testing.T) {
 	}
 }
 
+func TestQuickBuildMayUseTheNewestStandard(t *testing.T) {
+	for _, main := range []string{"consteval int f() { return 1; }\nint main() { say(f()); }", "int main() { say(__cplusplus > 201703); }"} {
+		q := open(t, shared, write(t, "a.cpp", withTestlib+main, "testlib.h", smallTestlib)).Quick(t.Context())
+		if q == nil {
+			t.Fatalf("there is no quick build of %s", main)
+		}
+		wantOutput(t, q.Program, "", "1")
+	}
+}
+
 func TestWhenThereIsNoQuickBuild(t *testing.T) {
 	const plain = "int main() {}\n"
 	b := withOwnCache(t, "", t.TempDir())
