@@ -50,8 +50,8 @@ func TestLongestIdleServerMakesRoom(t *testing.T) {
 
 func TestStartCountsTowardsLimits(t *testing.T) {
 	limits := runner.Limits{CPU: time.Second, Memory: 1000}
-	for _, fresh := range []runner.Result{{CPU: 300 * time.Millisecond}, {Memory: 400}} {
-		r, warm := new(record), runner.Result{CPU: 300 * time.Millisecond, Memory: 400}
+	for _, fresh := range []runner.Result{{CPU: 400 * time.Millisecond}, {Memory: 400}} {
+		r, warm := new(record), runner.Result{CPU: 400 * time.Millisecond, Memory: 400}
 		before := r.nearLimit(warm, limits)
 		r.check(new(outcome), &outcome{Result: fresh})
 		if after := r.nearLimit(warm, limits); before || !after {

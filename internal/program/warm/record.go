@@ -41,7 +41,7 @@ type record struct {
 	restarts int
 	slow     int
 
-	// What a fresh run used beyond a warm one, at the latest check.
+	// What a fresh run used beyond a warm one: the mean time, and the memory at the latest check.
 	extraCPU    time.Duration
 	extraMemory int64
 }
@@ -54,7 +54,7 @@ func (r *record) checkDue() bool {
 
 // nearLimit reports whether a fresh run might break a limit that this warm one kept.
 func (r *record) nearLimit(warm runner.Result, l runner.Limits) bool {
-	return l.CPU > 0 && warm.CPU+r.extraCPU > l.CPU/2 ||
+	return l.CPU > 0 && warm.CPU+r.extraCPU > l.CPU/4*3 ||
 		l.Wall > 0 && warm.Wall+r.extraCPU > l.Wall/2 ||
 		l.Memory > 0 && warm.Memory+r.extraMemory > l.Memory/4*3
 }
@@ -66,7 +66,8 @@ func (r *record) check(warm, fresh *outcome) string {
 	if warm.Status != fresh.Status || warm.ExitCode != fresh.ExitCode || !bytes.Equal(warm.stdout, fresh.stdout) || !maps.Equal(warm.files, fresh.files) {
 		return "a warm run and a fresh one gave different results"
 	}
-	r.extraCPU, r.extraMemory = max(fresh.CPU-warm.CPU, 0), max(fresh.Memory-warm.Memory, 0)
+	r.extraCPU += (max(fresh.CPU-warm.CPU, 0) - r.extraCPU) / time.Duration(r.checks)
+	r.extraMemory = max(fresh.Memory-warm.Memory, 0)
 	if r.slow++; warm.CPU < fresh.CPU {
 		r.slow = 0
 	}

@@ -21,8 +21,9 @@ const (
 	// maxArguments lets a request be written at once.
 	maxArguments = 4000
 
-	// maxWait bounds a warm run, whatever its limits.
-	maxWait = 5 * time.Second
+	// A warm run is given up after half its time limit, but within these. Shrinking sets
+	// limits so short that a busy machine would cause restarts.
+	minWait, maxWait = 150 * time.Millisecond, 5 * time.Second
 
 	// cancelGrace is how long a cancelled run may go on, unseen, to save its server.
 	cancelGrace = 100 * time.Millisecond
@@ -135,7 +136,7 @@ func (p *Pool) serve(ctx context.Context, s *server, cmd runner.Command, args []
 	started := time.Now()
 	err := s.request(args, input)
 	if err == nil {
-		err = s.await(ctx, o, min(cmp.Or(cmd.Limits.CPU/2, maxWait), maxWait))
+		err = s.await(ctx, o, min(max(cmp.Or(cmd.Limits.CPU/2, maxWait), minWait), maxWait))
 	}
 	o.Wall = time.Since(started)
 	if err != nil && errors.Is(err, ctx.Err()) {
