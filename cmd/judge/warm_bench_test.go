@@ -39,7 +39,7 @@ func BenchmarkWarmRate(b *testing.B) {
 		b.Run(q.tool, func(b *testing.B) {
 			testenv.Need(b, q.tool)
 			solution := filepath.Join(repository, "problems/bossroom/solutions", q.solution)
-			timedCommand(b, sharedCache, judge, "run", "bossroom", solution)() // builds it, and makes the tests
+			runStress(b, "bossroom", solution) // builds it and its server, and makes the tests
 			compareRates(b, "cold",
 				func() float64 { return stressRate(b, "bossroom", solution) },
 				func() float64 { return stressRate(b, "bossroom", solution, "--cold") })
