@@ -30,7 +30,9 @@ type Command struct {
 	Stdout, Stderr io.Writer
 
 	// Inputs are further regular files, which the program can open for reading
-	// as /dev/fd/3, /dev/fd/4 and so on. An end of a pipe is handed over as it is.
+	// as /dev/fd/3, /dev/fd/4 and so on. An end of a pipe is handed over as it is, and
+	// marks a program that serves requests: its usage is sampled less often, and a memfd
+	// that it is given for reading is shared with the caller, not copied.
 	Inputs []*os.File
 
 	// Readable lists files and folders that a contained program may read and

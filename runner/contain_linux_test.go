@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/judge/judge/internal/base/testenv"
+	"github.com/judge/judge/runner/internal/sandbox"
 )
 
 func listen(t *testing.T, network, address string) net.Addr {
@@ -99,6 +100,23 @@ func TestShownFilesCannotBeChanged(t *testing.T) {
 			if after.Mode() != before.Mode() || !after.ModTime().Equal(before.ModTime()) || noAttr == nil {
 				t.Errorf("%s was changed", target)
 			}
+		}
+	})
+}
+
+func TestCallersMemfdCannotBeChanged(t *testing.T) {
+	each(t, func(s setup) bool { return s.Level == sandbox.Full }, func(t *testing.T, _ setup, r *Runner) {
+		fd, err := unix.MemfdCreate("input", unix.MFD_CLOEXEC)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer unix.Close(fd)
+		path := write(t, fmt.Sprint("/proc/self/fd/", fd), "42", 0o777)
+		c := mode(t, "truncate", "/dev/stdin")
+		c.Stdin = openFile(t, path)
+		run(t, r, c)
+		if left, err := os.ReadFile(path); string(left) != "42" {
+			t.Errorf("it holds %q, %v", left, err)
 		}
 	})
 }

@@ -117,7 +117,7 @@ func (r *Runner) runIn(ctx context.Context, box sandbox.Box, c Command, req *san
 		}
 	}
 
-	s.busySince = time.Now()
+	s.busySince, req.Limits.Service = time.Now(), s.service
 	done, kill, err := box.Start(req)
 	if err != nil {
 		return Result{}, err

@@ -37,6 +37,7 @@ type streams struct {
 	borrowed []*os.File // keeps their descriptors open
 	stop     func()     // ends the copying of a stream to stdin
 	readErr  chan error // the failure of that stream
+	service  bool       // a pipe is among the Inputs
 
 	busySince time.Time     // when pump last stopped waiting for output
 	hasOutput bool          // whether that wait found any
@@ -53,11 +54,13 @@ func openStreams(c Command) (*streams, error) {
 	s := &streams{limit: c.Limits.Output}
 	err := errors.Join(s.addStdin(c.Stdin), s.addOutput(c.Stdout), s.addOutput(c.Stderr))
 	for _, f := range c.Inputs {
-		if info, statErr := f.Stat(); statErr != nil || info.Mode().Type()&^fs.ModeNamedPipe != 0 {
+		info, statErr := f.Stat()
+		if statErr != nil || info.Mode().Type()&^fs.ModeNamedPipe != 0 {
 			err = errors.Join(err, errors.New("an input is not an open regular file or pipe"))
 			break
 		}
 		s.borrow(f)
+		s.service = s.service || !info.Mode().IsRegular()
 	}
 	if err != nil {
 		s.close()

@@ -131,7 +131,7 @@ func (j *jails) confine(s *script, manifest view.Manifest, files []int, l Limits
 		}
 	}
 	for i, fd := range files {
-		if files[i], err = j.protect(fd, s.cookie); err != nil {
+		if files[i], err = j.protect(fd, s.cookie, l.Service); err != nil {
 			return fmt.Errorf("passing an input: %w", err)
 		} else if files[i] != fd {
 			s.opened = append(s.opened, files[i])

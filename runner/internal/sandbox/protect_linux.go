@@ -12,7 +12,7 @@ import (
 
 // protect returns a descriptor like fd that the program can open again through
 // /dev/fd, as many read /dev/stdin, but cannot use to change the caller's file.
-func (j *jails) protect(fd int, cookie uintptr) (int, error) {
+func (j *jails) protect(fd int, cookie uintptr, service bool) (int, error) {
 	if fd == Null {
 		return fd, nil
 	}
@@ -33,7 +33,7 @@ func (j *jails) protect(fd int, cookie uintptr) (int, error) {
 	if j.user != 0 && st.Mode&0o006 == 0o004 && isReadOnly(fd) {
 		return fd, nil
 	}
-	if isReadOnly(fd) && strings.HasPrefix(pathOf(fd), "/memfd:") { // the caller may refill it during the run
+	if service && isReadOnly(fd) && strings.HasPrefix(pathOf(fd), "/memfd:") { // a copy would miss what the caller adds
 		return fd, nil
 	}
 	offset, err := unix.Seek(fd, 0, io.SeekCurrent)

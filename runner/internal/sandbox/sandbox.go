@@ -54,6 +54,10 @@ type Request struct {
 type Limits struct {
 	CPU, Wall                  time.Duration
 	Memory, Scratch, Processes int64
+
+	// Service marks a run that serves requests. It is sampled to keep its limits, not to find
+	// its exact peak, and its caller may refill a memfd that it reads.
+	Service bool
 }
 
 // Usage is how a run ended and what it used.

@@ -100,19 +100,13 @@ func (w *watcher) wakeIn(d time.Duration) {
 // interval returns the time to the next sample, short enough that the run cannot get
 // far past its CPU limit.
 func (w *watcher) interval() time.Duration {
-	if w.isService() {
+	if w.limits.Service {
 		return serviceInterval
 	}
 	if w.limits.CPU == 0 {
 		return maxInterval
 	}
 	return min(max((w.limits.CPU-w.usage.CPU)/time.Duration(runtime.NumCPU()), minInterval), maxInterval)
-}
-
-// isService reports whether the run is meant to last. It is then sampled to keep its limits,
-// and not to find its exact peak.
-func (w *watcher) isService() bool {
-	return w.limits.Wall == 0 && w.limits.CPU-w.usage.CPU > time.Minute
 }
 
 func (w *watcher) loop() {
@@ -171,7 +165,7 @@ func (w *watcher) check() bool {
 	// A sample is not atomic, so a sum counts only once it has been seen twice.
 	var sum int64
 	if len(processes) > 1 && s.tasks <= w.limits.Processes &&
-		(resident > u.Memory+u.Memory/16 && !w.isService() || w.limits.Memory > 0 && resident > w.limits.Memory) {
+		(resident > u.Memory+u.Memory/16 && !w.limits.Service || w.limits.Memory > 0 && resident > w.limits.Memory) {
 		sum = h.proc.combinedMemory(processes)
 	}
 	u.Memory, w.lastSum = max(u.Memory, min(sum, w.lastSum)), sum

@@ -84,6 +84,7 @@ func (r *Request) codec(m *message) {
 	number(m, &r.Limits.Memory)
 	number(m, &r.Limits.Scratch)
 	number(m, &r.Limits.Processes)
+	flag(m, &r.Limits.Service)
 }
 
 func (u *Usage) codec(m *message) {

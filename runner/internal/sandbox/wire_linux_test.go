@@ -44,7 +44,7 @@ func FuzzWire(f *testing.F) {
 	f.Fuzz(func(t *testing.T, a, b string, n int64) {
 		req := Request{
 			Args: strings.Split(a, " "), Env: []string{b, ""}, Files: []int{Null}, View: view.Manifest(a),
-			Limits: Limits{time.Duration(n), time.Duration(n + 1), n + 2, n + 3, n + 4},
+			Limits: Limits{time.Duration(n), time.Duration(n + 1), n + 2, n + 3, n + 4, n%2 == 0},
 		}
 		usage := Usage{syscall.WaitStatus(n), Limit(a), time.Duration(n), time.Duration(n - 1), n - 2, a, n%2 == 0}
 		m, err := carry(t, func(m *message) { req.codec(m); usage.codec(m) })
