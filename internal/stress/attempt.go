@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync/atomic"
 	"time"
 	"unicode/utf8"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/grade/testcase"
 	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/program/warm"
 	"github.com/judge/judge/internal/result"
 	"github.com/judge/judge/internal/stress/replay"
 )
@@ -59,6 +61,7 @@ type attempt struct {
 	passesBefore int           // runs on the same input that did not fail
 
 	timedOutTwice bool // in fresh runs, so a TLE needs no third
+	ranWarm       bool // a run of the program, or one that judged its output, was warm
 }
 
 func (f *attempt) failed() bool { return f.Verdict != result.AC }
@@ -99,8 +102,9 @@ func (s *session) judgeInput(ctx context.Context, src source, tc testcase.Case, 
 	if src.guessed {
 		run = s.judgeGuessed
 	}
-	f := run(ctx, src, sol)
-	f.elapsed = time.Since(start)
+	var used atomic.Bool
+	f := run(warm.Track(ctx, &used), src, sol)
+	f.elapsed, f.ranWarm = time.Since(start), used.Load()
 	return f
 }
 
@@ -115,10 +119,12 @@ func (s *session) judgeTest(ctx context.Context, src source, wait time.Duration)
 		return judgeError(src, sol.tc, err)
 	}
 	start := time.Now()
-	f := s.run(ctx, src, sol)
+	var used atomic.Bool
+	f := s.run(warm.Track(ctx, &used), src, sol)
 	if !f.failed() {
 		return f
 	}
+	ctx, f.ranWarm = warm.Without(ctx), used.Load()
 	if err = s.validate(ctx, src, sol.tc); err == nil && src.test.Answer != nil {
 		err = s.checkStoredAnswer(ctx, sol.tc)
 	}

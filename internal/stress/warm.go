@@ -46,12 +46,29 @@ func (s *session) screen(ctx context.Context, src source, tc testcase.Case, wait
 		return judgeError(src, testcase.Case{}, err)
 	}
 	if f != nil && lead.failed() && f.lack != invalid {
+		if !f.failed() && failedFresh(lead, f) {
+			lead.source, lead.solution = f.source, f.solution
+			return lead // the program is flaky, and may never fail here again
+		}
 		f = s.repeatUntilFailed(ctx, f) // the program may be flaky, warm or not
 	}
 	if lead.failed() && (f == nil || !f.failed()) {
 		s.goCold(ctx)
 	}
 	return f
+}
+
+// failedFresh reports whether a fresh run of the program gave the failure lead, on
+// the input and answer that fresh runs made for f.
+func failedFresh(lead, f *attempt) bool {
+	return !lead.ranWarm && lead.Verdict != result.JE && sameData(lead.tc.Input, f.tc.Input) &&
+		(lead.Verdict != result.WA || lead.lack == f.lack && sameData(lead.tc.Answer, f.tc.Answer))
+}
+
+func sameData(a, b testcase.Data) bool {
+	x, errA := a.Digest()
+	y, errB := b.Digest()
+	return errA == nil && errB == nil && x == y
 }
 
 // judge is judgeTest or judgeInput, as the source demands.

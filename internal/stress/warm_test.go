@@ -41,3 +41,16 @@ func TestScreenBelievesOnlyFreshRuns(t *testing.T) {
 		})
 	}
 }
+
+// As with a solution in C++ that reads uninitialised memory, and a generator in Python.
+func TestScreenKeepsAFreshFailureThatDoesNotRecur(t *testing.T) {
+	tests, runs := echoSuite(t, complete+generators("constant")), 0
+	s := scripted(t, tests, 1, failsIf(func(int) bool { runs++; return runs == 1 }))
+	src := s.generatorSource(&tests.Problem.Generators[0], 0)
+	src.warm = true
+	f := s.screen(t.Context(), src, testcase.Case{Input: given(5).Input}, 0)
+	if _, steady := s.confirm(t.Context(), f); f.Verdict != result.WA || steady || !s.result.Flaky {
+		t.Errorf("got %s, flaky: %v", f.Verdict, s.result.Flaky)
+	}
+	wantText(t, s.pool.Notes(), "")
+}
