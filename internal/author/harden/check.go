@@ -215,11 +215,8 @@ func (s *session) failsSurely(ctx context.Context, prog *program.Program, limits
 func (s *session) regrade(ctx context.Context, plan []choice) {
 	targets := slices.DeleteFunc(s.sortedTargets(), func(t *target) bool { return !t.isWhole() })
 	s.regraded = nil == s.each(ctx, len(targets)*len(plan), func(i int) error {
-		t, p := targets[i/len(plan)], plan[i%len(plan)].place
-		// Where it has lost points already, a new test is no gap, but may cost it more.
-		if in, _ := s.load(ctx, p); in != nil && !t.subject.(*submission).passes(in.Group) || s.catches(ctx, t, p) {
-			s.confirm(ctx, t, p, false)
-		}
+		// The search does not tell: it may have passed in a warm run, or skipped a group that it had lost.
+		s.confirm(ctx, targets[i/len(plan)], plan[i%len(plan)].place, false)
 		return nil
 	})
 }
