@@ -107,6 +107,8 @@ def serve() -> None:
             os._exit(0)  # the input left a process behind, which ends with this run
         except ChildProcessError:
             pass
+        for stream in 0, 1, 2:  # the child shared this flag
+            os.set_blocking(stream, True)
         if status & 0x7F:  # a signal, which may be from a limit
             write(REPLIES, b"fresh\n")
         else:

@@ -80,6 +80,7 @@ import builtins, math
 print(hasattr(builtins, "seen"), math.pi, os.listdir("."), os.environ.get("SEEN"))
 builtins.seen = math.pi = os.environ["SEEN"] = "1"
 os.makedirs("a/b"); open("a/b/c", "w").close(); os.chdir("a")`,
+	"modes":  `print(os.stat(".").st_mode, os.get_blocking(1)); os.set_blocking(1, False); sys.stdout.flush(); os.chmod(".", 0o755)`,
 	"seeded": `import random; random.seed(1); print(random.random())`,
 	"local":  `import helper; helper.calls += 1; print(helper.calls)`,
 	"child": `

@@ -74,6 +74,28 @@ func TestWarmGoesCold(t *testing.T) {
 	}
 }
 
+// The input may be a hidden test's.
+func TestWarmNoteQuotesNoReply(t *testing.T) {
+	server := `import os
+os.write(4, b"ready\n")
+while os.read(3, 99): os.write(4, b"cold " + os.read(0, 99) + b"\n")`
+	w := evaluator(t, newBuilder(t, ""))
+	prog := warm.Program{Name: "forger", Runner: w.p.runner, Words: 1, Server: func(_ context.Context, cmd runner.Command) (runner.Command, error) {
+		config, err := w.p.config.Get(t.Context(), w.p.build)
+		sizes := w.p.sizes(w.limits.Memory)
+		cmd.Args, cmd.Readable = []string{config.args(sizes)[0], "-c", server}, config.readable
+		return cmd, err
+	}}
+	for len(w.pool.Notes()) == 0 {
+		if _, err := w.pool.Run(t.Context(), prog, runner.Command{Args: []string{"true"}, Stdin: strings.NewReader("secret")}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if note := w.pool.Notes()[0]; strings.Contains(note, "secret") || !strings.Contains(note, "spoiled its reply") {
+		t.Errorf("the note is %q", note)
+	}
+}
+
 func TestWarmOnlyWhenAsked(t *testing.T) {
 	w := evaluator(t, newBuilder(t, ""))
 	w.warm("")

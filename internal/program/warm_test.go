@@ -3,6 +3,7 @@ package program
 import (
 	"context"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -53,8 +54,13 @@ func (w *warmProgram) fresh(input string, args ...string) warmRun {
 func (w *warmProgram) run(input string, args ...string) (warmRun, bool) {
 	w.t.Helper()
 	before := w.pool.Served()
-	r := w.runUnder(warm.With(w.t.Context(), w.pool), input, args...)
-	return r, w.pool.Served() > before
+	var used atomic.Bool
+	r := w.runUnder(warm.Track(warm.With(w.t.Context(), w.pool), &used), input, args...)
+	served := w.pool.Served() > before
+	if used.Load() != served { // a search confirms only what Track reports
+		w.t.Fatalf("Track says that a run was warm: %v; Served says %v", used.Load(), served)
+	}
+	return r, served
 }
 
 // warm repeats a run until it is warm.

@@ -20,13 +20,6 @@ func Track(ctx context.Context, used *atomic.Bool) context.Context {
 	return context.WithValue(ctx, trackerKey{}, &tracker{used, outer})
 }
 
-// markUsed tells the callers of Track that a run under ctx was warm.
-func markUsed(ctx context.Context) {
-	for t, _ := ctx.Value(trackerKey{}).(*tracker); t != nil; t = t.outer {
-		t.used.Store(true)
-	}
-}
-
 // Refute is for a caller whose fresh runs did not confirm warm ones. Any of the programs may
 // be the cause, so all later runs are fresh, and a note says so.
 func (p *Pool) Refute() {

@@ -35,9 +35,12 @@
 // each followed by a NUL. A reply is one line, sent after all the program's output:
 //
 //	ready                  once, before the first request; earlier output is dropped
+//	cold REASON            in place of ready: the program cannot be served, as in "it uses finalize"
 //	done CODE CPU MEMORY   the exit code, microseconds of CPU time, and peak bytes
 //	fresh                  run this input fresh; the server goes on
-//	cold REASON            at any time: this program cannot be served, as in "it reads the clock"
+//	hashed                 the program took an identity hash code, so it must go cold
 //
 // A server that cannot undo an input exits without a reply, which costs one restart.
+//
+// A program can forge replies. So once it has seen an input, no text of theirs is shown.
 package warm

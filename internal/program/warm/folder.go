@@ -77,6 +77,11 @@ func (s *server) emptyFolder() error {
 		return err
 	}
 	defer dir.Close()
+	if info, err := dir.Stat(); err != nil || info.Mode() != s.mode {
+		if err := dir.Chmod(s.mode); err != nil {
+			return err
+		}
+	}
 	names, err := dir.Readdirnames(-1)
 	for _, name := range names {
 		err = errors.Join(err, s.folder.RemoveAll(name))

@@ -64,7 +64,7 @@ func (r *record) nearLimit(warm runner.Result, l runner.Limits) bool {
 func (r *record) check(warm, fresh *outcome) string {
 	r.checks++
 	if warm.Status != fresh.Status || warm.ExitCode != fresh.ExitCode || !bytes.Equal(warm.stdout, fresh.stdout) || !maps.Equal(warm.files, fresh.files) {
-		return "a warm run and a fresh one gave different results"
+		return "a warm run and a fresh one gave different results, as when random numbers have no fixed seed"
 	}
 	r.extraCPU += (max(fresh.CPU-warm.CPU, 0) - r.extraCPU) / time.Duration(r.checks)
 	r.extraMemory = max(fresh.Memory-warm.Memory, 0)

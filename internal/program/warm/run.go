@@ -68,24 +68,27 @@ func (p *Pool) Run(ctx context.Context, prog Program, cmd runner.Command) (runne
 		return prog.Runner.Run(ctx, cmd)
 	}
 
-	if p.countRun(s.record) {
+	if !p.believe(ctx, s.record) {
 		p.release(s, warm.Memory)
 		return p.check(ctx, s.record, prog, cmd, warm)
 	}
 	defer p.release(s, warm.Memory)
-	markUsed(ctx) // without this, no caller would confirm the run
 	return warm.Result, deliver(warm, cmd, s.folder)
 }
 
-// countRun counts a warm run, and reports whether it must be checked.
-func (p *Pool) countRun(r *record) bool {
+// believe counts a warm run, and reports whether it stands in for a fresh one. If so, it
+// tells the callers of Track. If not, the run must be checked.
+func (p *Pool) believe(ctx context.Context, r *record) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if r.runs++; r.checkDue() || r.cold {
-		return true
+		return false
 	}
 	p.served++
-	return false
+	for t, _ := ctx.Value(trackerKey{}).(*tracker); t != nil; t = t.outer {
+		t.used.Store(true)
+	}
+	return true
 }
 
 // sectionOf returns a small input, which can be read without using it up.
@@ -164,7 +167,6 @@ func (p *Pool) accept(s *server, o *outcome, err error) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	r := s.record
-	why, refused := errors.AsType[refusal](err)
 	switch {
 	case err == nil && !r.nearLimit(o.Result, s.limits):
 		return true
@@ -173,8 +175,8 @@ func (p *Pool) accept(s *server, o *outcome, err error) bool {
 			p.goCold(r, "most inputs crashed it, came near a limit or needed a fresh run")
 		}
 		return false
-	case refused:
-		p.goCold(r, string(why))
+	case errors.Is(err, errHashed):
+		p.goCold(r, err.Error())
 	case p.ctx.Err() == nil && r.restarted():
 		p.goCold(r, "its server was restarted too often, last because "+err.Error())
 	}

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/judge/judge/internal/base/display"
 	"github.com/judge/judge/internal/base/units"
 	"github.com/judge/judge/runner"
 )
@@ -37,6 +38,7 @@ type server struct {
 
 	inUse  sync.Mutex // keeps the rest open
 	folder *os.Root
+	mode   os.FileMode // of the folder, as the runner made it
 	streams
 }
 
@@ -69,7 +71,12 @@ func (s *server) start(prog Program, cmd runner.Command) error {
 		return fmt.Errorf("its server did not start: %w", err)
 	}
 	cmd.Limits.CPU, cmd.Limits.Wall, cmd.Limits.Output = serverCPU, 0, 0
-	cmd.Before = func(folder *os.Root) (err error) {
+	cmd.Before = func(folder *os.Root) error {
+		info, err := folder.Stat(".")
+		if err != nil {
+			return err
+		}
+		s.mode = info.Mode()
 		s.folder, err = folder.OpenRoot(".")
 		return err
 	}
@@ -93,8 +100,8 @@ func (s *server) start(prog Program, cmd runner.Command) error {
 		return nil
 	}
 	s.kill()
-	if _, refused := errors.AsType[refusal](err); refused {
-		return err
+	if why, refused := strings.CutPrefix(line, "cold "); refused {
+		return errors.New(display.Escape(why))
 	}
 	if runErr != nil && !errors.Is(runErr, context.Canceled) {
 		err = runErr
@@ -123,17 +130,21 @@ func (s *server) close() {
 	s.disconnect()
 }
 
-// await reads the reply to a request into o.
+// await reads the reply to a request into o. Its errors never quote the reply, since the
+// program may have written a hidden input there.
 func (s *server) await(ctx context.Context, o *outcome, wait time.Duration) error {
 	line, err := s.readReply(ctx, o, wait, int(min(cmp.Or(s.limits.Output/2, maxOutput), maxOutput)))
 	if err != nil {
 		return err
 	}
-	if line == "fresh" {
+	switch line {
+	case "fresh":
 		return errFresh
+	case "hashed":
+		return errHashed
 	}
 	if _, err := fmt.Sscanf(line, "done %d %d %d", &o.ExitCode, &o.CPU, &o.Memory); err != nil {
-		return fmt.Errorf("it replied %.40q", line)
+		return errReply
 	}
 	o.CPU *= time.Microsecond
 	if o.Status = runner.OK; o.ExitCode != 0 {

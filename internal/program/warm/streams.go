@@ -7,12 +7,10 @@ import (
 	"errors"
 	"io"
 	"os"
-	"strings"
 	"time"
 
 	"golang.org/x/sys/unix"
 
-	"github.com/judge/judge/internal/base/display"
 	"github.com/judge/judge/runner"
 )
 
@@ -24,12 +22,9 @@ var (
 	errEnded  = errors.New("an input ended it")
 	errSlow   = errors.New("an input took too long")
 	errOutput = errors.New("an input gave too much output")
+	errReply  = errors.New("an input spoiled its reply")
+	errHashed = errors.New("it uses identity hash codes, as when a key of a HashMap has no hashCode method")
 )
-
-// A refusal is a server's reason why it cannot serve its program.
-type refusal string
-
-func (r refusal) Error() string { return string(r) }
 
 // streams are the pool's ends of a server's descriptors.
 type streams struct {
@@ -94,6 +89,7 @@ func (s *streams) request(args []string, input *io.SectionReader) error {
 		message = append(append(message, arg...), 0)
 	}
 	binary.BigEndian.PutUint32(message, uint32(len(message)-4))
+	_ = s.requests.SetWriteDeadline(time.Now().Add(maxWait)) // a pipe supports it
 	if _, err := s.requests.Write(message); err != nil {
 		return errEnded
 	}
@@ -128,9 +124,6 @@ func (s *server) readReply(ctx context.Context, o *outcome, wait time.Duration, 
 		case replied && got == 0:
 			line := string(s.reply[:len(s.reply)-1])
 			s.reply = s.reply[:0]
-			if why, ok := strings.CutPrefix(line, "cold "); ok {
-				return "", refusal(display.Escape(why))
-			}
 			return line, nil
 		case got == 0 && (ready > 0 || s.ctx.Err() != nil):
 			return "", errEnded

@@ -46,7 +46,7 @@ public final class Server {
         Runtime.getRuntime().halt(1); // whatever threads the program has left
     }
 
-    private void serve(Program program) throws IOException, InterruptedException, Unservable {
+    private void serve(Program program) throws IOException, InterruptedException {
         cpuSinceLastRead();
         reply("ready");
         for (long inputs = 1; ; inputs++) {
@@ -56,7 +56,8 @@ public final class Server {
                 return;
             }
             if (execution.hashed) {
-                throw new Unservable("it uses identity hash codes, as when a key of a HashMap has no hashCode method");
+                reply("hashed");
+                return;
             }
             long micros = (System.nanoTime() - start) / 1000;
             if (micros > SHORT_MICROS) {
