@@ -2,6 +2,8 @@
 # Sourced by grade.sh and keep.sh.
 
 export JUDGE_CACHE=$WORK/cache
+# No process may still write to the cache when keep.sh removes it.
+export JUDGE_WAIT=1
 
 # The only part of the cache that is sure to hold nothing of a hidden test.
 # shellcheck disable=SC2034

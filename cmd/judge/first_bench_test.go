@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -74,7 +75,7 @@ func BenchmarkFirstStress(b *testing.B) {
 		start := time.Now()
 		out, _ := cmd.CombinedOutput()
 		seconds = time.Since(start).Seconds()
-		if cmd.ProcessState.ExitCode() != 1 {
+		if !strings.Contains(string(out), `"WA"`) {
 			b.Fatalf("the solution was not caught:\n%s", out)
 		}
 		awaitHeaders(b, cache)

@@ -10,11 +10,12 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/judge/judge/internal/base/testenv"
+	"github.com/judge/judge/internal/program/cache"
 )
 
 // claims opens the files that detached processes keep locked while they build headers.
-func claims(t testing.TB, cache string) (files []*os.File) {
-	names, _ := filepath.Glob(cache + "/*/.tmp/*")
+func claims(t testing.TB, dir string) (files []*os.File) {
+	names, _ := filepath.Glob(dir + "/*/.tmp/*")
 	for _, name := range names {
 		if len(filepath.Base(name)) != 64 { // it is named by a key
 			continue
@@ -35,7 +36,7 @@ func awaitClaims(t testing.TB, files []*os.File) {
 	}
 }
 
-func awaitHeaders(t testing.TB, cache string) { awaitClaims(t, claims(t, cache)) }
+func awaitHeaders(t testing.TB, dir string) { awaitClaims(t, claims(t, dir)) }
 
 func TestHeaderIsBuiltAfterTheCommandEnds(t *testing.T) {
 	skipIfShort(t)
@@ -50,25 +51,34 @@ func TestHeaderIsBuiltAfterTheCommandEnds(t *testing.T) {
 	testenv.Write(t, dir+"/p/tests/sample/1.in", "\n")
 	testenv.Write(t, dir+"/p/tests/sample/1.ans", "3\n")
 	testenv.Write(t, dir+"/a.cpp", "#include <bits/stdc++.h>\nint main() { std::cout << 3; }\n")
-	run := func(cache string) []*os.File {
+	run := func(cacheDir string) []*os.File {
 		cmd := exec.Command(judge, "run", "./p", "a.cpp", "--languages", "languages.toml")
-		cmd.Dir, cmd.Env = dir, append(os.Environ(), "JUDGE_CACHE="+cache, "JUDGE_WAIT=")
+		cmd.Dir, cmd.Env = dir, append(os.Environ(), "JUDGE_CACHE="+cacheDir, "JUDGE_WAIT=")
 		if out, err := cmd.CombinedOutput(); err != nil {
 			t.Fatalf("%v: %s", err, out)
 		}
-		started := claims(t, cache)
+		started := claims(t, cacheDir)
 		if len(started) != 1 {
 			t.Fatalf("%d processes were started", len(started))
 		}
 		return started
 	}
 
-	awaitClaims(t, run(dir+"/kept"))
+	// While the test has the turn, no header can be made. The command must end all the same.
+	kept, err := cache.Open(dir + "/kept")
+	must(t, err)
+	done := kept.TakeTurn()
+	started := run(dir + "/kept")
+	if begun, _ := filepath.Glob(dir + "/kept/*/header/*"); len(begun) > 0 {
+		t.Errorf("%q was made out of turn", begun)
+	}
+	done()
+	awaitClaims(t, started)
 	if made, _ := filepath.Glob(dir + "/kept/*/header/*/data/*.gch"); len(made) != 1 {
 		t.Errorf("the headers are %q", made)
 	}
 
-	started := run(dir + "/deleted")
+	started = run(dir + "/deleted")
 	must(t, os.Rename(dir+"/deleted", dir+"/trash"))
 	_ = os.RemoveAll(dir + "/trash")
 	awaitClaims(t, started)

@@ -128,7 +128,7 @@ func (a *App) precompile(b *program.Builder, hidden []string) {
 				absolute = append(absolute, abs)
 			}
 		}
-		a.onClose(b.PrecompileDetached(absolute))
+		a.onClose(b.PrecompileDetached(a.lifetime, absolute))
 		return
 	}
 	finish := b.Precompile(a.lifetime)

@@ -72,9 +72,10 @@ func (p *ownPrecompiler) request(h *header) {
 }
 
 // PrecompileDetached is Precompile in processes that outlive this one, so finish does not wait.
-// They are this executable, which must call [ServeHeader]. hidden is for their Runner.Hide.
-func (b *Builder) PrecompileDetached(hidden []string) (finish func()) {
-	p := &detachedPrecompiler{hidden: hidden, pending: map[string]*pendingHeader{}}
+// They are this executable, which must call [ServeHeader]. None starts once ctx has ended.
+// hidden is for their Runner.Hide.
+func (b *Builder) PrecompileDetached(ctx context.Context, hidden []string) (finish func()) {
+	p := &detachedPrecompiler{ctx: ctx, hidden: hidden, pending: map[string]*pendingHeader{}}
 	b.precompiler = p
 	return func() {
 		p.mu.Lock()
@@ -86,6 +87,7 @@ func (b *Builder) PrecompileDetached(hidden []string) (finish func()) {
 }
 
 type detachedPrecompiler struct {
+	ctx    context.Context
 	hidden []string
 
 	mu      sync.Mutex
@@ -131,7 +133,7 @@ func (p *detachedPrecompiler) start(key string) {
 	h.timer.Stop()
 	delete(p.pending, key)
 	self, err := os.Executable()
-	if _, missing := os.Stat(h.b.Cache.Root()); err != nil || missing != nil {
+	if _, missing := os.Stat(h.b.Cache.Root()); err != nil || missing != nil || p.ctx.Err() != nil {
 		return
 	}
 	claim := h.b.Cache.Claim(key)
@@ -165,6 +167,9 @@ func ServeHeader(args []string) (served bool) {
 	if json.NewDecoder(io.NewSectionReader(os.Stdin, 0, 2*maxBytes)).Decode(&job) != nil || job.Header == nil {
 		return true
 	}
+	// One header at a time leaves the other cores to the user's next command, which is timed.
+	store := cache.Attach(job.Cache)
+	defer store.TakeTurn()()
 	r, err := runner.New(runner.Options{Isolation: job.Isolation})
 	if err != nil {
 		return true
@@ -180,7 +185,7 @@ func ServeHeader(args []string) (served bool) {
 			time.Sleep(deletionCheck)
 		}
 	}()
-	job.Header.b = &Builder{Runner: r, Cache: cache.Attach(job.Cache)}
+	job.Header.b = &Builder{Runner: r, Cache: store}
 	job.Header.refresh(ctx)
 	return true
 }

@@ -1,6 +1,7 @@
 package program
 
 import (
+	"context"
 	"fmt"
 	"path/filepath"
 	"testing"
@@ -88,5 +89,18 @@ func TestWhenThereIsNoQuickBuild(t *testing.T) {
 		if p.Quick(t.Context()) != nil {
 			t.Errorf("there is a quick build, although %s", why)
 		}
+	}
+}
+
+func TestNoHeaderIsStartedAfterAnInterrupt(t *testing.T) {
+	dir := t.TempDir()
+	b := withOwnCache(t, "", dir)
+	ctx, interrupt := context.WithCancel(t.Context())
+	finish := b.PrecompileDetached(ctx, nil)
+	b.precompiler.request(&header{b: b, Key: "key"})
+	interrupt()
+	finish()
+	if claims, _ := filepath.Glob(dir + "/*/.tmp/*"); len(claims) > 0 {
+		t.Errorf("the claims are %q", claims)
 	}
 }

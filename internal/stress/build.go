@@ -107,7 +107,7 @@ func (s *session) passedDraft(ctx context.Context, src source, wait time.Duratio
 		return nil
 	}
 	sol, err := s.answerTest(ctx, *src.test, tc, wait)
-	if err != nil {
+	if err != nil || sol.lack == bruteCrashed { // which may end in a JE
 		return nil
 	}
 	if f := s.run(ctx, src, sol); !f.failed() {

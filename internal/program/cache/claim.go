@@ -25,6 +25,9 @@ func (c *Cache) Claim(key string) *os.File {
 	return f
 }
 
+// TakeTurn waits until no other process has its turn at the cache's long work.
+func (c *Cache) TakeTurn() (done func()) { return lock(c.root) }
+
 // Attach returns the cache that has a given Root. Unlike one from Open, it is never created:
 // once it is deleted, every write fails. It is for a process that outlives the user's command.
 func Attach(root string) *Cache {
