@@ -166,12 +166,12 @@ func (x *searcher) next() (t *trial) {
 }
 
 // nextTrial takes the trial with the lowest priority among those that come before limit, if
-// that is set. It returns nil if there is none at the moment. With largeLast, the generators of
-// large inputs wait for all other streams.
-func nextTrial(streams []*stream, limit *position, largeLast bool) *trial {
+// that is set. It returns nil if there is none at the moment. With delayLarge, the generators of
+// large inputs get fewer turns.
+func nextTrial(streams []*stream, limit *position, delayLarge bool) *trial {
 	priority := func(st *stream) float64 {
-		if largeLast && st.large() {
-			return st.priority() + afterAll
+		if delayLarge && st.large() {
+			return st.priority() * largeDelay
 		}
 		return st.priority()
 	}

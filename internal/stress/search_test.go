@@ -242,13 +242,17 @@ func TestWaitForABruteForce(t *testing.T) {
 }
 
 func TestLargeInputsArePostponed(t *testing.T) {
-	small := &stream{generator: new(problem.Generator), step: stepFor(30), next: 1000}
+	small := &stream{generator: new(problem.Generator), step: stepFor(30), next: 100}
 	large := &stream{generator: new(problem.Generator), step: stepFor(2 * largeSize), index: 1}
 	streams := []*stream{small, large}
 	if nextTrial(streams, nil, false).stream != large || nextTrial(streams, nil, true).stream != small {
 		t.Error("the large input comes first in the order, and must wait only if it is postponed")
 	}
+	large.next = 0
 	if failure := small.position(); nextTrial(streams, &failure, true).stream != large {
 		t.Error("after a failure, the search must go back for the large input")
+	}
+	if small.next, large.next = small.next*largeDelay, 0; nextTrial(streams, nil, true).stream != large {
+		t.Error("a postponed input must have its turn in the end")
 	}
 }

@@ -27,11 +27,10 @@ const (
 	timePerUnit = 4 * time.Millisecond
 
 	// Warm runs speed up only small inputs, so large ones would come to take most of the time.
-	// Their generators are postponed while inputs over largeSize have had 1/largeShare of it.
-	largeSize, largeShare = 64 << 10, 4
-
-	// afterAll is further on in the order than a search gets.
-	afterAll = 1e12
+	// While inputs over largeSize have had 1/largeShare of it, their generators' turns come
+	// largeDelay times later. A warm search of Python gets about that much further in the order,
+	// so they still have the turns of a cold one, even if large tests have used up the share.
+	largeSize, largeShare, largeDelay = 64 << 10, 4, 6
 )
 
 // A position is where an input comes in the order of the search.
