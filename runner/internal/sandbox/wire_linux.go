@@ -4,8 +4,10 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
+	"runtime"
 	"slices"
 	"syscall"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -123,6 +125,8 @@ type conn struct {
 	fd  int
 	buf []byte
 	oob [1100]byte // room for the most descriptors that one message can carry
+
+	yielded time.Time
 }
 
 const headerSize = 4
@@ -148,7 +152,18 @@ func (c *conn) send(m *message) error {
 		}
 		rest, rights = rest[n:], nil
 	}
+	c.yield()
 	return nil
+}
+
+// yield passes through Go's scheduler now and then. A goroutine that only ever waits in
+// system calls seems to the runtime to have run for too long after 10 ms. The runtime's
+// monitor thread then wakes every 20 µs for good, which adds a tenth to a short run.
+func (c *conn) yield() {
+	if now := time.Now(); now.Sub(c.yielded) > 5*time.Millisecond {
+		c.yielded = now
+		runtime.Gosched()
+	}
 }
 
 func (c *conn) receive() (*message, error) {
