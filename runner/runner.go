@@ -118,6 +118,9 @@ func (r *Runner) runIn(ctx context.Context, box sandbox.Box, c Command, req *san
 	}
 
 	s.busySince, req.Limits.Service = time.Now(), s.service
+	if sandbox.HasSpareCore() {
+		s.spinUntil = s.busySince.Add(spinTime)
+	}
 	done, kill, err := box.Start(req)
 	if err != nil {
 		return Result{}, err

@@ -21,6 +21,9 @@ const (
 	// pollInterval bounds one wait for output, so that a longer one shows a suspension.
 	pollInterval = 100 * time.Millisecond
 
+	// spinTime covers the whole of a run on a tiny test.
+	spinTime = 3 * time.Millisecond
+
 	// minSuspension is more than a busy or throttled machine adds to one wait.
 	minSuspension = 500 * time.Millisecond
 )
@@ -39,6 +42,7 @@ type streams struct {
 	readErr  chan error // the failure of that stream
 	service  bool       // a pipe is among the Inputs
 
+	spinUntil time.Time     // before this, pump waits without sleeping
 	busySince time.Time     // when pump last stopped waiting for output
 	hasOutput bool          // whether that wait found any
 	neglected time.Duration // for how long it has not been waiting, while the program ran
@@ -198,6 +202,7 @@ func (s *streams) pump(done int, kill func()) (overLimit bool, err error) {
 func (s *streams) poll(polls []unix.PollFd) error {
 	start := time.Now()
 	s.noteDelay(start.Sub(s.busySince))
+	sandbox.Spin(polls, s.spinUntil)
 	_, err := unix.Poll(polls, int(pollInterval.Milliseconds()))
 	s.busySince = time.Now()
 	s.hasOutput = slices.ContainsFunc(polls[1:], func(p unix.PollFd) bool { return p.Revents != 0 })

@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"syscall"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -30,6 +31,12 @@ func Pipe() (p [2]int, err error) {
 
 // GrowPipe does nothing, as macOS sizes pipes itself.
 func GrowPipe(int) {}
+
+// HasSpareCore is false, as macOS does not tell.
+func HasSpareCore() bool { return false }
+
+// Spin does nothing, as no core is known to be spare.
+func Spin([]unix.PollFd, time.Time) {}
 
 // MemoryFile returns the descriptor of an unlinked file with the given contents.
 func MemoryFile(contents io.WriterTo) (int, error) {
