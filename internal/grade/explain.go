@@ -110,8 +110,10 @@ func (e *Explainer) obstacle(c *result.Case) string {
 	switch {
 	case c.Hidden:
 		return "the test is hidden"
-	case c.Failure == nil || c.Verdict == result.JE:
+	case c.Verdict == result.JE:
 		return "the program is not at fault"
+	case c.Failure == nil:
+		return "the program ran well, and only its score fell short"
 	case c.Verdict == result.TLE && inputSize(c.Failure) > tinyInput:
 		return "on an input this large, the program may just be slow"
 	}
