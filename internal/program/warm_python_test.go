@@ -30,10 +30,10 @@ var pythonTraps = map[string]string{
 	"_exit":       `print("lost"); os._exit(3)`,
 	"atexit":      `import atexit; atexit.register(print, "last"); print("first")`,
 	"thread": `
-import threading
+import threading, time
 def down(n): return n and down(n - 1) + 1
 def main():
-    threading.main_thread().join()
+    time.sleep(0.1) # joining the main thread would race with the shutdown of threading itself
     print(down(20000))
 sys.setrecursionlimit(10**6)
 threading.stack_size(64 << 20)
@@ -144,11 +144,12 @@ func TestWarmPythonCallsADriver(t *testing.T) {
 	}
 }
 
+// No file can hide a module that a .pth file has imported, so this takes one that they seldom need.
 func TestWarmPythonLetsAFileHideAStandardModule(t *testing.T) {
 	overlay := func(s *Spec) {
-		s.Overlays = map[string]fs.FS{"": fstest.MapFS{"bisect.py": {Data: []byte("bisect = 'mine'\n")}, "data.txt": {Data: []byte("given")}}}
+		s.Overlays = map[string]fs.FS{"": fstest.MapFS{"heapq.py": {Data: []byte("heappush = heappop = 'mine'\n")}, "data.txt": {Data: []byte("given")}}}
 	}
-	path := write(t, "a.py", "import random, bisect\nprint(bisect.bisect, open('data.txt').read())\nopen('data.txt', 'w')\n")
+	path := write(t, "a.py", "import queue\nprint(queue.heappush, open('data.txt').read())\nopen('data.txt', 'w')\n")
 	w := newWarmProgram(t, open(t, newBuilder(t, ""), path, overlay))
 	for range 2 {
 		if got := w.warm(""); got.stdout != "mine given\n" {
