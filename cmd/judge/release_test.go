@@ -1,6 +1,6 @@
 package main
 
-// These tests hold every build to the first release. See testdata/release/README.
+// These tests hold every build to what was released. See testdata/release/README.
 
 import (
 	"encoding/json"
@@ -26,12 +26,12 @@ const releaseDir = "testdata/release"
 
 func TestReleaseCommands(t *testing.T) {
 	t.Parallel()
-	wantLines(t, "commands.list", describeCommands(t))
+	wantLines(t, "commands", describeCommands(t))
 }
 
 func TestReleaseAPI(t *testing.T) {
 	t.Parallel()
-	wantLines(t, "api.list", slices.Concat(describeAPI(t, "runner"), describeAPI(t, "checker")))
+	wantLines(t, "api", slices.Concat(describeAPI(t, "runner"), describeAPI(t, "checker")))
 }
 
 func TestReleaseScript(t *testing.T) {
@@ -47,10 +47,10 @@ func readRelease(t *testing.T, name string) string {
 	return string(data)
 }
 
-// wantLines requires every line of a pinned file to be among got.
+// wantLines requires every line of NAME.list and NAME_added.list to be among got.
 func wantLines(t *testing.T, name string, got []string) {
 	t.Helper()
-	for line := range strings.Lines(readRelease(t, name)) {
+	for line := range strings.Lines(readRelease(t, name+".list") + readRelease(t, name+"_added.list")) {
 		if line = strings.TrimSpace(line); !slices.Contains(got, line) {
 			t.Errorf("removed or changed since the release: %s", line)
 		}
