@@ -49,16 +49,17 @@ def share(text: str | bytes, full: float) -> float:
 
 
 def testlib_credit(code: int, said: str, full: float) -> float:
-    partial = re.search(rf"^partially correct \(({code}|{code - 50})\)", said, re.MULTILINE)
-    points = re.search(r"^points (\S+)", said, re.MULTILINE)
-    if partial:
-        return share(partial[1], full or 100)
+    for partial in re.findall(r"^partially correct \((\d+)\)", said, re.MULTILINE):
+        if code in (int(partial) % 256, (int(partial) + 50) % 256):
+            return share(partial, full or 100)
+    points = re.search(r"^points (?:points_info=)?(\S+)", said, re.MULTILINE)
     if code == 7 and points:
         return share(points[1], full or 1)
-    if code == 0:
+    # Builds for ejudge and Contester have other codes, which count only with their message.
+    if code == 0 or code == 0xAC and re.search(r"^ok( |$)", said, re.MULTILINE):
         return 1
-    ruled = re.search(r"^(wrong answer|wrong output format|unexpected eof) ", said, re.MULTILINE)
-    if code in (1, 2, 4, 8) and (ruled or not re.search(CRASH, said, re.MULTILINE)):
+    ruled = re.search(r"^(wrong answer|wrong output format|unexpected eof)( |$)", said, re.MULTILINE)
+    if code in (5, 0xAA, 0xAB) and ruled or code in (1, 2, 4, 8) and (ruled or not re.search(CRASH, said, re.MULTILINE)):
         return 0
     sys.exit(f"exit code {code}: {said}")
 
