@@ -10,6 +10,7 @@ or the test's points, whose earned share goes into score.txt.
 
 from __future__ import annotations
 
+import fcntl
 import json
 import math
 import os
@@ -18,6 +19,8 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import threading
+import time
 from typing import Any
 
 HERE = os.path.dirname(os.path.abspath(__file__))
@@ -75,6 +78,31 @@ def icpc_credit(code: int, said: str, feedback: str, full: float) -> float:
     return 1
 
 
+def interact(words: list[str]) -> subprocess.CompletedProcess[bytes]:
+    """Runs an interactor, and ends the submission's input if it closes its output and goes on.
+
+    If it exits, the input stays open, or the submission could crash before the verdict is given.
+    """
+    try:
+        # The interactor gets its own opening of the pipe, whose lock lasts until it closes that.
+        own = os.open("/proc/self/fd/1", os.O_WRONLY)
+        fcntl.flock(own, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError:
+        return subprocess.run(words, stderr=subprocess.PIPE, check=False)
+    child = subprocess.Popen(words, stdout=own, stderr=subprocess.PIPE)
+    os.close(own)
+
+    def follow_close() -> None:
+        fcntl.flock(1, fcntl.LOCK_EX)
+        time.sleep(0.1)
+        if child.poll() is None:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+
+    threading.Thread(target=follow_close, daemon=True).start()
+    said = child.communicate()[1]
+    return subprocess.CompletedProcess(words, child.returncode, b"", said)
+
+
 def judge(program: dict[str, Any], test: list[str], output: str, full: float, extra: list[str], kept: str) -> tuple[float, str]:
     """Runs a checker or an interactor, and returns the credit and the message.
 
@@ -88,7 +116,7 @@ def judge(program: dict[str, Any], test: list[str], output: str, full: float, ex
     args = [*test, feedback] if icpc else [test[0], output, test[1]]
     words = command(program, args + program.get("args", []) + extra)
     if program["role"] == "interactor":
-        done = subprocess.run(words, stderr=subprocess.PIPE, check=False)
+        done = interact(words)
     else:
         with open(output, "rb") as stdin:
             done = subprocess.run(words, stdin=stdin, capture_output=True, check=False)
