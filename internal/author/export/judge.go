@@ -148,9 +148,6 @@ func (j *judgeExporter) addPrograms() (err error) {
 	if j.config.Brute, err = j.addOnce(j.problem.Brute, "brute"); err != nil {
 		return err
 	}
-	if j.problem.ValidatorProtocol == problem.ICPC && len(j.problem.Validators) > 0 {
-		j.warn("a validator's exit code 0 now makes an input valid, as 42 does")
-	}
 	for _, t := range j.problem.Tests {
 		if j.hasOwnValidatorArgs(t) {
 			j.warn("left out the validators, because test %q has its own arguments for them; --format icpc keeps those", t.Name)
@@ -158,24 +155,46 @@ func (j *judgeExporter) addPrograms() (err error) {
 		}
 	}
 	for _, spec := range j.problem.Validators {
-		if prog, err := j.suite.Builder.Open(spec); err == nil && len(prog.Data()) > 0 && !prog.Sources().Script {
-			j.warn("the validator %s no longer gets the other files of its folder; --format icpc keeps that", spec.Name)
+		if j.hasData(spec) {
+			j.warn("the validator %s no longer finds the other files of its folder in its working folder; --format icpc keeps that", spec.Name)
 		}
 	}
 	switch validators := j.problem.Validators; len(validators) {
 	case 0:
 		return nil
 	case 1:
+		if j.problem.ValidatorProtocol == problem.ICPC {
+			j.warn("a validator's exit code 0 now makes an input valid, as 42 does")
+		}
 		j.config.Validator, err = j.addOnce(&validators[0], "validate")
 		return err
 	}
 	// The format allows one validator, so an adapter runs them all.
 	var programs []adapterProgram
 	for _, spec := range j.problem.Validators {
-		programs = append(programs, adapterProgram{spec: spec, Role: "validator"})
+		programs = append(programs, adapterProgram{spec: spec, Role: "validator", Protocol: j.problem.ValidatorProtocol})
 	}
 	j.config.Validator = new(j.names.unique("validate"))
 	return j.addAdapter(*j.config.Validator, programs)
+}
+
+// hasData reports whether a package's program comes with files other than its sources and scripts.
+func (j *judgeExporter) hasData(spec program.Spec) bool {
+	prog, err := j.suite.Builder.Open(spec)
+	if err != nil {
+		return false
+	}
+	data := prog.Data()
+	delete(data, "build")
+	delete(data, "run")
+	return len(data) > 0
+}
+
+// losesData reports whether a tool would be built without its data, which judge's format
+// keeps only for a folder with a run script.
+func (j *judgeExporter) losesData(tool problem.Tool) bool {
+	b, err := j.readProgram(tool.Program)
+	return err == nil && !b.Script && j.hasData(tool.Program)
 }
 
 func (j *judgeExporter) addJudgeChecker() error {
@@ -192,8 +211,8 @@ func (j *judgeExporter) addJudgeChecker() error {
 	tolerant := c != nil && c.Kind == checker.Floats
 	ignoresScore := scores && tools[0].MaxScore == problem.Unscored && first.Rules.MaxScore == 0
 	// An adapter does what problem.toml has no keys for.
-	if len(j.problem.Checker.Tools) > 1 || ignoresScore || j.passesByLog() || c != nil && (c.SameSpace || j.problem.Checker.Extra != nil) ||
-		tolerant && (c.AbsTolerance != c.RelTolerance || c.AbsTolerance >= 1) {
+	if len(j.problem.Checker.Tools) > 1 || ignoresScore || j.passesByLog() || slices.ContainsFunc(tools, j.losesData) ||
+		c != nil && (c.SameSpace || j.problem.Checker.Extra != nil) || tolerant && (c.AbsTolerance != c.RelTolerance || c.AbsTolerance >= 1) {
 		tool := problem.ToolConfig{Kind: string(problem.ICPC), Program: j.names.unique("check"), Args: j.adapterArgs(first, scoreMultiplier)}
 		if j.problem.Interactor != nil {
 			j.config.Interactor = &tool
