@@ -1,11 +1,16 @@
 package export
 
 import (
+	"fmt"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strings"
 
+	"go.yaml.in/yaml/v3"
+
+	"github.com/judge/judge/internal/base/units"
 	"github.com/judge/judge/internal/problem"
 )
 
@@ -37,7 +42,33 @@ func (e *exporter) copyLegacyPackage() error {
 		}
 	}
 	e.addLegacyTimeLimit()
-	return nil
+	return e.replaceCopiedLimits()
+}
+
+// replaceCopiedLimits writes the limits that flags have changed into a copied problem.yaml.
+// Otherwise that file stays as it is, with its comments.
+func (e *exporter) replaceCopiedLimits() error {
+	const defaultMemory = 2048 * units.MiB
+	k := map[string]any{}
+	if err := yaml.Unmarshal(e.files["problem.yaml"], &k); err != nil {
+		return &ConflictError{err}
+	}
+	limits, _ := k["limits"].(map[string]any)
+	if limits == nil {
+		limits = map[string]any{}
+	}
+	stated, want := maps.Clone(limits), e.problem.Limits
+	if limits["memory"] != nil || want.Memory != defaultMemory {
+		limits["memory"] = e.sizeAndToolLimits()["memory"]
+	}
+	if limits["time_limit"] != nil { // it would win over .timelimit
+		limits["time_limit"] = want.Time.Seconds()
+	}
+	if fmt.Sprint(limits) == fmt.Sprint(stated) { // as text, 2 and 2.0 are the same
+		return nil
+	}
+	k["limits"] = limits
+	return e.addYAML("problem.yaml", k)
 }
 
 // checkGrading refuses a package whose scores only its own tree of folders can give.
