@@ -14,7 +14,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -23,6 +22,7 @@ import (
 	"github.com/judge/judge/internal/grade"
 	"github.com/judge/judge/internal/grade/suite"
 	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/problem/statement"
 	"github.com/judge/judge/internal/program"
 	"github.com/judge/judge/internal/result"
 )
@@ -176,12 +176,15 @@ func (e *exporter) addStatement(f problem.File, name string) error {
 		return &ConflictError{err}
 	}
 	e.files[name] = text
-	for _, m := range regexp.MustCompile(`!\[[^\]]*\]\(([^)\s:]+)[\s)]`).FindAllSubmatch(text, -1) {
-		data, err := e.readPicture(f, string(m[1]), ".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
+	for _, picture := range statement.Pictures(string(text)) {
+		if strings.Contains(picture, ":") { // a URL still works
+			continue
+		}
+		data, err := e.readPicture(f, picture, ".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
 		if err != nil {
 			return err
 		}
-		if to := path.Join(path.Dir(name), string(m[1])); data != nil && e.files[to] == nil {
+		if to := path.Join(path.Dir(name), picture); data != nil && e.files[to] == nil {
 			e.files[to] = data
 		}
 	}
@@ -191,10 +194,9 @@ func (e *exporter) addStatement(f problem.File, name string) error {
 // readPicture returns a picture that the statement f shows. It warns, and returns nil, if
 // there is none with one of the extensions.
 func (e *exporter) readPicture(f problem.File, picture string, extensions ...string) ([]byte, error) {
-	picture = path.Clean(picture)
 	from := path.Join(path.Dir(f.Path), picture)
 	info, err := fs.Stat(f.FS, from)
-	if err != nil || !info.Mode().IsRegular() || !fs.ValidPath(picture) || !slices.Contains(extensions, strings.ToLower(path.Ext(picture))) {
+	if err != nil || !info.Mode().IsRegular() || !fs.ValidPath(path.Clean(picture)) || !slices.Contains(extensions, strings.ToLower(path.Ext(picture))) {
 		e.warn("left out the picture %s of %s, which is no image beside or below the statement (%s)", picture, f.Path, strings.Join(extensions, ", "))
 		return nil, nil
 	}

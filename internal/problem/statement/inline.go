@@ -72,9 +72,9 @@ func (r renderer) element(tag string, after []ast.Node) (out []span, used int) {
 	case name == "br":
 		return []span{{text: "\n"}}, 0
 	case strings.HasPrefix(name, "img "):
-		_, alt, _ := strings.Cut(tag, `alt="`)
-		alt, _, _ = strings.Cut(alt, `"`)
-		return []span{image(html.UnescapeString(alt))}, 0
+		s := image(attribute(tag, "alt"))
+		s.picture = attribute(tag, "src")
+		return []span{s}, 0
 	}
 	style, end := elements[name], -1
 	if style != nil {
@@ -87,6 +87,12 @@ func (r renderer) element(tag string, after []ast.Node) (out []span, used int) {
 		return []span{{text: strings.ReplaceAll(tag, "\n", " ")}}, 0
 	}
 	return style(r.appendSpans(nil, after[:end])), end + 1
+}
+
+func attribute(tag, name string) string {
+	_, value, _ := strings.Cut(tag, name+`="`)
+	value, _, _ = strings.Cut(value, `"`)
+	return html.UnescapeString(value)
 }
 
 // elements gives the style of each known element's content.

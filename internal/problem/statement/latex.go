@@ -3,6 +3,7 @@ package statement
 import (
 	"cmp"
 	"fmt"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -51,6 +52,15 @@ func LaTeX(title, markdown string, picture func(destination string) string) []by
 		head += "\n" + w.latexBlock(n) + "\n"
 	}
 	return []byte(head)
+}
+
+// Pictures returns the destinations of a statement's images.
+func Pictures(markdown string) (destinations []string) {
+	LaTeX("", markdown, func(destination string) string {
+		destinations = append(destinations, destination)
+		return ""
+	})
+	return destinations
 }
 
 func (w latexWriter) latexBlocks(parent ast.Node) string {
@@ -128,6 +138,9 @@ func (w latexWriter) latexInline(parent ast.Node) string {
 	for _, s := range w.inline(parent) {
 		text := w.latexText(s.text)
 		if s.picture != "" {
+			if name, err := url.PathUnescape(s.picture); err == nil { // as in my%20picture.png
+				s.picture = name
+			}
 			if file := w.picture(s.picture); file != "" {
 				text = `\includegraphics[width=0.6\textwidth,height=0.3\textheight,keepaspectratio]{` + file + "}"
 			}
