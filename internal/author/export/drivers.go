@@ -7,7 +7,6 @@ import (
 	"path"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/program"
@@ -128,15 +127,25 @@ func forICPC(all files, d *program.Driver) (solution string) {
 		solution = "solution.h"
 		rename(d.Solution, solution)
 	}
-	class := regexp.MustCompile(`\b` + regexp.QuoteMeta(strings.TrimSuffix(path.Base(d.Main), ".java")) + `\b`)
 	for name, data := range all {
 		switch {
 		case d.Data[name] != nil:
 		case main == "Main.java":
-			all[name] = class.ReplaceAllLiteral(data, []byte("Main"))
+			all[name] = renameToMain(data, stem(d.Main))
 		default:
 			all[name] = bytes.ReplaceAll(data, []byte(`"`+d.Solution+`"`), []byte(`"`+solution+`"`))
 		}
 	}
 	return solution
+}
+
+// renameToMain renames a class in a Java source. Strings stay, as the program may print them.
+func renameToMain(source []byte, class string) []byte {
+	const textOrComment = `(?s)""".*?"""|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|//[^\n]*|/\*.*?\*/`
+	return regexp.MustCompile(textOrComment+`|[\pL\pN_$]+`).ReplaceAllFunc(source, func(token []byte) []byte {
+		if string(token) == class {
+			return []byte("Main")
+		}
+		return token
+	})
 }
