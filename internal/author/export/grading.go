@@ -17,20 +17,31 @@ import (
 // legacyParts are the folders of a legacy package, but for data/.
 var legacyParts = []string{"problem_statement", "attachments", "include", "submissions", "graders", "input_validators", "input_format_validators", "output_validators", "output_validator"}
 
+// legacyExtensions are those of a legacy package's settings, and of the files that describe a test.
+var legacyExtensions = []string{".yaml", ".ini", ".interaction", ".desc", ".hint", ".png", ".jpg", ".jpeg", ".svg"}
+
 // copyLegacyPackage exports a legacy package as it is, which alone keeps its grader and its folders.
 func (e *exporter) copyLegacyPackage() error {
 	fsys := e.problem.Grading.Package
 	e.warnings = slices.DeleteFunc(e.warnings, func(w string) bool { return strings.HasPrefix(w, "not in the export") })
-	settings := map[string]bool{"problem.yaml": true}
+	folders := map[string]bool{".": true, "data/sample": true} // a sample may be only an .interaction
 	for i, t := range e.problem.Tests {
 		e.testPaths[i] = strings.TrimSuffix(t.Input.Path, ".in")
 		for f := t.Folder; f != nil; f = f.Parent {
-			settings[path.Join(f.Path, "testdata.yaml")], settings[path.Join(f.Path, "test_group.yaml")] = true, true
+			folders[f.Path] = true
 		}
 	}
-	for name := range settings {
-		if data, err := fs.ReadFile(fsys, name); err == nil { // most folders have only one, and any was read before
-			e.files[name] = data
+	for dir := range folders {
+		entries, _ := fs.ReadDir(fsys, dir) // a folder with tests was read before
+		for _, entry := range entries {
+			name := path.Join(dir, entry.Name())
+			if !slices.Contains(legacyExtensions, path.Ext(name)) {
+				continue
+			}
+			var err error
+			if e.files[name], err = fs.ReadFile(fsys, name); err != nil {
+				return &ConflictError{err}
+			}
 		}
 	}
 	for _, dir := range legacyParts {

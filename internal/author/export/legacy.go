@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -66,7 +67,9 @@ func (e *exporter) addLegacyMetadata(k yamlMap) error {
 func (e *exporter) addLegacyTimeLimit() {
 	// The format itself has no time limit. DOMjudge reads either file.
 	seconds := formatFloat(e.problem.Limits.Time.Seconds())
-	e.files[".timelimit"], e.files["domjudge-problem.ini"] = []byte(seconds+"\n"), []byte("timelimit = "+seconds+"\n")
+	const ini = "domjudge-problem.ini"
+	otherKeys := regexp.MustCompile(`(?m)^[ \t]*timelimit\b.*\n?`).ReplaceAll(e.files[ini], nil) // of a copied package
+	e.files[".timelimit"], e.files[ini] = []byte(seconds+"\n"), append([]byte("timelimit = "+seconds+"\n"), otherKeys...)
 }
 
 // addLegacyStatements adds each statement as LaTeX, with the pictures that LaTeX can show.
