@@ -5,9 +5,9 @@ import (
 	"cmp"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 
+	"github.com/judge/judge/internal/author/lex"
 	"github.com/judge/judge/internal/problem"
 	"github.com/judge/judge/internal/program"
 )
@@ -141,11 +141,10 @@ func forICPC(all files, d *program.Driver) (solution string) {
 
 // renameToMain renames a class in a Java source. Strings stay, as the program may print them.
 func renameToMain(source []byte, class string) []byte {
-	const textOrComment = `(?s)""".*?"""|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|//[^\n]*|/\*.*?\*/`
-	return regexp.MustCompile(textOrComment+`|[\pL\pN_$]+`).ReplaceAllFunc(source, func(token []byte) []byte {
-		if string(token) == class {
-			return []byte("Main")
+	for _, t := range slices.Backward(lex.Tokens("java", source)) {
+		if t.Text == class {
+			source = slices.Concat(source[:t.Start], []byte("Main"), source[t.End:])
 		}
-		return token
-	})
+	}
+	return source
 }

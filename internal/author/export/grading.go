@@ -12,6 +12,7 @@ import (
 
 	"github.com/judge/judge/internal/base/units"
 	"github.com/judge/judge/internal/problem"
+	"github.com/judge/judge/internal/problem/format/icpc"
 )
 
 // legacyParts are the folders of a legacy package, but for data/.
@@ -32,16 +33,8 @@ func (e *exporter) copyLegacyPackage() error {
 		}
 	}
 	for dir := range folders {
-		entries, _ := fs.ReadDir(fsys, dir) // a folder with tests was read before
-		for _, entry := range entries {
-			name := path.Join(dir, entry.Name())
-			if !slices.Contains(legacyExtensions, path.Ext(name)) {
-				continue
-			}
-			var err error
-			if e.files[name], err = fs.ReadFile(fsys, name); err != nil {
-				return &ConflictError{err}
-			}
+		if err := e.copyLegacyFiles(fsys, dir); err != nil {
+			return &ConflictError{err}
 		}
 	}
 	for _, dir := range legacyParts {
@@ -56,10 +49,22 @@ func (e *exporter) copyLegacyPackage() error {
 	return e.replaceCopiedLimits()
 }
 
+// copyLegacyFiles copies the files in dir that have one of legacyExtensions.
+func (e *exporter) copyLegacyFiles(fsys fs.FS, dir string) (err error) {
+	entries, _ := fs.ReadDir(fsys, dir) // only data/sample may be missing, and the others were read before
+	for _, entry := range entries {
+		if name := path.Join(dir, entry.Name()); slices.Contains(legacyExtensions, path.Ext(name)) {
+			if e.files[name], err = fs.ReadFile(fsys, name); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
 // replaceCopiedLimits writes the limits that flags have changed into a copied problem.yaml.
 // Otherwise that file stays as it is, with its comments.
 func (e *exporter) replaceCopiedLimits() error {
-	const defaultMemory = 2048 * units.MiB
 	k := map[string]any{}
 	if err := yaml.Unmarshal(e.files["problem.yaml"], &k); err != nil {
 		return &ConflictError{err}
@@ -69,7 +74,7 @@ func (e *exporter) replaceCopiedLimits() error {
 		limits = map[string]any{}
 	}
 	stated, want := maps.Clone(limits), e.problem.Limits
-	if limits["memory"] != nil || want.Memory != defaultMemory {
+	if limits["memory"] != nil || want.Memory != icpc.DefaultMemoryMiB*units.MiB {
 		limits["memory"] = e.sizeAndToolLimits()["memory"]
 	}
 	if limits["time_limit"] != nil { // it would win over .timelimit

@@ -155,7 +155,7 @@ func (j *judgeExporter) addPrograms() (err error) {
 		}
 	}
 	for _, spec := range j.problem.Validators {
-		if j.hasData(spec) {
+		if prog, err := j.suite.Builder.Open(spec); err == nil && hasData(prog) {
 			j.warn("the validator %s no longer finds the other files of its folder in its working folder; --format icpc keeps that", spec.Name)
 		}
 	}
@@ -179,11 +179,7 @@ func (j *judgeExporter) addPrograms() (err error) {
 }
 
 // hasData reports whether a package's program comes with files other than its sources and scripts.
-func (j *judgeExporter) hasData(spec program.Spec) bool {
-	prog, err := j.suite.Builder.Open(spec)
-	if err != nil {
-		return false
-	}
+func hasData(prog *program.Program) bool {
 	data := prog.Data()
 	delete(data, "build")
 	delete(data, "run")
@@ -193,8 +189,8 @@ func (j *judgeExporter) hasData(spec program.Spec) bool {
 // losesData reports whether a tool would be built without its data, which judge's format
 // keeps only for a folder with a run script.
 func (j *judgeExporter) losesData(tool problem.Tool) bool {
-	b, err := j.readProgram(tool.Program)
-	return err == nil && !b.Script && j.hasData(tool.Program)
+	prog, err := j.suite.Builder.Open(tool.Program)
+	return err == nil && hasData(prog) && !prog.Sources().Script
 }
 
 func (j *judgeExporter) addJudgeChecker() error {

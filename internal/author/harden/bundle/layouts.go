@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing/fstest"
 
-	"github.com/judge/judge/internal/author/harden/lex"
+	"github.com/judge/judge/internal/author/lex"
 	"github.com/judge/judge/internal/base/lazy"
 	"github.com/judge/judge/internal/program"
 )

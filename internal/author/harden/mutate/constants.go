@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/judge/judge/internal/author/harden/lex"
+	"github.com/judge/judge/internal/author/lex"
 	"github.com/judge/judge/internal/base/lazy"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/judge/judge/internal/author/harden/lex"
+	"github.com/judge/judge/internal/author/lex"
 	"github.com/judge/judge/internal/base/lazy"
 )
 

@@ -3,7 +3,7 @@ package mutate
 import (
 	"slices"
 
-	"github.com/judge/judge/internal/author/harden/lex"
+	"github.com/judge/judge/internal/author/lex"
 	"github.com/judge/judge/internal/base/lazy"
 )
 

@@ -5,7 +5,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/judge/judge/internal/author/harden/lex"
+	"github.com/judge/judge/internal/author/lex"
 	"github.com/judge/judge/internal/base/lazy"
 )
 

@@ -10,6 +10,9 @@ import (
 	"github.com/judge/judge/internal/program"
 )
 
+// DefaultMemoryMiB is the memory limit of a package that states none.
+const DefaultMemoryMiB = 2048
+
 type limits struct {
 	Time        *number `yaml:"time_limit"`
 	Resolution  *number `yaml:"time_resolution"`
@@ -65,7 +68,7 @@ func (r *reader) readLimits() error {
 		}
 	}
 	p := r.Problem
-	p.Limits = problem.Limits{Time: seconds(l.Time.or(0)), Memory: mebibytes(l.Memory.or(2048)), Output: mebibytes(l.Output.or(8))}
+	p.Limits = problem.Limits{Time: seconds(l.Time.or(0)), Memory: mebibytes(l.Memory.or(DefaultMemoryMiB)), Output: mebibytes(l.Output.or(8))}
 	p.ToolLimits = problem.Limits{
 		Time: seconds(l.ValidationTime.or(0)), Memory: mebibytes(l.ValidationMemory.or(0)), Output: mebibytes(l.ValidationOutput.or(0)),
 	}
